@@ -1,0 +1,28 @@
+AC_INIT([Orrery], [0.1.0], [], [orrery])
+AC_CONFIG_SRCDIR([src/engine/engine.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_PROG_LN_S
+AM_PROG_AR
+LT_INIT([disable-static])
+
+dnl Only a checkout needs Python: the tarball holds the generated bindings.
+AM_PATH_PYTHON([3.9], [], [:])
+
+PKG_CHECK_MODULES([EXPAT], [expat])
+dnl Loaded with dlopen when a backtrace is wanted, so only their headers are used here.
+PKG_CHECK_MODULES([UNWIND], [libunwind libdw])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
+AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
+AC_SUBST([WARNING_CFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

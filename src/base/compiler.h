@@ -1,0 +1,15 @@
+/* Short names for the compiler extensions that we use. */
+#ifndef ORRERY_BASE_COMPILER_H
+#define ORRERY_BASE_COMPILER_H
+
+#include <stddef.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define COLD __attribute__((cold, noinline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
+#define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#endif

@@ -1,0 +1,72 @@
+/* Allocation that stops the job with a message rather than return NULL. */
+#ifndef ORRERY_BASE_MEMORY_H
+#define ORRERY_BASE_MEMORY_H
+
+#include "base/compiler.h"
+
+#include <stddef.h>
+
+/* Release these with free(). */
+__attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *allocate_zeroed(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *reallocate(void *block, size_t count, size_t size);
+__attribute__((returns_nonnull)) void *duplicate(const void *items, size_t count, size_t size);
+__attribute__((returns_nonnull)) char *duplicate_text(const char *text);
+__attribute__((returns_nonnull)) PRINTF_LIKE(1, 2) char *format_text(const char *format, ...);
+
+/* Returns the array, moved if need be, with room for one item more than `count`. */
+__attribute__((returns_nonnull)) void *make_room(void *items, size_t count, size_t *capacity,
+                                                 size_t size);
+
+/* Zeroed address space that costs memory only where it is touched. It is never released. */
+__attribute__((returns_nonnull)) void *reserve_zeroed(size_t count, size_t size);
+
+/*
+ * Pools, for the objects that each message needs. A block is aligned to POOL_GRAIN and is not
+ * zeroed. It goes back with the size that it was taken with. Only for the simulation's thread.
+ */
+enum {
+    POOL_GRAIN = 16,
+    POOL_SMALL_LIMIT = 1024
+};
+
+struct pool_block {
+    struct pool_block *next;
+};
+
+extern struct pool_block *pool_small_blocks[POOL_SMALL_LIMIT / POOL_GRAIN + 1];
+
+__attribute__((returns_nonnull)) void *pool_take_slowly(size_t size);
+void pool_give_slowly(void *block, size_t size);
+
+#if defined(__SANITIZE_ADDRESS__)
+#define POOL_IS_SMALL(size) 0
+#else
+#define POOL_IS_SMALL(size) ((size) <= POOL_SMALL_LIMIT)
+#endif
+
+static inline void *pool_take(size_t size)
+{
+    size_t grains = (size + POOL_GRAIN - 1) / POOL_GRAIN;
+
+    if (!POOL_IS_SMALL(size) || UNLIKELY(!pool_small_blocks[grains]))
+        return pool_take_slowly(size);
+    struct pool_block *block = pool_small_blocks[grains];
+    pool_small_blocks[grains] = block->next;
+    return block;
+}
+
+static inline void pool_give(void *memory, size_t size)
+{
+    size_t grains = (size + POOL_GRAIN - 1) / POOL_GRAIN;
+    struct pool_block *block = memory;
+
+    if (!POOL_IS_SMALL(size)) {
+        pool_give_slowly(memory, size);
+        return;
+    }
+    block->next = pool_small_blocks[grains];
+    pool_small_blocks[grains] = block;
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* What Orrery itself says. It all goes to standard error, which it reaches without stdio. */
+#ifndef ORRERY_BASE_MESSAGE_H
+#define ORRERY_BASE_MESSAGE_H
+
+#include "base/compiler.h"
+
+/* One line, as it is. */
+PRINTF_LIKE(1, 2) void say(const char *format, ...);
+
+/* "orrery: warning: ..." */
+PRINTF_LIKE(1, 2) void warn(const char *format, ...);
+
+/* "orrery: error: ..." for a caller that has more to say before it stops. */
+PRINTF_LIKE(1, 2) void complain(const char *format, ...);
+
+/* complain(), then stop(1). */
+COLD PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
+
+/* The same, as "orrery: error: FILE:LINE: ...". */
+COLD PRINTF_LIKE(3, 4) _Noreturn void die_at(const char *file, long line, const char *format, ...);
+
+/* Flushes the program's output and ends the whole job, running no exit handler. */
+_Noreturn void stop(int status);
+
+/* Shows a line that the next one, of any kind, replaces. For terminals. */
+PRINTF_LIKE(1, 2) void say_in_passing(const char *format, ...);
+
+#endif

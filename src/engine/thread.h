@@ -1,0 +1,57 @@
+/*
+ * User-level threads. Each has its own clock, which may run ahead of the engine's. A thread runs
+ * until it suspends itself, and errno and the floating-point modes are its own.
+ */
+#ifndef ORRERY_ENGINE_THREAD_H
+#define ORRERY_ENGINE_THREAD_H
+
+#include "engine/context.h"
+#include "engine/engine.h"
+
+#include <stddef.h>
+
+enum thread_state {
+    THREAD_NEW,
+    THREAD_READY,
+    THREAD_RUNNING,
+    THREAD_SUSPENDED,
+    THREAD_ENDED
+};
+
+struct thread_kind {
+    void (*body)(struct thread *self);
+    /* Called on the engine's stack, each time that the thread is about to run. */
+    void (*prepare)(struct thread *thread);
+};
+
+struct thread {
+    double clock;
+    enum thread_state state;
+    const struct thread_kind *kind;
+    struct thread *next_ready;
+    struct event alarm;
+    struct context context;
+};
+
+/* NULL while the engine fires events. */
+extern struct thread *thread_running;
+
+/* The thread first runs at `date`, on a stack from stacks_reserve(). */
+void thread_start(struct thread *thread, const struct thread_kind *kind, struct stack stack,
+                  double date);
+
+/* Suspends until thread_resume(). The clock is then at least the engine's. */
+void thread_suspend(struct thread *self);
+void thread_resume(struct thread *thread);
+
+/* Suspends until the engine reaches the thread's clock, if it has not: do this before looking at
+ * anything that another thread may change. */
+void thread_catch_up(struct thread *self);
+
+_Noreturn void thread_exit(struct thread *self);
+
+/* For the engine. */
+bool threads_are_ready(void);
+void threads_run_ready(void);
+
+#endif
