@@ -51,7 +51,7 @@ static void trampoline(void)
 }
 
 /* `full` is NULL to continue from the saved registers. */
-static void enter(struct context *context, ucontext_t *full)
+__attribute__((noinline)) static void enter(struct context *context, ucontext_t *full)
 {
     load_float_modes(&context->float_modes);
     if (is_sanitized())
