@@ -51,7 +51,7 @@ static void trampoline(void)
 }
 
 /* `full` is NULL to continue from the saved registers. */
-__attribute__((noinline)) static void enter(struct context *context, ucontext_t *full)
+static void enter(struct context *context, ucontext_t *full)
 {
     load_float_modes(&context->float_modes);
     if (is_sanitized())
@@ -76,6 +76,12 @@ __attribute__((noinline)) static void enter(struct context *context, ucontext_t 
     }
 }
 
+/* On its own, as the compiler must assume that getcontext returns twice. */
+static void capture(ucontext_t *full)
+{
+    getcontext(full);
+}
+
 void context_begin(struct context *context, void (*entry)(void))
 {
     /* getcontext makes a system call, so one capture serves every context that needs no more. */
@@ -83,12 +89,12 @@ void context_begin(struct context *context, void (*entry)(void))
     ucontext_t *full = &shared;
 
     if (!entry_being_begun) {
-        getcontext(&shared);
+        capture(&shared);
         fegetmode(&initial_float_modes);
     }
     if (settings.switch_with_swapcontext || is_sanitized()) {
         full = context->full = allocate(1, sizeof *full);
-        getcontext(full);
+        capture(full);
     }
     full->uc_stack = (stack_t){.ss_sp = context->stack.bottom, .ss_size = context->stack.size};
     full->uc_link = NULL;
