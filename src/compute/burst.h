@@ -1,0 +1,50 @@
+/* Bursts: the program's own code between two calls to us, really run, measured and charged. */
+#ifndef ORRERY_COMPUTE_BURST_H
+#define ORRERY_COMPUTE_BURST_H
+
+#include "base/compiler.h"
+#include "compute/stopwatch.h"
+#include "process/process.h"
+
+/* Stops the stopwatch, and returns the flops that the burst stands for. Charges nothing. */
+double burst_measure(const struct process *self);
+
+/* The flops that a second on this machine stands for. */
+double burst_flops_per_second(void);
+
+/* Advances the process's clock. Suspends on a host with more ranks than cores. */
+void burst_charge(struct process *self, double flops);
+
+/* On leaving the program's code. May suspend, as burst_charge() does. */
+static inline void burst_end(struct process *self)
+{
+    self->in_program = false;
+    if (self->is_timed)
+        burst_charge(self, burst_measure(self));
+}
+
+/* On returning to the program's code. */
+static inline void burst_begin(struct process *self)
+{
+    self->in_program = true;
+    if (self->is_timed)
+        stopwatch_start();
+}
+
+/*
+ * For entry points that may be reached from anywhere. Ends the burst and returns its process, or
+ * returns NULL to a callback, to our own code and to other kernel threads. Both keep errno.
+ */
+struct process *burst_interrupt(void);
+void burst_resume(struct process *interrupted);
+
+COLD _Noreturn void sample_refuse_call(const struct process *self, const char *name);
+
+/* Stops the job if the process is inside a sampled block. */
+static inline void sample_forbid_call(struct process *self, const char *name)
+{
+    if (UNLIKELY(self->open_samples))
+        sample_refuse_call(self, name);
+}
+
+#endif

@@ -1,0 +1,11 @@
+/* Measures the CPU time of the simulation's thread, one interval at a time, with few system calls.
+ */
+#ifndef ORRERY_COMPUTE_STOPWATCH_H
+#define ORRERY_COMPUTE_STOPWATCH_H
+
+void stopwatch_start(void);
+
+/* The seconds since the start, less the cost of measuring and any time spent off the CPU. */
+double stopwatch_stop(void);
+
+#endif

@@ -1,0 +1,69 @@
+/* What makes a rank a process: its own data, arguments, clocks and exit. */
+#ifndef ORRERY_PROCESS_PROCESS_H
+#define ORRERY_PROCESS_PROCESS_H
+
+#include "engine/thread.h"
+#include "model/cpu.h"
+#include "process/segments.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+struct process {
+    struct thread thread;
+    struct cpu *cpu;
+    int index; /* among all the processes ever launched */
+
+    bool in_program;       /* false during MPI calls and whatever else we do on its behalf */
+    bool is_timed;         /* whether its bursts are measured */
+    bool is_unbenched;     /* between smpi_bench_end() and smpi_bench_begin() */
+    bool has_slept;        /* since it was last switched to */
+    uint16_t readings;     /* of its clock; wraps around */
+    uint16_t open_samples; /* how many sampled blocks it is inside */
+
+    char *store;
+    double flops_done, seconds_slept;
+    struct libc_state *libc; /* NULL until it needs any */
+};
+
+/* Whose code or callback runs. NULL otherwise. */
+extern struct process *process_current;
+
+/* Whose data is at the program's own addresses. */
+extern struct process *process_loaded;
+
+/* Set when processes share memory: every sleep and reading of a clock then catches up. */
+extern bool processes_in_lockstep;
+
+/* If set, called on the process's stack after its exit handlers, once the engine has caught up. */
+extern void (*process_on_exit)(struct process *self, int status);
+
+/*
+ * Starts `count` processes at `date`. They lie `stride` bytes apart in zeroed memory. `hosts` and
+ * `argv` are not kept. Never suspends, and may be called from any stack.
+ */
+void processes_launch(struct process *first, size_t stride, size_t count, const uint32_t *hosts,
+                      int argc, char **argv, double date);
+
+struct process *process_at(size_t index);
+size_t process_count(void);
+
+/* Where that address of that process is, until another process runs or is visited. */
+static inline void *process_locate(const struct process *process, const void *address)
+{
+    if (process == process_loaded)
+        return (void *)address;
+    return segments_locate(process->store, address);
+}
+
+/* Whether [low, high) is neither wholly inside one swapped segment nor wholly outside them all. */
+bool process_straddles(const void *low, const void *high);
+
+/* Loads the process's data and makes it current. Returns the one that was. Either may be NULL. */
+struct process *process_visit(struct process *process);
+
+/* These two may suspend. End the burst first, or the clock lacks the latest computation. */
+void process_sleep(struct process *self, double seconds);
+double process_read_clock(struct process *self);
+
+#endif
