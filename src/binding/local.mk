@@ -1,0 +1,27 @@
+API_CHAPTERS = \
+	%D%/api/collective.api \
+	%D%/api/point_to_point.api \
+	%D%/api/request.api
+
+GENERATED_WRAPPERS = \
+	%D%/generated/collective.c \
+	%D%/generated/point_to_point.c \
+	%D%/generated/request.c
+
+GENERATOR_INPUTS = $(API_CHAPTERS) %D%/api/constants.txt %D%/api/mpi.h.in \
+	tools/bindings/__main__.py tools/bindings/c_headers.py tools/bindings/c_wrappers.py \
+	tools/bindings/description.py tools/bindings/kinds.py
+GENERATOR_STAMP = $(srcdir)/%D%/generated/stamp
+
+# The output goes in the source tree and in the tarball, so that only a checkout needs Python.
+$(GENERATOR_STAMP): $(GENERATOR_INPUTS)
+	$(AM_V_GEN)test "$(PYTHON)" != : || { echo "the bindings need Python 3.9" >&2; exit 1; }; \
+	$(PYTHON) -B $(srcdir)/tools/bindings $(srcdir) && touch $@
+
+BUILT_SOURCES += $(GENERATOR_STAMP)
+EXTRA_DIST += $(GENERATOR_INPUTS) $(GENERATOR_STAMP) src/mpi/calls.h
+MAINTAINERCLEANFILES += $(GENERATOR_STAMP) $(GENERATED_WRAPPERS) include/smpi/mpi.h src/mpi/calls.h
+smpiinclude_HEADERS += include/smpi/mpi.h
+
+noinst_LTLIBRARIES += %D%/libbinding.la
+%C%_libbinding_la_SOURCES = %D%/entry.h

@@ -1,0 +1,62 @@
+/* What every entry point does on its way in and out. */
+#ifndef ORRERY_BINDING_ENTRY_H
+#define ORRERY_BINDING_ENTRY_H
+
+#include "base/message.h"
+#include "compute/burst.h"
+#include "mpi/calls.h"
+#include "mpi/comm/comm.h"
+#include "mpi/datatype/op.h"
+#include "mpi/info.h"
+#include "mpi/request.h"
+
+#include <limits.h>
+
+/* A profiler's own MPI_X wins over this one, and reaches ours as PMPI_X. */
+#define PROFILED(name)                                                                             \
+    extern __typeof__(PMPI_##name) MPI_##name __attribute__((weak, alias("PMPI_" #name)))
+
+/* For calls that involve no other rank. Their time is part of the computation around them. */
+static inline struct rank *call_begin_local(struct call *call, const char *name)
+{
+    struct rank *self = (struct rank *)process_current;
+
+    if (UNLIKELY(!self))
+        die("%s was called outside any rank, such as by a library's constructor", name);
+    sample_forbid_call(&self->process, name);
+    *call = (struct call){.name = name, .outer = self->call};
+    self->call = call;
+    return self;
+}
+
+static inline struct rank *call_begin(struct call *call, const char *name)
+{
+    struct rank *self = call_begin_local(call, name);
+
+    call->pauses_computation = !call->outer;
+    if (call->pauses_computation)
+        burst_end(&self->process);
+    return self;
+}
+
+static inline int call_end_quietly(struct rank *self, const struct call *call, int error)
+{
+    self->call = call->outer;
+    if (call->pauses_computation)
+        burst_begin(&self->process);
+    return error;
+}
+
+static inline int call_end(struct rank *self, const struct call *call, int error)
+{
+    return call_end_quietly(self, call, UNLIKELY(error) ? error_raise(self, error) : MPI_SUCCESS);
+}
+
+static inline MPI_Count narrow_count(MPI_Count count, size_t result_size)
+{
+    bool fits = result_size == sizeof count || (count >= INT_MIN && count <= INT_MAX);
+
+    return fits ? count : MPI_UNDEFINED;
+}
+
+#endif

@@ -1,0 +1,72 @@
+/* Communicators. Each member has its own struct comm; they share the groups and the context. */
+#ifndef ORRERY_MPI_COMM_COMM_H
+#define ORRERY_MPI_COMM_COMM_H
+
+#include "mpi/comm/group.h"
+
+/* Added to a communicator's context, to keep kinds of traffic apart. */
+enum channel {
+    CHANNEL_USER,
+    CHANNEL_COLLECTIVE,
+    CHANNEL_LOCAL_COLLECTIVE, /* within one side of an intercommunicator */
+    CHANNEL_PARTITIONED,
+    CHANNEL_INTERNAL,
+    CHANNELS
+};
+
+struct comm {
+    struct error_scope scope;
+    unsigned context; /* the same in all members, and a multiple of CHANNELS */
+    int rank, size;
+    int peer_count;
+    struct group *peers; /* whom ranks in calls refer to: the remote group, or else `group` */
+    struct group *group;
+    long references;
+    bool is_inter;
+    unsigned collectives_begun;
+    struct node_layout *nodes; /* the collectives' own; freed with node_layout_release() */
+    struct bsend_pool *buffer; /* from MPI_Comm_attach_buffer */
+    struct session *session;   /* NULL in the world model */
+    struct topology *topology;
+};
+
+unsigned context_create(void);
+void comm_destroy(struct comm *comm);
+
+static inline struct comm *comm_hold(struct comm *comm)
+{
+    comm->references++;
+    return comm;
+}
+
+static inline void comm_release(struct comm *comm)
+{
+    if (--comm->references == 0)
+        comm_destroy(comm);
+}
+
+static inline struct rank *comm_peer(const struct comm *comm, int rank)
+{
+    return rank_at(group_process(comm->peers, rank));
+}
+
+/* Each also offers the communicator as the call's error scope. */
+int check_comm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
+int check_intracomm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
+int check_intercomm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
+
+static inline int check_destination(struct rank *self, const char *name, const struct comm *comm,
+                                    int rank)
+{
+    if (rank == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    return check_rank(self, MPI_ERR_RANK, name, rank, comm->peer_count);
+}
+
+static inline int check_source(struct rank *self, const char *name, const struct comm *comm,
+                               int rank)
+{
+    return rank == MPI_ANY_SOURCE ? MPI_SUCCESS : check_destination(self, name, comm, rank);
+}
+
+#endif

@@ -1,0 +1,27 @@
+/* Reduction operations. */
+#ifndef ORRERY_MPI_DATATYPE_OP_H
+#define ORRERY_MPI_DATATYPE_OP_H
+
+#include "mpi/datatype/buffer.h"
+
+struct op {
+    long references;
+    bool is_predefined, is_commutative;
+    MPI_Op handle;
+};
+
+struct op *op_hold(struct op *op);
+void op_release(struct op *op);
+
+int check_op(struct rank *self, const char *name, MPI_Op handle, struct op **op);
+
+/* Whether a reduction may use the operation on that type. MPI_REPLACE and MPI_NO_OP fail. */
+int check_reduction(struct rank *self, const struct op *op, const struct datatype *type);
+
+/*
+ * inout = in op inout, element by element. Both have the count and type of `inout` and belong to
+ * `owner`, which need not be loaded or running. Does nothing to folded memory.
+ */
+void op_apply(struct rank *owner, const struct op *op, const void *in, const struct buffer *inout);
+
+#endif

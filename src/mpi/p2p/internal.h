@@ -1,0 +1,28 @@
+/* Blocking messages of plain bytes, for the calls that make objects. */
+#ifndef ORRERY_MPI_P2P_INTERNAL_H
+#define ORRERY_MPI_P2P_INTERNAL_H
+
+#include "mpi/rank.h"
+
+/* The envelope's source is whatever the receiver will ask for. Small sends never suspend. */
+void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope, const void *data,
+                    size_t size);
+void p2p_receive_bytes(struct rank *self, struct envelope envelope, void *data, size_t size);
+
+/* Charges the cost of one MPI_Test and catches up. Say how it went, so that the next cost grows
+ * after a failure. */
+void poll_begin_test(struct rank *self);
+void poll_end_test(struct rank *self, bool succeeded);
+
+/* The buffers of buffered sends. `pool` is where a communicator or session keeps its own. */
+struct bsend_pool;
+int bsend_attach(struct rank *self, struct bsend_pool **pool, void *buffer, MPI_Count size);
+int bsend_detach(struct rank *self, struct bsend_pool **pool, void *buffer_addr, MPI_Count *size);
+
+/* Blocks if `request` is NULL. */
+int bsend_flush(struct rank *self, struct bsend_pool *pool, MPI_Request *request);
+
+/* For an owner that is going away: waits for nothing. Accepts NULL. */
+void bsend_abandon(struct bsend_pool *pool);
+
+#endif

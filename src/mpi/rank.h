@@ -1,0 +1,73 @@
+/* A process, as MPI sees it. */
+#ifndef ORRERY_MPI_RANK_H
+#define ORRERY_MPI_RANK_H
+
+#include "mpi/p2p/queue.h"
+#include "mpi/types.h"
+#include "process/process.h"
+
+/* An MPI call in progress. Callbacks can nest them. */
+struct call {
+    const char *name;
+    struct call *outer;
+    struct error_scope *scope; /* whose handler gets an error: the first object checked */
+    bool pauses_computation;
+};
+
+/* The ranks that share an MPI_COMM_WORLD. */
+struct job {
+    struct group *group;
+    unsigned context;
+    int argc;
+    char **argv;
+    int initialized; /* ranks that have reached MPI_Init */
+};
+
+/* State that few ranks need. Each part belongs to one module. */
+enum rank_part {
+    PART_BUFFERED_SENDS,
+    PART_DATATYPES,
+    PART_ENVIRONMENT,
+    PART_ERROR_CODES,
+    PART_FILES,
+    PART_POLLING,
+    PART_SPAWN,
+    PART_TOOL,
+    RANK_PARTS
+};
+
+enum rank_phase {
+    BEFORE_INIT,
+    AFTER_INIT,
+    AFTER_FINALIZE
+};
+
+struct rank {
+    struct process process;
+    struct call *call;
+    int users; /* open sessions, plus one between MPI_Init and MPI_Finalize */
+    enum rank_phase phase;
+    struct comm *world;
+    struct queue posted, unexpected;
+    const struct request *awaited; /* for the deadlock report; may be NULL */
+    struct probe *probe;           /* the blocking probe in progress */
+    struct job *job;
+    struct comm *self_comm; /* made on first use */
+    void **parts;
+};
+
+static inline struct rank *rank_at(int process_index)
+{
+    return (struct rank *)process_at((size_t)process_index);
+}
+
+/* The part, zeroed on first use. */
+void *rank_part(struct rank *self, enum rank_part part, size_t size);
+
+/* NULL if the part was never used. */
+static inline void *rank_part_if_used(const struct rank *self, enum rank_part part)
+{
+    return self->parts ? self->parts[part] : NULL;
+}
+
+#endif

@@ -1,0 +1,30 @@
+/* The MPI layer, as the layers above it see it. */
+#ifndef ORRERY_MPI_WORLD_H
+#define ORRERY_MPI_WORLD_H
+
+#include "process/process.h"
+
+#include <stdbool.h>
+
+/* Checks the settings that name algorithms, and starts the first job. */
+void world_start(size_t count, const uint32_t *hosts, int argc, char **argv);
+
+/* Starts one more MPI_COMM_WORLD of the running program, at `date`. */
+struct job *world_launch(size_t count, const uint32_t *hosts, int argc, char **argv, double date);
+
+struct wait_report {
+    const char *call;
+    char detail[120];
+    int peer, tag; /* the peer is a process index; -1 is any */
+    bool has_peer, has_tag;
+};
+
+void world_describe_wait(struct process *process, struct wait_report *report);
+
+/* NULL outside MPI. */
+const char *world_current_call(struct process *process);
+
+/* Ends the job after MPI_Abort or a fatal error, whose message is already out. Never returns. */
+extern void (*world_on_fatal)(struct process *process, int status);
+
+#endif

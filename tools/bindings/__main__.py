@@ -1,0 +1,38 @@
+"""Writes mpi.h and the C entry points from the description in src/binding/api.
+
+usage: python3 tools/bindings PROJECT_ROOT
+"""
+import sys
+from pathlib import Path
+
+from c_headers import core_header, public_header
+from c_wrappers import wrapper_file
+from description import DescriptionError, read_chapter, read_constants
+
+
+def write_if_changed(path: Path, text: str) -> None:
+    """Spares make from compiling the chapters that did not change."""
+    if not path.exists() or path.read_text() != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+
+def main(root: Path) -> None:
+    api = root / "src/binding/api"
+    chapters = [read_chapter(path) for path in sorted(api.glob("*.api"))]
+    constants = read_constants(api / "constants.txt")
+    template = (api / "mpi.h.in").read_text()
+
+    write_if_changed(root / "include/smpi/mpi.h", public_header(template, constants, chapters))
+    write_if_changed(root / "src/mpi/calls.h", core_header(chapters))
+    for chapter in chapters:
+        write_if_changed(root / f"src/binding/generated/{chapter.name}.c", wrapper_file(chapter))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    try:
+        main(Path(sys.argv[1]))
+    except DescriptionError as error:
+        sys.exit(str(error))

@@ -1,0 +1,42 @@
+"""Emits mpi.h, and the header of the functions that the core must define."""
+from description import Chapter, Constant, DescriptionError, Function
+
+BANNER = "/* Made by tools/bindings from src/binding/api: edit those, not this. */\n"
+
+
+def definition(constant: Constant) -> str:
+    value = f"({constant.value})" if constant.value < 0 else str(constant.value)
+    if constant.c_type != "int":
+        value = f"(({constant.c_type}){value})"
+    return f"#define {constant.name} {value}"
+
+
+def public_header(template: str, constants: list[Constant], chapters: list[Chapter]) -> str:
+    prototypes = [f"{function.prototype(prefix)};" for prefix in ("MPI_", "PMPI_")
+                  for chapter in chapters for function in chapter.functions]
+    text = template.replace("@CONSTANTS@", "\n".join(map(definition, constants)))
+    return BANNER + text.replace("@PROTOTYPES@", "\n".join(prototypes))
+
+
+def core_declaration(function: Function) -> str:
+    if function.mode:
+        return f"extern const struct collective {function.core};"
+    declared = ["struct rank *self"]
+    declared += [parameter.fill(parameter.kind.core)
+                 for parameter in function.parameters if parameter.kind.core]
+    declared += [f"int {constant.partition('=')[0]}" for constant in function.constants]
+    return f"int {function.core}({', '.join(declared)});"
+
+
+def core_header(chapters: list[Chapter]) -> str:
+    """Where functions share a core, the first names its parameters; C checks the others."""
+    declarations: dict[str, str] = {}
+    for chapter in chapters:
+        for function in chapter.functions:
+            if any("=" not in constant for constant in function.constants):
+                raise DescriptionError(f"{function.name}: write constants as name=VALUE")
+            if "by_hand" not in function.flags:
+                declarations.setdefault(function.core, core_declaration(function))
+    lines = ["#ifndef ORRERY_MPI_CALLS_H", "#define ORRERY_MPI_CALLS_H", "",
+             '#include "mpi/types.h"', "", *declarations.values(), "", "#endif", ""]
+    return BANNER + "\n".join(lines)
