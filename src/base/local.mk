@@ -6,6 +6,10 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/map.c %D%/map.h \
 	%D%/memory.c %D%/memory.h \
 	%D%/message.c %D%/message.h \
-	%D%/piecewise.h \
-	%D%/settings.h
+	%D%/piecewise.c %D%/piecewise.h \
+	%D%/settings.c %D%/settings.h \
+	%D%/settings_environment.c \
+	%D%/settings_keys.c %D%/settings_keys.h \
+	%D%/text.c %D%/text.h \
+	%D%/units.c %D%/units.h
 %C%_libbase_la_LIBADD = -lm

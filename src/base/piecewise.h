@@ -20,7 +20,20 @@ static inline double piecewise_at(const struct piecewise *function, double size)
         above++;
     if (above == 0)
         return function->otherwise;
-    return function->pieces[above - 1].constant + function->pieces[above - 1].slope * size;
+    const struct piece *piece = &function->pieces[above - 1];
+    double value = piece->constant + piece->slope * size;
+    return value > 0 ? value : 0; /* a fitted line may dip below zero */
 }
+
+enum piecewise_form {
+    PIECEWISE_FACTOR,  /* "t:v;...", 1 up to the first threshold */
+    PIECEWISE_OVERHEAD /* "t:a:b;...", 0 up to the first threshold */
+};
+
+/*
+ * Returns NULL and fills `function`, whose pieces the caller frees, or says what is wrong.
+ * A lone number is a constant. An overhead that is zero everywhere has no pieces.
+ */
+const char *piecewise_parse(const char *text, enum piecewise_form form, struct piecewise *function);
 
 #endif

@@ -33,8 +33,20 @@ enum folding {
     FOLDING_OFF
 };
 
+enum mapping {
+    MAP_BY_ENTRY, /* SimGrid's: a rank for each entry of the hostfile in turn */
+    MAP_BY_CORE,
+    MAP_BY_NODE
+};
+
 /* Times are in seconds, sizes in bytes, speeds in flop/s. */
 struct settings {
+    size_t rank_count;               /* 0 when not set: the placement has the real count */
+    const char *platform, *hostfile; /* NULL when not set */
+    enum mapping mapping;
+    bool show_mapping;
+    double default_bandwidth, default_latency; /* of the default machine; negative when not set */
+
     double time_precision;
     size_t stack_size;
     bool switch_with_swapcontext;
@@ -63,5 +75,47 @@ struct settings {
 };
 
 extern struct settings settings;
+
+/* Who set a key. A later one beats an earlier one, in whichever order they come. */
+enum origin {
+    FROM_DEFAULTS,
+    FROM_PLATFORM,
+    FROM_COMMAND_LINE
+};
+
+/* Gives every key its default. */
+void settings_reset(void);
+
+/* Returns NULL, or a complaint for the caller to report and free. */
+__attribute__((warn_unused_result)) char *settings_set(const char *name, const char *value,
+                                                       enum origin origin);
+
+/* Sets "key:value key:value" as from the command line. Stops the job at a bad one. */
+void settings_parse(const char *list);
+
+/* Stops the job if the keys contradict each other. */
+void settings_finish(void);
+
+/* For smpirun: puts what the command line set into the environment. */
+void settings_export(void);
+
+/* For smpirun: sets LD_PRELOAD in such a way that settings_import() can undo it. */
+void settings_export_preload(const char *libraries);
+
+/*
+ * For the library: resets, reads what smpirun exported, and removes it from the array so that no
+ * child inherits it. It does not use `environ`.
+ */
+void settings_import(char **environment);
+
+/* The keys that have an effect, numbered from 0. */
+size_t settings_count(void);
+const char *settings_name(size_t index);
+const char *settings_help(size_t index);
+const char *settings_text(size_t index); /* valid until the key is set again */
+enum origin settings_origin(size_t index);
+
+/* Lists them on standard output. */
+void settings_print_help(void);
 
 #endif

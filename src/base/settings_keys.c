@@ -1,0 +1,215 @@
+#include "base/settings_keys.h"
+
+#include "base/compiler.h"
+#include "base/settings.h"
+
+#define YES "yes on true 1"
+#define NO "no off false 0"
+
+enum network_model {
+    MODEL_SMPI,
+    MODEL_LV08,
+    MODEL_CM02,
+    MODEL_RAW
+};
+
+const char *const settings_model_keys[MODEL_KEYS] = {
+    "network/latency-factor", "network/bandwidth-factor", "network/weight-S",
+    "network/TCP-gamma",      "network/crosstraffic",
+};
+
+static const char smpi_latency_factors[] =
+    "0:2.01467;257:1.95341;732:1.9503;1426:1.61075;3484:1.88101;5776:2.18796;9376:2.59299;"
+    "15424:3.48845;65472:11.6436";
+static const char smpi_bandwidth_factors[] =
+    "0:0.812084;257:0.338112;732:0.341987;1426:0.608902;3484:0.77493;5776:1.08739;9376:0.58729;"
+    "15424:0.697866;65472:0.940694";
+
+const char *const settings_model_defaults[][MODEL_KEYS] = {
+    [MODEL_SMPI] = {smpi_latency_factors, smpi_bandwidth_factors, "8775", "4194304", "yes"},
+    [MODEL_LV08] = {"13.01", "0.97", "20537", "4194304", "yes"},
+    [MODEL_CM02] = {"1", "1", "0", "4194304", "yes"},
+    [MODEL_RAW] = {"1", "1", "0", "0", "no"},
+};
+
+const struct named_value settings_booleans[] = {{YES, true}, {NO, false}, {0}};
+
+static const struct named_value models[] = {
+    {"SMPI", MODEL_SMPI}, {"LV08", MODEL_LV08}, {"CM02", MODEL_CM02}, {"raw", MODEL_RAW}, {0}};
+static const struct named_value mappings[] = {
+    {"entry", MAP_BY_ENTRY}, {"core slot", MAP_BY_CORE}, {"node", MAP_BY_NODE}, {0}};
+static const struct named_value foldings[] = {
+    {"global " YES, FOLDING_GLOBAL}, {"local", FOLDING_LOCAL}, {NO, FOLDING_OFF}, {0}};
+static const struct named_value factories[] = {
+    {"raw boost thread", false}, {"ucontext", true}, {0}};
+static const struct named_value privatizations[] = {{YES " dlopen mmap", true}, {NO, false}, {0}};
+static const struct named_value auto_is_zero[] = {{"auto", 0}, {0}};
+static const struct named_value auto_is_negative[] = {{"auto", -1}, {0}};
+
+#define ALGORITHM(collective, index)                                                               \
+    {                                                                                              \
+        "smpi/" collective, .kind = KEY_TEXT, .field = &settings.algorithm[index], .initial = "",  \
+                            .help = "Algorithm for " collective ", in place of the selector's"     \
+    }
+
+/* A key without an initial value takes it from network/model. */
+const struct key settings_keys[] = {
+    {"smpi/np", .kind = KEY_SIZE, .field = &settings.rank_count, .initial = "0", .most = MOST_RANKS,
+     .help = "Number of ranks (-np); 0 is one for each slot"},
+    {"orrery/platform", .kind = KEY_TEXT, .field = &settings.platform, .initial = "",
+     .help = "Platform file, or the name of a shipped platform (-platform)"},
+    {"smpi/hostfile", .kind = KEY_TEXT, .field = &settings.hostfile, .initial = "",
+     .help = "Hosts to run on (-hostfile)"},
+    {"orrery/map-by", .kind = KEY_CHOICE, .field = &settings.mapping, .initial = "entry",
+     .named = mappings, .help = "How ranks are dealt to hosts (--map-by)"},
+    {"smpi/map", .kind = KEY_BOOLEAN, .field = &settings.show_mapping, .initial = "no",
+     .help = "Print the host of each rank (-map)"},
+    {"orrery/bandwidth", .kind = KEY_NUMBER, .field = &settings.default_bandwidth,
+     .initial = "auto", .quantity = QUANTITY_BANDWIDTH, .named = auto_is_negative,
+     .is_positive = true, .help = "Bandwidth of the default machine's links (-bandwidth)"},
+    {"orrery/latency", .kind = KEY_NUMBER, .field = &settings.default_latency, .initial = "auto",
+     .quantity = QUANTITY_TIME, .named = auto_is_negative,
+     .help = "Latency of the default machine's links (-latency)"},
+
+    {"network/model", .kind = KEY_NETWORK_MODEL, .initial = "SMPI", .named = models,
+     .help = "Gives the defaults of the next five keys"},
+    {"network/latency-factor", "smpi/lat-factor", .kind = KEY_FACTOR,
+     .field = &settings.latency_factor, .help = "Multiplies latency, by message size"},
+    {"network/bandwidth-factor", "smpi/bw-factor", .kind = KEY_FACTOR,
+     .field = &settings.bandwidth_factor, .is_positive = true,
+     .help = "Multiplies bandwidth, by message size"},
+    {"network/weight-S", .kind = KEY_NUMBER, .field = &settings.weight_s,
+     .help = "Bytes by which each link adds to a flow's sharing penalty"},
+    {"network/TCP-gamma", .kind = KEY_NUMBER, .field = &settings.tcp_gamma,
+     .help = "Largest window in bytes, which caps a flow's rate; 0 is no cap"},
+    {"network/crosstraffic", .kind = KEY_BOOLEAN, .field = &settings.cross_traffic,
+     .help = "A flow also loads its reverse route by 5%"},
+    {"network/loopback-bw", .kind = KEY_NUMBER, .field = &settings.loopback_bandwidth,
+     .initial = "10GBps", .quantity = QUANTITY_BANDWIDTH, .is_positive = true,
+     .help = "Bandwidth from a host to itself, where the platform has no such route"},
+    {"network/loopback-lat", .kind = KEY_NUMBER, .field = &settings.loopback_latency,
+     .initial = "0", .quantity = QUANTITY_TIME, .help = "Latency of that loopback"},
+    {"precision/timing", "surf/precision", .kind = KEY_NUMBER, .field = &settings.time_precision,
+     .initial = "1e-9", .quantity = QUANTITY_TIME, .is_positive = true,
+     .help = "Events closer than this happen together"},
+
+    {"smpi/async-small-thresh", .kind = KEY_NUMBER, .field = &settings.eager_threshold,
+     .initial = "0", .help = "Smaller messages leave before the receive is posted"},
+    {"smpi/send-is-detached-thresh", .kind = KEY_NUMBER, .field = &settings.detached_threshold,
+     .initial = "65536", .help = "Smaller sends complete at once"},
+    {"smpi/os", .kind = KEY_OVERHEAD, .field = &settings.send_overhead, .initial = "0",
+     .help = "Overhead of a blocking send, by message size"},
+    {"smpi/ois", .kind = KEY_OVERHEAD, .field = &settings.isend_overhead, .initial = "0",
+     .help = "Overhead of a non-blocking send, by message size"},
+    {"smpi/or", .kind = KEY_OVERHEAD, .field = &settings.receive_overhead, .initial = "0",
+     .help = "Overhead of a receive, by message size"},
+    {"smpi/test", .kind = KEY_NUMBER, .field = &settings.test_time, .initial = "1e-4",
+     .quantity = QUANTITY_TIME, .help = "Time that MPI_Test takes"},
+    {"smpi/iprobe", .kind = KEY_NUMBER, .field = &settings.iprobe_time, .initial = "1e-4",
+     .quantity = QUANTITY_TIME, .help = "Time that MPI_Iprobe takes"},
+    {"smpi/iprobe-cpu-usage", .kind = KEY_NUMBER, .field = &settings.iprobe_cpu_usage,
+     .initial = "1", .help = "Share of a core that MPI_Iprobe uses"},
+    {"smpi/grow-injected-times", .kind = KEY_BOOLEAN, .field = &settings.grow_injected_times,
+     .initial = "yes", .help = "Each failed test or probe takes longer than the last"},
+    {"smpi/wtime", .kind = KEY_NUMBER, .field = &settings.wtime_time, .initial = "1e-8",
+     .quantity = QUANTITY_TIME, .help = "Time that reading a clock takes"},
+    {"smpi/init", .kind = KEY_NUMBER, .field = &settings.init_time, .initial = "0",
+     .quantity = QUANTITY_TIME, .help = "Time that MPI_Init takes"},
+    {"smpi/barrier-finalization", "smpi/finalization-barrier", .kind = KEY_BOOLEAN,
+     .field = &settings.barrier_finalization, .initial = "no",
+     .help = "MPI_Finalize holds a barrier"},
+    {"smpi/barrier-collectives", .kind = KEY_BOOLEAN, .field = &settings.barrier_collectives,
+     .initial = "no", .help = "Ranks meet, at no cost, before rooted collectives and scans"},
+    {"smpi/errors-are-fatal", .kind = KEY_BOOLEAN, .field = &settings.errors_are_fatal,
+     .initial = "yes", .help = "MPI errors stop the job, unless the program sets a handler"},
+
+    {"smpi/coll-selector", .kind = KEY_TEXT, .field = &settings.collective_selector,
+     .initial = "default", .help = "Whose choice of collective algorithms to follow"},
+    ALGORITHM("allgather", TUNE_ALLGATHER),
+    ALGORITHM("allgatherv", TUNE_ALLGATHERV),
+    ALGORITHM("allreduce", TUNE_ALLREDUCE),
+    ALGORITHM("alltoall", TUNE_ALLTOALL),
+    ALGORITHM("alltoallv", TUNE_ALLTOALLV),
+    ALGORITHM("barrier", TUNE_BARRIER),
+    ALGORITHM("bcast", TUNE_BCAST),
+    ALGORITHM("gather", TUNE_GATHER),
+    ALGORITHM("reduce", TUNE_REDUCE),
+    ALGORITHM("reduce_scatter", TUNE_REDUCE_SCATTER),
+    ALGORITHM("scatter", TUNE_SCATTER),
+
+    {"smpi/simulate-computation", .kind = KEY_BOOLEAN, .field = &settings.simulate_computation,
+     .initial = "yes", .help = "Measure the code between MPI calls"},
+    {"smpi/host-speed", .kind = KEY_NUMBER, .field = &settings.host_speed, .initial = "auto",
+     .quantity = QUANTITY_SPEED, .named = auto_is_zero, .is_positive = true,
+     .help = "Speed of the real machine; auto is that of the fastest host in use"},
+    {"smpi/cpu-threshold", .kind = KEY_NUMBER, .field = &settings.cpu_threshold, .initial = "0",
+     .quantity = QUANTITY_TIME, .negative_is_infinite = true,
+     .help = "Shorter bursts of computation are dropped; negative drops all"},
+    {"smpi/shared-malloc", .kind = KEY_CHOICE, .field = &settings.folding, .initial = "global",
+     .named = foldings, .help = "How SMPI_SHARED_MALLOC folds memory"},
+    {"smpi/shared-malloc-blocksize", .kind = KEY_SIZE, .field = &settings.folding_block_size,
+     .initial = "1048576", .is_positive = true, .help = "Bytes that folded memory folds onto"},
+    {"smpi/auto-shared-malloc-thresh", .kind = KEY_SIZE, .field = &settings.folding_threshold,
+     .initial = "0", .help = "Fold every malloc of at least this many bytes; 0 folds none"},
+    {"smpi/privatization", .kind = KEY_SWITCH, .field = &settings.privatize, .initial = "yes",
+     .named = privatizations, .help = "Each rank has its own global variables"},
+    {"contexts/stack-size", .kind = KEY_SIZE, .field = &settings.stack_size, .initial = "8192",
+     .scale = 1024, .most = 1 << 24, .is_positive = true, .help = "Stack of each rank, in KiB"},
+    {"contexts/factory", .kind = KEY_SWITCH, .field = &settings.switch_with_swapcontext,
+     .initial = "raw", .named = factories,
+     .help = "How to switch ranks; ucontext is the slower swapcontext"},
+};
+
+const size_t settings_key_count = LENGTH_OF(settings_keys);
+
+/* The first that matches counts. */
+const struct foreign_key settings_foreign_keys[] = {
+    {"cpu/model", "Cas01", "another CPU model"},
+    {"cpu/solver", "maxmin", "another sharing solver"},
+    {"debug/breakpoint", "-1 -1.0", "a breakpoint in simulated time"},
+    {"disk/solver", "maxmin", "another sharing solver"},
+    {"host/model", "default compound", "another host model"},
+    {"maxmin/concurrency-limit", "-1", "a limit on the flows of a link"},
+    {"model-check/replay", "", "model checking"},
+    {"network/solver", "maxmin", "another sharing solver"},
+    {"plugin", "", "a plug-in"},
+    {"smpi/comp-adjustment-file", "", "adjusting computation by source line"},
+    {"smpi/papi-events", "", "reading PAPI counters"},
+    {"smpi/replay", "", "replaying a trace"},
+    {"tracing", NO, "tracing"},
+    {.name = "bmf/max-iterations"},
+    {.name = "bmf/precision"},
+    {.name = "contexts/guard-size"},
+    {.name = "contexts/nthreads"},
+    {.name = "contexts/synchro"},
+    {.name = "cpu/maxmin-selective-update"},
+    {.name = "cpu/optim"},
+    {.name = "debug/clean-atexit"},
+    {.name = "debug/lmm-leaks"},
+    {.name = "debug/stacktrace"},
+    {.name = "debug/verbose-exit"},
+    {.name = "host/solver"},
+    {.name = "maxmin/precision"},
+    {.name = "model-check/"},
+    {.name = "network/maxmin-selective-update"},
+    {.name = "network/optim"},
+    {.name = "ns3/"},
+    {.name = "path"},
+    {.name = "precision/bmf"},
+    {.name = "precision/work-amount"},
+    {.name = "smpi/IB-penalty-factors"},
+    {.name = "smpi/buffering"},
+    {.name = "smpi/display-allocs"},
+    {.name = "smpi/display-timing"},
+    {.name = "smpi/keep-temps"},
+    {.name = "smpi/list-leaks"},
+    {.name = "smpi/pedantic"},
+    {.name = "smpi/privatize-libs"},
+    {.name = "smpi/shared-malloc-hugepage"},
+    {.name = "smpi/tmpdir"},
+    {.name = "smpi/trace-call-location"},
+    {.name = "smpi/trace-call-use-absolute-path"},
+    {.name = "tracing/"},
+};
+
+const size_t settings_foreign_key_count = LENGTH_OF(settings_foreign_keys);

@@ -1,0 +1,27 @@
+/* Small helpers for reading what users write. */
+#ifndef ORRERY_BASE_TEXT_H
+#define ORRERY_BASE_TEXT_H
+
+#include <stddef.h>
+
+#define BLANKS " \t\r\n"
+
+/* What follows `prefix` in `text`, or NULL when the text starts otherwise. */
+const char *text_after(const char *text, const char *prefix);
+
+/* Cuts the blanks off both ends, in place. */
+char *text_trim(char *text);
+
+/* The position of `word` among the space-separated `words`, in any letter case, or -1. */
+int text_position(const char *words, const char *word);
+
+/* Finds what a misspelt word may have meant: set `word`, then offer each candidate. */
+struct suggestion {
+    const char *word;
+    const char *nearest;
+    size_t distance;
+};
+
+void suggestion_offer(struct suggestion *suggestion, const char *candidate);
+
+#endif
