@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += %D%/libmpi.la
 %C%_libmpi_la_SOURCES = \
 	%D%/check.h \
+	%D%/errhandler.h \
 	%D%/error.h \
 	%D%/handle.c %D%/handle.h \
 	%D%/info.h \
