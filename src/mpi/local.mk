@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += %D%/libmpi.la
 %C%_libmpi_la_SOURCES = \
+	%D%/attribute.c %D%/attribute.h \
 	%D%/check.h \
 	%D%/errhandler.h \
 	%D%/error.h \
