@@ -24,5 +24,10 @@ WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
+ORRERY_RELATIVE_DIR([LIBDIR_FROM_BINDIR], [$bindir], [$libdir])
+ORRERY_RELATIVE_DIR([INCLUDEDIR_FROM_BINDIR], [$bindir], [$includedir])
+ORRERY_RELATIVE_DIR([INCLUDEDIR_FROM_LIBDIR], [$libdir], [$includedir])
+ORRERY_RELATIVE_DIR([DATADIR_FROM_LIBDIR], [$libdir], [$datadir])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,0 +1,7 @@
+platformsdir = $(pkgdatadir)/platforms
+dist_platforms_DATA = \
+	%D%/default.xml \
+	%D%/dragonfly.xml \
+	%D%/ethernet.xml \
+	%D%/fat-tree.xml \
+	%D%/torus.xml

@@ -11,6 +11,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+    MOST_HOSTS = 1 << 24,
+    MOST_LINKS = 1 << 28,
+    LONGEST_HOST_NAME = 255
+};
+
 struct platform;
 
 struct disk_spec {
@@ -44,10 +50,15 @@ struct route {
     size_t count, capacity;
 };
 
+/* Reads a platform file and hands its <config> to the settings. Stops the job at a bad file. */
+struct platform *platform_load(const char *path);
+void platform_destroy(struct platform *platform);
+
 uint32_t platform_host_count(const struct platform *platform);
 uint32_t platform_link_count(const struct platform *platform);
 const struct host_spec *platform_host(const struct platform *platform, uint32_t host);
 void platform_host_name(const struct platform *platform, uint32_t host, char *name, size_t size);
+bool platform_find_host(const struct platform *platform, const char *name, uint32_t *host);
 
 /* Replaces `route` with the links from one host to another. False if the platform has none. */
 bool platform_route(const struct platform *platform, uint32_t source, uint32_t destination,

@@ -1,0 +1,26 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1">
+  <!-- A departmental cluster: 128 hosts of 16 cores, with MPI over TCP on 10 Gb/s Ethernet.
+       The switches carry half of what the hosts can send.
+       Host numbers have one width, so that the order of their names is that of the wiring. -->
+  <config>
+    <!-- From 65536 bytes on, a message waits for its receiver and pays for a handshake. -->
+    <prop id="smpi/async-small-thresh" value="65536"/>
+    <prop id="smpi/send-is-detached-thresh" value="65536"/>
+    <prop id="smpi/lat-factor" value="0:1;65551:3"/>
+    <prop id="smpi/bw-factor" value="0:0.7;65551:0.94"/>
+    <prop id="network/crosstraffic" value="yes"/>
+    <prop id="smpi/os" value="0:2e-6:0"/>
+    <prop id="smpi/ois" value="0:2e-6:0"/>
+    <prop id="smpi/or" value="0:2e-6:0"/>
+    <prop id="smpi/test" value="2e-6"/>
+    <prop id="smpi/iprobe" value="2e-6"/>
+    <prop id="smpi/coll-selector" value="mpich"/>
+  </config>
+  <zone id="world" routing="Full">
+    <cluster id="ethernet" prefix="node" suffix="" radical="100-227" speed="20Gf" core="16"
+             bw="10Gbps" lat="5us" bb_bw="640Gbps" bb_lat="2us"
+             loopback_bw="8GBps" loopback_lat="200ns"/>
+  </zone>
+</platform>

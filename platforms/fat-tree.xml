@@ -1,0 +1,26 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1">
+  <!-- 1,024 hosts of 32 cores on 100 Gb/s InfiniBand: three levels, 16 hosts on each leaf
+       switch, and full bisection bandwidth.
+       Host numbers have one width, so that the order of their names is that of the wiring. -->
+  <config>
+    <!-- From 16384 bytes on, a message waits for its receiver and pays for a handshake. -->
+    <prop id="smpi/async-small-thresh" value="16384"/>
+    <prop id="smpi/send-is-detached-thresh" value="16384"/>
+    <prop id="smpi/lat-factor" value="0:1;16399:3"/>
+    <prop id="smpi/bw-factor" value="0:0.5;16399:0.95"/>
+    <prop id="network/crosstraffic" value="no"/>
+    <prop id="smpi/os" value="0:2e-7:0"/>
+    <prop id="smpi/ois" value="0:2e-7:0"/>
+    <prop id="smpi/or" value="0:2e-7:0"/>
+    <prop id="smpi/test" value="2e-7"/>
+    <prop id="smpi/iprobe" value="2e-7"/>
+    <prop id="smpi/coll-selector" value="mpich"/>
+  </config>
+  <zone id="world" routing="Full">
+    <cluster id="fat-tree" prefix="node" suffix="" radical="1000-2023" speed="30Gf" core="32"
+             topology="FAT_TREE" topo_parameters="3;16,16,4;1,16,4;1,1,4"
+             bw="100Gbps" lat="250ns" loopback_bw="10GBps" loopback_lat="200ns"/>
+  </zone>
+</platform>

@@ -1,0 +1,26 @@
+<?xml version="1.0"?>
+<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
+<platform version="4.1">
+  <!-- 1,024 hosts of 16 cores on a five-dimensional torus of 2 GB/s links, in the manner of a
+       Blue Gene/Q rack.
+       Host numbers have one width, so that the order of their names is that of the wiring. -->
+  <config>
+    <!-- From 4096 bytes on, a message waits for its receiver and pays for a handshake. -->
+    <prop id="smpi/async-small-thresh" value="4096"/>
+    <prop id="smpi/send-is-detached-thresh" value="4096"/>
+    <prop id="smpi/lat-factor" value="0:1;4111:3"/>
+    <prop id="smpi/bw-factor" value="0:0.7;4111:0.9"/>
+    <prop id="network/crosstraffic" value="no"/>
+    <prop id="smpi/os" value="0:1e-6:0"/>
+    <prop id="smpi/ois" value="0:1e-6:0"/>
+    <prop id="smpi/or" value="0:1e-6:0"/>
+    <prop id="smpi/test" value="1e-6"/>
+    <prop id="smpi/iprobe" value="1e-6"/>
+    <prop id="smpi/coll-selector" value="mpich"/>
+  </config>
+  <zone id="world" routing="Full">
+    <cluster id="torus" prefix="node" suffix="" radical="1000-2023" speed="12.8Gf" core="16"
+             topology="TORUS" topo_parameters="4,4,4,8,2"
+             bw="2GBps" lat="45ns" loopback_bw="5GBps" loopback_lat="200ns"/>
+  </zone>
+</platform>

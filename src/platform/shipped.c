@@ -1,0 +1,72 @@
+#include "platform/shipped.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+
+#include <dirent.h>
+#include <dlfcn.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define EXTENSION ".xml"
+
+/* Found from the library that holds this code, so that an installed tree can be moved. */
+static char *shipped_folder(void)
+{
+    static const char relative[] = PLATFORMS_FROM_LIBDIR;
+    Dl_info library;
+    char *path = dladdr(relative, &library) ? realpath(library.dli_fname, NULL) : NULL;
+
+    if (!path)
+        die("cannot tell where Orrery is installed, to find its platforms");
+    char *folder = format_text("%s/%s", dirname(path), relative);
+    free(path);
+    return folder;
+}
+
+static int is_platform(const struct dirent *entry)
+{
+    const char *dot = strrchr(entry->d_name, '.');
+
+    return dot && strcmp(dot, EXTENSION) == 0;
+}
+
+static _Noreturn void refuse_name(const char *name, const char *folder)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_platform, alphasort);
+    char *names = duplicate_text("");
+
+    if (count <= 0)
+        die("there is no platform '%s', and %s holds no shipped ones", name, folder);
+    for (int i = 0; i < count; i++) {
+        const char *file = entries[i]->d_name;
+        char *longer = format_text("%s %.*s", names, (int)(strlen(file) - strlen(EXTENSION)), file);
+        free(names);
+        names = longer;
+    }
+    die("the platform '%s' is neither a file nor one of the shipped ones:%s", name, names);
+}
+
+char *shipped_path(const char *name)
+{
+    char *folder = shipped_folder();
+    char *path = format_text("%s/%s" EXTENSION, folder, name);
+
+    if (access(path, F_OK) != 0)
+        refuse_name(name, folder);
+    free(folder);
+    return path;
+}
+
+char *shipped_resolve(const char *name)
+{
+    struct stat status;
+    bool is_file = strchr(name, '/') || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
+
+    return is_file ? duplicate_text(name) : shipped_path(name);
+}

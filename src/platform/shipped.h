@@ -1,0 +1,11 @@
+/* The platforms that are installed with Orrery. */
+#ifndef ORRERY_PLATFORM_SHIPPED_H
+#define ORRERY_PLATFORM_SHIPPED_H
+
+/* The file that `name` stands for, which the caller frees: itself, or else a shipped platform. */
+char *shipped_resolve(const char *name);
+
+/* The file of a shipped platform, which the caller frees. Stops the job if there is none. */
+char *shipped_path(const char *name);
+
+#endif
