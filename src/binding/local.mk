@@ -1,10 +1,14 @@
 API_CHAPTERS = \
 	%D%/api/collective.api \
+	%D%/api/communicator.api \
+	%D%/api/group.api \
 	%D%/api/point_to_point.api \
 	%D%/api/request.api
 
 GENERATED_WRAPPERS = \
 	%D%/generated/collective.c \
+	%D%/generated/communicator.c \
+	%D%/generated/group.c \
 	%D%/generated/point_to_point.c \
 	%D%/generated/request.c
 

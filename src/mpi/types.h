@@ -12,6 +12,7 @@ struct datatype;
 struct errhandler;
 struct file;
 struct group;
+struct group_view;
 struct info;
 struct message;
 struct op;

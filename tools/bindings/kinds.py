@@ -116,6 +116,7 @@ KINDS: dict[str, Kind] = {
     **handle_kinds("request"),
     "intracomm": checked_object("MPI_Comm", "comm", "intracomm", is_scope=True),
     "intercomm": checked_object("MPI_Comm", "comm", "intercomm", is_scope=True),
+    "group_view": checked_object("MPI_Group", "group_view", "group_view"),
     "committed": checked_object("MPI_Datatype", "datatype", "committed"),
     "hints": checked_object("MPI_Info", "info", "hints"),  # MPI_INFO_NULL gives NULL
     "unused_hints": Kind(("MPI_Info {0}",), local="struct info *{0}_object = NULL;",

@@ -2,6 +2,7 @@
 #ifndef ORRERY_MPI_COMM_COMM_H
 #define ORRERY_MPI_COMM_COMM_H
 
+#include "mpi/attribute.h"
 #include "mpi/comm/group.h"
 
 /* Added to a communicator's context, to keep kinds of traffic apart. */
@@ -14,6 +15,13 @@ enum channel {
     CHANNELS
 };
 
+/* Contexts that context_create() never gives. */
+enum {
+    CONTEXT_OF_SELF = 0,
+    CONTEXT_OF_STRANGERS = CHANNELS, /* for those with no communicator; sources are processes */
+    FIRST_CREATED_CONTEXT = 2 * CHANNELS
+};
+
 struct comm {
     struct error_scope scope;
     unsigned context; /* the same in all members, and a multiple of CHANNELS */
@@ -23,14 +31,30 @@ struct comm {
     struct group *group;
     long references;
     bool is_inter;
+    unsigned char assertions; /* a bit for each mpi_assert_ hint */
     unsigned collectives_begun;
     struct node_layout *nodes; /* the collectives' own; freed with node_layout_release() */
     struct bsend_pool *buffer; /* from MPI_Comm_attach_buffer */
     struct session *session;   /* NULL in the world model */
     struct topology *topology;
+    struct attributes attributes;
+    char *name; /* NULL until it is set */
 };
 
 unsigned context_create(void);
+
+/* Sets self->world, from self->job. */
+void comm_make_world(struct rank *self);
+
+/* Deletes the attributes of MPI_COMM_SELF, then of MPI_COMM_WORLD. Both stay usable. */
+int comm_finalize(struct rank *self);
+
+/* MPI_COMM_SELF. */
+struct comm *comm_of_self(struct rank *self);
+
+/* It has one reference and no handle, and holds its groups. `remote` may be NULL. */
+struct comm *comm_allocate(struct rank *self, unsigned context, struct group *group,
+                           struct group *remote);
 void comm_destroy(struct comm *comm);
 
 static inline struct comm *comm_hold(struct comm *comm)
@@ -50,8 +74,19 @@ static inline struct rank *comm_peer(const struct comm *comm, int rank)
     return rank_at(group_process(comm->peers, rank));
 }
 
+int check_rare_comm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
+
 /* Each also offers the communicator as the call's error scope. */
-int check_comm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
+static inline int check_comm(struct rank *self, const char *name, MPI_Comm handle,
+                             struct comm **comm)
+{
+    *comm = handle == MPI_COMM_WORLD ? self->world : handle_object(handle, HANDLE_COMM);
+    if (UNLIKELY(!*comm))
+        return check_rare_comm(self, name, handle, comm);
+    error_offer_scope(self, &(*comm)->scope);
+    return MPI_SUCCESS;
+}
+
 int check_intracomm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
 int check_intercomm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
 

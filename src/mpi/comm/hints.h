@@ -1,0 +1,10 @@
+/* The info hints of communicators. Assertions are recorded; they change no behaviour or time. */
+#ifndef ORRERY_MPI_COMM_HINTS_H
+#define ORRERY_MPI_COMM_HINTS_H
+
+#include "mpi/comm/comm.h"
+
+/* `hints` may be NULL. Unknown keys are ignored. */
+void comm_take_hints(struct comm *comm, const struct info *hints);
+
+#endif
