@@ -1,14 +1,20 @@
 API_CHAPTERS = \
 	%D%/api/collective.api \
 	%D%/api/communicator.api \
+	%D%/api/conversion.api \
+	%D%/api/environment.api \
 	%D%/api/group.api \
+	%D%/api/info.api \
 	%D%/api/point_to_point.api \
 	%D%/api/request.api
 
 GENERATED_WRAPPERS = \
 	%D%/generated/collective.c \
 	%D%/generated/communicator.c \
+	%D%/generated/conversion.c \
+	%D%/generated/environment.c \
 	%D%/generated/group.c \
+	%D%/generated/info.c \
 	%D%/generated/point_to_point.c \
 	%D%/generated/request.c
 
@@ -28,4 +34,4 @@ MAINTAINERCLEANFILES += $(GENERATOR_STAMP) $(GENERATED_WRAPPERS) include/smpi/mp
 smpiinclude_HEADERS += include/smpi/mpi.h
 
 noinst_LTLIBRARIES += %D%/libbinding.la
-%C%_libbinding_la_SOURCES = %D%/entry.h
+%C%_libbinding_la_SOURCES = %D%/any_thread.c %D%/conversions.c %D%/entry.h

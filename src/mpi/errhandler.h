@@ -7,6 +7,17 @@
 
 #include "mpi/check.h"
 
+struct errhandler {
+    MPI_Errhandler handle;
+    void (*function)(void); /* NULL in the predefined ones */
+    enum handle_kind kind;  /* of the objects that the function takes */
+    long references;
+    long given; /* how many of those the program has yet to free */
+};
+
+/* The handler in force: the scope's own, or else the default. NULL stands for no object. */
+struct errhandler *error_scope_handler(const struct error_scope *scope);
+
 /* Both accept NULL, which is the default handler. */
 struct errhandler *errhandler_hold(struct errhandler *handler);
 void errhandler_release(struct errhandler *handler);
@@ -23,6 +34,16 @@ void error_scope_set_handler(struct error_scope *scope, struct errhandler *handl
 
 /* That of MPI_FILE_NULL: offer it in calls that have no file yet. New files inherit its handler. */
 struct error_scope *error_scope_of_files(struct rank *self);
+
+/* Each finds an object's scope, and offers it to the call. MPI_FILE_NULL has one. */
+int check_comm_scope(struct rank *self, const char *name, MPI_Comm handle,
+                     struct error_scope **scope);
+int check_file_scope(struct rank *self, const char *name, MPI_File handle,
+                     struct error_scope **scope);
+int check_session_scope(struct rank *self, const char *name, MPI_Session handle,
+                        struct error_scope **scope);
+int check_win_scope(struct rank *self, const char *name, MPI_Win handle,
+                    struct error_scope **scope);
 
 /* The value of the attribute MPI_LASTUSEDCODE. It stays at this address. */
 int *error_last_used_code(struct rank *self);

@@ -22,6 +22,12 @@ COLD PRINTF_LIKE(2, 3) void error_explain(struct rank *self, const char *format,
 /* Runs the handler of the current call's scope, and returns the code if the handler returns. */
 COLD int error_raise(struct rank *self, int code);
 
+/* Runs that scope's handler. NULL stands for no object. */
+COLD void error_handle(struct rank *self, struct error_scope *scope, int code);
+
+/* Lets all that is due before the rank's clock happen, then prints the line and ends the job. */
+COLD _Noreturn void error_end_job(struct rank *self, int status, const char *line);
+
 static inline void error_offer_scope(struct rank *self, struct error_scope *scope)
 {
     if (!self->call->scope)

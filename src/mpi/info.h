@@ -20,6 +20,7 @@ bool info_is_true(const struct info *info, const char *key);
 
 /* Copies both texts. */
 void info_set(struct info *info, const char *key, const char *value);
+void info_set_number(struct info *info, const char *key, long long value);
 
 /* Sets in `info` every key of `changes`, which may be NULL. */
 void info_merge(struct info *info, const struct info *changes);
@@ -31,5 +32,7 @@ int check_info(struct rank *self, const char *name, MPI_Info handle, struct info
 
 /* MPI_INFO_NULL is allowed, and gives NULL. */
 int check_hints(struct rank *self, const char *name, MPI_Info handle, struct info **info);
+
+int check_info_key(struct rank *self, const char *name, const char *key);
 
 #endif

@@ -1,16 +1,20 @@
 noinst_LTLIBRARIES += %D%/libmpi.la
 %C%_libmpi_la_SOURCES = \
+	%D%/abi.c \
 	%D%/attribute.c %D%/attribute.h \
 	%D%/check.h \
-	%D%/errhandler.h \
-	%D%/error.h \
+	%D%/environment.c %D%/environment.h \
+	%D%/errhandler.c %D%/errhandler.h \
+	%D%/error.c %D%/error.h \
+	%D%/error_codes.c %D%/error_codes.h \
 	%D%/handle.c %D%/handle.h \
-	%D%/info.h \
+	%D%/info.c %D%/info.h \
+	%D%/init.c \
 	%D%/rank.c %D%/rank.h \
 	%D%/request.h \
 	%D%/status.h \
 	%D%/types.h \
-	%D%/world.h
+	%D%/world.c %D%/world.h
 
 include %D%/coll/local.mk
 include %D%/comm/local.mk

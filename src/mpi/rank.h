@@ -20,7 +20,9 @@ struct job {
     unsigned context;
     int argc;
     char **argv;
-    int initialized; /* ranks that have reached MPI_Init */
+    int initialized;  /* ranks that have reached MPI_Init */
+    double init_date; /* at which the latest of them did */
+    struct event init_end;
 };
 
 /* State that few ranks need. Each part belongs to one module. */
@@ -29,7 +31,9 @@ enum rank_part {
     PART_DATATYPES,
     PART_ENVIRONMENT,
     PART_ERROR_CODES,
+    PART_ERROR_TEXT,
     PART_FILES,
+    PART_INFO,
     PART_POLLING,
     PART_SPAWN,
     PART_TOOL,
@@ -45,8 +49,9 @@ enum rank_phase {
 struct rank {
     struct process process;
     struct call *call;
-    int users; /* open sessions, plus one between MPI_Init and MPI_Finalize */
-    enum rank_phase phase;
+    int users;           /* open sessions, plus one between MPI_Init and MPI_Finalize */
+    unsigned char phase; /* an enum rank_phase */
+    bool is_funneled;    /* MPI_Init_thread gave more than MPI_THREAD_SINGLE */
     struct comm *world;
     struct queue posted, unexpected;
     const struct request *awaited; /* for the deadlock report; may be NULL */

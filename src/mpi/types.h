@@ -10,6 +10,7 @@ struct collective;
 struct comm;
 struct datatype;
 struct errhandler;
+struct error_scope;
 struct file;
 struct group;
 struct group_view;

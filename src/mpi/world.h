@@ -12,6 +12,9 @@ void world_start(size_t count, const uint32_t *hosts, int argc, char **argv);
 /* Starts one more MPI_COMM_WORLD of the running program, at `date`. */
 struct job *world_launch(size_t count, const uint32_t *hosts, int argc, char **argv, double date);
 
+/* Non-zero if a rank misused MPI in a way that let the job run to its end. */
+int world_exit_status(void);
+
 struct wait_report {
     const char *call;
     char detail[120];

@@ -117,6 +117,9 @@ KINDS: dict[str, Kind] = {
     "intracomm": checked_object("MPI_Comm", "comm", "intracomm", is_scope=True),
     "intercomm": checked_object("MPI_Comm", "comm", "intercomm", is_scope=True),
     "group_view": checked_object("MPI_Group", "group_view", "group_view"),
+    **{f"{name}_scope": checked_object(f"MPI_{name.capitalize()}", "error_scope", f"{name}_scope",
+                                       is_scope=True)
+       for name in ("comm", "file", "session", "win")},
     "committed": checked_object("MPI_Datatype", "datatype", "committed"),
     "hints": checked_object("MPI_Info", "info", "hints"),  # MPI_INFO_NULL gives NULL
     "unused_hints": Kind(("MPI_Info {0}",), local="struct info *{0}_object = NULL;",
@@ -143,6 +146,7 @@ KINDS: dict[str, Kind] = {
     "bytes_in": integer_array("Bytes"),
     "is_large": Kind((), "bool {0}", "{is_large}"),
     "string": plain("const char *{0}", NOT_NULL),
+    "info_key": plain("const char *{0}", 'check_info_key(self, "{0}", {0})'),
     "string_out": plain("char *{0}", NOT_NULL),
     "address": plain("void *{0}"),
     "address_in": plain("const void *{0}"),
@@ -151,9 +155,12 @@ KINDS: dict[str, Kind] = {
     # For the C type that the detail names.
     "value": plain("{detail} {0}"),
     "out": plain("{detail} *{0}", NOT_NULL),
+    "in": plain("const {detail} *{0}", NOT_NULL),
+    "ignored": Kind(("{detail} {0}",), local="(void){0};"),
     "pointer": plain("{detail} *{0}"),
     "pointer_in": plain("const {detail} *{0}"),
     "large_callback": Kind(("{detail}{suffix} *{0}",), "void (*{0})(void)", "(void (*)(void)){0}"),
+    "callback": Kind(("{detail} *{0}",), "void (*{0})(void)", "(void (*)(void)){0}"),
     "ellipsis": Kind(("...",)),
 
     "data_in": data("const "),
