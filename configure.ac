@@ -29,5 +29,5 @@ ORRERY_RELATIVE_DIR([INCLUDEDIR_FROM_BINDIR], [$bindir], [$includedir])
 ORRERY_RELATIVE_DIR([INCLUDEDIR_FROM_LIBDIR], [$libdir], [$includedir])
 ORRERY_RELATIVE_DIR([DATADIR_FROM_LIBDIR], [$libdir], [$datadir])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile tools/orrery.pc])
 AC_OUTPUT

@@ -85,7 +85,7 @@ static char *read_number(const struct key *key, const char *text, double *number
         return duplicate_text("it cannot be negative");
 
     double most = key->most ? (double)key->most : LARGEST_SIZE;
-    if (key->kind == KEY_SIZE && (*number > most || *number != floor(*number)))
+    if (key->kind == KEY_SIZE && (*number > most || *number != (double)(size_t)*number))
         return format_text("expected a whole number, at most %.0f", most);
     return NULL;
 }

@@ -1,0 +1,208 @@
+/* Checks the options, passes them on in the environment, and becomes the program. */
+#include "launch.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "base/settings.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum action {
+    SET_RANKS,
+    SET_KEY, /* `detail`, to the flag's argument or else to `value` */
+    SET_LIST,
+    WRAP, /* in the flag's argument or else in `value` */
+    IGNORE,
+    REFUSE, /* `detail` names the feature */
+    SHOW_HELP,
+    SHOW_KEYS,
+    SHOW_VERSION
+};
+
+/* Each may be written with one dash or two. Those without help are left out of it. */
+static const struct flag {
+    const char *name, *synonym;
+    enum action action;
+    const char *argument, *detail, *value;
+    const char *help;
+} flags[] = {
+    {"-np", "-n", SET_RANKS, "N", .help = "number of ranks (default: one for each slot)"},
+    {"-platform", NULL, SET_KEY, "FILE", "orrery/platform",
+     .help = "XML file, or default, ethernet, fat-tree, torus or dragonfly"},
+    {"-hostfile", "-machinefile", SET_KEY, "FILE", "smpi/hostfile",
+     .help = "hosts to run on, as HOST, HOST:COUNT or HOST slots=COUNT"},
+    {"-map-by", NULL, SET_KEY, "core|node", "orrery/map-by",
+     .help = "fill each host in turn, or deal ranks around the hosts"},
+    {"-map", NULL, SET_KEY, NULL, "smpi/map", "yes", "print the host of each rank"},
+    {"-cfg", NULL, SET_LIST, "KEY:VALUE",
+     .help = "change a setting; --cfg=... may also follow PROGRAM"},
+    {"-bandwidth", NULL, SET_KEY, "B", "orrery/bandwidth",
+     .help = "of the default machine's links, such as 10Gbps"},
+    {"-latency", NULL, SET_KEY, "T", "orrery/latency",
+     .help = "of the default machine's links, such as 5us"},
+    {"-no-privatize", NULL, SET_KEY, NULL, "smpi/privatization", "no",
+     "let the ranks share their global variables"},
+    {"-wrapper", NULL, WRAP, "COMMAND",
+     .help = "run under a tool, such as valgrind or 'perf record'"},
+    {"-gdb", NULL, WRAP, .value = "gdb --args", .help = "run under gdb"},
+    {"-lldb", NULL, WRAP, .value = "lldb --", .help = "run under lldb"},
+    {"-vgdb", NULL, WRAP, .value = "valgrind --vgdb=yes --vgdb-error=0",
+     .help = "run under valgrind, waiting for gdb"},
+    {"-help", "-h", SHOW_HELP, .help = "print this"},
+    {"-help-cfg", NULL, SHOW_KEYS, .help = "list the settings"},
+    {"-version", "-v", SHOW_VERSION, .help = "print the version"},
+    {"-git-version", .action = SHOW_VERSION},
+    {"-log", .action = IGNORE, .argument = "SPEC"},
+    {"-tmpdir", .action = IGNORE, .argument = "FOLDER"},
+    {"-keep-temps", .action = IGNORE},
+    {"-quiet", .action = IGNORE},
+    {"-foreground", .action = IGNORE},
+    {"-analyze", .action = REFUSE, .detail = "listing leaks and allocations"},
+    {"-help-coll", .action = REFUSE, .detail = "listing the collective algorithms"},
+    {"-replay", .action = REFUSE, .detail = "replaying a trace"},
+    {"-trace", "-trace-ti", REFUSE, .detail = "tracing"},
+    {"-trace-file", "-trace-grouped", REFUSE, .detail = "tracing"},
+    {"-trace-comment", "-trace-comment-file", REFUSE, .detail = "tracing"},
+    {"-trace-resource", .action = REFUSE, .detail = "tracing"},
+};
+
+static struct command wrapper;
+
+static void print_help(void)
+{
+    puts("Usage: smpirun [OPTIONS] PROGRAM [ARGUMENTS]\n"
+         "Runs an MPI program on a simulated machine, and predicts how long it takes there.\n");
+    for (size_t i = 0; i < LENGTH_OF(flags); i++) {
+        const struct flag *flag = &flags[i];
+        char form[32];
+        if (!flag->help)
+            continue;
+        if (flag->action == SET_LIST)
+            snprintf(form, sizeof form, "-%s=%s", flag->name, flag->argument);
+        else
+            snprintf(form, sizeof form, "%s %s", flag->name, flag->argument ? flag->argument : "");
+        printf("  %-18s %s\n", form, flag->help);
+    }
+    puts("\nA flag may start with one dash or two. See smpirun(1) for more.");
+}
+
+static void set_key(const char *source, const char *key, const char *value)
+{
+    char *complaint = settings_set(key, value, FROM_COMMAND_LINE);
+
+    if (complaint)
+        die("%s: %s", source, complaint);
+}
+
+static void set_ranks(const char *word, const char *text)
+{
+    uint32_t ranks = 0;
+
+    if (!units_parse_count(text, MOST_RANKS, &ranks) || ranks == 0)
+        die("%s takes a number of ranks from 1 to %d, not '%.200s'", word, MOST_RANKS, text);
+    set_key(word, "smpi/np", text);
+}
+
+static void act(const struct flag *flag, const char *word, const char *value)
+{
+    switch (flag->action) {
+    case SET_RANKS:
+        set_ranks(word, value);
+        break;
+    case SET_KEY:
+        set_key(word, flag->detail, value);
+        break;
+    case SET_LIST:
+        settings_parse(value);
+        break;
+    case WRAP:
+        wrapper.count = 0;
+        command_add_words(&wrapper, duplicate_text(value));
+        break;
+    case IGNORE:
+        break;
+    case REFUSE:
+        die("%s asks for %s, which " PACKAGE_NAME " does not support", word, flag->detail);
+    case SHOW_HELP:
+        print_help();
+        finish_printing();
+    case SHOW_KEYS:
+        settings_print_help();
+        finish_printing();
+    case SHOW_VERSION:
+        puts(PACKAGE_NAME " version " PACKAGE_VERSION);
+        finish_printing();
+    }
+}
+
+static const struct flag *find_flag(const char *word)
+{
+    struct suggestion suggestion = {.word = word[1] == '-' ? word + 1 : word};
+
+    for (size_t i = 0; i < LENGTH_OF(flags); i++)
+        if (strcmp(suggestion.word, flags[i].name) == 0 ||
+            (flags[i].synonym && strcmp(suggestion.word, flags[i].synonym) == 0))
+            return &flags[i];
+    for (size_t i = 0; i < LENGTH_OF(flags); i++)
+        suggestion_offer(&suggestion, flags[i].name);
+    die("unknown option '%.200s'. Did you mean '%s'? 'smpirun -help' lists them", word,
+        suggestion.nearest);
+}
+
+/* Returns the words from the program's name on. */
+static char **read_options(char **words)
+{
+    while (*words && **words == '-') {
+        char *value = *words++;
+        if (strcmp(value, "--") == 0)
+            break;
+        const char *word = strsep(&value, "=");
+        const struct flag *flag = find_flag(word);
+        if (flag->argument && !value && *words)
+            value = *words++;
+        if (flag->argument && (!value || (!*value && flag->action == SET_KEY)))
+            die("%s needs an argument: %s %s", word, word, flag->argument);
+        if (value && !flag->argument && flag->action != REFUSE)
+            die("%s takes no argument", word);
+        act(flag, word, value ? value : flag->value);
+    }
+    return words;
+}
+
+static struct command read_program(char **words)
+{
+    struct command program = {0};
+
+    if (!*words)
+        die("no program to run. Usage: smpirun [-np N] [-platform FILE] PROGRAM [ARGUMENTS]");
+    command_add(&program, *words++);
+    for (; *words; words++) {
+        const char *list = text_after(*words, "--cfg=");
+        if (list)
+            settings_parse(list);
+        else if (!text_after(*words, "--log="))
+            command_add(&program, *words);
+    }
+    return program;
+}
+
+int main(int argc, char **argv)
+{
+    const char *privatization = getenv("SMPI_PRIVATIZATION");
+    char size[32];
+
+    (void)argc;
+    settings_reset();
+    if (privatization && *privatization)
+        set_key("SMPI_PRIVATIZATION", "smpi/privatization", privatization);
+    struct command program = read_program(read_options(argv + 1));
+
+    settings_export();
+    snprintf(size, sizeof size, "%zu", settings.rank_count);
+    setenv("SMPI_GLOBAL_SIZE", size, true);
+    launch(&wrapper, &program);
+}
