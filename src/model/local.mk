@@ -1,4 +1,9 @@
 noinst_LTLIBRARIES += %D%/libmodel.la
 %C%_libmodel_la_SOURCES = \
+	%D%/bottleneck.c %D%/bottleneck.h \
 	%D%/cpu.c %D%/cpu.h \
-	%D%/machine.c %D%/machine.h
+	%D%/filling.c %D%/filling.h \
+	%D%/flow.c %D%/flow.h \
+	%D%/machine.c %D%/machine.h \
+	%D%/network.c %D%/network.h \
+	%D%/path.c %D%/path.h

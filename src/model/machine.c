@@ -1,6 +1,7 @@
 #include "model/machine.h"
 
 #include "model/cpu.h"
+#include "model/network.h"
 
 const struct platform *machine;
 
@@ -8,4 +9,5 @@ void machine_start(const struct platform *platform)
 {
     machine = platform;
     cpus_start();
+    network_start();
 }

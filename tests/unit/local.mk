@@ -7,3 +7,9 @@ check_PROGRAMS += %D%/containers
 TESTS += %D%/containers
 %C%_containers_LDADD = $(UNIT_LIBS)
 endif
+
+if HAVE_CMOCKA
+check_PROGRAMS += %D%/sharing
+TESTS += %D%/sharing
+%C%_sharing_LDADD = src/model/libmodel.la src/engine/libengine.la $(UNIT_LIBS)
+endif

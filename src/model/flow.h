@@ -1,0 +1,55 @@
+/* Flows that share links by weighted max-min fairness. Rates are in bytes per second. */
+#ifndef ORRERY_MODEL_FLOW_H
+#define ORRERY_MODEL_FLOW_H
+
+#include "engine/engine.h"
+
+#include <stdint.h>
+
+/* All but the capacity and `place_in_path` is the solver's own. */
+struct link {
+    struct flow *loner; /* the flow that has all its links to itself, if this is one of them */
+    uint32_t contender_count, bundle_count;
+    double capacity;
+    double demand;   /* the weight of all its contenders */
+    double reserved; /* what its loose bundles may use */
+    struct list bundles;
+    struct bottleneck *bottleneck; /* set while it is full */
+    struct review *review;         /* set while its level is in doubt */
+    uint32_t place_in_path;
+    bool is_crowded;
+};
+
+/* A flow of rate x takes share·x from the link. */
+struct link_use {
+    struct link *link;
+    double share;
+};
+
+/* What the flows between two hosts have in common. No link appears twice. */
+struct path {
+    uint32_t references, use_count;
+    double latency;
+    double weight;    /* a flow's rate is its weight times the level of its bottleneck */
+    double solo_rate; /* with no other flow about */
+    bool is_capped;   /* whether something other than these links sets the solo rate */
+    struct link_use uses[];
+};
+
+struct flow {
+    struct event event;
+    struct path *path;
+    union {
+        double work;                 /* set by the owner: bytes to move */
+        double end_date;             /* while it is a loner */
+        struct contender *contender; /* while it is not */
+    };
+    void (*drained)(struct flow *flow);
+};
+
+void link_init(struct link *link, double capacity);
+
+/* Starts at the engine's date. Set the path and the work first. */
+void flow_start(struct flow *flow, void (*drained)(struct flow *flow));
+
+#endif

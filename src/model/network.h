@@ -1,0 +1,21 @@
+/* How long messages take. This is all that the layers above know of the network. */
+#ifndef ORRERY_MODEL_NETWORK_H
+#define ORRERY_MODEL_NETWORK_H
+
+#include "model/flow.h"
+
+#include <stdint.h>
+
+/* Embedded in its owner, who may use `flow.event` for its own ends while nothing is in flight. */
+struct transfer {
+    struct flow flow;
+    void (*arrived)(struct transfer *transfer);
+};
+
+void network_start(void);
+
+/* Starts at the engine's date. `arrived` is called from an event, never from this call. */
+void network_send(struct transfer *transfer, uint32_t source_host, uint32_t destination_host,
+                  double payload_bytes, void (*arrived)(struct transfer *transfer));
+
+#endif
