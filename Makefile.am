@@ -25,6 +25,7 @@ include src/platform/local.mk
 include src/model/local.mk
 include src/process/local.mk
 include src/compute/local.mk
+include src/libc/local.mk
 include src/mpi/local.mk
 include src/binding/local.mk
 include src/observe/local.mk

@@ -9,8 +9,11 @@
 /* Stops the stopwatch, and returns the flops that the burst stands for. Charges nothing. */
 double burst_measure(const struct process *self);
 
-/* The flops that a second on this machine stands for. */
-double burst_flops_per_second(void);
+/* The flops that a burst of this length on this machine stands for: none below the threshold. */
+double burst_flops(double seconds);
+
+/* Call it between bursts, whenever the process's reasons to be measured change. */
+void burst_choose_timing(struct process *self);
 
 /* Advances the process's clock. Suspends on a host with more ranks than cores. */
 void burst_charge(struct process *self, double flops);

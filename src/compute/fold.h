@@ -17,4 +17,19 @@ bool fold_covers(const void *start, size_t bytes);
 /* Folded memory for a temporary. It needs no release. */
 void *fold_scratch(size_t bytes);
 
+/* The rest is for the functions that allocate. They return NULL when there is no room. */
+void *fold_allocate(size_t bytes);
+
+/* Only the whole pages of the `count` increasing [start, stop) pairs are folded. */
+void *fold_allocate_partly(size_t bytes, const size_t *offsets, size_t count);
+
+/* Memory that is not folded onto itself, but is the same for all who ask for it at this place. */
+void *fold_allocate_for_place(size_t bytes, const char *file, int line);
+
+/* The size of a block from these three, or 0 for any other address. */
+size_t fold_size_of(const void *block);
+
+/* False, and nothing is done, if the block is not from these three. */
+bool fold_release(void *block);
+
 #endif

@@ -1,0 +1,14 @@
+noinst_LTLIBRARIES += %D%/libcompute.la
+%C%_libcompute_la_SOURCES = \
+	%D%/burst.c %D%/burst.h \
+	%D%/fold.c %D%/fold.h \
+	%D%/fold_ranges.c %D%/fold_ranges.h \
+	%D%/sample.c \
+	%D%/shared.c \
+	%D%/statistics.h \
+	%D%/stopwatch.c %D%/stopwatch.h
+
+smpiinclude_HEADERS += \
+	include/smpi/smpi.h \
+	include/smpi/smpi_extensions.h \
+	include/smpi/smpi_portable.h

@@ -3,6 +3,12 @@
 #ifndef ORRERY_COMPUTE_STOPWATCH_H
 #define ORRERY_COMPUTE_STOPWATCH_H
 
+/* Real seconds since some fixed date. */
+double stopwatch_wall_time(void);
+
+/* Finds what a measurement costs. Call it once, before any other. */
+void stopwatch_calibrate(void);
+
 void stopwatch_start(void);
 
 /* The seconds since the start, less the cost of measuring and any time spent off the CPU. */

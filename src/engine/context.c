@@ -27,6 +27,12 @@ static struct {
 static void (*entry_being_begun)(void);
 static femode_t initial_float_modes, loaded_float_modes;
 
+/* Set while context_capture() borrows a context. */
+static struct {
+    ucontext_t *registers;
+    size_t depth;
+} wanted;
+
 static bool is_sanitized(void)
 {
     return UNLIKELY(__sanitizer_start_switch_fiber != NULL);
@@ -119,10 +125,32 @@ static void leave(struct context *context, void **sanitizer_state)
         _longjmp(engine.registers, 1);
 }
 
+/* The frame that the registers describe stays alive until the context is continued for real. */
+static COLD void pose(struct context *context)
+{
+    while (wanted.registers) {
+        getcontext(wanted.registers);
+        wanted.depth = context->stack.bottom + context->stack.size -
+                       (const char *)__builtin_frame_address(0);
+        leave(context, &context->sanitizer_state);
+        arrive(context->sanitizer_state);
+    }
+}
+
 void context_leave(struct context *context)
 {
     leave(context, &context->sanitizer_state);
     arrive(context->sanitizer_state);
+    if (UNLIKELY(wanted.registers))
+        pose(context);
+}
+
+size_t context_capture(struct context *context, ucontext_t *registers)
+{
+    wanted.registers = registers;
+    context_continue(context);
+    wanted.registers = NULL;
+    return wanted.depth;
 }
 
 void context_leave_for_good(struct context *context)

@@ -22,6 +22,12 @@ struct context {
 void context_begin(struct context *context, void (*entry)(void));
 void context_continue(struct context *context);
 
+/*
+ * From the engine's stack: the registers from which an unwinder can walk a context that has left.
+ * Returns the depth that its stack has reached.
+ */
+size_t context_capture(struct context *context, ucontext_t *registers);
+
 /* From the context's own stack. */
 void context_leave(struct context *context);
 _Noreturn void context_leave_for_good(struct context *context);

@@ -111,5 +111,7 @@ void threads_run_ready(void)
             stack_was_overrun(&thread->context.stack))
             abort();
         thread_running = NULL;
+        if (thread->kind->set_aside)
+            thread->kind->set_aside();
     }
 }

@@ -22,6 +22,8 @@ struct thread_kind {
     void (*body)(struct thread *self);
     /* Called on the engine's stack, each time that the thread is about to run. */
     void (*prepare)(struct thread *thread);
+    /* If not NULL, called there each time that it has stopped running. */
+    void (*set_aside)(void);
 };
 
 struct thread {

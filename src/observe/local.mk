@@ -1,0 +1,7 @@
+noinst_LTLIBRARIES += %D%/libobserve.la
+%C%_libobserve_la_SOURCES = \
+	%D%/backtrace.c %D%/backtrace.h \
+	%D%/crash.c %D%/crash.h \
+	%D%/deadlock.c %D%/deadlock.h \
+	%D%/library.c %D%/library.h \
+	%D%/source.c %D%/source.h

@@ -14,10 +14,11 @@ struct process {
     struct cpu *cpu;
     int index; /* among all the processes ever launched */
 
-    bool in_program;       /* false during MPI calls and whatever else we do on its behalf */
-    bool is_timed;         /* whether its bursts are measured */
-    bool is_unbenched;     /* between smpi_bench_end() and smpi_bench_begin() */
-    bool has_slept;        /* since it was last switched to */
+    bool in_program;   /* false during MPI calls and whatever else we do on its behalf */
+    bool is_timed;     /* whether its bursts are measured */
+    bool is_unbenched; /* between smpi_bench_end() and smpi_bench_begin() */
+    bool has_slept;    /* since it was last switched to */
+    bool has_run_destructors;
     uint16_t readings;     /* of its clock; wraps around */
     uint16_t open_samples; /* how many sampled blocks it is inside */
 

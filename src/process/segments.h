@@ -33,9 +33,6 @@ void segments_snapshot(void);
 /* From now on, all processes share their data. */
 void segments_share(void);
 
-/* The bytes that each process's data takes at the least. */
-size_t segments_least_size(void);
-
 struct store_arena segments_reserve_stores(size_t count);
 
 /* Gives a store that was never used the data of the snapshot. */

@@ -1,0 +1,31 @@
+# The one library that is installed. Its name is the one that the MPI standard's ABI gives.
+lib_LTLIBRARIES += %D%/libmpi_abi.la
+%C%_libmpi_abi_la_SOURCES = \
+	%D%/headroom.c %D%/headroom.h \
+	%D%/job.c %D%/job.h \
+	%D%/memory_watch.c %D%/memory_watch.h \
+	%D%/start.c
+%C%_libmpi_abi_la_LIBADD = \
+	src/observe/libobserve.la \
+	src/binding/libbinding.la \
+	src/mpi/libmpi.la \
+	src/libc/libstandins.la \
+	src/compute/libcompute.la \
+	src/process/libprocess.la \
+	src/model/libmodel.la \
+	src/platform/libplatform.la \
+	src/engine/libengine.la \
+	src/base/libbase.la
+# initfirst: the program's data is noted before any constructor runs.
+# now: lazy binding would take kilobytes of a rank's stack.
+%C%_libmpi_abi_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,initfirst -Wl,-z,now
+
+install-exec-hook: install-library-alias
+uninstall-hook: uninstall-library-alias
+.PHONY: install-library-alias uninstall-library-alias
+
+install-library-alias:
+	cd "$(DESTDIR)$(libdir)" && rm -f liborrery.so && $(LN_S) libmpi_abi.so.1 liborrery.so
+
+uninstall-library-alias:
+	rm -f "$(DESTDIR)$(libdir)/liborrery.so"

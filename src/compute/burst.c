@@ -1,0 +1,119 @@
+#include "compute/burst.h"
+
+#include "base/message.h"
+#include "base/settings.h"
+#include "process/life.h"
+#include "smpi_extensions.h"
+
+#include <math.h>
+
+static double reference_speed(void)
+{
+    return settings.host_speed > 0 ? settings.host_speed : cpu_fastest_speed();
+}
+
+double burst_flops(double seconds)
+{
+    if (seconds < settings.cpu_threshold)
+        return 0;
+    return seconds * reference_speed();
+}
+
+double burst_measure(const struct process *self)
+{
+    double seconds = stopwatch_stop();
+
+    /* A sample stands for many runs of its block, so none is too short to count. */
+    return self->open_samples ? seconds * reference_speed() : burst_flops(seconds);
+}
+
+void burst_choose_timing(struct process *self)
+{
+    self->is_timed = !self->is_unbenched && (settings.simulate_computation || self->open_samples);
+}
+
+void burst_charge(struct process *self, double flops)
+{
+    self->flops_done += flops;
+    cpu_execute(self->cpu, &self->thread, flops);
+}
+
+struct process *burst_interrupt(void)
+{
+    struct process *self = process_running();
+
+    if (!self || !self->in_program)
+        return NULL;
+    burst_end(self);
+    return self;
+}
+
+void burst_resume(struct process *interrupted)
+{
+    if (interrupted)
+        burst_begin(interrupted);
+}
+
+static struct process *caller_of(const char *function, double amount)
+{
+    if (!on_simulation_thread || !process_current)
+        die("%s was called outside a rank's main thread", function);
+    if (!(amount >= 0 && isfinite(amount)))
+        die("rank %d: %s was given %g, which is not an amount of work", process_current->index,
+            function, amount);
+    return process_current;
+}
+
+static void execute(struct process *self, double flops)
+{
+    if (burst_interrupt()) {
+        burst_charge(self, flops);
+        burst_begin(self);
+    } else {
+        /* A callback cannot wait for a core. */
+        process_delay(self, flops / self->cpu->spec->speed);
+    }
+}
+
+EXPORTED void smpi_execute_flops(double flops)
+{
+    execute(caller_of(__func__, flops), flops);
+}
+
+EXPORTED void smpi_execute_flops_benched(double flops)
+{
+    execute(caller_of(__func__, flops), flops);
+}
+
+EXPORTED void smpi_execute(double seconds)
+{
+    execute(caller_of(__func__, seconds), burst_flops(seconds));
+}
+
+EXPORTED void smpi_execute_benched(double seconds)
+{
+    struct process *self = caller_of(__func__, seconds);
+
+    execute(self, seconds * self->cpu->spec->speed);
+}
+
+static void set_unbenched(bool is_unbenched)
+{
+    struct process *self = burst_interrupt();
+
+    if (!self)
+        return;
+    self->is_unbenched = is_unbenched;
+    burst_choose_timing(self);
+    burst_begin(self);
+}
+
+EXPORTED void smpi_bench_begin(void)
+{
+    set_unbenched(false);
+}
+
+EXPORTED void smpi_bench_end(void)
+{
+    set_unbenched(true);
+}

@@ -1,0 +1,72 @@
+/* Files, through which ranks can see each other's doings. */
+#include "libc/stand_in.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+int __open_2(const char *path, int flags);
+int __open64_2(const char *path, int flags);
+
+static int open_in(int folder, const char *path, int flags, va_list arguments)
+{
+    bool has_mode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE;
+    mode_t mode = has_mode ? va_arg(arguments, mode_t) : 0;
+
+    take_turn();
+    return REAL(openat)(folder, path, flags, mode);
+}
+
+#define OPENER(name, parameters, folder)                                                           \
+    EXPORTED int name parameters                                                                   \
+    {                                                                                              \
+        va_list arguments;                                                                         \
+        va_start(arguments, flags);                                                                \
+        int file = open_in(folder, path, flags, arguments);                                        \
+        va_end(arguments);                                                                         \
+        return file;                                                                               \
+    }
+
+OPENER(open, (const char *path, int flags, ...), AT_FDCWD)
+OPENER(open64, (const char *path, int flags, ...), AT_FDCWD)
+OPENER(openat, (int folder, const char *path, int flags, ...), folder)
+OPENER(openat64, (int folder, const char *path, int flags, ...), folder)
+
+IN_TURN(int, __open_2, (const char *path, int flags), (path, flags))
+IN_TURN(int, __open64_2, (const char *path, int flags), (path, flags))
+IN_TURN(int, creat, (const char *path, mode_t mode), (path, mode))
+IN_TURN(FILE *, fopen, (const char *path, const char *mode), (path, mode))
+IN_TURN(FILE *, fopen64, (const char *path, const char *mode), (path, mode))
+IN_TURN(DIR *, opendir, (const char *path), (path))
+IN_TURN(int, access, (const char *path, int mode), (path, mode))
+IN_TURN(int, mkdir, (const char *path, mode_t mode), (path, mode))
+IN_TURN(int, rmdir, (const char *path), (path))
+IN_TURN(int, remove, (const char *path), (path))
+IN_TURN(int, unlink, (const char *path), (path))
+IN_TURN(int, rename, (const char *from, const char *to), (from, to))
+IN_TURN(int, stat, (const char *path, struct stat *status), (path, status))
+IN_TURN(int, stat64, (const char *path, struct stat64 *status), (path, status))
+IN_TURN(int, lstat, (const char *path, struct stat *status), (path, status))
+IN_TURN(int, lstat64, (const char *path, struct stat64 *status), (path, status))
+
+/* What the command prints comes after what ranks have printed. */
+static void before_command(void)
+{
+    take_turn();
+    fflush(stdout);
+}
+
+EXPORTED int system(const char *command)
+{
+    before_command();
+    return REAL(system)(command);
+}
+
+EXPORTED FILE *popen(const char *command, const char *mode)
+{
+    before_command();
+    return REAL(popen)(command, mode);
+}

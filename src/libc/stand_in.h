@@ -1,0 +1,38 @@
+/*
+ * Each file of this folder defines functions of the C library, so that each rank seems to have
+ * that library to itself. Include this header first.
+ */
+#ifndef ORRERY_LIBC_STAND_IN_H
+#define ORRERY_LIBC_STAND_IN_H
+
+/* These would rename the functions that we define, or give them inline bodies. */
+#undef _FORTIFY_SOURCE
+#undef _FILE_OFFSET_BITS
+#undef _TIME_BITS
+#include <features.h>
+#undef __USE_EXTERN_INLINES
+
+#include "compute/burst.h"
+#include "process/libc_state.h"
+#include "process/life.h"
+#include "process/real.h"
+
+/* Before anything that the world outside can see: lets ranks that are earlier in time go first. */
+static inline void take_turn(void)
+{
+    struct process *self = burst_interrupt();
+
+    if (self)
+        thread_catch_up(&self->thread);
+    burst_resume(self);
+}
+
+/* Defines a function that takes its turn and is otherwise the real one. */
+#define IN_TURN(type, name, parameters, arguments)                                                 \
+    EXPORTED type name parameters                                                                  \
+    {                                                                                              \
+        take_turn();                                                                               \
+        return REAL(name) arguments; /* NOLINT(bugprone-macro-parentheses) */                      \
+    }
+
+#endif

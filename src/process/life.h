@@ -1,0 +1,38 @@
+/* How processes begin and end: for the layers that supply the program and stand in for libc. */
+#ifndef ORRERY_PROCESS_LIFE_H
+#define ORRERY_PROCESS_LIFE_H
+
+#include "process/process.h"
+
+/* False in the program's own kernel threads, and in a child made by fork(). */
+extern _Thread_local bool on_simulation_thread __attribute__((tls_model("initial-exec")));
+
+/* What each process runs, with its own copy of the arguments. It ends with process_end(). */
+extern void (*process_program)(struct process *self, int argc, char **argv);
+
+struct process_outcome {
+    size_t ended_count;
+    double last_end;
+    const struct process *first_to_fail; /* NULL while every status is zero */
+    int status;
+};
+
+extern struct process_outcome processes_outcome;
+
+/* Call it on the simulation's thread, before any constructor of the program has run. */
+void processes_boot(void);
+
+/* The process on whose own stack the caller runs, or NULL. */
+static inline struct process *process_running(void)
+{
+    struct process *self = process_current;
+
+    return on_simulation_thread && self && &self->thread == thread_running ? self : NULL;
+}
+
+/* Advances the clock and never suspends: for callbacks. */
+void process_delay(struct process *self, double seconds);
+
+_Noreturn void process_end(struct process *self, int status);
+
+#endif

@@ -1,0 +1,63 @@
+/* The ELF objects that were loaded with the program, and which of them each process has to itself.
+ */
+#ifndef ORRERY_PROCESS_OBJECTS_H
+#define ORRERY_PROCESS_OBJECTS_H
+
+#include <link.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct range {
+    uintptr_t start, end;
+};
+
+static inline bool range_holds(struct range range, uintptr_t address)
+{
+    return range.start <= address && address < range.end;
+}
+
+struct object {
+    struct dl_phdr_info elf;
+    const char *name; /* without its folder; empty for the program */
+    struct range extent;
+    const ElfW(Dyn) * dynamic;
+    bool is_private;
+
+    void (*init)(int argc, char **argv, char **envp);
+    void (*fini)(void);
+    struct range preinit_array, init_array, fini_array;
+};
+
+/* Call it once, before any constructor of the program or of its libraries has run. */
+void objects_survey(void);
+
+/* The private objects, each after those that it needs. The program comes last. */
+size_t objects_private_count(void);
+const struct object *objects_private(size_t index);
+
+/* NULL for an address in none of them, as in a library that dlopen() added. */
+const struct object *object_at(const void *address);
+bool objects_keep_private(const void *address);
+bool objects_is_ours(const void *address);
+
+/* Whether the object's name starts with one of these, of which the last is NULL. */
+bool object_is_among(const struct object *object, const char *const *prefixes);
+
+/* The slots through which the object calls other objects' functions. May be empty. */
+struct range object_call_slots(const struct object *object);
+
+/* Calls `visit` for each variable of a library that the linker moved into the program. */
+void objects_each_moved_variable(void (*visit)(struct range variable, bool is_private));
+
+/*
+ * Runs constructors. The loader has already run some on the data of the first process, which
+ * gets only the rest.
+ */
+void objects_initialise(bool is_first_process, int argc, char **argv);
+
+/* Run the destructors of the private objects, and of the others. */
+void objects_finalise_private(void);
+void objects_finalise_shared(void);
+
+#endif

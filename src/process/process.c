@@ -1,0 +1,211 @@
+#include "process/process.h"
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "process/libc_state.h"
+#include "process/life.h"
+#include "process/objects.h"
+
+#include <alloca.h>
+#include <math.h>
+#include <pthread.h>
+#include <string.h>
+
+enum {
+    /* Longer arguments go to the heap, so that a small program stays within one page of stack. */
+    MOST_ARGUMENT_BYTES_ON_STACK = 256,
+    STATUS_MASK = 0xff,
+};
+
+/* The processes of one call to processes_launch(). */
+struct launch {
+    char *first;
+    size_t stride, first_index;
+    int argc;
+    char *arguments; /* end to end, each with its terminator */
+    size_t argument_bytes;
+};
+
+struct process *process_current, *process_loaded;
+_Thread_local bool on_simulation_thread;
+void (*process_program)(struct process *self, int argc, char **argv);
+void (*process_on_exit)(struct process *self, int status);
+struct process_outcome processes_outcome;
+
+static struct {
+    struct launch *items;
+    size_t count, capacity;
+} launches;
+
+static size_t launched_count;
+
+static const struct launch *launch_of(size_t index)
+{
+    size_t low = 0;
+    size_t high = launches.count;
+
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (launches.items[middle].first_index <= index)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &launches.items[low];
+}
+
+struct process *process_at(size_t index)
+{
+    const struct launch *launch = launch_of(index);
+
+    return (struct process *)(launch->first + (index - launch->first_index) * launch->stride);
+}
+
+size_t process_count(void)
+{
+    return launched_count;
+}
+
+bool process_straddles(const void *low, const void *high)
+{
+    for (size_t i = 0; i < segments.count; i++) {
+        uintptr_t start = segments.items[i].start;
+        uintptr_t end = start + segments.items[i].size;
+        if ((uintptr_t)low < end && start < (uintptr_t)high)
+            return (uintptr_t)low < start || end < (uintptr_t)high;
+    }
+    return false;
+}
+
+static void load(struct process *process)
+{
+    if (process == process_loaded)
+        return;
+    segments_swap(process_loaded->store, process->store);
+    libc_state_swap(process_loaded, process);
+    process_loaded = process;
+}
+
+struct process *process_visit(struct process *process)
+{
+    struct process *previous = process_current;
+
+    if (process)
+        load(process);
+    process_current = process;
+    return previous;
+}
+
+static void prepare(struct thread *thread)
+{
+    struct process *process = CONTAINER_OF(thread, struct process, thread);
+
+    load(process);
+    process->has_slept = false;
+    process_current = process;
+}
+
+static void set_aside(void)
+{
+    process_current = NULL;
+}
+
+static void unpack_arguments(const struct launch *launch, char **argv)
+{
+    char *text = memcpy(argv + launch->argc + 1, launch->arguments, launch->argument_bytes);
+
+    for (int i = 0; i < launch->argc; i++) {
+        argv[i] = text;
+        text += strlen(text) + 1;
+    }
+    argv[launch->argc] = NULL;
+}
+
+static void live(struct thread *thread)
+{
+    struct process *self = CONTAINER_OF(thread, struct process, thread);
+    const struct launch *launch = launch_of(self->index);
+    size_t bytes = (launch->argc + 1) * sizeof(char *) + launch->argument_bytes;
+    char **argv = NULL;
+
+    if (bytes <= MOST_ARGUMENT_BYTES_ON_STACK)
+        argv = alloca(bytes);
+    else
+        argv = libc_state_in_use()->long_arguments = allocate(bytes, 1);
+    unpack_arguments(launch, argv);
+    process_program(self, launch->argc, argv);
+}
+
+static void pack_arguments(struct launch *launch, char **argv)
+{
+    for (int i = 0; i < launch->argc; i++)
+        launch->argument_bytes += strlen(argv[i]) + 1;
+
+    char *text = launch->arguments = allocate(launch->argument_bytes, 1);
+    for (int i = 0; i < launch->argc; i++)
+        text = stpcpy(text, argv[i]) + 1;
+}
+
+void processes_launch(struct process *first, size_t stride, size_t count, const uint32_t *hosts,
+                      int argc, char **argv, double date)
+{
+    static const struct thread_kind kind = {
+        .body = live, .prepare = prepare, .set_aside = set_aside};
+    struct launch launch = {(char *)first, stride, launched_count, argc, NULL, 0};
+    struct stack_arena stacks = stacks_reserve(count, settings.stack_size);
+    struct store_arena stores = segments_reserve_stores(count);
+
+    pack_arguments(&launch, argv);
+    launches.items = make_room(launches.items, launches.count, &launches.capacity, sizeof launch);
+    launches.items[launches.count++] = launch;
+
+    for (size_t i = 0; i < count; i++) {
+        struct process *process = (struct process *)(launch.first + i * stride);
+
+        process->index = (int)launched_count++;
+        process->cpu = cpu_move_in(hosts[i]);
+        process->store = stores.start + i * stores.stride;
+        if (process_loaded) {
+            segments_fill(process->store);
+        } else {
+            process_loaded = process;
+            libc_state_adopt(process);
+        }
+        thread_start(&process->thread, &kind, stacks_take(&stacks, i), date);
+    }
+}
+
+void process_end(struct process *self, int status)
+{
+    status &= STATUS_MASK;
+    thread_catch_up(&self->thread);
+    if (status != 0 && !processes_outcome.first_to_fail) {
+        processes_outcome.first_to_fail = self;
+        processes_outcome.status = status;
+    }
+    if (process_on_exit)
+        process_on_exit(self, status);
+    processes_outcome.ended_count++;
+    processes_outcome.last_end = fmax(processes_outcome.last_end, self->thread.clock);
+    thread_exit(&self->thread);
+}
+
+/* The child would write again what other ranks have left in their buffers. */
+static void before_fork(void)
+{
+    fflush(NULL);
+}
+
+static void in_forked_child(void)
+{
+    on_simulation_thread = false;
+}
+
+void processes_boot(void)
+{
+    on_simulation_thread = true;
+    objects_survey();
+    segments_snapshot();
+    libc_state_snapshot();
+    pthread_atfork(before_fork, NULL, in_forked_child);
+}

@@ -1,0 +1,262 @@
+#include "process/segments.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "process/objects.h"
+#include "process/real.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum {
+    /* From this size, moving pages beats copying them. */
+    LEAST_MOVED = 192 << 10,
+    /* The kernel moves a whole page table at once between addresses that agree modulo its reach. */
+    PAGE_TABLE_REACH = 2 << 20,
+    CACHE_LINE = 64,
+    COMPARED_AT_ONCE = 4096,
+};
+
+/* Part of a segment. */
+struct piece_of_data {
+    char *address;
+    size_t size, offset;
+    const char *snapshot; /* only for the parts that do not start as zeros */
+};
+
+struct pieces {
+    struct piece_of_data *items;
+    size_t count, capacity;
+};
+
+struct ranges {
+    struct range *items;
+    size_t count, capacity;
+};
+
+struct segment_table segments;
+
+static struct pieces copied, moved, initialised;
+static struct ranges shared_variables, private_variables;
+static size_t store_size;
+
+/* AddressSanitizer's versions would object to the padding that it puts between globals. */
+static void *(*copy_bytes)(void *, const void *, size_t);
+static int (*compare_bytes)(const void *, const void *, size_t);
+
+static struct piece_of_data *add_piece(struct pieces *pieces, const struct segment *segment,
+                                       uintptr_t start, uintptr_t end)
+{
+    if (start >= end)
+        return NULL;
+    pieces->items =
+        make_room(pieces->items, pieces->count, &pieces->capacity, sizeof *pieces->items);
+    pieces->items[pieces->count] = (struct piece_of_data){
+        (char *)start, end - start, segment->offset + (start - segment->start), NULL};
+    return &pieces->items[pieces->count++];
+}
+
+static void add_range(struct ranges *ranges, struct range range)
+{
+    ranges->items =
+        make_room(ranges->items, ranges->count, &ranges->capacity, sizeof *ranges->items);
+    ranges->items[ranges->count++] = range;
+}
+
+static void note_moved_variable(struct range variable, bool is_private)
+{
+    add_range(is_private ? &private_variables : &shared_variables, variable);
+}
+
+static uintptr_t page_above(uintptr_t address)
+{
+    return roundup(address, (uintptr_t)getpagesize());
+}
+
+static uintptr_t page_below(uintptr_t address)
+{
+    return address - address % (uintptr_t)getpagesize();
+}
+
+static void take_snapshot(const struct segment *segment, uintptr_t start, uintptr_t end)
+{
+    struct piece_of_data *piece = add_piece(&initialised, segment, start, end);
+
+    if (piece)
+        piece->snapshot = copy_bytes(allocate(piece->size, 1), piece->address, piece->size);
+}
+
+/* Plans how to swap a range that lies in one mapping, leaving out the shared variables. */
+static void plan_swapping(const struct segment *segment, uintptr_t start, uintptr_t end)
+{
+    for (size_t i = 0; i < shared_variables.count && start < end; i++) {
+        struct range hole = shared_variables.items[i];
+        if (hole.start < end && start < hole.end) {
+            plan_swapping(segment, start, hole.start);
+            plan_swapping(segment, hole.end, end);
+            return;
+        }
+    }
+    if (end < start + LEAST_MOVED) {
+        add_piece(&copied, segment, start, end);
+        return;
+    }
+    add_piece(&copied, segment, start, page_above(start));
+    add_piece(&moved, segment, page_above(start), page_below(end));
+    add_piece(&copied, segment, page_below(end), end);
+}
+
+/* The bytes from `zeros` on start as zeros. */
+static void add_segment(uintptr_t start, uintptr_t zeros, uintptr_t end)
+{
+    static size_t capacity;
+
+    if (start >= end)
+        return;
+    bool is_large = end - start >= LEAST_MOVED;
+    size_t alignment = is_large ? PAGE_TABLE_REACH : CACHE_LINE;
+    struct segment segment = {start, end - start, store_size + (start - store_size) % alignment};
+
+    store_size = segment.offset + segment.size;
+    segments.items = make_room(segments.items, segments.count, &capacity, sizeof segment);
+    segments.items[segments.count++] = segment;
+
+    /* The file's pages and the anonymous ones after them are two mappings. */
+    uintptr_t boundary = is_large ? MIN(MAX(page_above(zeros), start), end) : end;
+    plan_swapping(&segment, start, boundary);
+    plan_swapping(&segment, boundary, end);
+
+    take_snapshot(&segment, start, zeros);
+    for (size_t i = 0; i < private_variables.count; i++)
+        if (range_holds((struct range){start, end}, private_variables.items[i].start))
+            take_snapshot(&segment, private_variables.items[i].start,
+                          private_variables.items[i].end);
+}
+
+static uintptr_t skip(uintptr_t address, struct range range)
+{
+    return range_holds(range, address) ? range.end : address;
+}
+
+static struct range read_only_after_relocation(const struct dl_phdr_info *elf)
+{
+    for (int i = 0; i < elf->dlpi_phnum; i++) {
+        const ElfW(Phdr) *header = &elf->dlpi_phdr[i];
+        uintptr_t start = elf->dlpi_addr + header->p_vaddr;
+        if (header->p_type == PT_GNU_RELRO)
+            return (struct range){start, start + header->p_memsz};
+    }
+    return (struct range){0, 0};
+}
+
+static void add_segments_of(const struct object *object)
+{
+    const struct dl_phdr_info *elf = &object->elf;
+
+    /* Shared, so that lazy binding looks each function up once. */
+    add_range(&shared_variables, object_call_slots(object));
+    for (int i = 0; i < elf->dlpi_phnum; i++) {
+        const ElfW(Phdr) *header = &elf->dlpi_phdr[i];
+        uintptr_t start = elf->dlpi_addr + header->p_vaddr;
+
+        if (header->p_type == PT_TLS && elf->dlpi_tls_data)
+            start = (uintptr_t)elf->dlpi_tls_data;
+        else if (header->p_type != PT_LOAD || !(header->p_flags & PF_W))
+            continue;
+        add_segment(skip(skip(start, read_only_after_relocation(elf)), object_call_slots(object)),
+                    start + header->p_filesz, start + header->p_memsz);
+    }
+}
+
+void segments_snapshot(void)
+{
+    copy_bytes = REAL(memmove);
+    compare_bytes = REAL(memcmp);
+    objects_each_moved_variable(note_moved_variable);
+    /* The program first: its data is the likeliest to be looked for. */
+    for (size_t i = objects_private_count(); i > 0; i--)
+        add_segments_of(objects_private(i - 1));
+}
+
+void segments_share(void)
+{
+    segments.count = copied.count = moved.count = initialised.count = 0;
+    store_size = 0;
+}
+
+struct store_arena segments_reserve_stores(size_t count)
+{
+    size_t alignment = moved.count ? PAGE_TABLE_REACH : CACHE_LINE;
+    size_t stride = roundup(store_size + 1, alignment);
+    uintptr_t start = (uintptr_t)reserve_zeroed(count + 1, stride);
+
+    /* A huge page would make one touched byte cost 2 MiB. */
+    madvise((void *)start, (count + 1) * stride, MADV_NOHUGEPAGE);
+    return (struct store_arena){(char *)roundup(start, alignment), stride};
+}
+
+/* Writes only the pages that differ, so that those never touched go on costing nothing. */
+static void copy_sparingly(char *to, const char *from, size_t size)
+{
+    while (size > 0) {
+        size_t part = MIN(size, COMPARED_AT_ONCE - (uintptr_t)to % COMPARED_AT_ONCE);
+        if (compare_bytes(to, from, part) != 0)
+            copy_bytes(to, from, part);
+        to += part;
+        from += part;
+        size -= part;
+    }
+}
+
+static void save(char *to, const char *from, size_t size)
+{
+    if (size < COMPARED_AT_ONCE)
+        copy_bytes(to, from, size);
+    else
+        copy_sparingly(to, from, size);
+}
+
+void segments_fill(char *store)
+{
+    for (size_t i = 0; i < initialised.count; i++) {
+        const struct piece_of_data *piece = &initialised.items[i];
+        save(store + piece->offset, piece->snapshot, piece->size);
+    }
+}
+
+/* Leaves an empty mapping behind, lest another take the place and be destroyed by the next move. */
+static bool move_pages(char *to, char *from, size_t size)
+{
+    static bool must_refill;
+    const int flags = MREMAP_MAYMOVE | MREMAP_FIXED;
+
+    if (!must_refill && mremap(from, size, size, flags | MREMAP_DONTUNMAP, to) != MAP_FAILED)
+        return true;
+    must_refill = true;
+    return mremap(from, size, size, flags, to) != MAP_FAILED &&
+           mmap(from, size, PROT_READ | PROT_WRITE,
+                MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) != MAP_FAILED;
+}
+
+static void swap_by_moving(const struct piece_of_data *piece, char *save_to, char *load_from)
+{
+    if (!move_pages(save_to + piece->offset, piece->address, piece->size) ||
+        !move_pages(piece->address, load_from + piece->offset, piece->size))
+        die("out of memory mappings for the ranks' %zu KiB of global variables (%s). Use fewer "
+            "ranks, move large arrays to the heap, or raise the sysctl vm.max_map_count",
+            piece->size >> 10, strerror(errno));
+}
+
+void segments_swap(char *save_to, char *load_from)
+{
+    for (size_t i = 0; i < copied.count; i++) {
+        const struct piece_of_data *piece = &copied.items[i];
+        save(save_to + piece->offset, piece->address, piece->size);
+        copy_bytes(piece->address, load_from + piece->offset, piece->size);
+    }
+    for (size_t i = 0; i < moved.count; i++)
+        swap_by_moving(&moved.items[i], save_to, load_from);
+}

@@ -1,0 +1,104 @@
+#include "runtime/job.h"
+
+#include "base/message.h"
+#include "base/settings.h"
+#include "compute/burst.h"
+#include "libc/clocks.h"
+#include "libc/exit.h"
+#include "model/machine.h"
+#include "mpi/world.h"
+#include "observe/backtrace.h"
+#include "observe/crash.h"
+#include "observe/deadlock.h"
+#include "observe/source.h"
+#include "platform/placement.h"
+#include "process/life.h"
+#include "process/objects.h"
+#include "runtime/memory_watch.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define SECONDS_BEFORE_PROGRESS 2.0
+#define SECONDS_BETWEEN_PROGRESS 0.25
+
+static main_function *program_main;
+static struct placement placement;
+static double started_at;
+
+static void run_program(struct process *self, int argc, char **argv)
+{
+    /* Constructors are not measured, as the loader has run some of rank 0's already. */
+    self->in_program = true;
+    if (self->index == 0 || settings.privatize)
+        objects_initialise(self->index == 0, argc, argv);
+    burst_choose_timing(self);
+    burst_begin(self);
+    exit_rank(program_main(argc, argv, environ));
+}
+
+static void stop_for_rank(struct process *process, int status)
+{
+    uintptr_t site = 0;
+
+    if (process) {
+        process->in_program = false;
+        site = backtrace_call_site(process);
+    }
+    if (site)
+        say("  rank %d: called from %s", process->index, source_describe(site));
+    stop(status);
+}
+
+static void show_progress(void)
+{
+    static double next_due = SECONDS_BEFORE_PROGRESS;
+    double elapsed = stopwatch_wall_time() - started_at;
+
+    if (elapsed < next_due)
+        return;
+    next_due = elapsed + SECONDS_BETWEEN_PROGRESS;
+    say_in_passing("orrery: %.6g s simulated in %.0f s, %zu of %zu ranks finished", engine_now,
+                   elapsed, processes_outcome.ended_count, process_count());
+}
+
+static _Noreturn void conclude(void)
+{
+    const struct process_outcome *outcome = &processes_outcome;
+    size_t stuck = process_count() - outcome->ended_count;
+
+    if (outcome->first_to_fail)
+        complain("rank %d exited with status %d", outcome->first_to_fail->index, outcome->status);
+    if (stuck > 0) {
+        complain("deadlock at %.9g s: %zu of %zu ranks %s for what can no longer happen",
+                 engine_now, stuck, process_count(), stuck == 1 ? "waits" : "wait");
+        deadlock_report();
+        stop(outcome->status ? outcome->status : EXIT_FAILURE);
+    }
+    say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time",
+        outcome->last_end, process_count(), process_count() == 1 ? "" : "s",
+        stopwatch_wall_time() - started_at);
+    exit_job(outcome->status ? outcome->status : world_exit_status());
+}
+
+void job_run(main_function *main, int argc, char **argv)
+{
+    started_at = stopwatch_wall_time();
+    program_main = main;
+    process_program = run_program;
+    world_on_fatal = stop_for_rank;
+
+    placement = placement_from_settings();
+    if (!settings.privatize)
+        segments_share();
+    crashes_watch();
+    memory_watch_start(placement.rank_count);
+    clocks_start();
+    exits_start();
+    stopwatch_calibrate();
+    machine_start(placement.platform);
+    world_start(placement.rank_count, placement.hosts, argc, argv);
+
+    engine_run(isatty(STDERR_FILENO) ? show_progress : NULL);
+    conclude();
+}

@@ -1,0 +1,98 @@
+#include "runtime/memory_watch.h"
+
+#include "base/message.h"
+#include "base/settings.h"
+#include "process/life.h"
+#include "runtime/headroom.h"
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+/*
+ * One burst can fill the memory, so the checks come from a timer. It counts CPU time, and so never
+ * interrupts a system call. Its signal is one that debuggers pass on and programs seldom use.
+ */
+#define WATCH_SIGNAL SIGURG
+
+#define MIB (1024.0 * 1024.0)
+#define FASTEST_GROWTH 16e9 /* bytes in a second of CPU time */
+#define LEAST_INTERVAL 0.002
+#define LARGEST_RESERVE (256 * MIB)
+
+enum {
+    /* What is kept free is this part of the memory, up to LARGEST_RESERVE. */
+    RESERVE_DIVISOR = 16,
+    PAGE_TABLE_ENTRY = 8,
+};
+
+static timer_t timer;
+
+static double spare(struct headroom room)
+{
+    return room.available - fmin(LARGEST_RESERVE, room.total / RESERVE_DIVISOR);
+}
+
+static double peak_use(void)
+{
+    struct rusage usage;
+
+    getrusage(RUSAGE_SELF, &usage);
+    return 1024.0 * (double)usage.ru_maxrss;
+}
+
+/* The next check comes before the job can have used up what is left. */
+static void plan_check(struct headroom room)
+{
+    double seconds = fmin(1, fmax(LEAST_INTERVAL, spare(room) / FASTEST_GROWTH));
+    struct itimerspec once = {.it_value = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}};
+
+    timer_settime(timer, 0, &once, NULL);
+}
+
+static void check(int signal)
+{
+    int own_errno = errno;
+    struct headroom room = headroom_measure("");
+
+    (void)signal;
+    /* A small job on a full machine is not the one that the kernel would kill. */
+    if (spare(room) < 0 && peak_use() > room.available) {
+        if (process_current)
+            process_current->in_program = false;
+        die("out of memory: the job has taken %.0f MiB, and only %.0f MiB are left. Use fewer "
+            "ranks (-np), or fold large arrays with SMPI_SHARED_MALLOC or "
+            "--cfg=smpi/auto-shared-malloc-thresh:BYTES",
+            peak_use() / MIB, fmax(0, room.available) / MIB);
+    }
+    plan_check(room);
+    errno = own_errno;
+}
+
+static void refuse_if_too_many(size_t rank_count, struct headroom room)
+{
+    double page = getpagesize();
+    double page_tables = fmin(page, (double)settings.stack_size / page * PAGE_TABLE_ENTRY);
+    double least = (double)rank_count * (page + page_tables + sizeof(struct process));
+
+    if (least > room.available)
+        die("out of memory: %zu ranks need at least %.0f MiB to start, and %.0f MiB are available. "
+            "Use fewer ranks (-np), or smaller stacks (--cfg=contexts/stack-size:KIB)",
+            rank_count, least / MIB, fmax(0, room.available) / MIB);
+}
+
+void memory_watch_start(size_t rank_count)
+{
+    struct headroom room = headroom_measure("");
+    struct sigaction action = {.sa_handler = check, .sa_flags = SA_ONSTACK | SA_RESTART};
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = WATCH_SIGNAL};
+
+    refuse_if_too_many(rank_count, room);
+    event._sigev_un._tid = gettid();
+    sigaction(WATCH_SIGNAL, &action, NULL);
+    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
+        plan_check(room);
+}

@@ -1,0 +1,10 @@
+/* Stops a job that does not fit in memory, with advice, before the kernel kills it without any. */
+#ifndef ORRERY_RUNTIME_MEMORY_WATCH_H
+#define ORRERY_RUNTIME_MEMORY_WATCH_H
+
+#include <stddef.h>
+
+/* Refuses a job whose ranks cannot even start, and watches any other. After crashes_watch(). */
+void memory_watch_start(size_t rank_count);
+
+#endif
