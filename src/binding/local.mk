@@ -5,6 +5,7 @@ API_CHAPTERS = \
 	%D%/api/environment.api \
 	%D%/api/group.api \
 	%D%/api/info.api \
+	%D%/api/operation.api \
 	%D%/api/point_to_point.api \
 	%D%/api/request.api
 
@@ -15,6 +16,7 @@ GENERATED_WRAPPERS = \
 	%D%/generated/environment.c \
 	%D%/generated/group.c \
 	%D%/generated/info.c \
+	%D%/generated/operation.c \
 	%D%/generated/point_to_point.c \
 	%D%/generated/request.c
 

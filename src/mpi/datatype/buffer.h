@@ -2,7 +2,10 @@
 #ifndef ORRERY_MPI_DATATYPE_BUFFER_H
 #define ORRERY_MPI_DATATYPE_BUFFER_H
 
+#include "compute/fold.h"
 #include "mpi/datatype/datatype.h"
+
+#include <string.h>
 
 static inline MPI_Count buffer_bytes(const struct buffer *buffer)
 {
@@ -11,7 +14,7 @@ static inline MPI_Count buffer_bytes(const struct buffer *buffer)
 
 static inline struct buffer buffer_of_bytes(const void *address, MPI_Count bytes)
 {
-    return (struct buffer){(char *)address, bytes, datatype_of(MPI_BYTE)};
+    return (struct buffer){(char *)address, bytes, datatype_named(MPI_BYTE)};
 }
 
 /* `count` elements, from the one numbered `first`. */
@@ -23,18 +26,55 @@ static inline struct buffer buffer_slice(const struct buffer *buffer, MPI_Count 
     return (struct buffer){(char *)address, count, buffer->type};
 }
 
+/* Where the data of a dense buffer really starts. A NULL owner stands for our own memory. */
+static inline char *buffer_locate(const struct rank *owner, const struct buffer *buffer)
+{
+    char *start = (char *)((uintptr_t)buffer->address + (uintptr_t)buffer->type->true_lb);
+
+    return owner ? process_locate(&owner->process, start) : start;
+}
+
+/* Like buffer_copy(), after skipping some bytes of each side's data. */
+void buffer_copy_part(struct rank *to_owner, const struct buffer *to, MPI_Count to_skip,
+                      struct rank *from_owner, const struct buffer *from, MPI_Count from_skip,
+                      MPI_Count bytes);
+
 /*
  * Copies the first `bytes` of one buffer's data to the other's, whatever their layouts and
  * whichever rank is loaded. Folded bytes are skipped. Our own memory may be given any owner.
  */
-void buffer_copy(struct rank *to_owner, const struct buffer *to, struct rank *from_owner,
-                 const struct buffer *from, MPI_Count bytes);
+static inline void buffer_copy(struct rank *to_owner, const struct buffer *to,
+                               struct rank *from_owner, const struct buffer *from, MPI_Count bytes)
+{
+    if (UNLIKELY(!to->type->is_dense || !from->type->is_dense || folds_exist))
+        buffer_copy_part(to_owner, to, 0, from_owner, from, 0, bytes);
+    else if (bytes > 0)
+        memmove(buffer_locate(to_owner, to), buffer_locate(from_owner, from), (size_t)bytes);
+}
+
+/* The bytes that the data lies among, which start at `low` from the buffer's address. */
+struct span {
+    MPI_Count low, size;
+};
+
+struct span buffer_span(const struct buffer *buffer);
 
 /* Whether all of the buffer lies in folded memory, so that its contents mean nothing. */
 bool buffer_is_folded(const struct buffer *buffer);
 
+int check_any_buffer(struct rank *self, const char *names, const void *address, MPI_Count count,
+                     MPI_Datatype type, struct buffer *buffer);
+
 /* `names` holds the names of the three arguments, each ended by a NUL. */
-int check_buffer(struct rank *self, const char *names, const void *address, MPI_Count count,
-                 MPI_Datatype type, struct buffer *buffer);
+static inline int check_buffer(struct rank *self, const char *names, const void *address,
+                               MPI_Count count, MPI_Datatype type, struct buffer *buffer)
+{
+    if (UNLIKELY((uintptr_t)type - FIRST_NAMED_DATATYPE >= NAMED_DATATYPES ||
+                 !datatype_named(type)->is_predefined || (uint64_t)count > UINT32_MAX ||
+                 (uintptr_t)address <= (uintptr_t)MPI_IN_PLACE))
+        return check_any_buffer(self, names, address, count, type, buffer);
+    *buffer = (struct buffer){(char *)address, count, datatype_named(type)};
+    return MPI_SUCCESS;
+}
 
 #endif
