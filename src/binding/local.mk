@@ -7,6 +7,8 @@ API_CHAPTERS = \
 	%D%/api/info.api \
 	%D%/api/operation.api \
 	%D%/api/point_to_point.api \
+	%D%/api/session.api \
+	%D%/api/topology.api \
 	%D%/api/request.api
 
 GENERATED_WRAPPERS = \
@@ -18,6 +20,8 @@ GENERATED_WRAPPERS = \
 	%D%/generated/info.c \
 	%D%/generated/operation.c \
 	%D%/generated/point_to_point.c \
+	%D%/generated/session.c \
+	%D%/generated/topology.c \
 	%D%/generated/request.c
 
 GENERATOR_INPUTS = $(API_CHAPTERS) %D%/api/constants.txt %D%/api/mpi.h.in \

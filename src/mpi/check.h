@@ -4,6 +4,8 @@
 
 #include "mpi/error.h"
 
+#include <string.h>
+
 enum {
     LARGEST_TAG = (1 << 30) - 1
 };
@@ -25,6 +27,15 @@ static inline int check_array(struct rank *self, const char *name, const void *a
                               MPI_Count length)
 {
     return length > 0 ? check_pointer(self, name, array) : MPI_SUCCESS;
+}
+
+/* `room` counts the terminator. */
+static inline int check_text(struct rank *self, int error_class, const char *name, const char *text,
+                             size_t room)
+{
+    if (text && strnlen(text, room) == room)
+        return FAIL(self, error_class, "%s is longer than %zu characters", name, room - 1);
+    return check_pointer(self, name, text);
 }
 
 static inline int check_not_negative(struct rank *self, int error_class, const char *name,

@@ -35,6 +35,7 @@ enum rank_part {
     PART_FILES,
     PART_INFO,
     PART_POLLING,
+    PART_SESSIONS,
     PART_SPAWN,
     PART_TOOL,
     RANK_PARTS

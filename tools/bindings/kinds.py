@@ -116,6 +116,8 @@ KINDS: dict[str, Kind] = {
     **handle_kinds("request"),
     "intracomm": checked_object("MPI_Comm", "comm", "intracomm", is_scope=True),
     "intercomm": checked_object("MPI_Comm", "comm", "intercomm", is_scope=True),
+    **{topology: checked_object("MPI_Comm", "comm", topology, is_scope=True)
+       for topology in ("cartesian", "graph", "dist_graph")},
     "group_view": checked_object("MPI_Group", "group_view", "group_view"),
     **{f"{name}_scope": checked_object(f"MPI_{name.capitalize()}", "error_scope", f"{name}_scope",
                                        is_scope=True)

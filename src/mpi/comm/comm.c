@@ -3,6 +3,8 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "mpi/coll/internal.h"
+#include "mpi/comm/session.h"
+#include "mpi/comm/topology.h"
 #include "mpi/errhandler.h"
 #include "mpi/p2p/internal.h"
 
@@ -42,6 +44,8 @@ void comm_destroy(struct comm *comm)
     errhandler_release(comm->scope.handler);
     node_layout_release(comm->nodes);
     bsend_abandon(comm->buffer);
+    session_release(comm->session);
+    topology_release(comm->topology);
     group_release(comm->peers);
     group_release(comm->group);
     free(comm->name);

@@ -102,4 +102,14 @@ static inline int check_rank_at(struct rank *self, const char *name, const int *
     return MPI_SUCCESS;
 }
 
+static inline int check_ranks(struct rank *self, const char *name, const int *ranks, int count,
+                              int size)
+{
+    int error = check_array(self, name, ranks, count);
+
+    for (int i = 0; i < count && !error; i++)
+        error = check_rank_at(self, name, ranks, i, size);
+    return error;
+}
+
 #endif

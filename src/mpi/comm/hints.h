@@ -4,6 +4,9 @@
 
 #include "mpi/comm/comm.h"
 
+/* A new info with the hints that communicators and sessions always have. */
+struct info *hints_create(void);
+
 /* `hints` may be NULL. Unknown keys are ignored. */
 void comm_take_hints(struct comm *comm, const struct info *hints);
 

@@ -3,6 +3,7 @@
 #include "mpi/calls.h"
 #include "mpi/comm/comm.h"
 #include "mpi/comm/group_algebra.h"
+#include "mpi/comm/session.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,8 +39,10 @@ int mpi_comm_test_inter(struct rank *self, struct comm *comm, int *flag)
 
 int mpi_comm_group(struct rank *self, struct comm *comm, MPI_Group *group, int is_remote)
 {
+    MPI_Session session = comm->session ? comm->session->scope.handle : MPI_SESSION_NULL;
+
     (void)self;
-    *group = group_publish(is_remote ? comm->peers : comm->group);
+    *group = group_publish_in(is_remote ? comm->peers : comm->group, session);
     return MPI_SUCCESS;
 }
 

@@ -11,6 +11,28 @@ struct neighbours {
     bool is_cartesian;
 };
 
+/* One rank's. Each kind embeds it at the start of a block from allocate(). It never changes. */
+struct topology {
+    int kind; /* MPI_CART, MPI_GRAPH or MPI_DIST_GRAPH */
+    long references;
+    struct neighbours neighbours;
+    void (*tidy)(struct topology *topology); /* may be NULL */
+};
+
+/* Both accept NULL. */
+struct topology *topology_hold(struct topology *topology);
+void topology_release(struct topology *topology);
+
+/* A communicator of the first `size` ranks. NULL for the others, who wait for nothing. */
+struct comm *comm_form_of_first(struct rank *self, const struct comm *parent, int size);
+
+/* Fills a result that has `room` for fewer values, or more. */
+void copy_what_fits(int *to, int room, const int *from, int count);
+
+int check_cartesian(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
+int check_graph(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
+int check_dist_graph(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
+
 /* MPI_ERR_TOPOLOGY if the communicator has none. */
 int topology_neighbours(struct rank *self, struct comm *comm, struct neighbours *neighbours);
 
