@@ -52,6 +52,12 @@ static inline int call_end(struct rank *self, const struct call *call, int error
     return call_end_quietly(self, call, UNLIKELY(error) ? error_raise(self, error) : MPI_SUCCESS);
 }
 
+/* The tool interface runs no error handler, and has its own class for a bad argument. */
+static inline int call_end_tool(struct rank *self, const struct call *call, int error)
+{
+    return call_end_quietly(self, call, error == MPI_ERR_ARG ? MPI_T_ERR_INVALID : error);
+}
+
 static inline MPI_Count narrow_count(MPI_Count count, size_t result_size)
 {
     bool fits = result_size == sizeof count || (count >= INT_MIN && count <= INT_MAX);

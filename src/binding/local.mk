@@ -5,11 +5,13 @@ API_CHAPTERS = \
 	%D%/api/environment.api \
 	%D%/api/group.api \
 	%D%/api/info.api \
+	%D%/api/one_sided.api \
 	%D%/api/operation.api \
 	%D%/api/point_to_point.api \
+	%D%/api/request.api \
 	%D%/api/session.api \
-	%D%/api/topology.api \
-	%D%/api/request.api
+	%D%/api/tool.api \
+	%D%/api/topology.api
 
 GENERATED_WRAPPERS = \
 	%D%/generated/collective.c \
@@ -18,11 +20,13 @@ GENERATED_WRAPPERS = \
 	%D%/generated/environment.c \
 	%D%/generated/group.c \
 	%D%/generated/info.c \
+	%D%/generated/one_sided.c \
 	%D%/generated/operation.c \
 	%D%/generated/point_to_point.c \
+	%D%/generated/request.c \
 	%D%/generated/session.c \
-	%D%/generated/topology.c \
-	%D%/generated/request.c
+	%D%/generated/tool.c \
+	%D%/generated/topology.c
 
 GENERATOR_INPUTS = $(API_CHAPTERS) %D%/api/constants.txt %D%/api/mpi.h.in \
 	tools/bindings/__main__.py tools/bindings/c_headers.py tools/bindings/c_wrappers.py \

@@ -56,6 +56,15 @@ static inline int check_count(struct rank *self, const char *name, MPI_Count cou
     return check_not_negative(self, MPI_ERR_COUNT, name, count);
 }
 
+static inline int check_thread_level(struct rank *self, const char *name, int level)
+{
+    if (level != MPI_THREAD_SINGLE && level != MPI_THREAD_FUNNELED &&
+        level != MPI_THREAD_SERIALIZED && level != MPI_THREAD_MULTIPLE)
+        return FAIL(self, MPI_ERR_ARG, "%s is %d, which is no level of thread support", name,
+                    level);
+    return MPI_SUCCESS;
+}
+
 static inline int check_tag(struct rank *self, const char *name, int tag)
 {
     if (UNLIKELY(tag < 0 || tag > LARGEST_TAG))

@@ -50,12 +50,8 @@ int mpi_init(struct rank *self)
 /* A rank can be suspended only on the kernel thread that runs the simulation. */
 int mpi_init_thread(struct rank *self, int required, int *provided)
 {
-    if (required != MPI_THREAD_SINGLE && required != MPI_THREAD_FUNNELED &&
-        required != MPI_THREAD_SERIALIZED && required != MPI_THREAD_MULTIPLE)
-        return FAIL(self, MPI_ERR_ARG, "required is %d, which is no level of thread support",
-                    required);
-
     int error = mpi_init(self);
+
     if (error)
         return error;
     self->is_funneled = required != MPI_THREAD_SINGLE;

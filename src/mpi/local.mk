@@ -20,3 +20,5 @@ include %D%/coll/local.mk
 include %D%/comm/local.mk
 include %D%/datatype/local.mk
 include %D%/p2p/local.mk
+include %D%/rma/local.mk
+include %D%/tool/local.mk

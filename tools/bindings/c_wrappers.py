@@ -7,7 +7,8 @@ def checks(function: Function) -> list[str]:
     scope_first = sorted(function.parameters, key=lambda parameter: not parameter.kind.is_scope)
     found = [parameter.fill(check, function.large)
              for parameter in scope_first for check in parameter.kind.checks]
-    return found if function.flags & {"anytime", "tool"} else ["check_initialized(self)", *found]
+    opening = "check_tool_initialized" if "tool" in function.flags else "check_initialized"
+    return found if "anytime" in function.flags else [f"{opening}(self)", *found]
 
 
 def collective_arguments(function: Function) -> str:
@@ -30,7 +31,7 @@ def core_call(function: Function) -> str:
 
 def body(function: Function) -> list[str]:
     begin = "call_begin_local" if function.flags & {"local", "tool"} else "call_begin"
-    end = "call_end_quietly" if "tool" in function.flags else "call_end"
+    end = "call_end_tool" if "tool" in function.flags else "call_end"
     first, *rest = [*checks(function), core_call(function)]
 
     lines = ["struct call call;", f'struct rank *self = {begin}(&call, "MPI_{function.name}");']

@@ -3,7 +3,7 @@
 In a template, {0}, {1}... are the parameter's names, {detail} is what the description gives in
 parentheses, and the keys of WIDTHS are the types that differ in a large-count function.
 """
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 WIDTHS = {
     "Count": ("int", "MPI_Count"),
@@ -129,6 +129,7 @@ KINDS: dict[str, Kind] = {
 
     "int": plain("int {0}"),
     "natural": plain("int {0}", 'check_natural(self, "{0}", {0})'),
+    "thread_level": plain("int {0}", 'check_thread_level(self, "{0}", {0})'),
     "int_out": plain("int *{0}", NOT_NULL),
     "flag": plain("int *{0}", NOT_NULL),
     "int_optional": plain("int *{0}"),
@@ -158,6 +159,7 @@ KINDS: dict[str, Kind] = {
     "value": plain("{detail} {0}"),
     "out": plain("{detail} *{0}", NOT_NULL),
     "in": plain("const {detail} *{0}", NOT_NULL),
+    "ignored_in": Kind(("const {detail} *{0}",), local="(void){0};"),
     "ignored": Kind(("{detail} {0}",), local="(void){0};"),
     "pointer": plain("{detail} *{0}"),
     "pointer_in": plain("const {detail} *{0}"),
@@ -167,6 +169,10 @@ KINDS: dict[str, Kind] = {
 
     "data_in": data("const "),
     "data_out": data(""),
+    "operand": replace(data("const "), local="struct buffer {0}_data = {{0}};",
+                       checks=("op == MPI_NO_OP ? MPI_SUCCESS : " + data("").checks[0],)),
+    "target": plain("int {0}", 'check_target(self, "{0}", win_object, {0})'),
+    "no_request": Kind((), "MPI_Request *{0}", "NULL"),
     "dest": peer("destination"),
     "source": peer("source"),
     "tag": plain("int {0}", 'check_tag(self, "{0}", {0})'),

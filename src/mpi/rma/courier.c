@@ -1,0 +1,62 @@
+#include "mpi/rma/courier.h"
+
+#include "base/memory.h"
+
+static void on_arrival(struct transfer *transfer)
+{
+    struct courier *courier = CONTAINER_OF(transfer, struct courier, transfer);
+
+    courier->arrived(courier);
+}
+
+static void on_departure(struct event *event)
+{
+    struct courier *courier = CONTAINER_OF(event, struct courier, transfer.flow.event);
+
+    if (courier->from == courier->to)
+        courier->arrived(courier);
+    else
+        network_send(&courier->transfer, courier->from->owner->process.cpu->host,
+                     courier->to->owner->process.cpu->host, (double)courier->bytes, on_arrival);
+}
+
+void courier_send(struct courier *courier, double date)
+{
+    event_schedule(&courier->transfer.flow.event, date, on_departure);
+}
+
+void courier_reply(struct courier *courier, MPI_Count bytes, void (*arrived)(struct courier *))
+{
+    struct win *sender = courier->from;
+
+    courier->from = courier->to;
+    courier->to = sender;
+    courier->bytes = bytes;
+    courier->arrived = arrived;
+    courier_send(courier, engine_now);
+}
+
+struct signal_in_flight {
+    struct courier courier;
+    struct signal signal;
+};
+
+static void on_signal(struct courier *courier)
+{
+    struct signal_in_flight *flight = CONTAINER_OF(courier, struct signal_in_flight, courier);
+
+    flight->signal.deliver(&flight->signal);
+    window_release(flight->signal.from->window);
+    pool_give(flight, sizeof *flight);
+}
+
+void signal_send(struct signal signal)
+{
+    struct signal_in_flight *flight = pool_take(sizeof *flight);
+
+    flight->signal = signal;
+    flight->courier = (struct courier){
+        .from = signal.from, .to = signal.is_free ? signal.from : signal.to, .arrived = on_signal};
+    signal.from->window->references++;
+    courier_send(&flight->courier, signal.from->owner->process.thread.clock);
+}

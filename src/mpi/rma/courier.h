@@ -1,0 +1,35 @@
+/* Messages between the members of a window. Nothing here suspends. */
+#ifndef ORRERY_MPI_RMA_COURIER_H
+#define ORRERY_MPI_RMA_COURIER_H
+
+#include "model/network.h"
+#include "mpi/rma/win.h"
+
+/* Embedded in its owner. */
+struct courier {
+    struct transfer transfer;
+    struct win *from, *to;
+    MPI_Count bytes;
+    void (*arrived)(struct courier *courier);
+};
+
+/*
+ * Leaves at `date`, or now if that is past. `arrived` is called from an event. What a member sends
+ * to itself takes no time.
+ */
+void courier_send(struct courier *courier, double date);
+
+/* Sends it back whence it came, now. */
+void courier_reply(struct courier *courier, MPI_Count bytes, void (*arrived)(struct courier *));
+
+/* An empty message that nobody owns: `deliver` is called as it arrives. */
+struct signal {
+    struct win *from, *to;
+    void (*deliver)(const struct signal *signal);
+    bool is_free; /* it takes no time */
+};
+
+/* Leaves at the sender's clock. */
+void signal_send(struct signal signal);
+
+#endif

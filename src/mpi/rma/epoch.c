@@ -1,0 +1,151 @@
+#include "mpi/rma/epoch.h"
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "mpi/request.h"
+
+#include <stdio.h>
+
+/* Seconds. Calls that are further apart than POLLING_GAP have real work between them. */
+static const double SHORTEST_POLL = 20e-9;
+static const double POLLING_GAP = 1e-6;
+static const double POLL_GROWTH = 1e-9;
+
+/* Longer than the loops of benchmarks, which look just like polling. */
+enum {
+    FREE_POLLS = 1 << 14
+};
+
+struct target *target_find(const struct win *win, int rank)
+{
+    return map_get(&win->targets, &rank, sizeof rank);
+}
+
+struct target *target_open(struct win *win, int rank)
+{
+    void **slot = map_slot(&win->targets, &rank, sizeof rank);
+
+    if (!*slot) {
+        struct target *target = pool_take(sizeof *target);
+        *target = (struct target){.rank = rank};
+        list_init(&target->held);
+        list_init(&target->ordered);
+        *slot = target;
+    }
+    return *slot;
+}
+
+static void target_destroy(void *target)
+{
+    pool_give(target, sizeof(struct target));
+}
+
+void target_close(struct win *win, struct target *target)
+{
+    if (target->backlog.at_target || target->posts || target->lock_type ||
+        target->is_in_access_group || target->is_pinned)
+        return;
+    map_remove(&win->targets, &target->rank, sizeof target->rank);
+    target_destroy(target);
+}
+
+void targets_destroy(struct win *win)
+{
+    map_destroy(&win->targets, target_destroy);
+}
+
+/* Not a real request: it only tells the deadlock report what the rank waits for. */
+struct wait {
+    struct request request;
+    const char *what;
+    int peer;
+};
+
+static void describe_wait(const struct request *request, struct wait_report *report)
+{
+    const struct wait *wait = (const struct wait *)request;
+
+    snprintf(report->detail, sizeof report->detail, "%s", wait->what);
+    report->has_peer = wait->peer >= 0;
+    report->peer = wait->peer;
+}
+
+void win_await(struct win *win, const int *count, const char *what, int rank)
+{
+    static const struct request_kind kind = {.describe = describe_wait};
+    struct rank *self = win->owner;
+
+    if (*count == 0)
+        return;
+
+    struct wait wait = {.request = {.kind = &kind, .owner = self},
+                        .what = what,
+                        .peer = rank < 0 ? -1 : win_member(win, rank)->owner->process.index};
+    self->awaited = &wait.request;
+    win->awaited = count;
+    while (*count > 0)
+        thread_suspend(&self->process.thread);
+    win->awaited = NULL;
+    self->awaited = NULL;
+}
+
+void win_count_down(struct win *win, int *count)
+{
+    if (--*count == 0 && win->awaited == count)
+        thread_resume(&win->owner->process.thread);
+}
+
+/* As the cost grows with each poll, a wait of T seconds takes O(sqrt T) of them. */
+void win_pause(struct win *win)
+{
+    struct thread *thread = &win->owner->process.thread;
+    struct polling *polling = &win->polling;
+    double gap = thread->clock - polling->latest_date;
+
+    if (gap < SHORTEST_POLL)
+        thread->clock += SHORTEST_POLL - gap;
+    /* Halved rather than reset, as noise in measured computation makes some gaps long. */
+    if (gap > POLLING_GAP)
+        polling->streak /= 2;
+    else if (++polling->streak > FREE_POLLS && settings.grow_injected_times)
+        thread->clock += (double)(polling->streak - FREE_POLLS) * POLL_GROWTH;
+    thread_catch_up(thread);
+    polling->latest_date = thread->clock;
+}
+
+static int fail_open(struct rank *self, const char *opener, const char *closer)
+{
+    return FAIL(self, MPI_ERR_RMA_SYNC, "the epoch that %s opened on win is not yet closed by %s",
+                opener, closer);
+}
+
+int check_no_access_epoch(struct rank *self, const struct win *win)
+{
+    if (win->lock_count > 0)
+        return fail_open(self, "MPI_Win_lock", "MPI_Win_unlock");
+    if (win->locks_all)
+        return fail_open(self, "MPI_Win_lock_all", "MPI_Win_unlock_all");
+    if (win->access_group)
+        return fail_open(self, "MPI_Win_start", "MPI_Win_complete");
+    return MPI_SUCCESS;
+}
+
+int check_no_fenced_operation(struct rank *self, const struct win *win)
+{
+    return win->has_used_fence ? fail_open(self, "MPI_Win_fence", "another") : MPI_SUCCESS;
+}
+
+int check_no_epoch(struct rank *self, const struct win *win)
+{
+    if (win->is_exposed)
+        return fail_open(self, "MPI_Win_post", "MPI_Win_wait");
+    return check_no_access_epoch(self, win);
+}
+
+int check_assertion(struct rank *self, int assertion, int allowed)
+{
+    if (assertion & ~allowed)
+        return FAIL(self, MPI_ERR_ASSERT, "assert is %d, which has modes that this call lacks",
+                    assertion);
+    return MPI_SUCCESS;
+}

@@ -1,0 +1,278 @@
+/*
+ * A get is one transfer from the target, as in SimGrid. All else is a transfer to the target, and
+ * a reply if it fetches data, or if the origin has no other way to learn that it is complete.
+ */
+#include "mpi/rma/operation.h"
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "mpi/request.h"
+#include "mpi/rma/courier.h"
+
+enum {
+    LARGEST_COMPARAND = 16
+};
+
+/* A buffer that the operation lacks has no type. */
+struct rma_operation {
+    struct courier courier;
+    struct list in_held, in_ordered;
+    struct win *origin;
+    struct target *target;
+    struct request *request;
+    const struct op *op;
+    struct buffer operand, result, memory;
+    double date;
+    bool owns_operand, uses_origin, is_acknowledged, has_arrived, compares;
+    char comparand[LARGEST_COMPARAND];
+};
+
+static struct buffer hold_buffer(const struct buffer *buffer)
+{
+    if (!buffer)
+        return (struct buffer){0};
+    datatype_hold(buffer->type);
+    return *buffer;
+}
+
+static void release_buffer(const struct buffer *buffer)
+{
+    if (buffer->type)
+        datatype_release(buffer->type);
+}
+
+static size_t size_of_array(const struct buffer *array)
+{
+    return (size_t)(array->count * array->type->extent);
+}
+
+static struct rank *owner_of_memory(const struct rma_operation *operation)
+{
+    return win_member(operation->origin, operation->target->rank)->owner;
+}
+
+static bool memory_matches(const struct rma_operation *operation)
+{
+    struct rank *owner = owner_of_memory(operation);
+    const struct buffer *memory = &operation->memory;
+
+    return memcmp(buffer_locate(owner, memory), operation->comparand, (size_t)memory->type->size) ==
+           0;
+}
+
+static void update(const struct rma_operation *operation)
+{
+    struct rank *from = operation->origin->owner;
+    struct rank *to = owner_of_memory(operation);
+    const struct buffer *operand = &operation->operand;
+
+    if (!operation->op)
+        buffer_copy(to, &operation->memory, from, operand, buffer_bytes(operand));
+    else if (!operation->compares || memory_matches(operation))
+        op_accumulate(to, &operation->memory, operation->op, from, operand, buffer_bytes(operand));
+}
+
+/* A fetch that differs from the one before it shows that the origin is not polling. */
+static void note_fetch(const struct rma_operation *operation, MPI_Count bytes)
+{
+    struct polling *polling = &operation->origin->polling;
+    struct rank *owner = owner_of_memory(operation);
+    uint64_t found = 0;
+    struct buffer sample = buffer_of_bytes(&found, sizeof found);
+
+    buffer_copy(NULL, &sample, owner, &operation->memory,
+                bytes < sample.count ? bytes : sample.count);
+    found = hash_word(found) ^ hash_word((uintptr_t)operation->memory.address + (uint64_t)bytes);
+    if (found != polling->latest_fetch)
+        polling->streak = 0;
+    polling->latest_fetch = found;
+}
+
+/* Returns the bytes that it fetched. */
+static MPI_Count take_effect(const struct rma_operation *operation)
+{
+    MPI_Count fetched = operation->result.type ? buffer_bytes(&operation->memory) : 0;
+
+    if (fetched > 0) {
+        note_fetch(operation, fetched);
+        buffer_copy(operation->origin->owner, &operation->result, owner_of_memory(operation),
+                    &operation->memory, fetched);
+    } else {
+        operation->origin->polling.streak = 0;
+    }
+    if (operation->operand.type)
+        update(operation);
+    return fetched;
+}
+
+static void complete_at_origin(struct rma_operation *operation)
+{
+    struct win *win = operation->origin;
+
+    if (!operation->uses_origin)
+        return;
+    operation->uses_origin = false;
+    win_count_down(win, &operation->target->backlog.at_origin);
+    win_count_down(win, &win->backlog.at_origin);
+    if (operation->request)
+        request_complete(operation->request);
+}
+
+static void complete(struct courier *courier)
+{
+    struct rma_operation *operation = CONTAINER_OF(courier, struct rma_operation, courier);
+    struct win *win = operation->origin;
+
+    complete_at_origin(operation);
+    win_count_down(win, &operation->target->backlog.at_target);
+    win_count_down(win, &win->backlog.at_target);
+    target_close(win, operation->target);
+
+    if (operation->owns_operand)
+        pool_give(operation->operand.address, size_of_array(&operation->operand));
+    else
+        release_buffer(&operation->operand);
+    release_buffer(&operation->result);
+    release_buffer(&operation->memory);
+    pool_give(operation, sizeof *operation);
+}
+
+static void on_get_arrival(struct courier *courier)
+{
+    take_effect(CONTAINER_OF(courier, struct rma_operation, courier));
+    complete(courier);
+}
+
+static void serve(struct rma_operation *operation)
+{
+    MPI_Count fetched = take_effect(operation);
+
+    if (!operation->result.type)
+        complete_at_origin(operation);
+    if (operation->result.type || operation->is_acknowledged)
+        courier_reply(&operation->courier, fetched, complete);
+    else
+        complete(&operation->courier);
+}
+
+static void on_put_arrival(struct courier *courier)
+{
+    serve(CONTAINER_OF(courier, struct rma_operation, courier));
+}
+
+/* A short accumulation can overtake a long one on the network, and then waits for it. */
+static void on_accumulation_arrival(struct courier *courier)
+{
+    struct rma_operation *operation = CONTAINER_OF(courier, struct rma_operation, courier);
+    struct list *ordered = &operation->target->ordered;
+    bool is_last = false;
+
+    operation->has_arrived = true;
+    while (!is_last) {
+        struct rma_operation *first = CONTAINER_OF(ordered->next, struct rma_operation, in_ordered);
+        if (!first->has_arrived)
+            return;
+        list_remove(&first->in_ordered);
+        is_last = list_is_empty(ordered); /* serving the last may destroy the target */
+        serve(first);
+    }
+}
+
+/* A small operand is copied, like a detached send's, so the origin can reuse its buffer at once. */
+static void take_operand(struct rma_operation *operation, const struct buffer *origin)
+{
+    struct rank *self = operation->origin->owner;
+    MPI_Count bytes = buffer_bytes(origin);
+    bool is_small = (double)bytes < settings.detached_threshold;
+
+    operation->courier.bytes = operation->compares ? 2 * bytes : bytes;
+    operation->uses_origin |= !is_small;
+    operation->owns_operand = bytes > 0 && is_small && !buffer_is_folded(origin);
+    if (!operation->owns_operand) {
+        operation->operand = hold_buffer(origin);
+        return;
+    }
+
+    struct datatype *type = operation->op ? origin->type->base : datatype_named(MPI_BYTE);
+    operation->operand = (struct buffer){.count = bytes / type->size, .type = type};
+    operation->operand.address = pool_take(size_of_array(&operation->operand));
+    buffer_copy(NULL, &operation->operand, self, origin, bytes);
+}
+
+static void destroy_request(struct request *request)
+{
+    pool_give(request, sizeof *request);
+}
+
+static MPI_Request make_request(struct rma_operation *operation)
+{
+    static const struct request_kind kind = {.destroy = destroy_request};
+    struct rank *self = operation->origin->owner;
+
+    if (!operation->uses_origin)
+        return request_due_at(self, operation->date, 0);
+    operation->request = pool_take(sizeof *operation->request);
+    request_init(operation->request, &kind, self, NULL);
+    return request_publish(operation->request);
+}
+
+static struct courier first_leg(struct win *win, const struct access *access)
+{
+    struct win *member = win_member(win, access->target_rank);
+
+    if (access->op)
+        return (struct courier){.from = win, .to = member, .arrived = on_accumulation_arrival};
+    if (access->origin)
+        return (struct courier){.from = win, .to = member, .arrived = on_put_arrival};
+    return (struct courier){.from = member,
+                            .to = win,
+                            .bytes = buffer_bytes(&access->target),
+                            .arrived = on_get_arrival};
+}
+
+static void count_in(struct backlog *backlog, const struct rma_operation *operation)
+{
+    backlog->at_origin += operation->uses_origin;
+    backlog->at_target++;
+}
+
+void operation_start(struct win *win, const struct access *access, MPI_Request *request)
+{
+    struct rma_operation *operation = pool_take(sizeof *operation);
+    struct target *target = target_open(win, access->target_rank);
+
+    *operation = (struct rma_operation){.courier = first_leg(win, access),
+                                        .origin = win,
+                                        .target = target,
+                                        .op = access->op,
+                                        .result = hold_buffer(access->result),
+                                        .memory = hold_buffer(&access->target),
+                                        .date = win->owner->process.thread.clock,
+                                        .uses_origin = access->result != NULL,
+                                        .is_acknowledged = win->locks_all || target->lock_type,
+                                        .compares = access->compare != NULL};
+    if (access->compare)
+        memcpy(operation->comparand, access->compare, (size_t)access->target.type->size);
+    if (access->origin)
+        take_operand(operation, access->origin);
+    if (request)
+        *request = make_request(operation);
+    count_in(&win->backlog, operation);
+    count_in(&target->backlog, operation);
+
+    if (access->op)
+        list_append(&target->ordered, &operation->in_ordered);
+    if (target->is_in_access_group && target->posts == 0)
+        list_append(&target->held, &operation->in_held);
+    else
+        courier_send(&operation->courier, operation->date);
+}
+
+void operations_release_held(struct target *target)
+{
+    LIST_EACH (node, &target->held) {
+        struct rma_operation *operation = CONTAINER_OF(node, struct rma_operation, in_held);
+        courier_send(&operation->courier, operation->date);
+    }
+    list_init(&target->held);
+}

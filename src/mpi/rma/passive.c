@@ -1,0 +1,237 @@
+/*
+ * Passive-target synchronisation. A lock costs a round trip, and its release is sent without
+ * waiting. MPI_Win_lock_all takes one gate for the whole window, so that it costs O(1).
+ */
+#include "mpi/calls.h"
+#include "mpi/rma/courier.h"
+#include "mpi/rma/epoch.h"
+
+/* It passes the window's gate, the target's, or first one and then the other. */
+struct lock_request {
+    struct courier courier;
+    struct list in_gate;
+    enum gate_mode window_mode, target_mode;
+    bool needs_window, needs_target;
+    int pending;
+};
+
+static void advance(struct courier *courier);
+
+static void admit_waiting(struct gate *gate)
+{
+    while (!list_is_empty(&gate->waiting)) {
+        struct lock_request *first = CONTAINER_OF(gate->waiting.next, struct lock_request, in_gate);
+        bool is_at_window = first->needs_window;
+        enum gate_mode mode = is_at_window ? first->window_mode : first->target_mode;
+
+        if (gate->holders > 0 && (mode != gate->mode || mode == GATE_EXCLUSIVE))
+            return;
+        gate->holders++;
+        gate->mode = mode;
+        list_remove(&first->in_gate);
+        if (is_at_window)
+            first->needs_window = false;
+        else
+            first->needs_target = false;
+        advance(&first->courier);
+    }
+}
+
+static void on_grant(struct courier *courier)
+{
+    win_count_down(courier->to, &CONTAINER_OF(courier, struct lock_request, courier)->pending);
+}
+
+static void advance(struct courier *courier)
+{
+    struct lock_request *request = CONTAINER_OF(courier, struct lock_request, courier);
+    struct gate *gate = request->needs_window ? &courier->to->window->gate : &courier->to->gate;
+
+    if (!request->needs_window && !request->needs_target) {
+        courier_reply(courier, 0, on_grant);
+        return;
+    }
+    list_append(&gate->waiting, &request->in_gate);
+    admit_waiting(gate);
+}
+
+static void acquire(struct win *win, int rank, struct lock_request *request)
+{
+    request->courier =
+        (struct courier){.from = win, .to = win_member(win, rank), .arrived = advance};
+    request->pending = 1;
+    win->holds_window_gate |= request->needs_window;
+    courier_send(&request->courier, win->owner->process.thread.clock);
+    win_await(win, &request->pending, "a lock that another rank holds",
+              request->needs_target ? rank : -1);
+}
+
+static void leave(struct gate *gate)
+{
+    gate->holders--;
+    admit_waiting(gate);
+}
+
+static void leave_target(const struct signal *signal)
+{
+    leave(&signal->to->gate);
+}
+
+static void leave_window(const struct signal *signal)
+{
+    leave(&signal->to->window->gate);
+}
+
+static void leave_both(const struct signal *signal)
+{
+    leave_target(signal);
+    leave_window(signal);
+}
+
+static void release(struct win *win, int rank, void (*deliver)(const struct signal *))
+{
+    signal_send((struct signal){.from = win, .to = win_member(win, rank), .deliver = deliver});
+}
+
+/* Whom a rank talks to about the window's gate. A single keeper would be a false hot spot. */
+static int gate_keeper(const struct win *win)
+{
+    return (win_rank(win) + 1) % win->comm->size;
+}
+
+static bool is_locked(const struct target *target)
+{
+    return target && target->lock_type;
+}
+
+static int check_lock(struct rank *self, const struct win *win, int lock_type, int rank,
+                      int assertion)
+{
+    int error = check_assertion(self, assertion, MPI_MODE_NOCHECK);
+
+    if (lock_type != MPI_LOCK_SHARED && lock_type != MPI_LOCK_EXCLUSIVE)
+        return FAIL(self, MPI_ERR_LOCKTYPE,
+                    "lock_type is %d, not MPI_LOCK_SHARED or MPI_LOCK_EXCLUSIVE", lock_type);
+    if (is_locked(target_find(win, rank)))
+        return FAIL(self, MPI_ERR_RMA_SYNC, "rank is %d, which the caller has locked already",
+                    rank);
+    if (!error && win->lock_count == 0)
+        error = check_no_access_epoch(self, win);
+    return error ? error : check_no_fenced_operation(self, win);
+}
+
+int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, struct win *win)
+{
+    int error = check_lock(self, win, lock_type, rank, assertion);
+
+    if (error || rank == MPI_PROC_NULL)
+        return error;
+
+    struct target *target = target_open(win, rank);
+    target->lock_type = lock_type;
+    target->is_unchecked = assertion & MPI_MODE_NOCHECK;
+    win->lock_count++;
+    if (target->is_unchecked)
+        return MPI_SUCCESS;
+
+    bool is_exclusive = lock_type == MPI_LOCK_EXCLUSIVE;
+    struct lock_request request = {.needs_window = is_exclusive && !win->holds_window_gate,
+                                   .window_mode = GATE_SOME_EXCLUSIVE,
+                                   .needs_target = true,
+                                   .target_mode = is_exclusive ? GATE_EXCLUSIVE : GATE_SHARED};
+    win->exclusive_count += is_exclusive;
+    acquire(win, rank, &request);
+    return MPI_SUCCESS;
+}
+
+static void flush(struct win *win, const struct backlog *backlog, bool is_local, int rank)
+{
+    win_await(win, is_local ? &backlog->at_origin : &backlog->at_target,
+              "its operations to complete", rank);
+    win_pause(win);
+}
+
+static int fail_unlocked(struct rank *self, int rank)
+{
+    return FAIL(self, MPI_ERR_RMA_SYNC, "rank is %d, which the caller has not locked", rank);
+}
+
+int mpi_win_unlock(struct rank *self, int rank, struct win *win)
+{
+    struct target *target = target_find(win, rank);
+
+    if (rank == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    if (!is_locked(target))
+        return fail_unlocked(self, rank);
+    flush(win, &target->backlog, false, rank);
+    if (!target->is_unchecked) {
+        bool is_last = target->lock_type == MPI_LOCK_EXCLUSIVE && --win->exclusive_count == 0;
+        release(win, rank, is_last ? leave_both : leave_target);
+        win->holds_window_gate = win->exclusive_count > 0;
+    }
+    win->lock_count--;
+    target->lock_type = 0;
+    target_close(win, target);
+    return MPI_SUCCESS;
+}
+
+int mpi_win_lock_all(struct rank *self, int assertion, struct win *win)
+{
+    struct lock_request request = {.needs_window = true, .window_mode = GATE_LOCK_ALL};
+    int error = check_assertion(self, assertion, MPI_MODE_NOCHECK);
+
+    if (!error)
+        error = check_no_access_epoch(self, win);
+    if (!error)
+        error = check_no_fenced_operation(self, win);
+    if (error)
+        return error;
+    win->locks_all = true;
+    if (!(assertion & MPI_MODE_NOCHECK))
+        acquire(win, gate_keeper(win), &request);
+    return MPI_SUCCESS;
+}
+
+int mpi_win_unlock_all(struct rank *self, struct win *win)
+{
+    if (!win->locks_all)
+        return FAIL(self, MPI_ERR_RMA_SYNC, "win is not locked by MPI_Win_lock_all");
+    flush(win, &win->backlog, false, -1);
+    if (win->holds_window_gate)
+        release(win, gate_keeper(win), leave_window);
+    win->locks_all = false;
+    win->holds_window_gate = false;
+    return MPI_SUCCESS;
+}
+
+int mpi_win_flush(struct rank *self, int rank, struct win *win, int is_local)
+{
+    if (rank == MPI_PROC_NULL)
+        return MPI_SUCCESS;
+    if (!win->locks_all && !is_locked(target_find(win, rank)))
+        return fail_unlocked(self, rank);
+
+    struct target *target = target_open(win, rank);
+    target->is_pinned = true;
+    flush(win, &target->backlog, is_local, rank);
+    target->is_pinned = false;
+    target_close(win, target);
+    return MPI_SUCCESS;
+}
+
+int mpi_win_flush_all(struct rank *self, struct win *win, int is_local)
+{
+    if (!win->locks_all && win->lock_count == 0)
+        return FAIL(self, MPI_ERR_RMA_SYNC, "the caller holds no lock on win");
+    flush(win, &win->backlog, is_local, -1);
+    return MPI_SUCCESS;
+}
+
+/* Programs use it as a memory barrier in any epoch or none, which harms nothing. */
+int mpi_win_sync(struct rank *self, struct win *win)
+{
+    (void)self;
+    win_pause(win);
+    return MPI_SUCCESS;
+}
