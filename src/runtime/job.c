@@ -6,6 +6,7 @@
 #include "libc/clocks.h"
 #include "libc/exit.h"
 #include "model/machine.h"
+#include "mpi/rank.h"
 #include "mpi/world.h"
 #include "observe/backtrace.h"
 #include "observe/crash.h"
@@ -16,15 +17,19 @@
 #include "process/objects.h"
 #include "runtime/memory_watch.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#define GRACE_PERIOD 10.0 /* simulated seconds */
 #define SECONDS_BEFORE_PROGRESS 2.0
 #define SECONDS_BETWEEN_PROGRESS 0.25
 
 static main_function *program_main;
 static struct placement placement;
 static double started_at;
+static void (*mpi_on_exit)(struct process *self, int status);
+static const struct process *deserter;
 
 static void run_program(struct process *self, int argc, char **argv)
 {
@@ -50,6 +55,51 @@ static void stop_for_rank(struct process *process, int status)
     stop(status);
 }
 
+static int job_status(void)
+{
+    return processes_outcome.status ? processes_outcome.status : world_exit_status();
+}
+
+static void report_failed_rank(void)
+{
+    if (processes_outcome.first_to_fail)
+        complain("rank %d exited with status %d", processes_outcome.first_to_fail->index,
+                 processes_outcome.status);
+}
+
+static void stop_survivors(struct event *event)
+{
+    (void)event;
+    if (engine_next_date() == INFINITY)
+        return;
+    report_failed_rank();
+    say("  the ranks that were still running %g s after rank %d left MPI are stopped", GRACE_PERIOD,
+        deserter->index);
+    stop(job_status());
+}
+
+/* The others may poll for ever for a rank that has left without MPI_Finalize. */
+static void watch_exit(struct process *self, int status)
+{
+    static struct event end_of_grace;
+
+    mpi_on_exit(self, status);
+    enum rank_phase phase = ((struct rank *)self)->phase;
+    if (!deserter && phase != AFTER_FINALIZE && (status != 0 || phase == AFTER_INIT)) {
+        deserter = self;
+        event_schedule(&end_of_grace, self->thread.clock + GRACE_PERIOD, stop_survivors);
+    }
+}
+
+static double latest_clock(void)
+{
+    double latest = 0;
+
+    for (size_t i = 0; i < process_count(); i++)
+        latest = fmax(latest, process_at(i)->thread.clock);
+    return latest;
+}
+
 static void show_progress(void)
 {
     static double next_due = SECONDS_BEFORE_PROGRESS;
@@ -64,21 +114,19 @@ static void show_progress(void)
 
 static _Noreturn void conclude(void)
 {
-    const struct process_outcome *outcome = &processes_outcome;
-    size_t stuck = process_count() - outcome->ended_count;
+    size_t stuck = process_count() - processes_outcome.ended_count;
 
-    if (outcome->first_to_fail)
-        complain("rank %d exited with status %d", outcome->first_to_fail->index, outcome->status);
+    report_failed_rank();
     if (stuck > 0) {
         complain("deadlock at %.9g s: %zu of %zu ranks %s for what can no longer happen",
-                 engine_now, stuck, process_count(), stuck == 1 ? "waits" : "wait");
+                 latest_clock(), stuck, process_count(), stuck == 1 ? "waits" : "wait");
         deadlock_report();
-        stop(outcome->status ? outcome->status : EXIT_FAILURE);
+        stop(job_status() ? job_status() : EXIT_FAILURE);
     }
     say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time",
-        outcome->last_end, process_count(), process_count() == 1 ? "" : "s",
+        processes_outcome.last_end, process_count(), process_count() == 1 ? "" : "s",
         stopwatch_wall_time() - started_at);
-    exit_job(outcome->status ? outcome->status : world_exit_status());
+    exit_job(job_status());
 }
 
 void job_run(main_function *main, int argc, char **argv)
@@ -98,6 +146,8 @@ void job_run(main_function *main, int argc, char **argv)
     stopwatch_calibrate();
     machine_start(placement.platform);
     world_start(placement.rank_count, placement.hosts, argc, argv);
+    mpi_on_exit = process_on_exit;
+    process_on_exit = watch_exit;
 
     engine_run(isatty(STDERR_FILENO) ? show_progress : NULL);
     conclude();

@@ -1,11 +1,14 @@
+noinst_LTLIBRARIES += %D%/libheadroom.la
+%C%_libheadroom_la_SOURCES = %D%/headroom.c %D%/headroom.h
+
 # The one library that is installed. Its name is the one that the MPI standard's ABI gives.
 lib_LTLIBRARIES += %D%/libmpi_abi.la
 %C%_libmpi_abi_la_SOURCES = \
-	%D%/headroom.c %D%/headroom.h \
 	%D%/job.c %D%/job.h \
 	%D%/memory_watch.c %D%/memory_watch.h \
 	%D%/start.c
 %C%_libmpi_abi_la_LIBADD = \
+	%D%/libheadroom.la \
 	src/observe/libobserve.la \
 	src/binding/libbinding.la \
 	src/mpi/libmpi.la \

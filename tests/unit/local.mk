@@ -13,3 +13,11 @@ check_PROGRAMS += %D%/sharing
 TESTS += %D%/sharing
 %C%_sharing_LDADD = src/model/libmodel.la src/engine/libengine.la $(UNIT_LIBS)
 endif
+
+if HAVE_CMOCKA
+check_PROGRAMS += %D%/folded_ranges %D%/headroom %D%/sampling_rule
+TESTS += %D%/folded_ranges %D%/headroom %D%/sampling_rule
+%C%_folded_ranges_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
+%C%_headroom_LDADD = src/runtime/libheadroom.la $(UNIT_LIBS)
+%C%_sampling_rule_LDADD = $(UNIT_LIBS)
+endif

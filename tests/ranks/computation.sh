@@ -1,0 +1,31 @@
+#!/bin/sh
+# Clocks, bursts, sampling and folding.
+# shellcheck source=tests/ranks/common.sh
+. "$(dirname "$0")/common.sh"
+
+build clocks -pthread
+run_unmeasured 0 3 ./clocks sleeps
+says '^orrery: predicted time 1004.75 s on 3 ranks'
+run 0 2 ./clocks real_date
+run_unmeasured 0 2 ./clocks other_thread
+run_unmeasured 0 2 --cfg=smpi/host-speed:3Gf ./clocks charges
+run 0 2 --cfg=smpi/host-speed:3Gf ./clocks measured
+echo host0 >one_host
+run_unmeasured 0 3 -hostfile one_host ./clocks shared_core
+
+build sampling -Wshadow
+for scenario in stopping_rule places control_flow really_measured; do
+    run_unmeasured 0 3 ./sampling $scenario
+done
+run 1 2 ./sampling forbidden_call
+says "sampling.c:$(line_of sampling.c forbidden): rank . called MPI_Barrier inside this sampled"
+
+build folding
+run_unmeasured 0 64 ./folding huge
+run 0 3 ./folding partial
+run 1 1 ./folding bad_offsets
+says 'offsets\[1\] is 2097152'
+run 0 3 --cfg=smpi/shared-malloc:local ./folding by_place
+run 0 3 --cfg=smpi/shared-malloc:no ./folding switched_off
+run 0 3 --cfg=smpi/auto-shared-malloc-thresh:4194304 ./folding automatic
+run 0 3 ./folding shared_call

@@ -1,0 +1,43 @@
+#!/bin/sh
+# Exits, deadlocks and crashes.
+# shellcheck source=tests/ranks/common.sh
+. "$(dirname "$0")/common.sh"
+
+at() {
+    echo "endings.c:$(line_of endings.c "$1")\$"
+}
+
+build endings
+run_unmeasured 7 5 ./endings handlers
+prints "second 0 status 0" "first 0" "destructor 0" "first 2" \
+    "second 3 status 7" "first 3" "destructor 3" "second 4 status 4" "first 4" "destructor 4"
+says 'rank 3 exited with status 7'
+tail -n 1 err | grep -q 'predicted time 4 s on 5 ranks' || fail "the summary is not last"
+
+run 0 3 ./endings mpi_in_handler
+run_unmeasured 0 3 ./endings children
+[ "$(wc -l <out)" = 3 ] || fail "a child printed its parent's output again"
+
+run 3 4 ./endings abandoned
+says 'rank 1 exited with status 3'
+says 'MPI_Barrier'
+run 3 4 ./endings abandoned_while_polling
+run 42 4 ./endings aborted
+says "$(at aborted)"
+
+run 1 1000 ./endings ring
+says 'deadlock'
+says "^  ranks 0-999: MPI_Ssend, peer = rank\+1, tag 7.*$(at ring)"
+run 1 6 ./endings two_places
+says "^  rank 0: MPI_Recv, any peer, tag 1.*$(at any)"
+says "^  ranks 1-2, 4-5: MPI_Recv, peer 0, any tag.*$(at zero)"
+
+run 139 4 ./endings crash
+says 'rank 2 crashed: SIGSEGV.* at address 0x8'
+says "#0 .*$(at crash)"
+run 134 4 ./endings assertion
+says 'rank 1 crashed: SIGABRT'
+says "$(at assertion)"
+run 139 4 --cfg=contexts/stack-size:256 ./endings overflow
+says 'rank 1 crashed: stack overflow.* 256 KiB.*contexts/stack-size'
+says 'descend at .*endings.c'

@@ -1,0 +1,21 @@
+# End-to-end tests of what makes a rank a process. Each builds its programs with the staged smpicc.
+RANKS_TESTS = \
+	%D%/computation.sh \
+	%D%/endings.sh \
+	%D%/examples.sh \
+	%D%/headers.sh \
+	%D%/privacy.sh
+
+TESTS += $(RANKS_TESTS)
+EXTRA_DIST += $(RANKS_TESTS) \
+	%D%/annotated.c \
+	%D%/clocks.c \
+	%D%/common.sh \
+	%D%/endings.c \
+	%D%/expect.h \
+	%D%/folding.c \
+	%D%/hosts.xml \
+	%D%/libc_state.c \
+	%D%/private_data.c \
+	%D%/private_library.c \
+	%D%/sampling.c

@@ -1,0 +1,26 @@
+#!/bin/sh
+# What each rank has to itself.
+# shellcheck source=tests/ranks/common.sh
+. "$(dirname "$0")/common.sh"
+
+"$ORRERY_PREFIX/bin/smpicc" -shared -fPIC -o libprivate.so "$here/private_library.c"
+for layout in -pie -no-pie -Wl,-z,norelro -Wl,-z,now; do
+    build private_data "$layout" -L. -lprivate -Wl,-rpath,"$scratch"
+    run 0 5 ./private_data 07
+done
+run 0 3 --cfg=contexts/factory:ucontext ./private_data "$(printf %05000d 7)"
+
+build libc_state
+for scenario in generators tokens options; do
+    run 0 4 ./libc_state $scenario
+    [ "$(wc -l <err)" = 1 ] || fail "$scenario wrote to standard error"
+done
+echo typed | run 0 4 ./libc_state input
+
+run 0 3 ./libc_state spoiled_output
+prints before "rank 0"
+[ "$(cat own)" = "rank 2" ] || fail "the reopened stream lacks its line"
+
+run 0 3 ./libc_state output_order
+prints "rank 2" "rank 1" "rank 0"
+run_unmeasured 0 3 ./libc_state polled_file

@@ -1,0 +1,135 @@
+/* Sampled blocks. Their work is charged by hand, in seconds, so that every figure is exact. */
+#include "expect.h"
+
+#include <unistd.h>
+
+static int runs;
+
+static void work(double seconds)
+{
+    runs++;
+    smpi_execute_benched(seconds);
+}
+
+/* Checks what has happened since the last check. */
+#define EXPECT_SPENT(wanted_runs, seconds)                                                         \
+    expect_at(has_spent(wanted_runs, seconds), "spent", __FILE__, __LINE__)
+
+static int has_spent(int wanted_runs, double seconds)
+{
+    static double since;
+    int holds = runs == wanted_runs && fabs(MPI_Wtime() - since - seconds) < 1e-6;
+
+    since = MPI_Wtime();
+    runs = 0;
+    return holds;
+}
+
+static void stopping_rule(void)
+{
+    smpi_bench_end();
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 3, -1) work(1 + i);
+    EXPECT_SPENT(3, 200);
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 50, 0.01) work(1);
+    EXPECT_SPENT(2, 100);
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 5, 0) work(1);
+    EXPECT_SPENT(5, 100);
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 0, 0) work(1);
+    EXPECT_SPENT(100, 100);
+    /* For 3, 1, 3, 1... the relative error is 0.35, 0.23, 0.25, 0.199. The mean is then 2.2. */
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 0, 0.2) work(i % 2 ? 1 : 3);
+    EXPECT_SPENT(5, 220);
+
+    for (int i = 0; i < 10; i++)
+        SMPI_SAMPLE_LOCAL(2, -1)
+        {
+            work(1 + i);
+            sleep(1);
+        }
+    EXPECT_SPENT(2, 25);
+}
+
+static void places(void)
+{
+    int all_runs = 0;
+
+    smpi_bench_end();
+    for (int visit = 0; visit < 4; visit++) {
+        const char *tag = visit % 2 ? "odd" : "even";
+        SMPI_SAMPLE_LOCAL_TAG(int i = 0, i < 10, i++, 3, -1, tag) work(visit % 2 ? 1 : 2);
+    }
+    EXPECT_SPENT(6, 60);
+    SMPI_SAMPLE_GLOBAL(int i = 0, i < 10, i++, 12, -1) work(1);
+    int own_runs = runs;
+    EXPECT_SPENT(own_runs, 10);
+    MPI_Allreduce(&own_runs, &all_runs, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    EXPECT(all_runs == 12);
+}
+
+static int leave_by_return(void)
+{
+    SMPI_SAMPLE_LOCAL(2, -1)
+    {
+        work(1);
+        return 1;
+    }
+    return 0;
+}
+
+static void control_flow(void)
+{
+    int i = 0;
+
+    smpi_bench_end();
+    SMPI_SAMPLE_LOCAL(i = 0, i < 10, i++, 5, -1)
+    {
+        work(1);
+        if (i == 2)
+            break;
+    }
+    EXPECT(i == 2);
+    EXPECT_SPENT(3, 3);
+
+    SMPI_SAMPLE_LOCAL(i = 0, i < 10, i++, 4, -1)
+    {
+        if (i % 2)
+            continue;
+        work(2);
+    }
+    EXPECT(i == 10);
+    EXPECT_SPENT(2, 10);
+
+    EXPECT(leave_by_return() + leave_by_return() + leave_by_return() == 2);
+    EXPECT_SPENT(2, 3);
+
+    if (rank < 0)
+        SMPI_SAMPLE_LOCAL(1, -1) work(1);
+    else
+        work(7);
+    EXPECT_SPENT(1, 7);
+
+    SMPI_SAMPLE_LOCAL(i = 0, i < 10, i++, 2, -1)
+    SMPI_SAMPLE_LOCAL(int j = 0, j < 5, j++, 3, -1) work(1);
+    EXPECT_SPENT(3, 50);
+}
+
+/* Sampling is a request to measure, which holds with smpi/simulate-computation:no. */
+static void really_measured(void)
+{
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 1000, i++, 2, -1)
+    {
+        for (volatile int j = 0; j < 100000; j++)
+            continue;
+        runs++;
+    }
+    EXPECT(runs == 2 && MPI_Wtime() > 0);
+}
+
+static void forbidden_call(void)
+{
+    SMPI_SAMPLE_GLOBAL(2, -1) /* forbidden */
+    MPI_Barrier(MPI_COMM_WORLD);
+}
+
+PLAY_ONE_OF(SCENARIO(stopping_rule), SCENARIO(places), SCENARIO(control_flow),
+            SCENARIO(really_measured), SCENARIO(forbidden_call))

@@ -1,0 +1,65 @@
+#include "unit.h"
+
+#include "compute/statistics.h"
+
+enum {
+    MOST_SAMPLES = 50
+};
+
+static double two_pass_error(const double *samples, int count)
+{
+    double mean = 0;
+    double variance = 0;
+
+    for (int i = 0; i < count; i++)
+        mean += samples[i] / count;
+    for (int i = 0; i < count; i++)
+        variance += (samples[i] - mean) * (samples[i] - mean) / count;
+    return sqrt(variance / count) / mean;
+}
+
+/* With the larger offset, a sum of squares would lose the whole variance. */
+static void agrees_with_two_passes(void **state)
+{
+    struct dice dice = dice_seeded(1);
+
+    (void)state;
+    for (int trial = 0; trial < 100; trial++) {
+        struct statistics statistics = {0};
+        double samples[MOST_SAMPLES];
+
+        for (int count = 1; count <= MOST_SAMPLES; count++) {
+            samples[count - 1] = (trial % 2 ? 1e9 : 0) + roll_between(&dice, 0, 1);
+            statistics_add(&statistics, samples[count - 1]);
+
+            double error = two_pass_error(samples, count);
+            assert_int_equal(statistics_suffice(&statistics, 0, error * 1.01), count >= 2);
+            assert_false(statistics_suffice(&statistics, 0, error * 0.99));
+        }
+    }
+}
+
+static void limits_that_are_not_positive_never_stop_it(void **state)
+{
+    struct statistics statistics = {0};
+
+    (void)state;
+    assert_false(statistics_suffice(&statistics, 0, 1));
+    statistics_add(&statistics, 2);
+    assert_true(statistics_suffice(&statistics, 1, 0));
+    assert_false(statistics_suffice(&statistics, 2, 1));
+    statistics_add(&statistics, 2);
+    assert_true(statistics_suffice(&statistics, 0, 1e-9));
+    assert_false(statistics_suffice(&statistics, 0, 0));
+    assert_false(statistics_suffice(&statistics, -1, -1));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(agrees_with_two_passes),
+        cmocka_unit_test(limits_that_are_not_positive_never_stop_it),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
