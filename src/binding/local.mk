@@ -7,6 +7,7 @@ API_CHAPTERS = \
 	%D%/api/info.api \
 	%D%/api/one_sided.api \
 	%D%/api/operation.api \
+	%D%/api/datatype.api \
 	%D%/api/point_to_point.api \
 	%D%/api/request.api \
 	%D%/api/session.api \
@@ -22,6 +23,7 @@ GENERATED_WRAPPERS = \
 	%D%/generated/info.c \
 	%D%/generated/one_sided.c \
 	%D%/generated/operation.c \
+	%D%/generated/datatype.c \
 	%D%/generated/point_to_point.c \
 	%D%/generated/request.c \
 	%D%/generated/session.c \
@@ -44,4 +46,4 @@ MAINTAINERCLEANFILES += $(GENERATOR_STAMP) $(GENERATED_WRAPPERS) include/smpi/mp
 smpiinclude_HEADERS += include/smpi/mpi.h
 
 noinst_LTLIBRARIES += %D%/libbinding.la
-%C%_libbinding_la_SOURCES = %D%/any_thread.c %D%/conversions.c %D%/entry.h
+%C%_libbinding_la_SOURCES = %D%/addresses.c %D%/any_thread.c %D%/conversions.c %D%/entry.h

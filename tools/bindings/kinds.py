@@ -135,6 +135,8 @@ KINDS: dict[str, Kind] = {
     "int_optional": plain("int *{0}"),
     "ints_in": plain("const int {0}[]", NOT_NULL_IF_USED),
     "ints_out": plain("int {0}[]", NOT_NULL_IF_USED),
+    "aints_out": plain("MPI_Aint {0}[]", NOT_NULL_IF_USED),
+    "large_counts_out": plain("MPI_Count {0}[]", NOT_NULL_IF_USED),
     "ranges": plain("int {0}[][3]", NOT_NULL_IF_USED),
     "count": widened("Count", 'check_count(self, "{0}", {0})'),
     "signed_count": widened("Count"),

@@ -26,6 +26,12 @@ struct layout {
 struct layout *layout_of_run(MPI_Count length);
 void layout_release(struct layout *layout);
 
+static inline bool layout_is_one_run(const struct layout *layout)
+{
+    return layout && layout->count == 1 && layout->stretches[0].length == layout->size &&
+           layout->depth == 1;
+}
+
 /* Zero is an empty builder. */
 struct layout_builder {
     struct stretch *stretches;
