@@ -16,6 +16,8 @@ enum {
     LEAST_MOVED = 192 << 10,
     /* The kernel moves a whole page table at once between addresses that agree modulo its reach. */
     PAGE_TABLE_REACH = 2 << 20,
+    /* Each costs two of the 65,530 mappings that a process gets. */
+    MOST_KEPT_APART = 4096,
     CACHE_LINE = 64,
     COMPARED_AT_ONCE = 4096,
 };
@@ -219,8 +221,18 @@ static void save(char *to, const char *from, size_t size)
         copy_sparingly(to, from, size);
 }
 
+/* Any flag that its neighbours lack spares the kernel a split and a merge at each move. */
+static void keep_mappings_apart(char *store)
+{
+    static int kept_apart;
+
+    for (size_t i = 0; i < moved.count && kept_apart < MOST_KEPT_APART; i++, kept_apart++)
+        madvise(store + moved.items[i].offset, moved.items[i].size, MADV_RANDOM);
+}
+
 void segments_fill(char *store)
 {
+    keep_mappings_apart(store);
     for (size_t i = 0; i < initialised.count; i++) {
         const struct piece_of_data *piece = &initialised.items[i];
         save(store + piece->offset, piece->snapshot, piece->size);

@@ -41,3 +41,10 @@ says "$(at assertion)"
 run 139 4 --cfg=contexts/stack-size:256 ./endings overflow
 says 'rank 1 crashed: stack overflow.* 256 KiB.*contexts/stack-size'
 says 'descend at .*endings.c'
+
+build shortage
+printf 'MemTotal: 100000 kB\nMemAvailable: 50000 kB\n' >meminfo
+run 1 10000 ./shortage
+says 'out of memory: 10000 ranks need at least .*-np'
+run 1 2 ./shortage
+says 'out of memory: the job has taken .*smpi/auto-shared-malloc-thresh'

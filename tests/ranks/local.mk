@@ -18,4 +18,5 @@ EXTRA_DIST += $(RANKS_TESTS) \
 	%D%/libc_state.c \
 	%D%/private_data.c \
 	%D%/private_library.c \
-	%D%/sampling.c
+	%D%/sampling.c \
+	%D%/shortage.c
