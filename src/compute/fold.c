@@ -11,6 +11,7 @@
 #include "compute/fold_ranges.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -45,6 +46,21 @@ struct allocation {
 
 static struct map by_address, by_place;
 static struct region *newest_region;
+
+/* Every thread's free() looks here, and so does the free() of our own bookkeeping. */
+static pthread_mutex_t mutex = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+
+/* False if this thread is in here already. */
+static bool lock(void)
+{
+    return pthread_mutex_lock(&mutex) == 0;
+}
+
+static void *unlock_with(void *result)
+{
+    pthread_mutex_unlock(&mutex);
+    return result;
+}
 
 static size_t whole_pages(size_t bytes)
 {
@@ -141,14 +157,14 @@ static char *take_slot(struct region *region)
     return start;
 }
 
-void *fold_allocate(size_t bytes)
+static void *allocate_wholly(size_t bytes)
 {
     struct region *region = region_with_room(MAX(bytes, SLOT_SIZE));
 
     return region ? record(take_slot(region), MAX(bytes, 1), region)->start : NULL;
 }
 
-void *fold_allocate_partly(size_t bytes, const size_t *offsets, size_t count)
+static void *allocate_partly(size_t bytes, const size_t *offsets, size_t count)
 {
     char *start = reserve(MAX(bytes, 1));
 
@@ -163,7 +179,7 @@ void *fold_allocate_partly(size_t bytes, const size_t *offsets, size_t count)
     return record(start, MAX(bytes, 1), NULL)->start;
 }
 
-void *fold_allocate_for_place(size_t bytes, const char *file, int line)
+static void *allocate_for_place(size_t bytes, const char *file, int line)
 {
     char *place = format_text("%zu:%d:%s", bytes, line, file);
     struct allocation *allocation = map_get_text(&by_place, place);
@@ -181,32 +197,55 @@ void *fold_allocate_for_place(size_t bytes, const char *file, int line)
     return start;
 }
 
+void *fold_allocate(size_t bytes)
+{
+    return lock() ? unlock_with(allocate_wholly(bytes)) : NULL;
+}
+
+void *fold_allocate_partly(size_t bytes, const size_t *offsets, size_t count)
+{
+    return lock() ? unlock_with(allocate_partly(bytes, offsets, count)) : NULL;
+}
+
+void *fold_allocate_for_place(size_t bytes, const char *file, int line)
+{
+    return lock() ? unlock_with(allocate_for_place(bytes, file, line)) : NULL;
+}
+
 size_t fold_size_of(const void *block)
 {
-    const struct allocation *allocation = map_get(&by_address, &block, sizeof block);
+    if (!lock())
+        return 0;
 
+    const struct allocation *allocation = unlock_with(map_get(&by_address, &block, sizeof block));
     return allocation ? allocation->size : 0;
+}
+
+static void forget(struct allocation *allocation)
+{
+    map_remove(&by_address, &allocation->start, sizeof allocation->start);
+    if (allocation->region) {
+        allocation->next_free = allocation->region->free_slots;
+        allocation->region->free_slots = allocation;
+        return;
+    }
+    if (allocation->place)
+        map_remove(&by_place, allocation->place, strlen(allocation->place));
+    fold_ranges_remove(allocation->start, allocation->size);
+    munmap(allocation->start, allocation->size);
+    free(allocation->place);
+    free(allocation);
 }
 
 bool fold_release(void *block)
 {
-    struct allocation *allocation = map_get(&by_address, &block, sizeof block);
-
-    if (!allocation)
+    if (!lock())
         return false;
-    if (--allocation->users > 0)
-        return true;
-    map_remove(&by_address, &block, sizeof block);
-    if (allocation->region) {
-        allocation->next_free = allocation->region->free_slots;
-        allocation->region->free_slots = allocation;
-        return true;
-    }
-    if (allocation->place)
-        map_remove(&by_place, allocation->place, strlen(allocation->place));
-    fold_ranges_remove(block, allocation->size);
-    munmap(block, allocation->size);
-    free(allocation->place);
-    free(allocation);
-    return true;
+
+    struct allocation *allocation = map_get(&by_address, &block, sizeof block);
+    bool is_ours = allocation != NULL;
+    if (is_ours && --allocation->users == 0)
+        forget(allocation);
+    unlock_with(NULL);
+    return is_ours;
 }

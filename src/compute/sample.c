@@ -30,7 +30,7 @@ static struct smpi_sample_place *find_place(int owner, const struct smpi_sample 
     const char *tag = visit->smpi_tag ? visit->smpi_tag : "";
     size_t length = sizeof numbers + strlen(visit->smpi_file) + 1 + strlen(tag) + 1;
 
-    if (length > capacity) {
+    if (!key || length > capacity) {
         key = reallocate(key, length, 1);
         capacity = length;
     }

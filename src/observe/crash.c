@@ -79,7 +79,7 @@ static void say_what_happened(const siginfo_t *cause, const ucontext_t *register
 static void give_up(int number)
 {
     (void)number;
-    syscall(SYS_exit_group, crash_status);
+    syscall(SYS_exit_group, crash_status); /* NOLINT(bugprone-signal-handler): _exit() is ours */
 }
 
 static void on_crash(int number, siginfo_t *cause, void *registers)

@@ -12,34 +12,33 @@
 #include <stdlib.h>
 
 enum {
-    MOST_GROUPS_SHOWN = 20,
+    MOST_PLACES_SHOWN = 20,
     MOST_RUNS_SHOWN = 6,
-    /* Up to this many ranks at one place are told apart when their waits follow no pattern. */
-    MOST_RANKS_TOLD_APART = 8,
+    MOST_LINES_PER_PLACE = 16,
     TEXT_SIZE = 256,
     ANY = -1,
     ABSENT = -2,
-};
-
-/* How a peer or a tag depends on the rank: it is the same for all, or at the same distance. */
-struct pattern {
-    int first, distance;
-    bool is_constant, is_shifted;
 };
 
 struct member {
     int rank, peer, tag;
 };
 
-/* The ranks that wait in one call at one place. */
-struct group {
+/* Waits like the model's: with the same peer, or one as far from the rank; and so for the tag. */
+struct pattern {
+    struct member model;
+    bool shifts_peer, shifts_tag;
+};
+
+/* The ranks that wait in one call on one line. */
+struct place {
     const char *call;
     uintptr_t site;
     char *detail; /* that of the first */
     bool details_differ;
     struct member *members;
     size_t count, capacity;
-    struct group *next;
+    struct place *next;
 };
 
 struct text {
@@ -65,42 +64,59 @@ static int distance(int from, int to)
     return forward > count / 2 ? forward - count : forward;
 }
 
-static struct pattern pattern_from(int rank, int value)
+static bool is_rank(int value)
 {
-    bool is_rank = value >= 0 && (size_t)value < process_count();
-
-    return (struct pattern){value, distance(rank, value), true, is_rank};
+    return value >= 0 && (size_t)value < process_count();
 }
 
-static void narrow(struct pattern *pattern, int rank, int value)
+static bool relates(int rank, int value, int model_rank, int model_value, bool is_shifted)
 {
-    struct pattern own = pattern_from(rank, value);
-
-    pattern->is_constant &= own.first == pattern->first;
-    pattern->is_shifted &= own.is_shifted && own.distance == pattern->distance;
+    if (!is_shifted)
+        return value == model_value;
+    return is_rank(value) && is_rank(model_value) &&
+           distance(rank, value) == distance(model_rank, model_value);
 }
 
-static bool is_regular(struct pattern pattern)
+static bool fits(struct member member, struct pattern pattern)
 {
-    return pattern.is_constant || pattern.is_shifted;
+    struct member model = pattern.model;
+
+    return relates(member.rank, member.peer, model.rank, model.peer, pattern.shifts_peer) &&
+           relates(member.rank, member.tag, model.rank, model.tag, pattern.shifts_tag);
 }
 
-static void append_pattern(struct text *text, const char *name, struct pattern pattern)
+/* The pattern of the first member that the most others fit. */
+static struct pattern best_pattern(const struct member *members, size_t count)
 {
-    if (pattern.is_constant && pattern.first == ABSENT)
+    struct pattern best = {members[0], false, false};
+    /* A shift must explain several ranks: two are plainer on a line each. */
+    size_t most = 2;
+
+    for (int shifts = 0; shifts < 4; shifts++) {
+        struct pattern pattern = {members[0], shifts & 1, shifts & 2};
+        size_t fitting = 0;
+        for (size_t i = 0; i < count; i++)
+            fitting += fits(members[i], pattern);
+        if (fitting > most) {
+            best = pattern;
+            most = fitting;
+        }
+    }
+    return best;
+}
+
+static void append_value(struct text *text, const char *name, int rank, int value, bool is_shifted)
+{
+    if (value == ABSENT)
         return;
-    if (pattern.is_constant && pattern.first == ANY)
+    if (value == ANY)
         append(text, ", any %s", name);
-    else if (pattern.is_constant)
-        append(text, ", %s %d", name, pattern.first);
-    else if (pattern.is_shifted && pattern.distance == 0)
+    else if (!is_shifted)
+        append(text, ", %s %d", name, value);
+    else if (value == rank)
         append(text, ", %s = rank", name);
-    else if (pattern.is_shifted)
-        append(text, ", %s = rank%+d", name, pattern.distance);
-    else if (pattern.first >= 0)
-        append(text, ", various %ss (%d for the first)", name, pattern.first);
     else
-        append(text, ", various %ss", name);
+        append(text, ", %s = rank%+d", name, distance(rank, value));
 }
 
 static struct text name_ranks(const struct member *members, size_t count)
@@ -122,94 +138,108 @@ static struct text name_ranks(const struct member *members, size_t count)
     return text;
 }
 
-static void print_members(const struct group *group, const struct member *members, size_t count)
+static void print_line(const struct place *place, const struct member *members, size_t count,
+                       struct text wait)
 {
-    struct pattern peer = pattern_from(members->rank, members->peer);
-    struct pattern tag = pattern_from(members->rank, members->tag);
     struct wait_report first = {0};
-    struct text wait = {""};
-
-    for (size_t i = 1; i < count; i++) {
-        narrow(&peer, members[i].rank, members[i].peer);
-        narrow(&tag, members[i].rank, members[i].tag);
-    }
-    /* Two ranks that wait for each other are plainer on a line each. */
-    bool is_pair = count == 2 && !(peer.is_constant && tag.is_constant);
-    if (is_pair || (count <= MOST_RANKS_TOLD_APART && !(is_regular(peer) && is_regular(tag)))) {
-        for (size_t i = 0; i < count; i++)
-            print_members(group, &members[i], 1);
-        return;
-    }
 
     world_describe_wait(process_at(members->rank), &first);
-    append_pattern(&wait, "peer", peer);
-    append_pattern(&wait, "tag", tag);
     if (first.detail[0])
-        append(&wait, " (%s%s)", count > 1 && group->details_differ ? "the first: " : "",
+        append(&wait, " (%s%s)", count > 1 && place->details_differ ? "the first: " : "",
                first.detail);
-    say("  %s: %s%s%s%s", name_ranks(members, count).letters, group->call, wait.letters,
-        group->site ? ", called from " : "", group->site ? source_describe(group->site) : "");
+    say("  %s: %s%s%s%s", name_ranks(members, count).letters, place->call, wait.letters,
+        place->site ? ", called from " : "", place->site ? source_describe(place->site) : "");
 }
 
-/* Returns the group, which is new if this is its only member. */
-static struct group *enrol(struct map *groups, struct process *process)
+/* Prints the members that wait like the first, and takes them out of the place. */
+static void print_like_first(struct place *place)
+{
+    struct pattern pattern = best_pattern(place->members, place->count);
+    struct member *alike = allocate(place->count, sizeof *alike);
+    size_t alike_count = 0;
+    size_t left = 0;
+    struct text wait = {""};
+
+    for (size_t i = 0; i < place->count; i++) {
+        if (fits(place->members[i], pattern))
+            alike[alike_count++] = place->members[i];
+        else
+            place->members[left++] = place->members[i];
+    }
+    place->count = left;
+    append_value(&wait, "peer", pattern.model.rank, pattern.model.peer, pattern.shifts_peer);
+    append_value(&wait, "tag", pattern.model.rank, pattern.model.tag, pattern.shifts_tag);
+    print_line(place, alike, alike_count, wait);
+    free(alike);
+}
+
+static void print_place(struct place *place)
+{
+    for (int lines = 0; place->count > 0 && lines < MOST_LINES_PER_PLACE; lines++)
+        print_like_first(place);
+    if (place->count > 0)
+        print_line(place, place->members, place->count, (struct text){", other peers or tags"});
+}
+
+/* Returns the place, which is new if this is its only member. */
+static struct place *enrol(struct map *places, struct process *process)
 {
     struct wait_report report = {0};
     const char *call = world_current_call(process);
     const uintptr_t key[] = {(uintptr_t)call, backtrace_call_site(process)};
-    struct group **slot = (struct group **)map_slot(groups, key, sizeof key);
+    struct place **slot = (struct place **)map_slot(places, key, sizeof key);
 
     world_describe_wait(process, &report);
     if (!*slot) {
         *slot = allocate(1, sizeof **slot);
-        **slot = (struct group){.call = call ? call : "outside MPI",
+        **slot = (struct place){.call = call ? call : "outside MPI",
                                 .site = key[1],
                                 .detail = duplicate_text(report.detail)};
     }
 
-    struct group *group = *slot;
-    group->details_differ |= strcmp(group->detail, report.detail) != 0;
-    group->members =
-        make_room(group->members, group->count, &group->capacity, sizeof *group->members);
-    group->members[group->count++] =
+    struct place *place = *slot;
+    place->details_differ |= strcmp(place->detail, report.detail) != 0;
+    place->members =
+        make_room(place->members, place->count, &place->capacity, sizeof *place->members);
+    place->members[place->count++] =
         (struct member){process->index, report.has_peer ? report.peer : ABSENT,
                         report.has_tag ? report.tag : ABSENT};
-    return group;
+    return place;
 }
 
-static void release_group(void *value)
+static void release_place(void *value)
 {
-    struct group *group = value;
+    struct place *place = value;
 
-    free(group->detail);
-    free(group->members);
-    free(group);
+    free(place->detail);
+    free(place->members);
+    free(place);
 }
 
 void deadlock_report(void)
 {
-    struct map groups = {0};
-    struct group *first = NULL;
-    struct group **end = &first;
+    struct map places = {0};
+    struct place *first = NULL;
+    struct place **end = &first;
     size_t unlisted = 0;
     int shown = 0;
 
     for (size_t i = 0; i < process_count(); i++) {
         if (process_at(i)->thread.state == THREAD_ENDED)
             continue;
-        struct group *group = enrol(&groups, process_at(i));
-        if (group->count == 1) {
-            *end = group;
-            end = &group->next;
+        struct place *place = enrol(&places, process_at(i));
+        if (place->count == 1) {
+            *end = place;
+            end = &place->next;
         }
     }
-    for (const struct group *group = first; group; group = group->next) {
-        if (shown++ < MOST_GROUPS_SHOWN)
-            print_members(group, group->members, group->count);
+    for (struct place *place = first; place; place = place->next) {
+        if (shown++ < MOST_PLACES_SHOWN)
+            print_place(place);
         else
-            unlisted += group->count;
+            unlisted += place->count;
     }
     if (unlisted > 0)
-        say("  and %zu more ranks, at %d other places", unlisted, shown - MOST_GROUPS_SHOWN);
-    map_destroy(&groups, release_group);
+        say("  and %zu more ranks, at %d other places", unlisted, shown - MOST_PLACES_SHOWN);
+    map_destroy(&places, release_place);
 }

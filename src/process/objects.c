@@ -236,7 +236,7 @@ void objects_each_moved_variable(void (*visit)(struct range variable, bool is_pr
     const struct object *program = &all.items[0];
     struct range table = dynamic_range(program, DT_RELA, DT_RELASZ);
 
-    for (uintptr_t at = table.start; at < table.end; at += sizeof(ElfW(Rela))) {
+    for (uintptr_t at = table.start; at && at < table.end; at += sizeof(ElfW(Rela))) {
         const ElfW(Rela) *relocation = (const ElfW(Rela) *)at;
         if (ELF64_R_TYPE(relocation->r_info) != COPY_RELOCATION)
             continue;

@@ -92,6 +92,11 @@ static void ring(void)
     MPI_Ssend(NULL, 0, MPI_INT, (rank + 1) % size, 7, MPI_COMM_WORLD); /* ring */
 }
 
+static void pairs(void)
+{
+    MPI_Ssend(NULL, 0, MPI_INT, rank ^ 1, rank, MPI_COMM_WORLD);
+}
+
 static void two_places(void)
 {
     if (rank == 0)
@@ -133,5 +138,5 @@ static void overflow(void)
 }
 
 PLAY_ONE_OF(SCENARIO(handlers), SCENARIO(mpi_in_handler), SCENARIO(children), SCENARIO(abandoned),
-            SCENARIO(abandoned_while_polling), SCENARIO(aborted), SCENARIO(ring),
+            SCENARIO(abandoned_while_polling), SCENARIO(aborted), SCENARIO(ring), SCENARIO(pairs),
             SCENARIO(two_places), SCENARIO(crash), SCENARIO(assertion), SCENARIO(overflow))

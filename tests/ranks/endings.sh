@@ -28,6 +28,11 @@ says "$(at aborted)"
 run 1 1000 ./endings ring
 says 'deadlock'
 says "^  ranks 0-999: MPI_Ssend, peer = rank\+1, tag 7.*$(at ring)"
+run 1 100 ./endings pairs
+says '^  ranks 0, 2, .* and 44 more: MPI_Ssend, peer = rank\+1, tag = rank'
+says '^  ranks 1, 3, .*: MPI_Ssend, peer = rank-1, tag = rank'
+run 1 2 ./endings pairs
+says '^  rank 1: MPI_Ssend, peer 0, tag 1'
 run 1 6 ./endings two_places
 says "^  rank 0: MPI_Recv, any peer, tag 1.*$(at any)"
 says "^  ranks 1-2, 4-5: MPI_Recv, peer 0, any tag.*$(at zero)"
