@@ -11,8 +11,8 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/info.c %D%/info.h \
 	%D%/init.c \
 	%D%/rank.c %D%/rank.h \
-	%D%/request.h \
-	%D%/status.h \
+	%D%/request.c %D%/request.h \
+	%D%/status.c %D%/status.h \
 	%D%/types.h \
 	%D%/world.c %D%/world.h
 

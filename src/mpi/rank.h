@@ -55,8 +55,9 @@ struct rank {
     bool is_funneled;    /* MPI_Init_thread gave more than MPI_THREAD_SINGLE */
     struct comm *world;
     struct queue posted, unexpected;
-    const struct request *awaited; /* for the deadlock report; may be NULL */
-    struct probe *probe;           /* the blocking probe in progress */
+    struct request *const *awaited; /* for the deadlock report */
+    int awaited_count;
+    struct probe *probe; /* the blocking probe in progress */
     struct job *job;
     struct comm *self_comm; /* made on first use */
     void **parts;

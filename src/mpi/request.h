@@ -10,9 +10,11 @@ struct waiter {
     int pending;
     double clock; /* advanced past each completion and its overhead */
     void (*wake)(struct waiter *waiter);
+    bool defers_overheads; /* to the calls that finish the requests */
 };
 
-/* Only `destroy` is required. All but `destroy` and `describe` run inside the owner's call. */
+/* A request with a handle needs `destroy`. All but `destroy` and `describe` run inside the owner's
+ * call. */
 struct request_kind {
     int (*start)(struct request *request);
     int (*cancel)(struct request *request);
@@ -22,6 +24,7 @@ struct request_kind {
     int (*retire)(struct request *request);
     void (*describe)(const struct request *request, struct wait_report *report);
     void (*destroy)(struct request *request);
+    bool keeps_handle_when_freed; /* while pending; the kind then destroys the handle */
 };
 
 enum request_state {
@@ -68,6 +71,24 @@ void waiter_add(struct waiter *waiter, struct request *request);
 
 /* Suspends until all are complete. NULL entries are skipped. */
 void requests_await(struct rank *self, struct request *const *requests, int count);
+
+static inline void request_await(struct request *request)
+{
+    if (request->state == REQUEST_PENDING)
+        requests_await(request->owner, &request, 1);
+}
+
+/* Suspends until one of them is complete. At least one must be active. Charges no overhead. */
+void requests_await_any(struct rank *self, struct request *const *requests, int count);
+
+/* Publishes a new request, and starts it unless it is persistent. A failure destroys it. */
+int request_launch(struct request *request, bool is_persistent, MPI_Request *handle);
+
+/* Says what a suspended rank is waiting for, if that is a request. */
+void requests_describe_wait(const struct rank *rank, struct wait_report *report);
+
+/* For a complete request: fills the status and gives its error. */
+int request_peek(struct request *request, MPI_Status *status);
 
 /* For a complete request: fills the status, retires the request, and gives its error. */
 int request_finish(struct request *request, MPI_Status *status);

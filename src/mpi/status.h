@@ -6,6 +6,13 @@
 
 #include <string.h>
 
+enum status_field {
+    STATUS_SOURCE,
+    STATUS_TAG,
+    STATUS_ERROR,
+    STATUS_CANCELLED
+};
+
 enum {
     STATUS_CANCELLED_AT = 2
 };

@@ -73,9 +73,6 @@ const char *world_current_call(struct process *process)
 
 void world_describe_wait(struct process *process, struct wait_report *report)
 {
-    const struct request *awaited = ((struct rank *)process)->awaited;
-
     *report = (struct wait_report){.call = world_current_call(process)};
-    if (awaited && awaited->kind->describe)
-        awaited->kind->describe(awaited, report);
+    requests_describe_wait((struct rank *)process, report);
 }

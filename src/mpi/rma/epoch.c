@@ -78,15 +78,17 @@ void win_await(struct win *win, const int *count, const char *what, int rank)
     if (*count == 0)
         return;
 
-    struct wait wait = {.request = {.kind = &kind, .owner = self},
+    struct wait wait = {.request = {.kind = &kind, .owner = self, .state = REQUEST_PENDING},
                         .what = what,
                         .peer = rank < 0 ? -1 : win_member(win, rank)->owner->process.index};
-    self->awaited = &wait.request;
+    struct request *awaited[] = {&wait.request};
+    self->awaited = awaited;
+    self->awaited_count = 1;
     win->awaited = count;
     while (*count > 0)
         thread_suspend(&self->process.thread);
     win->awaited = NULL;
-    self->awaited = NULL;
+    self->awaited_count = 0;
 }
 
 void win_count_down(struct win *win, int *count)

@@ -1,0 +1,167 @@
+#include "mpi/coll/algorithms.h"
+
+enum {
+    BATCH = 4
+};
+
+static void keep_own_block(struct schedule *schedule, const struct task *task)
+{
+    if (task->team.rank != NOT_IN_TEAM)
+        plan_copy(schedule, recv_block(task, task->team.rank), send_block(task, task->team.rank));
+}
+
+/* Receives from the ranks `first` to `end` - 1 places after ours; sends to those as far before. */
+static void exchange_at_distances(struct schedule *schedule, const struct task *task, int first,
+                                  int end)
+{
+    const struct team *team = &task->team;
+    int origin = team->rank == NOT_IN_TEAM ? 0 : team->rank;
+
+    for (int distance = first; distance < end; distance++) {
+        int from = team_wrap(team, origin + distance);
+        round_receive(schedule, task, from, recv_block(task, from));
+    }
+    for (int distance = first; distance < end; distance++) {
+        int to = team_wrap(team, origin - distance);
+        round_isend(schedule, task, to, send_block(task, to));
+    }
+}
+
+static bool at_once_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (round == 0)
+        exchange_at_distances(schedule, task, task->team.rank != NOT_IN_TEAM, task->team.size);
+    return round == 0;
+}
+
+/* α + Pnβ. Also takes a remote team. */
+void alltoall_at_once(struct schedule *schedule, const struct task *task)
+{
+    keep_own_block(schedule, task);
+    plan_phase(schedule, at_once_round, task);
+}
+
+/* `task->root` is the first distance that takes a message. */
+static bool batch_round(struct schedule *schedule, const struct task *task, int round)
+{
+    exchange_at_distances(schedule, task, round == 0 ? task->root : round * BATCH,
+                          smaller((round + 1) * BATCH, task->team.size));
+    return round * BATCH < task->team.size;
+}
+
+/* A few peers at a time: αP/4 + Pnβ. */
+void alltoall_in_batches(struct schedule *schedule, const struct task *task)
+{
+    struct task from_neighbours = *task;
+
+    from_neighbours.root = 1;
+    keep_own_block(schedule, task);
+    plan_phase(schedule, batch_round, &from_neighbours);
+}
+
+/* The same, but the rank's own block is a message too. */
+void alltoall_in_batches_through_self(struct schedule *schedule, const struct task *task)
+{
+    struct task from_self = *task;
+
+    from_self.root = 0;
+    plan_phase(schedule, batch_round, &from_self);
+}
+
+static bool exchange_in_turn(struct schedule *schedule, const struct task *task, int round, int to,
+                             int from)
+{
+    if (round + 1 >= task->team.size)
+        return false;
+    round_isend(schedule, task, to, send_block(task, to));
+    round_receive(schedule, task, from, recv_block(task, from));
+    return true;
+}
+
+static bool shifted_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+
+    return exchange_in_turn(schedule, task, round, team_wrap(team, team->rank + round + 1),
+                            team_wrap(team, team->rank - round - 1));
+}
+
+/* P(α + nβ). */
+void alltoall_shifted(struct schedule *schedule, const struct task *task)
+{
+    keep_own_block(schedule, task);
+    plan_phase(schedule, shifted_round, task);
+}
+
+static bool pairwise_round(struct schedule *schedule, const struct task *task, int round)
+{
+    int partner = task->team.rank ^ (round + 1);
+
+    return exchange_in_turn(schedule, task, round, partner, partner);
+}
+
+/* P(α + nβ). Ranks pair off only if P is a power of two; otherwise they shift. */
+void alltoall_pairwise(struct schedule *schedule, const struct task *task)
+{
+    keep_own_block(schedule, task);
+    plan_phase(schedule, is_power_of_two(task->team.size) ? pairwise_round : shifted_round, task);
+}
+
+/* Moves the blocks of `recv` whose number has the bit to or from `parcel`, and gives their span. */
+static struct buffer move_parcel(struct schedule *schedule, const struct task *task, int bit,
+                                 struct buffer parcel, bool is_packing)
+{
+    MPI_Count filled = 0;
+
+    for (int first = bit; first < task->team.size; first += 2 * bit) {
+        struct buffer run = recv_span(task, first, first + bit);
+        struct buffer place = buffer_slice(&parcel, filled, run.count);
+
+        round_copy(schedule, is_packing ? place : run, is_packing ? run : place);
+        filled += run.count;
+    }
+    return buffer_slice(&parcel, 0, filled);
+}
+
+/* `send` is room for two parcels: the one that goes and the one that comes. */
+static bool bruck_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    struct buffer going = blocks_span(&task->send, team->size, 0, team->size / 2);
+    struct buffer coming = buffer_slice(&going, going.count, going.count);
+    int bit = 1 << round / 2;
+
+    if (bit >= team->size)
+        return false;
+    if (round % 2 == 1) {
+        move_parcel(schedule, task, bit, coming, false);
+        return true;
+    }
+    going = move_parcel(schedule, task, bit, going, true);
+    round_isend(schedule, task, team_wrap(team, team->rank + bit), going);
+    round_receive(schedule, task, team_wrap(team, team->rank - bit), coming);
+    return true;
+}
+
+/* Block j of `send` has come from j ranks back. */
+static bool unwind_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+
+    for (int i = 0; round == 0 && i < team->size; i++)
+        round_copy(schedule, recv_block(task, team_wrap(team, team->rank - i)),
+                   send_block(task, i));
+    return round == 0;
+}
+
+/* (α + Pnβ/2) log P. */
+void alltoall_bruck(struct schedule *schedule, const struct task *task)
+{
+    struct team team = task->team;
+    struct blocks held = plan_packed(schedule, &task->send, team.size, 0);
+    struct blocks parcels = plan_packed(schedule, &task->send, team.size, 0);
+
+    plan_rotation(schedule, &(struct task){team, -team.rank, task->send, .recv = held});
+    plan_phase(schedule, bruck_round, &(struct task){team, 0, parcels, .recv = held});
+    plan_phase(schedule, unwind_round, &(struct task){team, 0, held, .recv = task->recv});
+}

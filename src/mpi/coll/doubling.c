@@ -1,0 +1,151 @@
+/*
+ * Reductions by recursive doubling and halving. They need a power of two, so the first ranks
+ * first pair up, and one of each pair sits out. A task with no root is an allreduce.
+ */
+#include "mpi/coll/algorithms.h"
+
+enum {
+    NO_ROOT = -1,
+    SITS_OUT = -1
+};
+
+static int player_count(const struct task *task)
+{
+    return 1 << floor_log2(task->team.size);
+}
+
+static int pair_count(const struct task *task)
+{
+    return task->team.size - player_count(task);
+}
+
+/* The rank of a player. The root of a reduction always plays. */
+static int rank_of_player(const struct task *task, int player)
+{
+    if (player >= pair_count(task))
+        return player + pair_count(task);
+    return 2 * player + (task->root == NO_ROOT || task->root == 2 * player + 1);
+}
+
+static int player_of_rank(const struct task *task, int rank)
+{
+    int player = rank < 2 * pair_count(task) ? rank / 2 : rank - pair_count(task);
+
+    return rank_of_player(task, player) == rank ? player : SITS_OUT;
+}
+
+static int own_player(const struct task *task)
+{
+    return player_of_rank(task, task->team.rank);
+}
+
+static struct buffer whole_of(const struct task *task)
+{
+    return buffer_slice(&task->recv.each, 0, task->recv.total);
+}
+
+static bool pair_up_round(struct schedule *schedule, const struct task *task, int round)
+{
+    int mate = task->team.rank ^ 1;
+
+    if (round == 0 && own_player(task) == SITS_OUT)
+        round_send(schedule, task, mate, whole_of(task));
+    else if (round == 0)
+        round_receive_operand(schedule, task, mate, whole_of(task), side_of_peer(task, mate));
+    return round == 0;
+}
+
+static bool doubling_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (1 << round >= player_count(task))
+        return false;
+
+    int peer = rank_of_player(task, own_player(task) ^ 1 << round);
+    round_isend(schedule, task, peer, whole_of(task));
+    round_receive_operand(schedule, task, peer, whole_of(task), side_of_peer(task, peer));
+    return true;
+}
+
+/* What the player is left with after that many halvings. */
+static struct buffer share_after(const struct task *task, int player, int halvings)
+{
+    int first = 0;
+    int count = player_count(task);
+
+    for (int bit = 0; bit < halvings; bit++) {
+        count /= 2;
+        first += (player >> bit & 1) * count;
+    }
+    return blocks_span(&task->recv, player_count(task), first, first + count);
+}
+
+bool halving_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (1 << round >= player_count(task))
+        return false;
+
+    int player = own_player(task);
+    int other = player ^ 1 << round;
+    int peer = rank_of_player(task, other);
+    round_isend(schedule, task, peer, share_after(task, other, round + 1));
+    round_receive_operand(schedule, task, peer, share_after(task, player, round + 1),
+                          side_of_peer(task, peer));
+    return true;
+}
+
+/* Undoes the halvings, last first. With a root, shares only move towards it. */
+static bool regather_round(struct schedule *schedule, const struct task *task, int round)
+{
+    int bit = floor_log2(task->team.size) - 1 - round;
+
+    if (bit < 0)
+        return false;
+
+    int player = own_player(task);
+    int other = player ^ 1 << bit;
+    int peer = rank_of_player(task, other);
+    int astray = task->root == NO_ROOT ? 0 : (player ^ player_of_rank(task, task->root)) >> bit;
+    if (task->root == NO_ROOT)
+        round_isend(schedule, task, peer, share_after(task, player, bit + 1));
+    if (astray == 0)
+        round_receive(schedule, task, peer, share_after(task, other, bit + 1));
+    else if (astray == 1)
+        round_send(schedule, task, peer, share_after(task, player, bit + 1));
+    return true;
+}
+
+static void plan_among_players(struct schedule *schedule, const struct task *task, int root,
+                               bool halves)
+{
+    int rank = task->team.rank;
+    struct buffer sum = plan_partial_result(schedule, task, root == NO_ROOT || root == rank);
+    struct task game = {task->team, root,
+                        .recv = blocks_cut_from(sum, sum.count / player_count(task))};
+    bool is_paired = rank < 2 * pair_count(task);
+
+    if (is_paired)
+        plan_phase(schedule, pair_up_round, &game);
+    if (own_player(&game) != SITS_OUT)
+        plan_phase(schedule, halves ? halving_round : doubling_round, &game);
+    if (own_player(&game) != SITS_OUT && halves)
+        plan_phase(schedule, regather_round, &game);
+    if (is_paired && root == NO_ROOT)
+        plan_handover(schedule, task->team, rank | 1, sum, rank & ~1, sum);
+}
+
+/* (α + nβ) log P. */
+void allreduce_doubling(struct schedule *schedule, const struct task *task)
+{
+    plan_among_players(schedule, task, NO_ROOT, false);
+}
+
+/* Rabenseifner's: 2α log P + 2nβ. */
+void allreduce_halving(struct schedule *schedule, const struct task *task)
+{
+    plan_among_players(schedule, task, NO_ROOT, true);
+}
+
+void reduce_halving(struct schedule *schedule, const struct task *task)
+{
+    plan_among_players(schedule, task, task->root, true);
+}

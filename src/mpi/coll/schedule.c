@@ -1,0 +1,421 @@
+#include "mpi/coll/schedule.h"
+
+#include "base/memory.h"
+#include "compute/fold.h"
+#include "mpi/p2p/transfer.h"
+
+#include <stdio.h>
+
+struct phase {
+    struct phase *next;
+    round_function *make_round;
+    struct task task;
+};
+
+/* Memory, which follows this header, or a hold on a type. */
+struct possession {
+    struct possession *next;
+    size_t size;
+    struct datatype *type;
+    max_align_t memory[];
+};
+
+enum step_kind {
+    STEP_SEND,
+    STEP_RECEIVE,
+    STEP_OPERAND
+};
+
+struct step {
+    struct step *next;
+    enum step_kind kind;
+    int peer_process;
+    union {
+        struct request request;
+        struct send send;
+        struct {
+            struct receive receive;
+            /* Only in STEP_OPERAND: */
+            struct buffer sum;
+            enum operand_side side;
+            struct possession *room;
+        };
+    };
+};
+
+static size_t step_size(enum step_kind kind)
+{
+    if (kind == STEP_SEND)
+        return offsetof(struct step, send) + sizeof(struct send);
+    return kind == STEP_RECEIVE ? offsetof(struct step, sum) : sizeof(struct step);
+}
+
+static void *possess(struct possession **list, size_t size)
+{
+    struct possession *possession = pool_take(sizeof *possession + size);
+
+    *possession = (struct possession){.next = *list, .size = sizeof *possession + size};
+    *list = possession;
+    return possession->memory;
+}
+
+static void give_up(struct possession *list)
+{
+    while (list) {
+        struct possession *possession = list;
+        list = possession->next;
+        if (possession->type)
+            datatype_release(possession->type);
+        pool_give(possession, possession->size);
+    }
+}
+
+/* Room for `count` elements laid out as the type says, since operations expect that. */
+static struct buffer possess_like(struct possession **list, const struct buffer *like,
+                                  struct datatype *type, MPI_Count count)
+{
+    MPI_Count reach = count > 0 ? (count - 1) * type->extent : 0;
+    MPI_Count low = type->true_lb + (reach < 0 ? reach : 0);
+    /* An operation written in C assigns whole structures, padding and all. */
+    MPI_Count last = type->true_extent > type->extent ? type->true_extent : type->extent;
+    MPI_Count misalignment = low & (MPI_Count)(sizeof(max_align_t) - 1);
+    size_t size = (reach < 0 ? -reach : reach) + last + misalignment;
+    bool is_folded = UNLIKELY(folds_exist) && buffer_is_folded(like);
+    char *room = is_folded ? fold_scratch(size) : possess(list, size);
+
+    return (struct buffer){(char *)((uintptr_t)room + misalignment - low), count, type};
+}
+
+void *plan_memory(struct schedule *schedule, size_t size)
+{
+    return possess(&schedule->possessions, size);
+}
+
+void plan_hold_type(struct schedule *schedule, struct datatype *type)
+{
+    if (type->is_predefined)
+        return;
+    plan_memory(schedule, 0);
+    schedule->possessions->type = datatype_hold(type);
+}
+
+struct buffer plan_scratch(struct schedule *schedule, const struct buffer *like, MPI_Count count)
+{
+    return possess_like(&schedule->possessions, like, like->type, count);
+}
+
+struct blocks plan_packed(struct schedule *schedule, const struct blocks *like, int count,
+                          int rotation)
+{
+    struct datatype *byte = datatype_of(MPI_BYTE);
+
+    if (!like->list) {
+        MPI_Count size = buffer_bytes(&like->each);
+        return blocks_cut_from(
+            possess_like(&schedule->possessions, &like->each, byte, count * size), size);
+    }
+
+    struct blocks packed = {.list = plan_memory(schedule, count * sizeof *packed.list)};
+    const struct buffer *largest = like->list;
+    for (int i = 0; i < count; i++) {
+        packed.total += buffer_bytes(&like->list[i]);
+        largest = buffer_bytes(&like->list[i]) > buffer_bytes(largest) ? &like->list[i] : largest;
+    }
+    packed.each = possess_like(&schedule->possessions, largest, byte, packed.total);
+    MPI_Count start = 0;
+    for (int i = 0; i < count; i++) {
+        MPI_Count size = buffer_bytes(&like->list[(i + rotation) % count]);
+        packed.list[i] = buffer_slice(&packed.each, start, size);
+        start += size;
+    }
+    return packed;
+}
+
+void plan_phase(struct schedule *schedule, round_function *make_round, const struct task *task)
+{
+    struct phase *phase = pool_take(sizeof *phase);
+
+    *phase = (struct phase){.make_round = make_round, .task = *task};
+    *schedule->phases_end = phase;
+    schedule->phases_end = &phase->next;
+}
+
+static bool is_same_buffer(const struct buffer *a, const struct buffer *b)
+{
+    return a->address == b->address && a->type == b->type;
+}
+
+void round_copy(struct schedule *schedule, struct buffer to, struct buffer from)
+{
+    struct rank *owner = schedule->request.owner;
+    MPI_Count bytes = buffer_bytes(&from);
+
+    if (bytes > buffer_bytes(&to)) {
+        schedule->was_truncated = true;
+        bytes = buffer_bytes(&to);
+    }
+    if (!is_same_buffer(&to, &from))
+        buffer_copy(owner, &to, owner, &from, bytes);
+}
+
+static bool copy_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (round == 0)
+        round_copy(schedule, task->recv.each, task->send.each);
+    return round == 0;
+}
+
+void plan_copy(struct schedule *schedule, struct buffer to, struct buffer from)
+{
+    if (!is_same_buffer(&to, &from))
+        plan_phase(schedule, copy_round, &(struct task){.send.each = from, .recv.each = to});
+}
+
+static bool rotation_round(struct schedule *schedule, const struct task *task, int round)
+{
+    for (int i = 0; round == 0 && i < task->team.size; i++)
+        round_copy(schedule, recv_block(task, team_wrap(&task->team, i + task->root)),
+                   send_block(task, i));
+    return round == 0;
+}
+
+void plan_rotation(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, rotation_round, task);
+}
+
+void round_fold(struct schedule *schedule, struct buffer sum, struct buffer operand,
+                enum operand_side side)
+{
+    struct rank *owner = schedule->request.owner;
+
+    if (sum.count == 0)
+        return;
+    if (side == FROM_THE_LEFT || schedule->op->is_commutative) {
+        op_apply(owner, schedule->op, operand.address, &sum);
+        return;
+    }
+    op_apply(owner, schedule->op, sum.address, &operand);
+    round_copy(schedule, sum, operand);
+}
+
+static struct step *add_step(struct schedule *schedule, enum step_kind kind,
+                             const struct task *task, int peer)
+{
+    struct step *step = pool_take(step_size(kind));
+    const struct comm *comm = schedule->comm;
+
+    step->next = NULL;
+    step->kind = kind;
+    step->peer_process = group_process(task->team.rank == NOT_IN_TEAM ? comm->peers : comm->group,
+                                       team_member(&task->team, peer));
+    request_init(&step->request, NULL, schedule->request.owner, NULL);
+    *schedule->steps_end = step;
+    schedule->steps_end = &step->next;
+    return step;
+}
+
+static struct envelope envelope_from(const struct schedule *schedule, const struct task *task,
+                                     int source)
+{
+    bool is_local = schedule->comm->is_inter && task->team.rank != NOT_IN_TEAM;
+    unsigned channel = is_local ? CHANNEL_LOCAL_COLLECTIVE : CHANNEL_COLLECTIVE;
+
+    return (struct envelope){schedule->context + channel, source, schedule->tag};
+}
+
+static void post_send(struct schedule *schedule, const struct task *task, int to,
+                      const struct buffer *data, bool is_blocking)
+{
+    struct step *step = add_step(schedule, STEP_SEND, task, to);
+    struct destination destination = {rank_at(step->peer_process),
+                                      envelope_from(schedule, task, schedule->comm->rank)};
+
+    send_post(&step->send, destination, data, SEND_STANDARD, is_blocking, &schedule->waiter.clock);
+}
+
+void round_send(struct schedule *schedule, const struct task *task, int to, struct buffer data)
+{
+    post_send(schedule, task, to, &data, true);
+}
+
+void round_isend(struct schedule *schedule, const struct task *task, int to, struct buffer data)
+{
+    post_send(schedule, task, to, &data, false);
+}
+
+static void post_receive(struct schedule *schedule, const struct task *task, int from,
+                         struct step *step, struct buffer room)
+{
+    step->receive.entry.envelope = envelope_from(schedule, task, team_member(&task->team, from));
+    step->receive.buffer = room;
+    receive_post(&step->receive, schedule->waiter.clock);
+}
+
+void round_receive(struct schedule *schedule, const struct task *task, int from, struct buffer room)
+{
+    post_receive(schedule, task, from, add_step(schedule, STEP_RECEIVE, task, from), room);
+}
+
+void round_receive_operand(struct schedule *schedule, const struct task *task, int from,
+                           struct buffer sum, enum operand_side side)
+{
+    struct step *step = add_step(schedule, STEP_OPERAND, task, from);
+
+    step->sum = sum;
+    step->side = side;
+    step->room = NULL;
+    post_receive(schedule, task, from, step, possess_like(&step->room, &sum, sum.type, sum.count));
+}
+
+static void end_round(struct schedule *schedule)
+{
+    /* A fold may overwrite what a send has yet to copy. */
+    for (struct step *step = schedule->steps; step; step = step->next) {
+        if (step->kind == STEP_SEND)
+            send_let_go(&step->send);
+    }
+    while (schedule->steps) {
+        struct step *step = schedule->steps;
+
+        schedule->steps = step->next;
+        if (step->kind != STEP_SEND && step->request.bytes > buffer_bytes(&step->receive.buffer))
+            schedule->was_truncated = true;
+        if (step->kind == STEP_OPERAND) {
+            round_fold(schedule, step->sum, step->receive.buffer, step->side);
+            give_up(step->room);
+        }
+        pool_give(step, step_size(step->kind));
+    }
+    schedule->steps_end = &schedule->steps;
+}
+
+static void complete(struct schedule *schedule)
+{
+    if (schedule->then)
+        schedule->then(schedule->argument);
+    request_complete(&schedule->request);
+}
+
+static void on_completion_due(struct event *event)
+{
+    complete(CONTAINER_OF(event, struct schedule, completion));
+}
+
+static void advance(struct waiter *waiter)
+{
+    struct schedule *schedule = CONTAINER_OF(waiter, struct schedule, waiter);
+
+    while (schedule->phase) {
+        if (schedule->steps)
+            end_round(schedule);
+        if (!schedule->phase->make_round(schedule, &schedule->phase->task, schedule->round++)) {
+            schedule->phase = schedule->phase->next;
+            schedule->round = 0;
+        }
+        for (struct step *step = schedule->steps; step; step = step->next)
+            waiter_add(waiter, &step->request);
+        if (waiter->pending > 0)
+            return;
+    }
+    if (schedule->is_blocking || waiter->clock <= engine_now)
+        complete(schedule);
+    else
+        event_schedule(&schedule->completion, waiter->clock, on_completion_due);
+}
+
+static struct schedule *schedule_of(const struct request *request)
+{
+    return CONTAINER_OF(request, struct schedule, request);
+}
+
+static int start(struct request *request)
+{
+    struct schedule *schedule = schedule_of(request);
+    struct thread *thread = &request->owner->process.thread;
+
+    schedule->waiter = (struct waiter){.clock = thread->clock, .wake = advance};
+    schedule->phase = schedule->phases;
+    schedule->round = 0;
+    schedule->was_truncated = false;
+    advance(&schedule->waiter);
+    thread->clock = schedule->waiter.clock;
+    return MPI_SUCCESS;
+}
+
+static int report(struct request *request, MPI_Status *status)
+{
+    (void)status;
+    if (!schedule_of(request)->was_truncated)
+        return MPI_SUCCESS;
+    return FAIL(request->owner, MPI_ERR_TRUNCATE,
+                "more data was sent than this rank's count and datatype can hold");
+}
+
+static void describe(const struct request *request, struct wait_report *wait)
+{
+    const struct step *step = schedule_of(request)->steps;
+
+    while (step && step->request.state != REQUEST_PENDING)
+        step = step->next;
+    if (!step)
+        return;
+    wait->has_peer = true;
+    wait->peer = step->peer_process;
+    snprintf(wait->detail, sizeof wait->detail, "%s in a collective",
+             step->kind == STEP_SEND ? "sending" : "receiving");
+}
+
+static void destroy(struct request *request)
+{
+    struct schedule *schedule = schedule_of(request);
+
+    while (schedule->phases) {
+        struct phase *phase = schedule->phases;
+        schedule->phases = phase->next;
+        pool_give(phase, sizeof *phase);
+    }
+    give_up(schedule->possessions);
+    if (schedule->op)
+        op_release(schedule->op);
+    comm_release(schedule->comm);
+    pool_give(schedule, sizeof *schedule);
+}
+
+static const struct request_kind schedule_kind = {
+    .start = start,
+    .report = report,
+    .describe = describe,
+    .destroy = destroy,
+};
+
+struct schedule *schedule_create(struct rank *self, struct comm *comm, struct op *op)
+{
+    struct schedule *schedule = pool_take(sizeof *schedule);
+
+    *schedule = (struct schedule){
+        .comm = comm_hold(comm),
+        .op = op ? op_hold(op) : NULL,
+        .context = comm->context,
+        .tag = (int)(comm->collectives_begun++ & LARGEST_TAG),
+        .steps_end = &schedule->steps,
+        .phases_end = &schedule->phases,
+    };
+    request_init(&schedule->request, &schedule_kind, self, &comm->scope);
+    return schedule;
+}
+
+int schedule_run(struct schedule *schedule)
+{
+    struct thread *thread = &schedule->request.owner->process.thread;
+
+    schedule->is_blocking = true;
+    start(&schedule->request);
+    request_await(&schedule->request);
+    if (thread->clock < schedule->waiter.clock)
+        thread->clock = schedule->waiter.clock;
+
+    int error = report(&schedule->request, MPI_STATUS_IGNORE);
+    destroy(&schedule->request);
+    return error;
+}

@@ -1,0 +1,88 @@
+/*
+ * One rank's part in one collective. An algorithm plans it as a few phases. A phase makes its
+ * messages a round at a time, and the next round starts when they are all complete. Rounds follow
+ * one another on the engine's stack, so a blocking call suspends once and a non-blocking one
+ * progresses by itself. A persistent call runs the same phases again.
+ */
+#ifndef ORRERY_MPI_COLL_SCHEDULE_H
+#define ORRERY_MPI_COLL_SCHEDULE_H
+
+#include "mpi/coll/task.h"
+#include "mpi/comm/comm.h"
+#include "mpi/request.h"
+
+struct schedule {
+    struct request request;
+    struct waiter waiter;
+    struct comm *comm;
+    struct op *op;
+    unsigned context;
+    int tag;
+    int round;
+    struct phase *phase;
+    struct step *steps, **steps_end;
+    struct phase *phases, **phases_end;
+    struct possession *possessions;
+    bool is_blocking, was_truncated;
+    void (*then)(void *argument);
+    void *argument;
+    struct event completion;
+};
+
+/* Returns false, having done nothing, when the phase has no such round. A round may be empty. */
+typedef bool round_function(struct schedule *schedule, const struct task *task, int round);
+
+/* The request is pending, and has no handle. `op` may be NULL. */
+struct schedule *schedule_create(struct rank *self, struct comm *comm, struct op *op);
+
+/* Runs the schedule, destroys it, and gives its error. */
+int schedule_run(struct schedule *schedule);
+
+/* While planning */
+
+void plan_phase(struct schedule *schedule, round_function *make_round, const struct task *task);
+
+/* Does nothing when the two are the same buffer. */
+void plan_copy(struct schedule *schedule, struct buffer to, struct buffer from);
+
+/* Copies each block j of `task->send` to block j + `task->root`, modulo the size, of `recv`. */
+void plan_rotation(struct schedule *schedule, const struct task *task);
+
+/* These last as long as the schedule. */
+void *plan_memory(struct schedule *schedule, size_t size);
+void plan_hold_type(struct schedule *schedule, struct datatype *type);
+struct buffer plan_scratch(struct schedule *schedule, const struct buffer *like, MPI_Count count);
+
+/* Bytes, end to end, whose block j has the size of block j + `rotation` of `like`. */
+struct blocks plan_packed(struct schedule *schedule, const struct blocks *like, int count,
+                          int rotation);
+
+/* In a round. Peers are numbers in the task's team. */
+
+/* Costs what MPI_Send does, so it should be the round's only message. */
+void round_send(struct schedule *schedule, const struct task *task, int to, struct buffer data);
+void round_isend(struct schedule *schedule, const struct task *task, int to, struct buffer data);
+void round_receive(struct schedule *schedule, const struct task *task, int from,
+                   struct buffer room);
+
+/* Where another rank's operand stands, for operations that do not commute. */
+enum operand_side {
+    FROM_THE_LEFT,
+    FROM_THE_RIGHT
+};
+
+/* Receives an operand, and folds it into `sum` when the round ends, in the order of the calls. */
+void round_receive_operand(struct schedule *schedule, const struct task *task, int from,
+                           struct buffer sum, enum operand_side side);
+
+/* These two act at once. The fold may spoil the operand. */
+void round_copy(struct schedule *schedule, struct buffer to, struct buffer from);
+void round_fold(struct schedule *schedule, struct buffer sum, struct buffer operand,
+                enum operand_side side);
+
+static inline enum operand_side side_of_peer(const struct task *task, int peer)
+{
+    return peer < task->team.rank ? FROM_THE_LEFT : FROM_THE_RIGHT;
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* What an algorithm is asked to do: among whom, and with which buffers. */
+#ifndef ORRERY_MPI_COLL_TASK_H
+#define ORRERY_MPI_COLL_TASK_H
+
+#include "mpi/datatype/op.h"
+
+/* Some ranks of a communicator, numbered from 0. */
+struct team {
+    int size;
+    int rank;           /* our own; NOT_IN_TEAM in the remote group of an intercommunicator */
+    int rotation;       /* added to a number, modulo the size, before it is mapped */
+    int first, stride;  /* the mapping to the communicator's ranks... */
+    const int *members; /* ...unless this lists them */
+};
+
+enum {
+    NOT_IN_TEAM = -1
+};
+
+static inline struct team team_of_range(int size, int rank, int first, int stride)
+{
+    return (struct team){.size = size, .rank = rank, .first = first, .stride = stride};
+}
+
+/* The number, which may be up to one turn out, brought between 0 and the size. */
+static inline int team_wrap(const struct team *team, int number)
+{
+    if (number < 0)
+        return number + team->size;
+    return number < team->size ? number : number - team->size;
+}
+
+/* The same team, renumbered from the root. */
+static inline struct team team_rooted(struct team team, int root)
+{
+    team.rank = team_wrap(&team, team.rank - root);
+    team.rotation = team_wrap(&team, team.rotation + root);
+    return team;
+}
+
+static inline int team_member(const struct team *team, int number)
+{
+    number = team_wrap(team, number + team->rotation);
+    return team->members ? team->members[number] : team->first + number * team->stride;
+}
+
+/* A buffer cut into one block for each member. A plain buffer is `each` alone. */
+struct blocks {
+    struct buffer each;
+    MPI_Count total;     /* elements in all; the last block ends there, and none goes past it */
+    struct buffer *list; /* irregular blocks; NULL if they follow `each` end to end */
+};
+
+struct task {
+    struct team team;
+    int root; /* a number in the team */
+    struct blocks send, recv;
+    void *state; /* for a phase that needs more */
+};
+
+static inline struct blocks blocks_of(struct buffer each, int count)
+{
+    return (struct blocks){.each = each, .total = each.count * count};
+}
+
+/* The buffer cut into blocks of `size` elements. */
+static inline struct blocks blocks_cut_from(struct buffer whole, MPI_Count size)
+{
+    return (struct blocks){.each = buffer_slice(&whole, 0, size), .total = whole.count};
+}
+
+/* Blocks `first` to `end` - 1 of `count`, which must lie end to end and have one type. */
+struct buffer blocks_span(const struct blocks *blocks, int count, int first, int end);
+
+static inline struct buffer block_at(const struct blocks *blocks, int count, int index)
+{
+    return blocks->list ? blocks->list[index] : blocks_span(blocks, count, index, index + 1);
+}
+
+static inline struct buffer send_block(const struct task *task, int index)
+{
+    return block_at(&task->send, task->team.size, index);
+}
+
+static inline struct buffer recv_block(const struct task *task, int index)
+{
+    return block_at(&task->recv, task->team.size, index);
+}
+
+static inline struct buffer recv_span(const struct task *task, int first, int end)
+{
+    return blocks_span(&task->recv, task->team.size, first, end);
+}
+
+static inline bool is_power_of_two(int number)
+{
+    return (number & (number - 1)) == 0;
+}
+
+/* For a positive number. */
+static inline int floor_log2(int number)
+{
+    return 31 - __builtin_clz((unsigned)number);
+}
+
+static inline int ceil_log2(int number)
+{
+    return floor_log2(number) + !is_power_of_two(number);
+}
+
+static inline int smaller(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+#endif

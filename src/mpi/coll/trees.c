@@ -1,0 +1,227 @@
+/* Broadcast, gather and scatter. In a binomial tree a rank's parent lacks its lowest set bit. */
+#include "mpi/coll/algorithms.h"
+
+/* The subtree of a rank is those from itself up to, but not including, this one. */
+static int subtree_end(const struct team *team, int rank)
+{
+    return rank == 0 ? team->size : smaller(rank + (rank & -rank), team->size);
+}
+
+static int child_count(const struct team *team)
+{
+    return ceil_log2(subtree_end(team, team->rank) - team->rank);
+}
+
+static int parent_of(const struct team *team)
+{
+    return team->rank & (team->rank - 1);
+}
+
+static struct buffer subtree_data(const struct task *task, int rank)
+{
+    return recv_span(task, rank, subtree_end(&task->team, rank));
+}
+
+static bool handover_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (round == 0 && task->send.each.type)
+        round_send(schedule, task, task->root, task->send.each);
+    else if (round == 0)
+        round_receive(schedule, task, task->root, task->recv.each);
+    return round == 0;
+}
+
+void plan_handover(struct schedule *schedule, struct team team, int from, struct buffer data,
+                   int to, struct buffer room)
+{
+    if (from != to && team.rank == from)
+        plan_phase(schedule, handover_round, &(struct task){team, to, .send.each = data});
+    else if (from != to && team.rank == to)
+        plan_phase(schedule, handover_round, &(struct task){team, from, .recv.each = room});
+}
+
+static bool bcast_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    int children_left = child_count(team) - round;
+
+    if (round == 0 && team->rank > 0)
+        round_receive(schedule, task, parent_of(team), task->recv.each);
+    else if (round > 0 && children_left >= 0)
+        round_send(schedule, task, team->rank + (1 << children_left), task->recv.each);
+    return children_left >= 0;
+}
+
+/* (α + nβ) log P. */
+void bcast_binomial(struct schedule *schedule, const struct task *task)
+{
+    struct task rooted = {.team = team_rooted(task->team, task->root), .recv = task->recv};
+
+    plan_phase(schedule, bcast_round, &rooted);
+}
+
+/* Round 0 receives; each later one sends to the child that `child_number` names. */
+static bool scatter_round(struct schedule *schedule, const struct task *task, int round,
+                          int child_number)
+{
+    const struct team *team = &task->team;
+
+    if (round > child_count(team))
+        return false;
+
+    int rank = round == 0 ? team->rank : team->rank + (1 << child_number);
+    struct buffer data = subtree_data(task, rank);
+    if (data.count > 0 && round > 0)
+        round_send(schedule, task, rank, data);
+    else if (data.count > 0 && rank > 0)
+        round_receive(schedule, task, parent_of(team), data);
+    return true;
+}
+
+static bool scatter_far_first_round(struct schedule *schedule, const struct task *task, int round)
+{
+    return scatter_round(schedule, task, round, child_count(&task->team) - round);
+}
+
+static bool scatter_near_first_round(struct schedule *schedule, const struct task *task, int round)
+{
+    return scatter_round(schedule, task, round, round - 1);
+}
+
+/* Scatters the bytes in P pieces, then has `allgather` put them together everywhere. */
+static void bcast_in_pieces(struct schedule *schedule, const struct task *task,
+                            algorithm *allgather)
+{
+    struct buffer data = task->recv.each;
+    struct buffer bytes = buffer_of_bytes(data.address + data.type->true_lb, buffer_bytes(&data));
+    struct task pieces = {.team = team_rooted(task->team, task->root)};
+    bool is_root = pieces.team.rank == 0;
+
+    if (bytes.count == 0 || task->team.size == 1)
+        return;
+    if (!data.type->is_dense)
+        bytes = plan_packed(schedule, &task->recv, 1, 0).each;
+    if (!data.type->is_dense && is_root)
+        plan_copy(schedule, bytes, data);
+    pieces.recv = blocks_cut_from(bytes, (bytes.count + task->team.size - 1) / task->team.size);
+    /* The root receives pieces too, and its own buffer may be read-only. */
+    if (data.type->is_dense && is_root) {
+        pieces.recv.each.address = plan_scratch(schedule, &bytes, bytes.count).address;
+        plan_copy(schedule, recv_span(&pieces, 0, task->team.size), bytes);
+    }
+    plan_phase(schedule, scatter_far_first_round, &pieces);
+    allgather(schedule, &pieces);
+    if (!data.type->is_dense && !is_root)
+        plan_copy(schedule, data, bytes);
+}
+
+/* (log P + P - 1) α + 2nβ. */
+void bcast_scatter_ring(struct schedule *schedule, const struct task *task)
+{
+    bcast_in_pieces(schedule, task, allgather_ring);
+}
+
+/* 2α log P + 2nβ. */
+void bcast_scatter_doubling(struct schedule *schedule, const struct task *task)
+{
+    bcast_in_pieces(schedule, task, allgather_doubling);
+}
+
+static bool gather_linear_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (round > 0)
+        return false;
+    if (task->team.rank != task->root) {
+        round_send(schedule, task, task->root, task->send.each);
+        return true;
+    }
+    for (int peer = 0; peer < task->team.size; peer++) {
+        if (peer == task->team.rank)
+            round_copy(schedule, recv_block(task, peer), task->send.each);
+        else
+            round_receive(schedule, task, peer, recv_block(task, peer));
+    }
+    return true;
+}
+
+/* α + Pnβ. */
+void gather_linear(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, gather_linear_round, task);
+}
+
+static bool scatter_linear_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (round > 0)
+        return false;
+    if (task->team.rank != task->root) {
+        round_receive(schedule, task, task->root, task->recv.each);
+        return true;
+    }
+    for (int peer = 0; peer < task->team.size; peer++) {
+        if (peer == task->team.rank)
+            round_copy(schedule, task->recv.each, send_block(task, peer));
+        else
+            round_isend(schedule, task, peer, send_block(task, peer));
+    }
+    return true;
+}
+
+/* α + Pnβ. */
+void scatter_linear(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, scatter_linear_round, task);
+}
+
+/* A task rooted at 0 whose `recv` has room for the blocks of this rank's subtree only. */
+static struct task plan_subtree(struct schedule *schedule, const struct task *task,
+                                struct buffer own)
+{
+    struct task tree = {.team = team_rooted(task->team, task->root)};
+    int rank = tree.team.rank;
+    struct blocks room = plan_packed(schedule, &(struct blocks){.each = own},
+                                     subtree_end(&tree.team, rank) - rank, 0);
+
+    tree.recv = blocks_of(buffer_slice(&room.each, -rank * room.each.count, room.each.count),
+                          tree.team.size);
+    return tree;
+}
+
+static bool gather_binomial_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    int child = team->rank + (1 << round);
+
+    if (round < child_count(team))
+        round_receive(schedule, task, child, subtree_data(task, child));
+    else if (round == child_count(team) && team->rank > 0)
+        round_send(schedule, task, parent_of(team), subtree_data(task, team->rank));
+    return round <= child_count(team);
+}
+
+/* α log P + Pnβ. */
+void gather_binomial(struct schedule *schedule, const struct task *task)
+{
+    struct task tree = plan_subtree(schedule, task, task->send.each);
+
+    plan_copy(schedule, recv_block(&tree, tree.team.rank), task->send.each);
+    plan_phase(schedule, gather_binomial_round, &tree);
+    if (tree.team.rank == 0)
+        plan_rotation(schedule,
+                      &(struct task){task->team, task->root, tree.recv, .recv = task->recv});
+}
+
+/* α log P + Pnβ. */
+void scatter_binomial(struct schedule *schedule, const struct task *task)
+{
+    struct task tree = plan_subtree(schedule, task, task->recv.each);
+
+    if (tree.team.rank == 0)
+        plan_rotation(schedule,
+                      &(struct task){task->team, -task->root, task->send, .recv = tree.recv});
+    plan_phase(schedule, scatter_near_first_round, &tree);
+    if (tree.team.rank > 0)
+        plan_copy(schedule, task->recv.each, recv_block(&tree, tree.team.rank));
+    else
+        plan_copy(schedule, task->recv.each, send_block(task, task->root));
+}

@@ -1,0 +1,138 @@
+/* Probes, and the messages that matched probes hand to the program. */
+#include "mpi/calls.h"
+#include "mpi/p2p/exchange.h"
+#include "mpi/p2p/polling.h"
+#include "mpi/status.h"
+
+static void describe_probe(const struct request *request, struct wait_report *report)
+{
+    describe_pattern(request_comm(request), &request->owner->probe->pattern, report);
+}
+
+static void await_message(struct rank *self, struct comm *comm, struct envelope pattern)
+{
+    static const struct request_kind probe_kind = {.describe = describe_probe};
+    struct probe probe = {pattern};
+    struct request request;
+    struct request *awaited[] = {&request};
+
+    request_init(&request, &probe_kind, self, &comm->scope);
+    self->probe = &probe;
+    self->awaited = awaited;
+    self->awaited_count = 1;
+    thread_suspend(&self->process.thread);
+    self->awaited_count = 0;
+    self->probe = NULL;
+}
+
+static MPI_Message claim(struct message *message, struct comm *comm)
+{
+    message_claim(message);
+    message->claimed_on = comm_hold(comm);
+    return handle_create(HANDLE_MESSAGE, message);
+}
+
+/* Blocks if `flag` is NULL. Claims the message unless `handle` is NULL. */
+static int probe(struct rank *self, int source, int tag, struct comm *comm, int *flag,
+                 MPI_Message *handle, MPI_Status *status)
+{
+    struct envelope pattern = {comm->context, source, tag};
+
+    if (flag)
+        *flag = true;
+    if (source == MPI_PROC_NULL) {
+        status_fill(status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
+        if (handle)
+            *handle = MPI_MESSAGE_NO_PROC;
+        return MPI_SUCCESS;
+    }
+
+    poll_begin(self, POLL_IPROBE);
+    struct queue_entry *match = queue_find_message(&self->unexpected, &pattern);
+    while (!match && !flag) {
+        await_message(self, comm, pattern);
+        match = queue_find_message(&self->unexpected, &pattern);
+    }
+    poll_end(self, POLL_IPROBE, match != NULL);
+    if (!match) {
+        *flag = false;
+        return MPI_SUCCESS;
+    }
+
+    struct message *message = CONTAINER_OF(match, struct message, entry);
+    status_fill(status, match->envelope.source, match->envelope.tag, message->bytes);
+    if (handle)
+        *handle = claim(message, comm);
+    return MPI_SUCCESS;
+}
+
+int mpi_probe(struct rank *self, int source, int tag, struct comm *comm, MPI_Status *status)
+{
+    return probe(self, source, tag, comm, NULL, NULL, status);
+}
+
+int mpi_iprobe(struct rank *self, int source, int tag, struct comm *comm, int *flag,
+               MPI_Status *status)
+{
+    return probe(self, source, tag, comm, flag, NULL, status);
+}
+
+int mpi_mprobe(struct rank *self, int source, int tag, struct comm *comm, MPI_Message *message,
+               MPI_Status *status)
+{
+    return probe(self, source, tag, comm, NULL, message, status);
+}
+
+int mpi_improbe(struct rank *self, int source, int tag, struct comm *comm, int *flag,
+                MPI_Message *message, MPI_Status *status)
+{
+    *message = MPI_MESSAGE_NULL;
+    return probe(self, source, tag, comm, flag, message, status);
+}
+
+/* MPI_MESSAGE_NO_PROC gives NULL. */
+static int check_message(struct rank *self, const char *name, MPI_Message handle,
+                         struct message **message)
+{
+    *message = handle_object(handle, HANDLE_MESSAGE);
+    if (*message)
+        error_offer_scope(self, &(*message)->claimed_on->scope);
+    else if (handle != MPI_MESSAGE_NO_PROC)
+        return FAIL_HANDLE(self, MPI_ERR_REQUEST, name, handle, "message");
+    return MPI_SUCCESS;
+}
+
+int mpi_imrecv(struct rank *self, const struct buffer *buf, MPI_Message *message,
+               MPI_Request *request)
+{
+    struct message *claimed = NULL;
+    int error = check_message(self, "message", *message, &claimed);
+
+    if (error)
+        return error;
+    if (!claimed) {
+        *request = request_due_at(self, engine_now, 0);
+        ((struct request *)handle_object(*request, HANDLE_REQUEST))->source = MPI_PROC_NULL;
+        *message = MPI_MESSAGE_NULL;
+        return MPI_SUCCESS;
+    }
+
+    struct envelope envelope = claimed->entry.envelope;
+    struct receive *receive =
+        receive_create(self, claimed->claimed_on, buf, envelope.source, envelope.tag);
+    comm_release(claimed->claimed_on);
+    handle_destroy(*message);
+    *message = MPI_MESSAGE_NULL;
+    thread_catch_up(&self->process.thread);
+    receive_accept(receive, claimed);
+    *request = request_publish(&receive->request);
+    return MPI_SUCCESS;
+}
+
+int mpi_mrecv(struct rank *self, const struct buffer *buf, MPI_Message *message, MPI_Status *status)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+    int error = mpi_imrecv(self, buf, message, &request);
+
+    return error ? error : mpi_wait(self, &request, status);
+}

@@ -1,0 +1,252 @@
+#include "mpi/p2p/transfer.h"
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "mpi/status.h"
+
+#include <stdio.h>
+
+static double overhead_of(const struct piecewise *of_host, const struct piecewise *of_all,
+                          MPI_Count bytes)
+{
+    return piecewise_at(of_host ? of_host : of_all, (double)bytes);
+}
+
+static void drop_data(struct message *message)
+{
+    if (message->owns_data)
+        pool_give(message->data.address, message->bytes);
+    message->owns_data = false;
+}
+
+static void unlink_send(struct message *message)
+{
+    if (message->send)
+        message->send->message = NULL;
+    message->send = NULL;
+}
+
+static void finish(struct message *message)
+{
+    struct send *send = message->send;
+    struct receive *receive = message->receive;
+
+    unlink_send(message);
+    pool_give(message, sizeof *message);
+    if (send)
+        request_complete(&send->request);
+    request_complete(&receive->request);
+}
+
+static void on_arrival(struct transfer *transfer)
+{
+    struct message *message = CONTAINER_OF(transfer, struct message, transfer);
+
+    message->has_arrived = true;
+    if (message->receive)
+        finish(message);
+    else if (message->is_cancelled)
+        pool_give(message, sizeof *message);
+}
+
+static void launch(struct message *message)
+{
+    network_send(&message->transfer, message->from->process.cpu->host,
+                 message->to->process.cpu->host, (double)message->bytes, on_arrival);
+}
+
+void receive_accept(struct receive *receive, struct message *message)
+{
+    MPI_Count room = buffer_bytes(&receive->buffer);
+
+    buffer_copy(message->to, &receive->buffer, message->from, &message->data,
+                message->bytes < room ? message->bytes : room);
+    drop_data(message);
+    if (!message->holds_sender)
+        unlink_send(message);
+    message->is_claimed = true;
+    message->receive = receive;
+
+    receive->is_matched = true;
+    receive->request.source = message->entry.envelope.source;
+    receive->request.tag = message->entry.envelope.tag;
+    receive->request.bytes = message->bytes;
+    if (message->costs_receiver)
+        receive->request.overhead =
+            (float)overhead_of(message->to->process.cpu->spec->receive_overhead,
+                               &settings.receive_overhead, message->bytes);
+
+    if (!message->is_eager)
+        launch(message);
+    else if (message->has_arrived)
+        finish(message);
+}
+
+static void offer(struct message *message)
+{
+    struct rank *to = message->to;
+    struct queue_entry *match = queue_find_receive(&to->posted, &message->entry.envelope);
+
+    if (message->is_eager)
+        launch(message);
+    if (match) {
+        queue_remove(&to->posted, match);
+        receive_accept(CONTAINER_OF(match, struct receive, entry), message);
+        return;
+    }
+    queue_append_message(&to->unexpected, &message->entry);
+    if (UNLIKELY(to->probe) && envelope_matches(&to->probe->pattern, &message->entry.envelope))
+        thread_resume(&to->process.thread);
+}
+
+static void on_send_due(struct event *event)
+{
+    offer(CONTAINER_OF(event, struct message, transfer.flow.event));
+}
+
+static double send_overhead(const struct rank *from, bool is_blocking, MPI_Count bytes)
+{
+    const struct host_spec *host = from->process.cpu->spec;
+
+    if (is_blocking)
+        return overhead_of(host->send_overhead, &settings.send_overhead, bytes);
+    return overhead_of(host->isend_overhead, &settings.isend_overhead, bytes);
+}
+
+void send_post(struct send *send, struct destination to, const struct buffer *data,
+               enum send_mode mode, bool is_blocking, double *clock)
+{
+    struct message *message = pool_take(sizeof *message);
+    MPI_Count bytes = buffer_bytes(data);
+    bool is_small = (double)bytes < settings.detached_threshold;
+
+    message->entry.envelope = to.envelope;
+    message->from = send->request.owner;
+    message->to = to.rank;
+    message->data = *data;
+    message->bytes = bytes;
+    message->send = send;
+    message->receive = NULL;
+    message->is_eager = mode != SEND_SYNCHRONOUS && (double)bytes < settings.eager_threshold;
+    message->holds_sender = mode == SEND_SYNCHRONOUS || !is_small;
+    message->costs_receiver = mode == SEND_BUFFERED || !message->holds_sender;
+    message->owns_data = false;
+    message->is_claimed = false;
+    message->has_arrived = false;
+    message->is_cancelled = false;
+
+    send->message = message;
+    if (!message->holds_sender)
+        send->request.state = REQUEST_COMPLETE;
+    if (is_small || !is_blocking || mode != SEND_STANDARD)
+        *clock += send_overhead(message->from, is_blocking, bytes);
+    if (*clock > engine_now)
+        event_schedule(&message->transfer.flow.event, *clock, on_send_due);
+    else
+        offer(message);
+}
+
+void send_keep_data(struct send *send)
+{
+    struct message *message = send->message;
+
+    unlink_send(message);
+    if (message->bytes == 0) {
+        message->data = buffer_of_bytes(NULL, 0);
+        return;
+    }
+    struct buffer copy = buffer_of_bytes(pool_take(message->bytes), message->bytes);
+    buffer_copy(message->from, &copy, message->from, &message->data, message->bytes);
+    message->data = copy;
+    message->owns_data = true;
+}
+
+void message_claim(struct message *message)
+{
+    queue_remove(&message->to->unexpected, &message->entry);
+    message->is_claimed = true;
+}
+
+static void seek(struct receive *receive)
+{
+    struct rank *owner = receive->request.owner;
+    struct queue_entry *match = queue_find_message(&owner->unexpected, &receive->entry.envelope);
+
+    if (!match) {
+        queue_append_receive(&owner->posted, &receive->entry);
+        return;
+    }
+    queue_remove(&owner->unexpected, match);
+    receive_accept(receive, CONTAINER_OF(match, struct message, entry));
+}
+
+static void on_receive_due(struct event *event)
+{
+    seek(CONTAINER_OF(event, struct receive, posting));
+}
+
+void receive_post(struct receive *receive, double clock)
+{
+    receive->is_matched = false;
+    if (clock > engine_now)
+        event_schedule(&receive->posting, clock, on_receive_due);
+    else
+        seek(receive);
+}
+
+void send_cancel(struct send *send)
+{
+    struct message *message = send->message;
+
+    if (!message || message->is_claimed)
+        return;
+    message_claim(message);
+    unlink_send(message);
+    message->is_cancelled = true;
+    if (!message->is_eager || message->has_arrived)
+        pool_give(message, sizeof *message);
+    send->request.is_cancelled = true;
+    request_complete(&send->request);
+}
+
+void receive_cancel(struct receive *receive)
+{
+    if (receive->request.state != REQUEST_PENDING || receive->is_matched)
+        return;
+    queue_remove(&receive->request.owner->posted, &receive->entry);
+    receive->request.is_cancelled = true;
+    request_complete(&receive->request);
+}
+
+int send_retire(struct request *request)
+{
+    send_let_go(CONTAINER_OF(request, struct send, request));
+    return MPI_SUCCESS;
+}
+
+void send_describe(const struct request *request, struct wait_report *report)
+{
+    const struct message *message = CONTAINER_OF(request, struct send, request)->message;
+
+    if (!message)
+        return;
+    report->has_peer = true;
+    report->peer = message->to->process.index;
+    report->has_tag = true;
+    report->tag = message->entry.envelope.tag;
+    snprintf(report->detail, sizeof report->detail, "sending %lld bytes",
+             (long long)message->bytes);
+}
+
+int receive_report(struct request *request, MPI_Status *status)
+{
+    MPI_Count room = buffer_bytes(&CONTAINER_OF(request, struct receive, request)->buffer);
+
+    if (request->bytes <= room)
+        return MPI_SUCCESS;
+    if (status)
+        status_set_bytes(status, room);
+    return FAIL(request->owner, MPI_ERR_TRUNCATE,
+                "the message from rank %d with tag %d has %lld bytes, but the buffer holds %lld",
+                request->source, request->tag, (long long)request->bytes, (long long)room);
+}

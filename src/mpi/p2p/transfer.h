@@ -1,0 +1,89 @@
+/*
+ * The point-to-point protocol. A send or a receive is stamped with its owner's clock, and reaches
+ * the queues when the engine gets there. Nothing here suspends.
+ *
+ * Data is copied when the two sides match; what follows is timing alone. A send that completes
+ * early keeps the user's buffer until its owner asks for it, so most payloads are copied once.
+ */
+#ifndef ORRERY_MPI_P2P_TRANSFER_H
+#define ORRERY_MPI_P2P_TRANSFER_H
+
+#include "model/network.h"
+#include "mpi/datatype/buffer.h"
+#include "mpi/request.h"
+
+enum send_mode {
+    SEND_STANDARD,
+    SEND_BUFFERED,
+    SEND_SYNCHRONOUS
+};
+
+struct send {
+    struct request request;
+    struct message *message; /* while it still needs the buffer, or has the send wait for it */
+};
+
+struct receive {
+    struct request request; /* its `bytes` is the whole message's, even if that did not fit */
+    struct queue_entry entry;
+    struct buffer buffer;
+    struct event posting;
+    bool is_matched;
+};
+
+struct message {
+    struct queue_entry entry;
+    struct rank *from, *to;
+    struct buffer data;
+    MPI_Count bytes;
+    struct send *send;
+    struct receive *receive;
+    struct comm *claimed_on; /* by a matched probe, and held until it is received */
+    bool is_eager;           /* travels without waiting for a receive */
+    bool holds_sender;       /* whose send completes when it arrives */
+    bool costs_receiver;
+    bool owns_data, is_claimed, has_arrived, is_cancelled;
+    struct transfer transfer;
+};
+
+/* Where a message goes, and how the receiver will know it. */
+struct destination {
+    struct rank *rank;
+    struct envelope envelope;
+};
+
+/* The request must be pending. `clock` is advanced by the overhead of the send. */
+void send_post(struct send *send, struct destination to, const struct buffer *data,
+               enum send_mode mode, bool is_blocking, double *clock);
+
+/* For a complete send: the message copies what it still needs from the buffer. */
+void send_keep_data(struct send *send);
+
+static inline void send_let_go(struct send *send)
+{
+    if (send->message)
+        send_keep_data(send);
+}
+
+/* The request must be pending, and the envelope and the buffer set. */
+void receive_post(struct receive *receive, double clock);
+
+/* Takes a queued message out of reach of other receives, for receive_accept(). */
+void message_claim(struct message *message);
+void receive_accept(struct receive *receive, struct message *message);
+
+/* Each does nothing once its side is matched. The owner must have caught up. */
+void send_cancel(struct send *send);
+void receive_cancel(struct receive *receive);
+
+/* For struct request_kind. */
+int send_retire(struct request *request);
+void send_describe(const struct request *request, struct wait_report *report);
+int receive_report(struct request *request, MPI_Status *status);
+
+/* A rank that is suspended until a message like this one is queued. */
+struct probe {
+    struct envelope pattern;
+};
+
+#endif
