@@ -1,1 +1,25 @@
+# End-to-end tests use a real installation, staged in the build folder, as $ORRERY_PREFIX.
+STAGE = $(abs_builddir)/%D%/stage
+
+check_DATA = %D%/stage/stamp
+%D%/stage/stamp: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(smpiinclude_HEADERS)
+	$(AM_V_GEN)rm -rf "$(STAGE)" && \
+	$(MAKE) $(AM_MAKEFLAGS) DESTDIR="$(STAGE)" install >%D%/stage.log 2>&1 && touch $@
+
+clean-local:
+	rm -rf "$(STAGE)" %D%/stage.log
+
+# A sanitized library needs sanitized programs.
+AM_TESTS_ENVIRONMENT = \
+	export ORRERY_PREFIX="$(STAGE)$(prefix)"; \
+	export ORRERY_TEST_CFLAGS="$$(for flag in $(CFLAGS); do \
+		case $$flag in (-f*sanitize*) printf '%s ' "$$flag";; esac; done)";
+
+TEST_EXTENSIONS = .sh .c
+SH_LOG_COMPILER = $(SHELL)
+C_LOG_COMPILER = $(SHELL) $(srcdir)/%D%/mpi/run-program
+
+include %D%/commands/local.mk
+include %D%/mpi/local.mk
+include %D%/ranks/local.mk
 include %D%/unit/local.mk
