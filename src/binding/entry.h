@@ -33,7 +33,7 @@ static inline struct rank *call_begin(struct call *call, const char *name)
 {
     struct rank *self = call_begin_local(call, name);
 
-    call->pauses_computation = !call->outer;
+    call->pauses_computation = self->process.in_program;
     if (call->pauses_computation)
         burst_end(&self->process);
     return self;

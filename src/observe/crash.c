@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/settings.h"
 #include "mpi/world.h"
 #include "observe/backtrace.h"
 #include "process/life.h"
@@ -69,7 +70,7 @@ static void say_what_happened(const siginfo_t *cause, const ucontext_t *register
     if (process_running() && is_overflow(stack, cause, stack_pointer(registers)))
         complain("rank %d crashed: stack overflow. Its stack has %zu KiB; raise that with "
                  "--cfg=contexts/stack-size:KIB",
-                 process->index, stack->size >> 10);
+                 process->index, settings.stack_size >> 10);
     else
         complain("rank %d crashed%s%s%s: %s", process->index,
                  on_simulation_thread ? "" : " in another of its threads", call ? " in " : "",
