@@ -2,6 +2,7 @@ API_CHAPTERS = \
 	%D%/api/collective.api \
 	%D%/api/communicator.api \
 	%D%/api/conversion.api \
+	%D%/api/dynamic.api \
 	%D%/api/environment.api \
 	%D%/api/group.api \
 	%D%/api/info.api \
@@ -18,6 +19,7 @@ GENERATED_WRAPPERS = \
 	%D%/generated/collective.c \
 	%D%/generated/communicator.c \
 	%D%/generated/conversion.c \
+	%D%/generated/dynamic.c \
 	%D%/generated/environment.c \
 	%D%/generated/group.c \
 	%D%/generated/info.c \

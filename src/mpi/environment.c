@@ -5,6 +5,7 @@
 #include "model/machine.h"
 #include "mpi/calls.h"
 #include "mpi/comm/group.h"
+#include "mpi/world.h"
 
 #include <stdalign.h>
 #include <stdio.h>
@@ -96,8 +97,8 @@ struct info *environment_describe(struct rank *self, int argc, char **argv)
 int mpi_info_create_env(struct rank *self, int argc, char **argv, MPI_Info *info)
 {
     if (argc == 0 || !argv) {
-        argc = self->job->argc;
-        argv = self->job->argv;
+        argc = world_command_of(self)->argc;
+        argv = world_command_of(self)->argv;
     }
     *info = info_publish(environment_describe(self, argc, argv));
     return MPI_SUCCESS;

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "mpi/calls.h"
 #include "mpi/environment.h"
+#include "mpi/world.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -107,7 +108,8 @@ static struct info *info_env(struct rank *self)
     struct info **kept = rank_part(self, PART_INFO, sizeof *kept);
 
     if (!*kept) {
-        *kept = environment_describe(self, self->job->argc, self->job->argv);
+        *kept =
+            environment_describe(self, world_command_of(self)->argc, world_command_of(self)->argv);
         (*kept)->handle = MPI_INFO_ENV;
     }
     return *kept;

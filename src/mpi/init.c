@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "mpi/calls.h"
 #include "mpi/coll/internal.h"
+#include "mpi/dynamic/spawn.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,7 +45,7 @@ int mpi_init(struct rank *self)
     self->phase = AFTER_INIT;
     self->users++;
     comm_make_world(self);
-    return MPI_SUCCESS;
+    return self->job->spawner ? spawn_greet_parents(self) : MPI_SUCCESS;
 }
 
 /* A rank can be suspended only on the kernel thread that runs the simulation. */

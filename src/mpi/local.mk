@@ -19,6 +19,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 include %D%/coll/local.mk
 include %D%/comm/local.mk
 include %D%/datatype/local.mk
+include %D%/dynamic/local.mk
 include %D%/p2p/local.mk
 include %D%/rma/local.mk
 include %D%/tool/local.mk

@@ -18,8 +18,8 @@ struct call {
 struct job {
     struct group *group;
     unsigned context;
-    int argc;
-    char **argv;
+    struct command *commands;
+    struct rank *spawner; /* NULL for the first job */
     int initialized;  /* ranks that have reached MPI_Init */
     double init_date; /* at which the latest of them did */
     struct event init_end;

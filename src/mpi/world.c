@@ -10,6 +10,7 @@
 
 void (*world_on_fatal)(struct process *process, int status);
 
+static struct placement *placement_in_use;
 static bool finalize_was_skipped;
 
 /* The other ranks run on, so that their output appears, or the deadlock that follows. */
@@ -37,31 +38,66 @@ static char **duplicate_arguments(int argc, char **argv)
     return copy;
 }
 
-struct job *world_launch(size_t count, const uint32_t *hosts, int argc, char **argv, double date)
+static void launch_command(struct job *job, const struct command *command, const uint32_t *hosts,
+                           double date)
 {
+    size_t count = (size_t)command->count;
     struct rank *ranks = reserve_zeroed(count, sizeof *ranks);
-    struct job *job = allocate(1, sizeof *job);
 
-    *job = (struct job){.group = group_of_range((int)process_count(), (int)count),
-                        .context = context_create(),
-                        .argc = argc,
-                        .argv = duplicate_arguments(argc, argv)};
     for (size_t i = 0; i < count; i++) {
         ranks[i].job = job;
         queue_init(&ranks[i].posted);
         queue_init(&ranks[i].unexpected);
     }
-    processes_launch(&ranks->process, sizeof *ranks, count, hosts, argc, argv, date);
+    processes_launch(&ranks->process, sizeof *ranks, count, hosts, command->argc, command->argv,
+                     date);
+}
+
+struct job *world_launch(const struct command *commands, int command_count, const uint32_t *hosts,
+                         double date)
+{
+    struct job *job = allocate_zeroed(1, sizeof *job);
+    int first_process = (int)process_count();
+    int size = 0;
+
+    job->commands = duplicate(commands, (size_t)command_count, sizeof *commands);
+    for (int i = 0; i < command_count; i++) {
+        job->commands[i].argv = duplicate_arguments(commands[i].argc, commands[i].argv);
+        job->commands[i].number = i;
+        launch_command(job, &commands[i], hosts + size, date);
+        size += commands[i].count;
+    }
+    job->group = group_of_range(first_process, size);
+    job->context = context_create();
     return job;
 }
 
-void world_start(size_t count, const uint32_t *hosts, int argc, char **argv)
+const struct command *world_command_of(const struct rank *rank)
 {
+    const struct command *command = rank->job->commands;
+
+    for (int ahead = group_rank(rank->job->group, rank->process.index); ahead >= command->count;
+         command++)
+        ahead -= command->count;
+    return command;
+}
+
+uint32_t world_next_host(void)
+{
+    return placement_next_host(placement_in_use);
+}
+
+void world_start(struct placement *placement, int argc, char **argv)
+{
+    const struct command command = {
+        .count = (int)placement->rank_count, .argc = argc, .argv = argv};
+
+    placement_in_use = placement;
     coll_check_settings();
     handles_start();
     datatypes_start();
     process_on_exit = check_exit;
-    world_launch(count, hosts, argc, argv, 0);
+    world_launch(&command, 1, placement->hosts, 0);
 }
 
 const char *world_current_call(struct process *process)

@@ -2,15 +2,33 @@
 #ifndef ORRERY_MPI_WORLD_H
 #define ORRERY_MPI_WORLD_H
 
+#include "platform/placement.h"
 #include "process/process.h"
 
 #include <stdbool.h>
 
+struct rank;
+
 /* Checks the settings that name algorithms, and starts the first job. */
-void world_start(size_t count, const uint32_t *hosts, int argc, char **argv);
+void world_start(struct placement *placement, int argc, char **argv);
+
+/* The host for one more rank, in the order of the placement. */
+uint32_t world_next_host(void);
+
+/* Some consecutive ranks of a job, and their arguments. */
+struct command {
+    int count;
+    int argc;
+    char **argv;
+    int number; /* MPI_APPNUM; world_launch() sets it */
+};
 
 /* Starts one more MPI_COMM_WORLD of the running program, at `date`. */
-struct job *world_launch(size_t count, const uint32_t *hosts, int argc, char **argv, double date);
+struct job *world_launch(const struct command *commands, int command_count, const uint32_t *hosts,
+                         double date);
+
+/* The command that started the rank. */
+const struct command *world_command_of(const struct rank *rank);
 
 /* Non-zero if a rank misused MPI in a way that let the job run to its end. */
 int world_exit_status(void);

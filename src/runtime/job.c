@@ -145,7 +145,7 @@ void job_run(main_function *main, int argc, char **argv)
     exits_start();
     stopwatch_calibrate();
     machine_start(placement.platform);
-    world_start(placement.rank_count, placement.hosts, argc, argv);
+    world_start(&placement, argc, argv);
     mpi_on_exit = process_on_exit;
     process_on_exit = watch_exit;
 

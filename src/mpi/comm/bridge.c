@@ -41,12 +41,19 @@ void bridge_swap(struct rank *self, const struct bridge *bridge, const void *own
     bridge_receive(self, bridge, theirs, size);
 }
 
+void bridge_send_group(struct rank *self, const struct bridge *bridge, struct group *group)
+{
+    if (group)
+        group_hold(group);
+    bridge_send(self, bridge, &group, sizeof group);
+}
+
 struct group *bridge_swap_groups(struct rank *self, const struct bridge *bridge, struct group *own)
 {
     struct group *theirs = NULL;
 
-    group_hold(own);
-    bridge_swap(self, bridge, &own, &theirs, sizeof theirs);
+    bridge_send_group(self, bridge, own);
+    bridge_receive(self, bridge, &theirs, sizeof theirs);
     return theirs;
 }
 

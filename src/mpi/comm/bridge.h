@@ -9,7 +9,9 @@ enum {
     TAG_LEADERS = LARGEST_TAG + 1,
     TAG_SPLIT,
     TAG_EDGES,
-    TAG_CONNECTION
+    TAG_SPAWN,
+    TAG_JOIN,
+    TAG_OF_FIRST_PORT
 };
 
 /* How one side's leader reaches the other's. */
@@ -33,6 +35,9 @@ void bridge_send(struct rank *self, const struct bridge *bridge, const void *dat
 void bridge_receive(struct rank *self, const struct bridge *bridge, void *data, size_t size);
 void bridge_swap(struct rank *self, const struct bridge *bridge, const void *own, void *theirs,
                  size_t size);
+
+/* Sends the group's address, with a reference for the receiver. It may be NULL. */
+void bridge_send_group(struct rank *self, const struct bridge *bridge, struct group *group);
 
 /* The caller gets a reference to the other leader's group. */
 struct group *bridge_swap_groups(struct rank *self, const struct bridge *bridge, struct group *own);

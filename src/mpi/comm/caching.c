@@ -3,6 +3,7 @@
 #include "mpi/calls.h"
 #include "mpi/comm/comm.h"
 #include "mpi/errhandler.h"
+#include "mpi/world.h"
 
 #include <limits.h>
 #include <string.h>
@@ -30,7 +31,6 @@ static const int *predefined_value(struct rank *self, int keyval)
     static const int no_rank = MPI_PROC_NULL;
     static const int every_rank = MPI_ANY_SOURCE;
     static const int yes = true;
-    static const int first = 0;
 
     switch (keyval) {
     case MPI_TAG_UB:
@@ -42,7 +42,7 @@ static const int *predefined_value(struct rank *self, int keyval)
     case MPI_WTIME_IS_GLOBAL:
         return &yes;
     case MPI_APPNUM:
-        return &first;
+        return &world_command_of(self)->number;
     case MPI_LASTUSEDCODE:
         return error_last_used_code(self);
     case MPI_UNIVERSE_SIZE:

@@ -1,0 +1,257 @@
+#include "mpi/dynamic/spawn.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "model/machine.h"
+#include "mpi/calls.h"
+#include "mpi/comm/bridge.h"
+#include "mpi/comm/create.h"
+#include "mpi/comm/intercomm.h"
+#include "mpi/info.h"
+#include "mpi/world.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum {
+    MOST_SPAWNED = 1 << 24
+};
+
+/* The arguments that matter only at the root. */
+struct order {
+    int count;
+    char **programs;
+    char ***arguments; /* may be NULL, as may each list */
+    const int *sizes;
+    const MPI_Info *hints;
+};
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat one;
+    struct stat other;
+
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+static bool is_running_program(const char *path)
+{
+    return is_same_file(path, "/proc/self/exe");
+}
+
+/* `folders` is a list like PATH, or NULL. */
+static bool finds_running_program(const char *folders, const char *program)
+{
+    bool is_found = false;
+
+    while (folders && *folders && !is_found) {
+        int length = (int)strcspn(folders, ":");
+        char *path = format_text("%.*s/%s", length, folders, program);
+
+        is_found = is_running_program(path);
+        free(path);
+        folders += length + (folders[length] == ':');
+    }
+    return is_found;
+}
+
+static int check_program(struct rank *self, const char *program, const struct info *hints)
+{
+    const char *folder = info_get(hints, "wdir");
+
+    if (folder && !is_same_file(folder, "."))
+        return FAIL(self, MPI_ERR_SPAWN, "wdir is '%s', but all ranks share one working directory",
+                    folder);
+    if (is_running_program(program) || finds_running_program(info_get(hints, "path"), program) ||
+        (!strchr(program, '/') && finds_running_program(getenv("PATH"), program)))
+        return MPI_SUCCESS;
+    return FAIL(self, MPI_ERR_SPAWN,
+                "command is '%s', but only the running program, %s, can be spawned", program,
+                world_command_of(self)->argv[0]);
+}
+
+/* `names` is a list with commas, which the ranks take in turn. */
+static int place_on_named(struct rank *self, const char *names, uint32_t *hosts, int count)
+{
+    char *copy = duplicate_text(names);
+    char *rest = copy;
+    int named = 0;
+    int error = MPI_SUCCESS;
+
+    while (rest && named < count && !error) {
+        const char *name = text_trim(strsep(&rest, ","));
+        if (!platform_find_host(machine, name, &hosts[named++]))
+            error = FAIL(self, MPI_ERR_SPAWN, "host is '%s', which the platform lacks", name);
+    }
+    for (int i = named; i < count && !error; i++)
+        hosts[i] = hosts[i - named];
+    free(copy);
+    return error;
+}
+
+static int place(struct rank *self, const struct order *order, int position, uint32_t *hosts)
+{
+    struct info *hints = NULL;
+    int error = check_hints(self, "info", order->hints[position], &hints);
+
+    if (!error)
+        error = check_pointer(self, "command", order->programs[position]);
+    if (!error)
+        error = check_program(self, order->programs[position], hints);
+    if (error)
+        return error;
+    if (info_get(hints, "host"))
+        return place_on_named(self, info_get(hints, "host"), hosts, order->sizes[position]);
+    for (int i = 0; i < order->sizes[position]; i++)
+        hosts[i] = world_next_host();
+    return MPI_SUCCESS;
+}
+
+/* Its argv is to be freed, but not the texts. */
+static struct command command_at(const struct order *order, int position)
+{
+    char **arguments = order->arguments ? order->arguments[position] : NULL;
+    struct command command = {.count = order->sizes[position], .argc = 1};
+
+    while (arguments && arguments[command.argc - 1])
+        command.argc++;
+    command.argv = allocate((size_t)command.argc, sizeof *command.argv);
+    command.argv[0] = order->programs[position];
+    for (int i = 1; i < command.argc; i++)
+        command.argv[i] = arguments[i - 1];
+    return command;
+}
+
+static struct job *launch(struct rank *self, const struct order *order, const uint32_t *hosts)
+{
+    struct command *commands = allocate((size_t)order->count, sizeof *commands);
+
+    for (int i = 0; i < order->count; i++)
+        commands[i] = command_at(order, i);
+
+    struct job *job = world_launch(commands, order->count, hosts, self->process.thread.clock);
+    job->spawner = self;
+    for (int i = 0; i < order->count; i++)
+        free(commands[i].argv);
+    free(commands);
+    return job;
+}
+
+static int count_children(struct rank *self, const struct order *order, int *total)
+{
+    int error = check_array(self, "array_of_commands", order->programs, order->count);
+    int sum = 0;
+
+    if (!error)
+        error = check_array(self, "array_of_maxprocs", order->sizes, order->count);
+    if (!error)
+        error = check_array(self, "array_of_info", order->hints, order->count);
+    if (error)
+        return error;
+    if (order->count <= 0)
+        return FAIL(self, MPI_ERR_ARG, "count is %d, which is not positive", order->count);
+    for (int i = 0; i < order->count; i++) {
+        if (order->sizes[i] <= 0)
+            return FAIL(self, MPI_ERR_ARG, "maxprocs is %d, which is not positive",
+                        order->sizes[i]);
+        if (order->sizes[i] > MOST_SPAWNED - sum)
+            return FAIL(self, MPI_ERR_SPAWN, "maxprocs is %d, but a job has %d ranks at most",
+                        order->sizes[i], MOST_SPAWNED);
+        sum += order->sizes[i];
+    }
+    *total = sum;
+    return MPI_SUCCESS;
+}
+
+/* Returns once the children have been through MPI_Init. */
+static int start_children(struct rank *self, const struct order *order, const struct comm *comm,
+                          int total, struct group **children)
+{
+    uint32_t *hosts = allocate((size_t)total, sizeof *hosts);
+    int error = MPI_SUCCESS;
+
+    /* Hosts and process numbers go to those who ask first in simulated time. */
+    thread_catch_up(&self->process.thread);
+    for (int i = 0, placed = 0; i < order->count && !error; placed += order->sizes[i++])
+        error = place(self, order, i, hosts + placed);
+    if (!error) {
+        const struct job *job = launch(self, order, hosts);
+        const struct bridge bridge = bridge_to(self, group_process(job->group, 0), TAG_SPAWN);
+
+        *children = bridge_swap_groups(self, &bridge, comm->group);
+    }
+    free(hosts);
+    return error;
+}
+
+static int spawn(struct rank *self, const struct order *order, int root, struct comm *comm,
+                 MPI_Comm *intercomm, int *errcodes)
+{
+    struct group *children = NULL;
+    struct comm *created = NULL;
+    int total = 0;
+    int error = check_rank(self, MPI_ERR_ROOT, "root", root, comm->size);
+
+    if (error)
+        return error;
+    if (comm->rank == root) {
+        error = count_children(self, order, &total);
+        if (!error)
+            error = start_children(self, order, comm, total, &children);
+    }
+    error = intercomm_form(self, comm, root, children, error, &created);
+    *intercomm = comm_publish(created);
+    if (created)
+        total = created->peer_count;
+    for (int i = 0; errcodes && i < total; i++)
+        errcodes[i] = error ? MPI_ERR_SPAWN : MPI_SUCCESS;
+    return error;
+}
+
+int mpi_comm_spawn(struct rank *self, const char *command, char **argv, int maxprocs, MPI_Info info,
+                   int root, struct comm *comm, MPI_Comm *intercomm, int *array_of_errcodes)
+{
+    char *program = (char *)command;
+    const struct order order = {1, &program, &argv, &maxprocs, &info};
+
+    return spawn(self, &order, root, comm, intercomm, array_of_errcodes);
+}
+
+int mpi_comm_spawn_multiple(struct rank *self, int count, char **array_of_commands,
+                            char ***array_of_argv, const int *array_of_maxprocs,
+                            const MPI_Info *array_of_info, int root, struct comm *comm,
+                            MPI_Comm *intercomm, int *array_of_errcodes)
+{
+    const struct order order = {count, array_of_commands, array_of_argv, array_of_maxprocs,
+                                array_of_info};
+
+    return spawn(self, &order, root, comm, intercomm, array_of_errcodes);
+}
+
+int spawn_greet_parents(struct rank *self)
+{
+    /* It is held for good, so that MPI_Comm_get_parent can see that it was freed. */
+    struct comm **parent = rank_part(self, PART_SPAWN, sizeof *parent);
+    struct group *parents = NULL;
+
+    if (self->world->rank == 0) {
+        const struct bridge bridge = bridge_to(self, self->job->spawner->process.index, TAG_SPAWN);
+        parents = bridge_swap_groups(self, &bridge, self->world->group);
+    }
+
+    int error = intercomm_form(self, self->world, 0, parents, MPI_SUCCESS, parent);
+    if (!error) {
+        (*parent)->name = duplicate_text("MPI_COMM_PARENT");
+        comm_publish(comm_hold(*parent));
+    }
+    return error;
+}
+
+int mpi_comm_get_parent(struct rank *self, MPI_Comm *parent)
+{
+    struct comm **kept = rank_part_if_used(self, PART_SPAWN);
+
+    *parent = kept ? (*kept)->scope.handle : MPI_COMM_NULL;
+    return MPI_SUCCESS;
+}
