@@ -21,3 +21,16 @@ TESTS += %D%/folded_ranges %D%/headroom %D%/sampling_rule
 %C%_headroom_LDADD = src/runtime/libheadroom.la $(UNIT_LIBS)
 %C%_sampling_rule_LDADD = $(UNIT_LIBS)
 endif
+
+EXTRA_DIST += %D%/input.h %D%/platform_text.h
+
+if HAVE_CMOCKA
+INPUT_TESTS = %D%/units %D%/settings %D%/platform %D%/topologies %D%/placement
+check_PROGRAMS += $(INPUT_TESTS)
+TESTS += $(INPUT_TESTS)
+%C%_units_LDADD = $(UNIT_LIBS)
+%C%_settings_LDADD = $(UNIT_LIBS)
+%C%_platform_LDADD = src/platform/libplatform.la $(UNIT_LIBS)
+%C%_topologies_LDADD = src/platform/libplatform.la $(UNIT_LIBS)
+%C%_placement_LDADD = src/platform/libplatform.la $(UNIT_LIBS)
+endif
