@@ -100,6 +100,7 @@ static char *read_function(const struct key *key, const char *text, struct piece
     for (int i = 0; key->is_positive && i < function->count; i++) {
         if (function->pieces[i].constant == 0) {
             free(function->pieces);
+            function->pieces = NULL;
             return duplicate_text("a factor must be more than 0");
         }
     }

@@ -155,17 +155,14 @@ static void refuse_repeats(const struct names *names, size_t position, const cha
 
 void names_index(struct names *names, const char *file)
 {
-    const struct name_run *reach = NULL;
-
     names->sorted = allocate(names->count, sizeof *names->sorted);
     for (size_t i = 0; i < names->count; i++)
         names->sorted[i].run = &names->runs[i];
     qsort(names->sorted, names->count, sizeof *names->sorted, by_first_name);
     for (size_t i = 0; i < names->count; i++) {
         const struct name_run *run = names->sorted[i].run;
-        if (!reach || reaches(run, reach->last, reach->length))
-            reach = run;
-        names->sorted[i].reach = reach;
+        const struct name_run *reach = i > 0 ? names->sorted[i - 1].reach : run;
+        names->sorted[i].reach = reaches(run, reach->last, reach->length) ? run : reach;
         refuse_repeats(names, i, file);
     }
 }

@@ -14,7 +14,7 @@ struct element {
 };
 
 #define XML_EACH_CHILD(child, parent)                                                              \
-    for (const struct element *child = (parent)->first_child; child; (child) = (child)->next)
+    for (const struct element *(child) = (parent)->first_child; child; (child) = (child)->next)
 
 #define XML_REFUSE(element, ...) die_at((element)->file, (element)->line, __VA_ARGS__)
 
