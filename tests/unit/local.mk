@@ -34,3 +34,9 @@ TESTS += $(INPUT_TESTS)
 %C%_topologies_LDADD = src/platform/libplatform.la $(UNIT_LIBS)
 %C%_placement_LDADD = src/platform/libplatform.la $(UNIT_LIBS)
 endif
+
+if HAVE_CMOCKA
+check_PROGRAMS += %D%/matching
+TESTS += %D%/matching
+%C%_matching_LDADD = src/mpi/libmpi.la $(UNIT_LIBS)
+endif

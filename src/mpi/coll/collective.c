@@ -181,7 +181,10 @@ static int read_reduction(struct reader *reader)
         task->recv.total > 0 && !buffer_is_folded(&task->recv.each))
         return FAIL(reader->self, MPI_ERR_BUFFER,
                     "sendbuf and recvbuf are the same: give MPI_IN_PLACE as sendbuf");
-    return check_reduction(reader->self, reader->schedule->op, datatype_of(result.type));
+
+    struct datatype *type = NULL;
+    error = check_committed(reader->self, "datatype", result.type, &type);
+    return error ? error : check_reduction(reader->self, reader->schedule->op, type);
 }
 
 static int read_team(struct reader *reader)

@@ -224,6 +224,9 @@ int check_any_buffer(struct rank *self, const char *names, const void *address, 
     const char *type_name = count_name + strlen(count_name) + 1;
     MPI_Count product = 0;
 
+    /* MPICH allows this, and programs rely on it. */
+    if (count == 0 && type == MPI_DATATYPE_NULL)
+        type = MPI_BYTE;
     *buffer = (struct buffer){(char *)address, count, NULL};
     int error = check_count(self, count_name, count);
 

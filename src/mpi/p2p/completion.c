@@ -100,16 +100,14 @@ static void test_each(struct batch *batch)
     }
 }
 
-/* Statuses get their MPI_ERROR only once one of them has failed. */
-static void note_outcome(MPI_Status *statuses, int index, int error, bool *has_failed)
+/* For the calls that complete several. Gives whether this one failed. */
+static bool conclude_one_of(struct batch *batch, int index, MPI_Status *status)
 {
-    if (UNLIKELY(error) && !*has_failed) {
-        for (int i = 0; statuses && i < index; i++)
-            statuses[i].MPI_ERROR = MPI_SUCCESS;
-        *has_failed = true;
-    }
-    if (*has_failed && statuses)
-        statuses[index].MPI_ERROR = error;
+    int error = conclude(batch, index, status);
+
+    if (status)
+        status->MPI_ERROR = error;
+    return error != MPI_SUCCESS;
 }
 
 static int complete_all(struct rank *self, enum manner manner, int count,
@@ -132,7 +130,7 @@ static int complete_all(struct rank *self, enum manner manner, int count,
     for (int i = 0; i < count && *flag; i++) {
         MPI_Status *status = statuses ? &statuses[i] : NULL;
         if (batch.requests[i])
-            note_outcome(statuses, i, conclude(&batch, i, status), &has_failed);
+            has_failed |= conclude_one_of(&batch, i, status);
         else
             set_empty(status);
     }
@@ -204,8 +202,7 @@ static int complete_some(struct rank *self, enum manner manner, int count,
     for (int i = 0; i < count; i++) {
         if (!is_complete(batch.requests[i]))
             continue;
-        error = conclude(&batch, i, statuses ? &statuses[done] : NULL);
-        note_outcome(statuses, done, error, &has_failed);
+        has_failed |= conclude_one_of(&batch, i, statuses ? &statuses[done] : NULL);
         indices[done++] = i;
     }
     *outcount = done;

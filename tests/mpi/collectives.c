@@ -1,0 +1,266 @@
+/*
+ * Every collective, in each mode, with each algorithm, on awkward sizes and roots.
+ * Ranks: 3 1 2 5 8 11 14
+ * Options:
+ * Options: --cfg=smpi/coll-selector:mpich --cfg=smpi/barrier-collectives:yes
+ * Options: --cfg=smpi/coll-selector:mpich --map-by node
+ * Options: --cfg=smpi/bcast:scatter_LR_allgather --cfg=smpi/reduce:binomial
+ *          --cfg=smpi/allreduce:rdb --cfg=smpi/allgather:ring --cfg=smpi/allgatherv:ring
+ *          --cfg=smpi/alltoall:pair --cfg=smpi/alltoallv:pair --cfg=smpi/reduce_scatter:mpich_pair
+ * Options: --cfg=smpi/bcast:scatter_rdb_allgather --cfg=smpi/reduce:scatter_gather
+ *          --cfg=smpi/allreduce:rab_rdb --cfg=smpi/allgather:rdb --cfg=smpi/allgatherv:mpich_rdb
+ *          --cfg=smpi/alltoall:bruck --cfg=smpi/reduce_scatter:mpich_rdb
+ * Options: --cfg=smpi/reduce:ompi_basic_linear --cfg=smpi/allreduce:lr --cfg=smpi/allgather:bruck
+ *          --cfg=smpi/allgatherv:mpich_ring --cfg=smpi/alltoall:ring
+ *          --cfg=smpi/reduce_scatter:mpich_noncomm --cfg=smpi/send-is-detached-thresh:0
+ * Portable
+ */
+#include "../ranks/expect.h"
+
+#include <stddef.h>
+
+enum {
+    MOST_RANKS = 16,
+    MOST_COUNT = 700,
+    ROOM = 2 * MOST_RANKS * (MOST_COUNT + 3)
+};
+
+/* x -> scale·x + shift. Composing these is associative and does not commute. */
+typedef struct {
+    unsigned scale, shift;
+} affine;
+
+static enum {
+    BLOCKING,
+    NONBLOCKING,
+    PERSISTENT,
+    MODES
+} mode;
+static MPI_Comm comm;
+static MPI_Datatype type;
+static MPI_Op op;
+static int count, root, in_place;
+static int stride; /* 2 when the type leaves a gap after each element */
+
+/* Globals, which are swapped out while a collective progresses. */
+static affine out[ROOM], in[ROOM];
+static int counts[MOST_RANKS], places[MOST_RANKS];
+
+#define COLLECTIVE(blocking, nonblocking, ...)                                                     \
+    do {                                                                                           \
+        MPI_Request request = MPI_REQUEST_NULL;                                                    \
+        if (mode == BLOCKING)                                                                      \
+            MPI_##blocking(__VA_ARGS__);                                                           \
+        if (mode == NONBLOCKING)                                                                   \
+            MPI_##nonblocking(__VA_ARGS__, &request);                                              \
+        if (mode == PERSISTENT)                                                                    \
+            MPI_##blocking##_init(__VA_ARGS__, MPI_INFO_NULL, &request);                           \
+        finish(&request);                                                                          \
+    } while (0)
+
+static void finish(MPI_Request *request)
+{
+    for (int run = 0; mode == PERSISTENT && run < (in_place ? 1 : 2); run++) {
+        MPI_Start(request);
+        MPI_Wait(request, MPI_STATUS_IGNORE);
+    }
+    if (mode == PERSISTENT)
+        MPI_Request_free(request);
+    MPI_Wait(request, MPI_STATUS_IGNORE);
+}
+
+static affine *at(affine *buffer, int index)
+{
+    return buffer + (ptrdiff_t)index * stride;
+}
+
+static affine element(int owner, int index)
+{
+    return (affine){2U * (owner + index) + 3, 1000U * owner + index};
+}
+
+static affine combine(affine left, affine right)
+{
+    if (op == MPI_BXOR)
+        return (affine){left.scale ^ right.scale, left.shift ^ right.shift};
+    return (affine){left.scale * right.scale, left.shift * right.scale + right.shift};
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI_User_function */
+static void compose(void *left, void *right, int *length, MPI_Datatype *datatype)
+{
+    (void)datatype;
+    for (int i = 0; i < *length; i++)
+        *at(right, i) = combine(*at(left, i), *at(right, i));
+}
+
+static void fill(affine *buffer, int start, int owner, int first, int length)
+{
+    for (int i = 0; i < length; i++)
+        *at(buffer, start + i) = element(owner, first + i);
+}
+
+/* `in` holds, from `start`, the elements from `first` of ranks `low` to `high`, combined. */
+static void expect_from(int start, int low, int high, int first, int length)
+{
+    for (int i = 0; i < length; i++) {
+        affine wanted = element(low, first + i);
+        for (int owner = low + 1; owner <= high; owner++)
+            wanted = combine(wanted, element(owner, first + i));
+        EXPECT(memcmp(at(in, start + i), &wanted, sizeof wanted) == 0);
+    }
+}
+
+static const void *source(void)
+{
+    return in_place ? MPI_IN_PLACE : out;
+}
+
+static void prepare(int own_start, int length)
+{
+    memset(in, 0, (size_t)stride * size * (count + 3) * sizeof *in);
+    fill(in_place ? in : out, in_place ? own_start : 0, rank, 0, length);
+}
+
+/* Irregular blocks lie in reverse order, and some are empty. */
+static void lay_out(int is_regular, int viewer)
+{
+    for (int i = 0; i < size; i++) {
+        counts[i] = is_regular ? count : (i + viewer) % 3 == 1 ? 0 : count + (i + viewer) % 3;
+        places[i] = is_regular ? i * count : (size - 1 - i) * (count + 3);
+    }
+}
+
+static void gathers(int is_regular)
+{
+    const void *rooted = rank == root ? source() : out;
+
+    lay_out(is_regular, 0);
+    prepare(places[rank], counts[rank]);
+    fill(out, 0, rank, 0, counts[rank]);
+    if (is_regular)
+        COLLECTIVE(Gather, Igather, rooted, count, type, in, count, type, root, comm);
+    else
+        COLLECTIVE(Gatherv, Igatherv, rooted, counts[rank], type, in, counts, places, type, root,
+                   comm);
+    for (int i = 0; i < size && rank == root; i++)
+        expect_from(places[i], i, i, 0, counts[i]);
+
+    prepare(places[rank], counts[rank]);
+    if (is_regular)
+        COLLECTIVE(Allgather, Iallgather, source(), count, type, in, count, type, comm);
+    else
+        COLLECTIVE(Allgatherv, Iallgatherv, source(), counts[rank], type, in, counts, places, type,
+                   comm);
+    for (int i = 0; i < size; i++)
+        expect_from(places[i], i, i, 0, counts[i]);
+}
+
+static void scatters(int is_regular)
+{
+    void *target = rank == root && in_place ? MPI_IN_PLACE : in;
+
+    lay_out(is_regular, 0);
+    prepare(0, 0);
+    for (int i = 0; i < size; i++)
+        fill(out, places[i], rank, i, counts[i]);
+    if (is_regular)
+        COLLECTIVE(Scatter, Iscatter, out, count, type, target, count, type, root, comm);
+    else
+        COLLECTIVE(Scatterv, Iscatterv, out, counts, places, type, target, counts[rank], type, root,
+                   comm);
+    expect_from(0, root, root, rank, target == in ? counts[rank] : 0);
+
+    lay_out(is_regular, rank);
+    prepare(0, 0);
+    for (int i = 0; i < size; i++)
+        fill(in_place ? in : out, places[i], rank, i, counts[i]);
+    if (is_regular)
+        COLLECTIVE(Alltoall, Ialltoall, source(), count, type, in, count, type, comm);
+    else
+        COLLECTIVE(Alltoallv, Ialltoallv, source(), counts, places, type, in, counts, places, type,
+                   comm);
+    for (int i = 0; i < size; i++)
+        expect_from(places[i], i, i, rank, counts[i]);
+}
+
+static void scattered_reductions(int is_regular)
+{
+    int before = 0;
+    int total = 0;
+
+    lay_out(is_regular, 0);
+    for (int i = 0; i < size; i++) {
+        before += i < rank ? counts[i] : 0;
+        total += counts[i];
+    }
+    prepare(0, total);
+    if (is_regular)
+        COLLECTIVE(Reduce_scatter_block, Ireduce_scatter_block, source(), in, count, type, op,
+                   comm);
+    else
+        COLLECTIVE(Reduce_scatter, Ireduce_scatter, source(), in, counts, type, op, comm);
+    expect_from(0, 0, size - 1, before, counts[rank]);
+}
+
+static void reductions(void)
+{
+    prepare(0, count);
+    fill(out, 0, rank, 0, count);
+    COLLECTIVE(Reduce, Ireduce, rank == root ? source() : out, in, count, type, op, root, comm);
+    expect_from(0, 0, size - 1, 0, rank == root ? count : 0);
+    prepare(0, count);
+    COLLECTIVE(Allreduce, Iallreduce, source(), in, count, type, op, comm);
+    expect_from(0, 0, size - 1, 0, count);
+    prepare(0, count);
+    COLLECTIVE(Scan, Iscan, source(), in, count, type, op, comm);
+    expect_from(0, 0, rank, 0, count);
+    prepare(0, count);
+    COLLECTIVE(Exscan, Iexscan, source(), in, count, type, op, comm);
+    expect_from(0, 0, rank - 1, 0, rank > 0 ? count : 0);
+}
+
+static void try_all(void)
+{
+    COLLECTIVE(Barrier, Ibarrier, comm);
+    fill(in, 0, rank, 0, count);
+    COLLECTIVE(Bcast, Ibcast, in, count, type, root, comm);
+    expect_from(0, root, root, 0, count);
+    reductions();
+    for (int is_regular = 0; is_regular < 2; is_regular++) {
+        gathers(is_regular);
+        scatters(is_regular);
+        scattered_reductions(is_regular);
+    }
+}
+
+int main(void)
+{
+    static const int lengths[] = {0, 1, 5, 37, MOST_COUNT};
+    MPI_Datatype spaced = MPI_DATATYPE_NULL;
+    MPI_Op composition = MPI_OP_NULL;
+
+    join();
+    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    MPI_Type_create_resized(MPI_UINT64_T, 0, 2 * sizeof(affine), &spaced);
+    MPI_Type_commit(&spaced);
+    MPI_Op_create(compose, 0, &composition);
+
+    /* The periods have no common factor, so each value of one meets each of any other. */
+    for (int trial = 0; trial < 60; trial++) {
+        in_place = trial % 2;
+        stride = 1 + trial / 2 % 2;
+        type = stride == 1 ? MPI_UINT64_T : spaced;
+        op = stride == 1 ? MPI_BXOR : composition;
+        mode = trial % MODES;
+        count = lengths[trial % 5];
+        root = trial * 7 / 3 % size;
+        try_all();
+    }
+    if (rank == 0)
+        printf("%u %u\n", in[0].scale, in[0].shift);
+    MPI_Op_free(&composition);
+    MPI_Type_free(&spaced);
+    MPI_Comm_free(&comm);
+    return MPI_Finalize();
+}
