@@ -5,6 +5,14 @@ MPI_TESTS += \
 	%D%/message_times.c \
 	%D%/overhead_times.c \
 	%D%/point_to_point.c
+MPI_TESTS += \
+	%D%/environment.c \
+	%D%/error_handlers.c \
+	%D%/exports.sh \
+	%D%/tool_interface.c \
+	%D%/window_errors.c \
+	%D%/window_timing.c \
+	%D%/windows.c
 
 TESTS += $(MPI_TESTS)
-EXTRA_DIST += $(MPI_TESTS) %D%/cluster.xml %D%/run-program
+EXTRA_DIST += $(MPI_TESTS) %D%/cluster.xml %D%/run-program %D%/stand-ins.txt

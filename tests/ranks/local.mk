@@ -4,6 +4,7 @@ RANKS_TESTS = \
 	%D%/endings.sh \
 	%D%/examples.sh \
 	%D%/headers.sh \
+	%D%/misuse.sh \
 	%D%/privacy.sh
 
 TESTS += $(RANKS_TESTS)
@@ -16,6 +17,7 @@ EXTRA_DIST += $(RANKS_TESTS) \
 	%D%/folding.c \
 	%D%/hosts.xml \
 	%D%/libc_state.c \
+	%D%/misuse.c \
 	%D%/private_data.c \
 	%D%/private_library.c \
 	%D%/sampling.c \
