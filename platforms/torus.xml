@@ -11,9 +11,10 @@
     <prop id="smpi/lat-factor" value="0:1;4111:3"/>
     <prop id="smpi/bw-factor" value="0:0.7;4111:0.9"/>
     <prop id="network/crosstraffic" value="no"/>
-    <prop id="smpi/os" value="0:1e-6:0"/>
-    <prop id="smpi/ois" value="0:1e-6:0"/>
-    <prop id="smpi/or" value="0:1e-6:0"/>
+    <!-- The entries for -1 cover empty messages; SimGrid needs those for 0. -->
+    <prop id="smpi/os" value="-1:1e-6:0;0:1e-6:0"/>
+    <prop id="smpi/ois" value="-1:1e-6:0;0:1e-6:0"/>
+    <prop id="smpi/or" value="-1:1e-6:0;0:1e-6:0"/>
     <prop id="smpi/test" value="1e-6"/>
     <prop id="smpi/iprobe" value="1e-6"/>
     <prop id="smpi/coll-selector" value="mpich"/>

@@ -61,7 +61,7 @@ static const char *parse_pieces(char *text, enum piecewise_form form, struct pie
         function->pieces =
             make_room(function->pieces, function->count, &capacity, sizeof(struct piece));
         struct piece *piece = &function->pieces[function->count++];
-        if (!parse_piece(entry, form, piece) || (is_table && piece->threshold < 0))
+        if ((is_table && !strchr(entry, ':')) || !parse_piece(entry, form, piece))
             return syntax_of(form);
         if (piece->constant < 0 && (form == PIECEWISE_FACTOR || !is_table))
             return "it cannot be negative";

@@ -1,0 +1,13 @@
+# End-to-end tests of smpicc and smpirun themselves.
+COMMAND_TESTS = \
+	%D%/compiler.sh \
+	%D%/linking.sh \
+	%D%/options.sh \
+	%D%/platforms.sh
+
+TESTS += $(COMMAND_TESTS)
+EXTRA_DIST += $(COMMAND_TESTS) \
+	%D%/common.sh \
+	%D%/other_mpi.c \
+	%D%/profiler.c \
+	%D%/report.c

@@ -65,6 +65,7 @@ static void tables_use_the_largest_threshold_strictly_below(void **state)
     assert_close(value_at("13.01", PIECEWISE_FACTOR, 0), 13.01, 0);
     assert_close(value_at("0:10us:1ns", PIECEWISE_OVERHEAD, 1000), 11e-6, 1e-12);
     assert_close(value_at("0:10us:1ns", PIECEWISE_OVERHEAD, 0), 0, 0);
+    assert_close(value_at("-1:2us:0;0:3us:0", PIECEWISE_OVERHEAD, 0), 2e-6, 1e-12);
     assert_close(value_at("0:1e-6:-1e-9", PIECEWISE_OVERHEAD, 5000), 0, 0);
     assert_close(value_at("0:0:0:0:0", PIECEWISE_OVERHEAD, 8), 0, 0);
 }

@@ -1,0 +1,35 @@
+# shellcheck shell=sh
+# Sourced by each test of this folder, which then runs in a scratch folder with our commands in PATH.
+# shellcheck source=tests/ranks/common.sh
+. "$(dirname "$0")/../ranks/common.sh"
+
+PATH=$ORRERY_PREFIX/bin:$PATH
+sanitizers=${ORRERY_TEST_CFLAGS:-}
+
+# gives STATUS COMMAND...: leaves the output in out and err.
+gives() {
+    wanted=$1
+    shift
+    status=0
+    timeout 120 "$@" >out 2>err || status=$?
+    [ "$status" = "$wanted" ] || fail "$*: the status is $status, not $wanted"
+}
+
+# refuses PATTERN COMMAND...
+refuses() {
+    pattern=$1
+    shift
+    gives 1 "$@"
+    says "^orrery: error: .*$pattern"
+    [ ! -s out ] || fail "$*: something ran"
+}
+
+shows() {
+    grep -Eq -- "$1" out || fail "standard output lacks: $1"
+}
+
+# plain_cc ARGUMENT...: the compiler behind smpicc, with our headers alone.
+plain_cc() {
+    # shellcheck disable=SC2046,SC2086 # lists of words
+    $(smpicc -showme:command) $sanitizers -I"$ORRERY_PREFIX/include/orrery/smpi" "$@"
+}
