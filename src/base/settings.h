@@ -56,6 +56,8 @@ struct settings {
     bool cross_traffic;
     double loopback_bandwidth, loopback_latency;
 
+    double file_read_bandwidth, file_write_bandwidth, file_latency; /* for hosts with no disk */
+
     double eager_threshold, detached_threshold;
     struct piecewise send_overhead, isend_overhead, receive_overhead;
     double test_time, iprobe_time, iprobe_cpu_usage, wtime_time, init_time;

@@ -71,6 +71,15 @@ const struct key settings_keys[] = {
      .quantity = QUANTITY_TIME, .named = auto_is_negative,
      .help = "Latency of the default machine's links (-latency)"},
 
+    {"orrery/file-read-bandwidth", .kind = KEY_NUMBER, .field = &settings.file_read_bandwidth,
+     .initial = "2GBps", .quantity = QUANTITY_BANDWIDTH, .is_positive = true,
+     .help = "Total read bandwidth of the file system that hosts with no disk share"},
+    {"orrery/file-write-bandwidth", .kind = KEY_NUMBER, .field = &settings.file_write_bandwidth,
+     .initial = "1GBps", .quantity = QUANTITY_BANDWIDTH, .is_positive = true,
+     .help = "Total write bandwidth of that file system"},
+    {"orrery/file-latency", .kind = KEY_NUMBER, .field = &settings.file_latency, .initial = "100us",
+     .quantity = QUANTITY_TIME, .help = "Delay of each read or write on that file system"},
+
     {"network/model", .kind = KEY_NETWORK_MODEL, .initial = "SMPI", .named = models,
      .help = "Gives the defaults of the next five keys"},
     {"network/latency-factor", "smpi/lat-factor", .kind = KEY_FACTOR,

@@ -9,6 +9,7 @@ API_CHAPTERS = \
 	%D%/api/one_sided.api \
 	%D%/api/operation.api \
 	%D%/api/datatype.api \
+	%D%/api/file.api \
 	%D%/api/point_to_point.api \
 	%D%/api/request.api \
 	%D%/api/session.api \
@@ -26,6 +27,7 @@ GENERATED_WRAPPERS = \
 	%D%/generated/one_sided.c \
 	%D%/generated/operation.c \
 	%D%/generated/datatype.c \
+	%D%/generated/file.c \
 	%D%/generated/point_to_point.c \
 	%D%/generated/request.c \
 	%D%/generated/session.c \

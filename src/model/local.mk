@@ -2,6 +2,8 @@ noinst_LTLIBRARIES += %D%/libmodel.la
 %C%_libmodel_la_SOURCES = \
 	%D%/bottleneck.c %D%/bottleneck.h \
 	%D%/cpu.c %D%/cpu.h \
+	%D%/crowd.c %D%/crowd.h \
+	%D%/disk.c %D%/disk.h \
 	%D%/filling.c %D%/filling.h \
 	%D%/flow.c %D%/flow.h \
 	%D%/machine.c %D%/machine.h \

@@ -20,6 +20,7 @@ include %D%/coll/local.mk
 include %D%/comm/local.mk
 include %D%/datatype/local.mk
 include %D%/dynamic/local.mk
+include %D%/io/local.mk
 include %D%/p2p/local.mk
 include %D%/rma/local.mk
 include %D%/tool/local.mk

@@ -28,6 +28,7 @@ struct job {
 /* State that few ranks need. Each part belongs to one module. */
 enum rank_part {
     PART_BUFFERED_SENDS,
+    PART_DATAREPS,
     PART_DATATYPES,
     PART_ENVIRONMENT,
     PART_ERROR_CODES,

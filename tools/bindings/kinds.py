@@ -122,6 +122,7 @@ KINDS: dict[str, Kind] = {
     **{f"{name}_scope": checked_object(f"MPI_{name.capitalize()}", "error_scope", f"{name}_scope",
                                        is_scope=True)
        for name in ("comm", "file", "session", "win")},
+    "no_file_yet": Kind((), checks=("offer_scope_of_files(self)",), is_scope=True),
     "committed": checked_object("MPI_Datatype", "datatype", "committed"),
     "hints": checked_object("MPI_Info", "info", "hints"),  # MPI_INFO_NULL gives NULL
     "unused_hints": Kind(("MPI_Info {0}",), local="struct info *{0}_object = NULL;",
@@ -155,6 +156,8 @@ KINDS: dict[str, Kind] = {
     "string_out": plain("char *{0}", NOT_NULL),
     "address": plain("void *{0}"),
     "address_in": plain("const void *{0}"),
+    "ignored_address": Kind(("void *{0}",), local="(void){0};"),
+    "ignored_address_in": Kind(("const void *{0}",), local="(void){0};"),
     "address_out": plain("void *{0}", NOT_NULL),
 
     # For the C type that the detail names.

@@ -1,0 +1,196 @@
+/*
+ * The calls that read and write. The real bytes move at the date of the call, and the call
+ * completes when the simulated disk has served as many.
+ */
+#include "base/memory.h"
+#include "model/disk.h"
+#include "mpi/calls.h"
+#include "mpi/coll/internal.h"
+#include "mpi/io/transfer.h"
+#include "mpi/request.h"
+
+#include <stdlib.h>
+
+struct file_request {
+    struct request request;
+    struct disk_access access;
+    struct file *file;
+};
+
+static void destroy_request(struct request *request)
+{
+    struct file_request *own = CONTAINER_OF(request, struct file_request, request);
+
+    file_release(own->file);
+    free(own);
+}
+
+static void on_served(struct disk_access *access)
+{
+    request_complete(&CONTAINER_OF(access, struct file_request, access)->request);
+}
+
+static struct request *occupy_disk(struct rank *self, struct file *file,
+                                   const struct file_transfer *transfer, bool is_empty)
+{
+    static const struct request_kind kind = {.destroy = destroy_request};
+    struct file_request *own = allocate(1, sizeof *own);
+
+    request_init(&own->request, &kind, self, &file->scope);
+    own->request.bytes = transfer->memory_bytes;
+    own->file = file;
+    file->references++;
+    if (is_empty)
+        own->request.state = REQUEST_COMPLETE;
+    else
+        disk_start(&own->access, self->process.cpu, (double)transfer->file_bytes,
+                   transfer->is_write, on_served);
+    return &own->request;
+}
+
+/* Gives the pointer's position, and moves it on. A position that stops at the limit is refused. */
+static MPI_Offset advance(MPI_Offset *pointer, MPI_Count etypes)
+{
+    MPI_Offset position = *pointer;
+
+    *pointer = etypes > INT64_MAX - position ? INT64_MAX : position + etypes;
+    return position;
+}
+
+static MPI_Offset take_turn(struct rank *self, struct file *file, MPI_Count etypes)
+{
+    struct comm *comm = file->comm;
+    MPI_Offset *all = comm->rank == 0 ? allocate(comm->size, sizeof *all) : NULL;
+    MPI_Offset position = 0;
+
+    coll_gather_bytes(self, comm, &etypes, all, sizeof etypes, 0);
+    if (all) {
+        thread_catch_up(&self->process.thread);
+        for (int rank = 0; rank < comm->size; rank++)
+            all[rank] = advance(&file->storage->shared_pointer, all[rank]);
+    }
+    coll_scatter_bytes(self, comm, all, &position, sizeof position, 0);
+    free(all);
+    return position;
+}
+
+/* Also brings the engine to the date of the access. */
+static MPI_Offset claim_position(struct rank *self, struct file *file, MPI_Offset offset,
+                                 MPI_Count etypes, int how)
+{
+    bool is_ordered = (how & IO_SHARED) && (how & IO_ALL);
+
+    if (is_ordered)
+        offset = take_turn(self, file, etypes);
+    thread_catch_up(&self->process.thread);
+    if (is_ordered || (how & IO_AT))
+        return offset;
+    return advance(how & IO_SHARED ? &file->storage->shared_pointer : &file->pointer, etypes);
+}
+
+static int check_access(struct rank *self, const struct file *file, MPI_Offset offset,
+                        const struct buffer *data, int how, MPI_Count *file_bytes)
+{
+    int error = check_direction(self, file, how);
+
+    if (!error)
+        error = check_natural(self, "offset", offset);
+    if (!error && !(how & IO_SHARED))
+        error = check_not_sequential(self, file);
+    if (!error && (how & IO_ALL))
+        error = check_no_split(self, file);
+    if (!error)
+        error = datarep_size(self, file->view.datarep, data, file_bytes);
+    if (!error && *file_bytes % file->view.etype_size != 0)
+        return FAIL(self, MPI_ERR_IO,
+                    "count and datatype make %lld bytes, not a whole number of etypes of %lld",
+                    (long long)*file_bytes, (long long)file->view.etype_size);
+    return error;
+}
+
+static int start(struct rank *self, struct file *file, MPI_Offset offset, const struct buffer *data,
+                 int how, struct request **request)
+{
+    struct file_transfer transfer = {.data = data, .is_write = how & IO_WRITE};
+    int error = check_access(self, file, offset, data, how, &transfer.file_bytes);
+
+    if (error)
+        return error;
+    MPI_Count wanted = transfer.file_bytes;
+    MPI_Offset position = claim_position(self, file, offset, wanted / file->view.etype_size, how);
+
+    error = view_region(self, &file->view, position, wanted, &transfer.region);
+    if (!error)
+        error = file_transfer(self, file, &transfer);
+    if (!error)
+        *request = occupy_disk(self, file, &transfer, wanted == 0);
+    return error;
+}
+
+static int finish(struct request *request, MPI_Status *status)
+{
+    int error = request_run(request, status);
+
+    destroy_request(request);
+    return error;
+}
+
+int mpi_file_access_at(struct rank *self, struct file *fh, MPI_Offset offset,
+                       const struct buffer *buf, MPI_Status *status, int how)
+{
+    struct request *request = NULL;
+
+    /* This stands for the exchange of offsets with which a real collective access begins. */
+    if ((how & IO_ALL) && !(how & IO_SHARED))
+        coll_synchronize(self, fh->comm);
+    int error = start(self, fh, offset, buf, how, &request);
+
+    return error ? error : finish(request, status);
+}
+
+int mpi_file_access(struct rank *self, struct file *fh, const struct buffer *buf,
+                    MPI_Status *status, int how)
+{
+    return mpi_file_access_at(self, fh, 0, buf, status, how);
+}
+
+int mpi_file_start_at(struct rank *self, struct file *fh, MPI_Offset offset,
+                      const struct buffer *buf, MPI_Request *request, int how)
+{
+    struct request *started = NULL;
+    int error = start(self, fh, offset, buf, how, &started);
+
+    *request = error ? MPI_REQUEST_NULL : request_publish(started);
+    return error;
+}
+
+int mpi_file_start(struct rank *self, struct file *fh, const struct buffer *buf,
+                   MPI_Request *request, int how)
+{
+    return mpi_file_start_at(self, fh, 0, buf, request, how);
+}
+
+int mpi_file_begin_at(struct rank *self, struct file *fh, MPI_Offset offset,
+                      const struct buffer *buf, int how)
+{
+    int error = start(self, fh, offset, buf, how, &fh->split);
+
+    if (!error)
+        fh->split_how = how;
+    return error;
+}
+
+int mpi_file_begin(struct rank *self, struct file *fh, const struct buffer *buf, int how)
+{
+    return mpi_file_begin_at(self, fh, 0, buf, how);
+}
+
+int mpi_file_end(struct rank *self, struct file *fh, MPI_Status *status, int how)
+{
+    struct request *request = fh->split;
+
+    if (!request || fh->split_how != how)
+        return FAIL(self, MPI_ERR_IO, "fh has begun no split collective of this kind");
+    fh->split = NULL;
+    return finish(request, status);
+}

@@ -1,0 +1,17 @@
+/* Moves the real bytes between the running rank's buffer and a file, in no simulated time. */
+#ifndef ORRERY_MPI_IO_TRANSFER_H
+#define ORRERY_MPI_IO_TRANSFER_H
+
+#include "mpi/io/file.h"
+
+struct file_transfer {
+    const struct buffer *data;
+    struct file_region region;
+    bool is_write;
+    MPI_Count file_bytes;   /* to move; afterwards, moved */
+    MPI_Count memory_bytes; /* afterwards, what those are in memory */
+};
+
+int file_transfer(struct rank *self, const struct file *file, struct file_transfer *transfer);
+
+#endif
