@@ -1,5 +1,4 @@
 dist_man_MANS += %D%/smpicc.1 %D%/smpirun.1
 
-dist_doc_DATA = \
-	%D%/commands.md \
-	%D%/platforms.md
+# Make and the shell both expand the pattern, so a new page needs no entry here.
+dist_doc_DATA = $(srcdir)/%D%/*.md

@@ -5,6 +5,8 @@
 
 PATH=$ORRERY_PREFIX/bin:$PATH
 sanitizers=${ORRERY_TEST_CFLAGS:-}
+# shellcheck disable=SC2034 # for the tests
+libraries=$(smpicc -showme:libdirs)
 
 # gives STATUS COMMAND...: leaves the output in out and err.
 gives() {

@@ -60,7 +60,7 @@ prints rank rank
 if command -v pkg-config >/dev/null; then
     # shellcheck disable=SC2046 # a list of flags
     plain_cc -o by_pkg_config "$here/report.c" \
-        $(PKG_CONFIG_PATH="$ORRERY_PREFIX/lib/pkgconfig" pkg-config --cflags --libs orrery)
+        $(PKG_CONFIG_PATH="$libraries/pkgconfig" pkg-config --cflags --libs orrery)
     runs_on_two_ranks ./by_pkg_config
 fi
 

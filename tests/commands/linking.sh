@@ -11,7 +11,7 @@ plain_cc -shared -fPIC -Wl,-soname,libmpi_abi.so.1 -o other/libmpi_abi.so.1 "$he
 # The linker sees our library, for its functions; the run path leads to the other one.
 link_with_other_mpi() {
     plain_cc -Wl,--no-as-needed,--disable-new-dtags,-rpath,"$other_mpi:$PWD" -L. \
-        -L"$ORRERY_PREFIX/lib" -o "$@" -lmpi_abi
+        -L"$libraries" -o "$@" -lmpi_abi
 }
 
 link_with_other_mpi foreign "$here/report.c"
@@ -28,7 +28,7 @@ prints 'size 300'
 link_with_other_mpi libreport.so -shared -fPIC -Dmain=report "$here/report.c"
 echo 'int report(int, char **); int main(int c, char **v) { return report(c, v); }' >indirect.c
 plain_cc -o indirect indirect.c -L. -lreport -Wl,-rpath,"$PWD" \
-    -Wl,-rpath-link,"$ORRERY_PREFIX/lib" -Wl,--allow-shlib-undefined
+    -Wl,-rpath-link,"$libraries" -Wl,--allow-shlib-undefined
 gives 0 smpirun -np 3 ./indirect
 prints 'size 3'
 
