@@ -3,12 +3,11 @@
 
 #include "engine/context.h"
 
-#include "base/compiler.h"
 #include "base/memory.h"
 #include "base/settings.h"
 
+#include <fenv.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Present when the program or our library is built with AddressSanitizer. */
 __attribute__((weak, visibility("default"))) void
@@ -16,32 +15,43 @@ __sanitizer_start_switch_fiber(void **state, const void *bottom, size_t size);
 __attribute__((weak, visibility("default"))) void
 __sanitizer_finish_switch_fiber(void *state, const void **left_bottom, size_t *left_size);
 
+struct registers context_of_engine;
+uint64_t context_default_float_modes;
+bool context_is_posing;
+
 static struct {
-    jmp_buf registers;
     ucontext_t full;
     const void *stack_bottom;
     size_t stack_size;
     void *sanitizer_state;
+    femode_t float_modes;
 } engine;
 
 static void (*entry_being_begun)(void);
-static femode_t initial_float_modes, loaded_float_modes;
 
-/* Set while context_capture() borrows a context. */
+/* What context_capture() wants of the context that it borrows. */
 static struct {
     ucontext_t *registers;
     size_t depth;
 } wanted;
 
+#ifdef REGISTERS_USE_SETJMP
+void registers_switch(struct registers *saved, struct registers *resumed)
+{
+    if (_setjmp(saved->buffer) == 0)
+        _longjmp(resumed->buffer, 1);
+}
+
+void registers_begin(struct registers *saved, const ucontext_t *made)
+{
+    if (_setjmp(saved->buffer) == 0)
+        setcontext(made);
+}
+#endif
+
 static bool is_sanitized(void)
 {
     return UNLIKELY(__sanitizer_start_switch_fiber != NULL);
-}
-
-static void load_float_modes(const femode_t *modes)
-{
-    if (UNLIKELY(memcmp(modes, &loaded_float_modes, sizeof *modes) != 0))
-        fesetmode(modes);
 }
 
 static void arrive(void *sanitizer_state)
@@ -56,30 +66,14 @@ static void trampoline(void)
     entry_being_begun();
 }
 
-/* `full` is NULL to continue from the saved registers. */
-static void enter(struct context *context, ucontext_t *full)
+void context_continue_slowly(struct context *context)
 {
-    load_float_modes(&context->float_modes);
     if (is_sanitized())
         __sanitizer_start_switch_fiber(&engine.sanitizer_state, context->stack.bottom,
                                        context->stack.size);
-    if (UNLIKELY(context->full)) {
-        swapcontext(&engine.full, full);
-    } else if (_setjmp(engine.registers) == 0) {
-        if (full)
-            setcontext(full);
-        _longjmp(context->registers, 1);
-    }
+    swapcontext(&engine.full, context->full);
     if (is_sanitized())
         __sanitizer_finish_switch_fiber(engine.sanitizer_state, NULL, NULL);
-
-    /* Events round as the default says, whatever the thread chose for itself. */
-    fegetmode(&context->float_modes);
-    loaded_float_modes = context->float_modes;
-    if (UNLIKELY(fegetround() != FE_TONEAREST)) {
-        fesetround(FE_TONEAREST);
-        fegetmode(&loaded_float_modes);
-    }
 }
 
 /* On its own, as the compiler must assume that getcontext returns twice. */
@@ -96,7 +90,8 @@ void context_begin(struct context *context, void (*entry)(void))
 
     if (!entry_being_begun) {
         capture(&shared);
-        fegetmode(&initial_float_modes);
+        fegetmode(&engine.float_modes);
+        context_default_float_modes = registers_float_modes();
     }
     if (settings.switch_with_swapcontext || is_sanitized()) {
         full = context->full = allocate(1, sizeof *full);
@@ -106,50 +101,50 @@ void context_begin(struct context *context, void (*entry)(void))
     full->uc_link = NULL;
     makecontext(full, trampoline, 0);
     entry_being_begun = entry;
-    context->float_modes = initial_float_modes;
-    enter(context, full);
-}
-
-void context_continue(struct context *context)
-{
-    enter(context, context->full);
+    if (context->full)
+        context_continue_slowly(context);
+    else
+        registers_begin(&context_of_engine, full);
 }
 
 static void leave(struct context *context, void **sanitizer_state)
 {
+    femode_t own_modes;
+
+    fegetmode(&own_modes);
+    fesetmode(&engine.float_modes);
     if (is_sanitized())
         __sanitizer_start_switch_fiber(sanitizer_state, engine.stack_bottom, engine.stack_size);
-    if (UNLIKELY(context->full))
+    if (context->full)
         swapcontext(context->full, &engine.full);
-    else if (_setjmp(context->registers) == 0)
-        _longjmp(engine.registers, 1);
+    else
+        registers_switch(&context->registers, &context_of_engine);
+    arrive(context->sanitizer_state);
+    fesetmode(&own_modes);
+}
+
+void context_leave_slowly(struct context *context)
+{
+    leave(context, &context->sanitizer_state);
 }
 
 /* The frame that the registers describe stays alive until the context is continued for real. */
-static COLD void pose(struct context *context)
+COLD void context_pose(struct context *context)
 {
-    while (wanted.registers) {
+    while (context_is_posing) {
         getcontext(wanted.registers);
-        wanted.depth = context->stack.bottom + context->stack.size -
-                       (const char *)__builtin_frame_address(0);
-        leave(context, &context->sanitizer_state);
-        arrive(context->sanitizer_state);
+        wanted.depth =
+            context->stack.bottom + context->stack.size - (const char *)__builtin_frame_address(0);
+        context_leave_slowly(context);
     }
-}
-
-void context_leave(struct context *context)
-{
-    leave(context, &context->sanitizer_state);
-    arrive(context->sanitizer_state);
-    if (UNLIKELY(wanted.registers))
-        pose(context);
 }
 
 size_t context_capture(struct context *context, ucontext_t *registers)
 {
     wanted.registers = registers;
+    context_is_posing = true;
     context_continue(context);
-    wanted.registers = NULL;
+    context_is_posing = false;
     return wanted.depth;
 }
 

@@ -2,25 +2,52 @@
 #ifndef ORRERY_ENGINE_CONTEXT_H
 #define ORRERY_ENGINE_CONTEXT_H
 
+#include "engine/registers.h"
 #include "engine/stacks.h"
-
-#include <fenv.h>
-#include <setjmp.h>
-#include <ucontext.h>
 
 struct thread;
 
 struct context {
-    struct stack stack;
+    struct registers registers;
     ucontext_t *full; /* only when switching with swapcontext */
+    struct stack stack;
     void *sanitizer_state;
-    femode_t float_modes;
-    jmp_buf registers;
 };
+
+/* For the inline functions below. */
+extern struct registers context_of_engine;
+extern uint64_t context_default_float_modes;
+extern bool context_is_posing;
+void context_continue_slowly(struct context *context);
+void context_leave_slowly(struct context *context);
+void context_pose(struct context *context);
+
+/* Fetches the top frames of a context that will soon be continued. */
+static inline void context_prefetch(const struct context *context)
+{
+#ifndef REGISTERS_USE_SETJMP
+    enum {
+        CACHE_LINE = 64,
+        LINES = 10
+    };
+
+    for (uintptr_t line = 0; line < LINES; line++)
+        __builtin_prefetch(
+            (void *)((uintptr_t)context->registers.stack_pointer + line * CACHE_LINE));
+#endif
+    (void)context;
+}
 
 /* From the engine's stack. Both return when the context leaves. `entry` must never return. */
 void context_begin(struct context *context, void (*entry)(void));
-void context_continue(struct context *context);
+
+static ALWAYS_INLINE void context_continue(struct context *context)
+{
+    if (UNLIKELY(context->full))
+        context_continue_slowly(context);
+    else
+        registers_switch(&context_of_engine, &context->registers);
+}
 
 /*
  * From the engine's stack: the registers from which an unwinder can walk a context that has left.
@@ -28,8 +55,17 @@ void context_continue(struct context *context);
  */
 size_t context_capture(struct context *context, ucontext_t *registers);
 
-/* From the context's own stack. */
-void context_leave(struct context *context);
+/* From the context's own stack. The engine and other contexts keep their floating-point modes. */
+static ALWAYS_INLINE void context_leave(struct context *context)
+{
+    if (UNLIKELY(context->full || registers_float_modes() != context_default_float_modes))
+        context_leave_slowly(context);
+    else
+        registers_switch(&context->registers, &context_of_engine);
+    if (UNLIKELY(context_is_posing))
+        context_pose(context);
+}
+
 _Noreturn void context_leave_for_good(struct context *context);
 
 #endif

@@ -28,6 +28,7 @@ double engine_now;
 static struct heap future;
 static struct instant *cached_instants[CACHED_INSTANTS];
 static uint64_t instants_made;
+static void (*on_heartbeat)(void);
 static struct instant last = {.events = {&last.events, &last.events}};
 
 /* The instants that are being fired. */
@@ -108,6 +109,7 @@ static void fire_all(struct instant *instant)
         struct event *event = CONTAINER_OF(instant->events.next, struct event, in_instant);
         list_remove(&event->in_instant);
         event->instant = NULL;
+        __builtin_prefetch(instant->events.next->next);
         event->fire(event);
     }
 }
@@ -145,18 +147,24 @@ static void fire_next_events(void)
     due.count = 0;
 }
 
+static bool advance(void)
+{
+    static unsigned rounds;
+
+    if (heap_least_key(&future) > engine_now && !list_is_empty(&last.events)) {
+        fire_all(&last);
+        return true;
+    }
+    if (heap_least_key(&future) == INFINITY)
+        return false;
+    fire_next_events();
+    if (UNLIKELY(++rounds % ROUNDS_PER_HEARTBEAT == 0) && on_heartbeat)
+        on_heartbeat();
+    return true;
+}
+
 void engine_run(void (*heartbeat)(void))
 {
-    for (unsigned round = 1;; round++) {
-        threads_run_ready();
-        if (heap_least_key(&future) > engine_now)
-            fire_all(&last);
-        if (threads_are_ready())
-            continue;
-        if (heap_least_key(&future) == INFINITY)
-            return;
-        fire_next_events();
-        if (UNLIKELY(heartbeat) && round % ROUNDS_PER_HEARTBEAT == 0)
-            heartbeat();
-    }
+    on_heartbeat = heartbeat;
+    threads_run(advance);
 }

@@ -90,15 +90,23 @@ bool threads_are_ready(void)
     return ready.first != NULL;
 }
 
-void threads_run_ready(void)
+/* The switch stays inside this one frame: see registers.h. */
+void threads_run(bool (*advance)(void))
 {
-    while (ready.first) {
+    for (;;) {
+        while (!ready.first) {
+            if (!advance())
+                return;
+        }
+
         struct thread *thread = ready.first;
         bool is_new = thread->state == THREAD_NEW;
 
         ready.first = thread->next_ready;
         if (!ready.first)
             ready.end = &ready.first;
+        else
+            context_prefetch(&ready.first->context);
         thread->kind->prepare(thread);
         thread->state = THREAD_RUNNING;
         thread_running = thread;

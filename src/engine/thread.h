@@ -52,8 +52,8 @@ void thread_catch_up(struct thread *self);
 
 _Noreturn void thread_exit(struct thread *self);
 
-/* For the engine. */
+/* For the engine. Runs threads, and calls `advance` whenever none is ready, until that is false. */
+void threads_run(bool (*advance)(void));
 bool threads_are_ready(void);
-void threads_run_ready(void);
 
 #endif
