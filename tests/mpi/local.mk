@@ -13,6 +13,13 @@ MPI_TESTS += \
 	%D%/window_errors.c \
 	%D%/window_timing.c \
 	%D%/windows.c
+MPI_TESTS += \
+	%D%/datatypes.c \
+	%D%/file_formats.c \
+	%D%/file_times.c \
+	%D%/files.c \
+	%D%/operations.c \
+	%D%/type_maps.c
 
 TESTS += $(MPI_TESTS)
-EXTRA_DIST += $(MPI_TESTS) %D%/cluster.xml %D%/run-program %D%/stand-ins.txt
+EXTRA_DIST += $(MPI_TESTS) %D%/cluster.xml %D%/disks.xml %D%/run-program %D%/stand-ins.txt
