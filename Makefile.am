@@ -11,7 +11,7 @@ noinst_LTLIBRARIES =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST =
+EXTRA_DIST = README.md tools/demo tools/prepare.sh tools/test
 MAINTAINERCLEANFILES =
 TESTS =
 
@@ -35,3 +35,4 @@ include platforms/local.mk
 include examples/local.mk
 include docs/local.mk
 include tests/local.mk
+include bench/local.mk
