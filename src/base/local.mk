@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 %C%_libbase_la_SOURCES = \
 	%D%/compiler.h \
 	%D%/heap.c %D%/heap.h \
+	%D%/leak_roots.c %D%/leak_roots.h \
 	%D%/list.h \
 	%D%/map.c %D%/map.h \
 	%D%/memory.c %D%/memory.h \

@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include "base/leak_roots.h"
 #include "base/message.h"
 
 #include <stdarg.h>
@@ -88,7 +89,8 @@ void *reserve_zeroed(size_t count, size_t size)
     if (!__builtin_mul_overflow(count, size, &bytes))
         block = mmap(NULL, bytes ? bytes : 1, PROT_READ | PROT_WRITE,
                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return checked(block == MAP_FAILED ? NULL : block, count, size);
+    leak_roots_note(checked(block == MAP_FAILED ? NULL : block, count, size), bytes);
+    return block;
 }
 
 /* A small job stays in its first chunk. A large one gains from fewer faults and TLB misses. */

@@ -281,7 +281,9 @@ void objects_finalise_private(void)
 
 void objects_finalise_shared(void)
 {
+    /* Ours first, as it uses the others. */
+    finalise(ours);
     for (size_t i = 0; i < all.count; i++)
-        if (!all.items[i].is_private)
+        if (!all.items[i].is_private && &all.items[i] != ours)
             finalise(&all.items[i]);
 }

@@ -21,7 +21,7 @@ build() {
     shift
     # shellcheck disable=SC2086 # a list of flags
     "$ORRERY_PREFIX/bin/smpicc" -g -O1 -Wall -Wextra -Werror -D_GNU_SOURCE ${ORRERY_TEST_CFLAGS:-} \
-        -o "$name" "$here/$name.c" "$@" -lm
+        -o "${name##*/}" "$here/$name.c" "$@" -lm
 }
 
 # run STATUS RANKS ARGUMENT...: leaves the output in out and err. Hosts have one core of 1 Gflop/s.

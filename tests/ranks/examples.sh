@@ -4,8 +4,7 @@
 . "$(dirname "$0")/common.sh"
 
 for example in stencil sampled_kernel folded_product; do
-    "$ORRERY_PREFIX/bin/smpicc" -O2 -Wall -Wextra -Werror -o $example \
-        "$here/../../examples/$example.c" -lm
+    build ../../examples/$example -O2
 done
 
 # After one step only the row next to the hot edge is warm: 24 cells at 25 degrees.
