@@ -15,7 +15,8 @@ says 'rank 3 exited with status 7'
 tail -n 1 err | grep -q 'predicted time 4 s on 5 ranks' || fail "the summary is not last"
 
 run 0 3 ./endings mpi_in_handler
-run_unmeasured 0 3 ./endings children
+# A child cannot see what the other ranks' stacks point to.
+(export LSAN_OPTIONS=detect_leaks=0 && run_unmeasured 0 3 ./endings children)
 [ "$(wc -l <out)" = 3 ] || fail "a child printed its parent's output again"
 
 run 3 4 ./endings abandoned

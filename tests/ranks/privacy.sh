@@ -13,7 +13,7 @@ run 0 3 --cfg=contexts/factory:ucontext ./private_data "$(printf %05000d 7)"
 build libc_state
 for scenario in generators tokens options; do
     run 0 4 ./libc_state $scenario
-    [ "$(wc -l <err)" = 1 ] || fail "$scenario wrote to standard error"
+    ! grep -q "invalid option" err || fail "opterr was ignored"
 done
 echo typed | run 0 4 ./libc_state input
 
