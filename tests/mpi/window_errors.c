@@ -48,6 +48,7 @@ static void test_epochs(void)
     EXPECT(MPI_Win_lock(MPI_LOCK_SHARED, 2, 0, win) == MPI_ERR_RANK);
     EXPECT(MPI_Win_lock_all(MPI_MODE_NOPUT, win) == MPI_ERR_ASSERT);
 
+    MPI_Win_fence(0, win);
     MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, win);
     EXPECT(put(1, 1, 0) == MPI_ERR_RMA_SYNC);
     EXPECT(MPI_Win_lock(MPI_LOCK_SHARED, 0, 0, win) == MPI_ERR_RMA_SYNC);
@@ -56,6 +57,7 @@ static void test_epochs(void)
     EXPECT(MPI_Win_fence(0, win) == MPI_ERR_RMA_SYNC);
     EXPECT(MPI_Win_free(&win) == MPI_ERR_RMA_SYNC);
     MPI_Win_unlock(0, win);
+    EXPECT(put(1, 0, 0) == MPI_ERR_RMA_SYNC); /* the lock ended the fence's epoch */
 
     MPI_Win_fence(0, win);
     EXPECT(put(1, rank, 0) == MPI_SUCCESS);

@@ -48,6 +48,10 @@ static int locate(struct rank *self, const struct win *win, MPI_Aint displacemen
 
     if (displacement < 0 && !is_dynamic)
         return check_not_negative(self, MPI_ERR_DISP, "target_disp", displacement);
+    if ((wide_offset)access->target.count * type->size > INT64_MAX)
+        return FAIL(self, MPI_ERR_COUNT,
+                    "target_count is %lld, which makes too many bytes to count",
+                    (long long)access->target.count);
     access->target.address = (char *)((uintptr_t)member->base + (uintptr_t)start);
     if (access->target.count == 0 || type->size == 0 || is_inside(member, low, high))
         return MPI_SUCCESS;

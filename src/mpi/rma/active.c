@@ -91,6 +91,7 @@ int mpi_win_start(struct rank *self, struct group *group, int assertion, struct 
     if (error)
         return error;
     win->access_group = group_hold(group);
+    win->is_fenced = false;
     for (int member = 0; member < group->size; member++) {
         struct target *target = target_open(win, rank_in_window(win, group, member));
         target->is_in_access_group = true;

@@ -131,6 +131,7 @@ int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, stru
     target->lock_type = lock_type;
     target->is_unchecked = assertion & MPI_MODE_NOCHECK;
     win->lock_count++;
+    win->is_fenced = false;
     if (target->is_unchecked)
         return MPI_SUCCESS;
 
@@ -188,6 +189,7 @@ int mpi_win_lock_all(struct rank *self, int assertion, struct win *win)
     if (error)
         return error;
     win->locks_all = true;
+    win->is_fenced = false;
     if (!(assertion & MPI_MODE_NOCHECK))
         acquire(win, gate_keeper(win), &request);
     return MPI_SUCCESS;
