@@ -20,6 +20,16 @@ MPI_TESTS += \
 	%D%/files.c \
 	%D%/operations.c \
 	%D%/type_maps.c
+MPI_TESTS += \
+	%D%/attributes.c \
+	%D%/communicator_times.c \
+	%D%/communicators.c \
+	%D%/dynamic_processes.c \
+	%D%/groups.c \
+	%D%/many_communicators.c \
+	%D%/sessions.c \
+	%D%/topologies.c
+EXTRA_DIST += %D%/errors.h %D%/times.h
 
 TESTS += $(MPI_TESTS)
 EXTRA_DIST += $(MPI_TESTS) %D%/cluster.xml %D%/disks.xml %D%/run-program %D%/stand-ins.txt

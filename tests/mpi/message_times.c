@@ -3,7 +3,7 @@
  * Ranks: 4
  * Options: --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 --map-by node
  */
-#include "../ranks/expect.h"
+#include "times.h"
 
 #include <unistd.h>
 
@@ -12,16 +12,6 @@ enum {
 };
 
 static char *out, *in;
-static double origin;
-
-#define EXPECT_TIME(microseconds) EXPECT(fabs((MPI_Wtime() - origin) * 1e6 - (microseconds)) < 5e-3)
-
-/* Brings every rank to the same whole second, with nothing in flight. */
-static void line_up(void)
-{
-    origin += 1;
-    smpi_execute_flops((origin - MPI_Wtime()) * 1e9);
-}
 
 static void pass(int bytes, int (*send)(const void *, int, MPI_Datatype, int, int, MPI_Comm))
 {

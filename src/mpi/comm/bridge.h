@@ -1,4 +1,4 @@
-/* Messages between the leaders of two groups, and from a leader to its group. All suspend. */
+/* Messages between the leaders of two groups, and from a leader to its group. */
 #ifndef ORRERY_MPI_COMM_BRIDGE_H
 #define ORRERY_MPI_COMM_BRIDGE_H
 
@@ -30,7 +30,7 @@ struct bridge bridge_across(const struct comm *intercomm);
 /* Between processes that may share no communicator. */
 struct bridge bridge_to(const struct rank *self, int process, int tag);
 
-/* Sizes must be small, so that a send does not wait for its receive. */
+/* A send does not wait for its receive. */
 void bridge_send(struct rank *self, const struct bridge *bridge, const void *data, size_t size);
 void bridge_receive(struct rank *self, const struct bridge *bridge, void *data, size_t size);
 void bridge_swap(struct rank *self, const struct bridge *bridge, const void *own, void *theirs,

@@ -1,4 +1,4 @@
-/* MPI_Dims_create: the factors with the least spread, and among those the smallest large ones. */
+/* MPI_Dims_create: the factors with the least spread, and among those the largest small ones. */
 #include "mpi/calls.h"
 #include "mpi/check.h"
 
@@ -42,13 +42,22 @@ static void list_divisors(struct search *search)
     search->divisor_count = count;
 }
 
+static bool wins_tie(const struct search *search)
+{
+    int i = search->factor_count - 1;
+
+    while (i > 0 && search->trial[i] == search->best[i])
+        i--;
+    return search->trial[i] > search->best[i];
+}
+
 static void try_factors(struct search *search, int chosen, int rest)
 {
     int left = search->factor_count - chosen;
 
     if (left == 0) {
         int spread = search->trial[0] - search->trial[chosen - 1];
-        if (spread < search->best_spread) {
+        if (spread < search->best_spread || (spread == search->best_spread && wins_tie(search))) {
             search->best_spread = spread;
             memcpy(search->best, search->trial, sizeof search->best);
         }
@@ -62,7 +71,7 @@ static void try_factors(struct search *search, int chosen, int rest)
             continue;
         search->trial[chosen] = factor;
 
-        long least_useful = (long)search->trial[0] - search->best_spread + 1;
+        long least_useful = (long)search->trial[0] - search->best_spread;
         if (least_useful > 1 && power(least_useful, left - 1) > rest / factor)
             return;
         try_factors(search, chosen + 1, rest / factor);

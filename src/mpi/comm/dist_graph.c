@@ -14,10 +14,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum {
-    MOST_ENDS_PER_MESSAGE = 64 /* so that sends are small, and wait for no receive */
-};
-
 enum direction {
     INCOMING,
     OUTGOING,
@@ -48,7 +44,7 @@ struct addressed_end {
 };
 
 struct parcel {
-    int sender, position, count;
+    int sender, count;
 };
 
 /* What is on its way to one rank. It stands in for probing. */
@@ -160,11 +156,7 @@ static int compare_addresses(const void *left, const void *right)
 
 static int compare_parcels(const void *left, const void *right)
 {
-    const struct parcel *first = left;
-    const struct parcel *second = right;
-
-    return first->sender != second->sender ? first->sender - second->sender
-                                           : first->position - second->position;
+    return ((const struct parcel *)left)->sender - ((const struct parcel *)right)->sender;
 }
 
 static void send_parcel(struct rank *self, const struct comm *comm, int rank,
@@ -180,8 +172,7 @@ static void send_parcel(struct rank *self, const struct comm *comm, int rank,
     struct inbox *inbox = *slot;
     inbox->parcels =
         make_room(inbox->parcels, inbox->count, &inbox->capacity, sizeof *inbox->parcels);
-    inbox->parcels[inbox->count] = (struct parcel){comm->rank, (int)inbox->count, count};
-    inbox->count++;
+    inbox->parcels[inbox->count++] = (struct parcel){comm->rank, count};
     for (int i = 0; i < count; i++)
         inbox->degrees[ends[i].direction]++;
     bridge_send(self, &bridge, ends, (size_t)count * sizeof *ends);
@@ -190,17 +181,18 @@ static void send_parcel(struct rank *self, const struct comm *comm, int rank,
 static void send_ends(struct rank *self, const struct comm *comm, struct addressed_end *ends,
                       int count)
 {
-    struct edge_end parcel[MOST_ENDS_PER_MESSAGE];
+    struct edge_end *parcel = allocate((size_t)count, sizeof *parcel);
     int filled = 0;
 
     qsort(ends, (size_t)count, sizeof *ends, compare_addresses);
     for (int i = 0; i < count; i++) {
         parcel[filled++] = ends[i].end;
-        if (filled == MOST_ENDS_PER_MESSAGE || i + 1 == count || ends[i + 1].rank != ends[i].rank) {
+        if (i + 1 == count || ends[i + 1].rank != ends[i].rank) {
             send_parcel(self, comm, ends[i].rank, parcel, filled);
             filled = 0;
         }
     }
+    free(parcel);
 }
 
 /* In the order of the senders, so that the order of neighbours does not depend on timing. */
@@ -219,11 +211,12 @@ static void receive_ends(struct rank *self, struct comm *comm, bool is_weighted)
     qsort(inbox->parcels, inbox->count, sizeof *inbox->parcels, compare_parcels);
     for (const struct parcel *next = inbox->parcels; next < inbox->parcels + inbox->count; next++) {
         const struct bridge bridge = bridge_over(comm, next->sender, TAG_EDGES);
-        struct edge_end ends[MOST_ENDS_PER_MESSAGE];
+        struct edge_end *ends = allocate((size_t)next->count, sizeof *ends);
 
         bridge_receive(self, &bridge, ends, (size_t)next->count * sizeof *ends);
         for (int i = 0; i < next->count; i++)
             add_end(graph, ends[i]);
+        free(ends);
     }
     free(inbox->parcels);
     free(inbox);

@@ -75,6 +75,24 @@ static void park(struct rank *self, struct bsend_pool *pool, struct destination 
     send_post(&parked->send, to, &copy, SEND_BUFFERED, is_blocking, &self->process.thread.clock);
 }
 
+void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope, const void *data,
+                    size_t size)
+{
+    static const struct request_kind done_at_once = {0};
+    static struct bsend_pool own_pool = {.flushes = {&own_pool.flushes, &own_pool.flushes}};
+    const struct destination destination = {to, envelope};
+    struct buffer buffer = buffer_of_bytes(data, (MPI_Count)size);
+    struct send send;
+
+    if ((double)size >= settings.detached_threshold) {
+        park(self, &own_pool, destination, &buffer, true);
+        return;
+    }
+    request_init(&send.request, &done_at_once, self, NULL);
+    send_post(&send, destination, &buffer, SEND_STANDARD, true, &self->process.thread.clock);
+    send_let_go(&send);
+}
+
 int bsend_post(struct send *send, struct comm *comm, struct destination to,
                const struct buffer *data, bool is_blocking)
 {

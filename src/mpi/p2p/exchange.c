@@ -198,18 +198,6 @@ int mpi_irecv(struct rank *self, const struct buffer *buf, int source, int tag, 
                           request);
 }
 
-void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope, const void *data,
-                    size_t size)
-{
-    struct buffer buffer = buffer_of_bytes(data, (MPI_Count)size);
-    struct send send;
-
-    request_init(&send.request, &send_in_call, self, NULL);
-    send_post(&send, (struct destination){to, envelope}, &buffer, SEND_STANDARD, true,
-              &self->process.thread.clock);
-    request_run(&send.request, MPI_STATUS_IGNORE);
-}
-
 void p2p_receive_bytes(struct rank *self, struct envelope envelope, void *data, size_t size)
 {
     static const struct request_kind undescribed = {0};

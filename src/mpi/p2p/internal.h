@@ -4,7 +4,7 @@
 
 #include "mpi/rank.h"
 
-/* The envelope's source is whatever the receiver will ask for. Small sends never suspend. */
+/* The envelope's source is whatever the receiver will ask for. A send never suspends. */
 void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope, const void *data,
                     size_t size);
 void p2p_receive_bytes(struct rank *self, struct envelope envelope, void *data, size_t size);
