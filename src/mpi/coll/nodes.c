@@ -7,7 +7,10 @@
 
 #include <stdlib.h>
 
-/* SimGrid's way to find who shares a host takes P² messages. Past this size we charge nothing. */
+/*
+ * SimGrid's way to find who shares a host takes P² messages for each communicator. In a larger job
+ * we charge nothing, as even its rows and columns would cost each rank hundreds of messages.
+ */
 enum {
     MOST_RANKS_TO_DISCOVER = 1024
 };
@@ -133,7 +136,8 @@ static const struct node_layout *layout_for(struct schedule *schedule, const str
         *shared = build_layout(comm->group);
     comm->nodes = *shared;
     comm->nodes->references++;
-    if (comm->size <= MOST_RANKS_TO_DISCOVER)
+    if (comm->size <= MOST_RANKS_TO_DISCOVER &&
+        rank_at(0)->job->group->size <= MOST_RANKS_TO_DISCOVER)
         plan_discovery(schedule, comm->nodes, task->team);
     return comm->nodes;
 }
