@@ -52,7 +52,8 @@ void smpi_bench_begin(void);
 #define SMPI_PARTIAL_SHARED_MALLOC(size, offsets, count)                                           \
     smpi_shared_malloc_partial((size), (offsets), (count))
 
-/* Calls the function once for each string `key`, and gives every rank the pointer that it returned. */
+/* Calls the function once for each string `key`, and gives every rank the pointer that it returned.
+ */
 #define SMPI_SHARED_CALL(function, key, ...)                                                       \
     (smpi_shared_known_call(#function, (key))                                                      \
          ? smpi_shared_get_call(#function, (key))                                                  \

@@ -53,6 +53,13 @@ void say_in_passing(const char *format, ...)
     line_is_passing = true;
 }
 
+void erase_passing_line(void)
+{
+    if (line_is_passing)
+        write_text("\r\033[K");
+    line_is_passing = false;
+}
+
 void warn(const char *format, ...)
 {
     WRITE_LINE("orrery: warning: ", "\n", format);

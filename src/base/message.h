@@ -25,4 +25,7 @@ _Noreturn void stop(int status);
 /* Shows a line that the next one, of any kind, replaces. For terminals. */
 PRINTF_LIKE(1, 2) void say_in_passing(const char *format, ...);
 
+/* Erases that line, if there is one, before the program writes over it. */
+void erase_passing_line(void);
+
 #endif

@@ -1,6 +1,8 @@
 /* Output, which appears in the order of simulated time. */
 #include "libc/stand_in.h"
 
+#include "base/message.h"
+
 #include <stdarg.h>
 #include <string.h>
 #include <sys/uio.h>
@@ -27,6 +29,7 @@ static void take_turn_to_print(int last_character)
         return;
     if (unfinished_line.writer != self || unfinished_line.clock != self->thread.clock)
         take_turn();
+    erase_passing_line();
     unfinished_line.writer = last_character == '\n' ? NULL : self;
     unfinished_line.clock = self->thread.clock;
 }

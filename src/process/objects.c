@@ -215,12 +215,19 @@ static bool defines(const struct object *library, const char *name)
     const uint32_t *buckets = table + 4 + table[2] * (sizeof(ElfW(Addr)) / sizeof *table);
     const uint32_t *chains = buckets + bucket_count;
     for (uint32_t at = buckets[hash % bucket_count]; at >= first_symbol; at++) {
-        if (strcmp(dynamic_text(library, symbols_of(library)[at].st_name), name) == 0)
+        const ElfW(Sym) *symbol = &symbols_of(library)[at];
+        if (symbol->st_shndx != SHN_UNDEF &&
+            strcmp(dynamic_text(library, symbol->st_name), name) == 0)
             return true;
         if (chains[at - first_symbol] & 1)
             break;
     }
     return false;
+}
+
+bool objects_program_exports(const char *name)
+{
+    return defines(&all.items[0], name);
 }
 
 static bool belongs_to_private_library(const char *name)

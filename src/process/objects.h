@@ -41,6 +41,9 @@ const struct object *object_at(const void *address);
 bool objects_keep_private(const void *address);
 bool objects_is_ours(const void *address);
 
+/* Whether the executable itself defines the symbol, for libraries to use. */
+bool objects_program_exports(const char *name);
+
 /* Whether the object's name starts with one of these, of which the last is NULL. */
 bool object_is_among(const struct object *object, const char *const *prefixes);
 

@@ -129,6 +129,19 @@ static _Noreturn void conclude(void)
     exit_job(job_status());
 }
 
+/* An allocator whose own variables were swapped would give the same memory to several ranks. */
+static void check_allocator(void)
+{
+    if (placement.rank_count == 1 || !settings.privatize || !objects_program_exports("malloc"))
+        return;
+    if (objects_program_exports("__sanitizer_start_switch_fiber"))
+        die("the program holds a sanitizer's runtime, which ranks must share. Link it as a shared "
+            "library: -shared-libsan with Clang, and no -static-libasan with GCC");
+    warn(
+        "the program defines malloc() itself. Unless that only wraps the C library's, move it to a "
+        "library in LD_PRELOAD, as all ranks share one heap");
+}
+
 void job_run(main_function *main, int argc, char **argv)
 {
     started_at = stopwatch_wall_time();
@@ -139,6 +152,7 @@ void job_run(main_function *main, int argc, char **argv)
     placement = placement_from_settings();
     if (!settings.privatize)
         segments_share();
+    check_allocator();
     crashes_watch();
     memory_watch_start(placement.rank_count);
     clocks_start();
