@@ -107,10 +107,38 @@ static void unpack_runs(struct walk *walk, const struct runs *runs)
               packing->packed + runs->position, runs->position_stride, runs->length, runs->count);
 }
 
-static void move_packed(const struct side *side, MPI_Count done, char *packed, MPI_Count bytes,
-                        void (*move)(struct walk *, const struct runs *))
+static void pack_flat(struct walk *walk, const struct layout *layout, MPI_Count offset)
 {
-    struct packing packing = {{.visit = move, .in_any_order = true}, side->address, packed};
+    const struct packing *packing = CONTAINER_OF(walk, struct packing, walk);
+    const struct stretch *end = layout->stretches + layout->count;
+    uintptr_t origin = packing->address + offset;
+    char *packed = packing->packed + walk->position;
+
+    for (const struct stretch *each = layout->stretches; each < end; each++)
+        copy_runs(packed + each->position, each->length, (char *)(origin + each->offset),
+                  each->stride, each->length, each->count);
+}
+
+static void unpack_flat(struct walk *walk, const struct layout *layout, MPI_Count offset)
+{
+    const struct packing *packing = CONTAINER_OF(walk, struct packing, walk);
+    const struct stretch *end = layout->stretches + layout->count;
+    uintptr_t origin = packing->address + offset;
+    const char *packed = packing->packed + walk->position;
+
+    for (const struct stretch *each = layout->stretches; each < end; each++)
+        copy_runs((char *)(origin + each->offset), each->stride, packed + each->position,
+                  each->length, each->length, each->count);
+}
+
+static const struct walk pack = {.visit = pack_runs, .visit_flat = pack_flat, .in_any_order = true};
+static const struct walk unpack = {
+    .visit = unpack_runs, .visit_flat = unpack_flat, .in_any_order = true};
+
+static void move_packed(const struct side *side, MPI_Count done, char *packed, MPI_Count bytes,
+                        const struct walk *direction)
+{
+    struct packing packing = {*direction, side->address, packed};
 
     layout_walk(side->type->layout, side->type->extent, side->skip + done, bytes, &packing.walk);
 }
@@ -168,8 +196,8 @@ static void copy_through_bounce(const struct side *to, const struct side *from, 
     for (MPI_Count done = 0; done < bytes; done += BOUNCE_SIZE) {
         MPI_Count step = bytes - done < BOUNCE_SIZE ? bytes - done : BOUNCE_SIZE;
 
-        move_packed(from, done, bounce, step, pack_runs);
-        move_packed(to, done, bounce, step, unpack_runs);
+        move_packed(from, done, bounce, step, &pack);
+        move_packed(to, done, bounce, step, &unpack);
     }
 }
 
@@ -209,9 +237,9 @@ void buffer_copy_part(struct rank *to_owner, const struct buffer *to, MPI_Count 
         if (!buffer_is_folded(to) && !buffer_is_folded(from))
             copy_carefully(&target, &source, bytes);
     } else if (to->type->is_dense) {
-        move_packed(&source, 0, dense_start(&target), bytes, pack_runs);
+        move_packed(&source, 0, dense_start(&target), bytes, &pack);
     } else if (from->type->is_dense) {
-        move_packed(&target, 0, dense_start(&source), bytes, unpack_runs);
+        move_packed(&target, 0, dense_start(&source), bytes, &unpack);
     } else {
         copy_through_bounce(&target, &source, bytes);
     }

@@ -171,6 +171,9 @@ static void walk_copies(struct walk *walk, const struct stretch *stretch, MPI_Co
     } else if (walk->in_any_order && count > FEW_STRETCHES && has_few_runs(inner)) {
         for (MPI_Count done = 0; done < count; done += TILE)
             visit_across(walk, stretch, at + done * stretch->stride, least(TILE, count - done));
+    } else if (walk->visit_flat && inner->depth == 1) {
+        for (MPI_Count copy = 0; copy < count; copy++, walk->position += inner->size)
+            walk->visit_flat(walk, inner, at + copy * stretch->stride);
     } else {
         for (MPI_Count copy = 0; copy < count; copy++)
             for (const struct stretch *in = inner->stretches; in < inner->stretches + inner->count;

@@ -54,6 +54,8 @@ struct runs {
 /* Embedded in the visitor's own state. */
 struct walk {
     void (*visit)(struct walk *walk, const struct runs *runs);
+    /* If set, it gets each whole layout that has no inner one, which spares a call per stretch. */
+    void (*visit_flat)(struct walk *walk, const struct layout *layout, MPI_Count offset);
     bool in_any_order; /* lets an array of structures be visited a member at a time */
     MPI_Count position;
 };

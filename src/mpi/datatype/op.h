@@ -7,9 +7,9 @@
 
 struct op {
     long references;
-    bool is_predefined, is_commutative;
     MPI_Op handle;
     enum operation operation;
+    bool is_predefined, is_commutative;
     bool is_large; /* the function is an MPI_User_function_c */
     union {
         const char *name;
