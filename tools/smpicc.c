@@ -167,6 +167,8 @@ static struct command assemble(unsigned parts)
         add_include_folders(&command, "-I");
         /* A large frame must not step over the guard page into another rank's stack. */
         command_add(&command, "-fstack-clash-protection");
+        /* Reports give source lines. This changes no code, and the user's own -g comes later. */
+        command_add(&command, "-g1");
     }
     if (parts & PART_COMPILER)
         command_append(&command, &request.arguments);

@@ -103,13 +103,24 @@ double engine_next_date(void)
     return heap_least_key(&future);
 }
 
+/* An event's owner lies on both sides of it. */
+static void prefetch_around(const struct list *node)
+{
+    enum {
+        CACHE_LINE = 64
+    };
+
+    for (intptr_t line = -2; line <= 1; line++)
+        __builtin_prefetch((void *)((intptr_t)node + line * CACHE_LINE));
+}
+
 static void fire_all(struct instant *instant)
 {
     while (!list_is_empty(&instant->events)) {
         struct event *event = CONTAINER_OF(instant->events.next, struct event, in_instant);
         list_remove(&event->in_instant);
         event->instant = NULL;
-        __builtin_prefetch(instant->events.next->next);
+        prefetch_around(instant->events.next->next);
         event->fire(event);
     }
 }

@@ -13,7 +13,7 @@ struct bundle_key {
     const struct link *link;
 };
 
-struct reviews reviews = {.end = &reviews.first};
+struct list reviews = {&reviews, &reviews};
 
 static struct map crowded_bundles;
 
@@ -25,8 +25,14 @@ void link_doubt(struct link *link)
     }
     link->review = pool_take(sizeof *link->review);
     *link->review = (struct review){.link = link};
-    *reviews.end = link->review;
-    reviews.end = &link->review->next;
+    list_append(&reviews, &link->review->in_reviews);
+}
+
+void link_end_review(struct link *link)
+{
+    list_remove(&link->review->in_reviews);
+    pool_give(link->review, sizeof *link->review);
+    link->review = NULL;
 }
 
 struct bottleneck *bottleneck_of(struct link *link)
@@ -178,7 +184,7 @@ void bottleneck_raise_ceiling(struct bottleneck *bottleneck, double level)
 
 void bottleneck_add(struct bottleneck *bottleneck, struct contender *contender, double level)
 {
-    const struct path *path = contender->flow->path;
+    const struct path *path = contender->path;
     double solo_level = path->solo_rate / path->weight;
 
     bottleneck_count_progress(bottleneck);
@@ -224,7 +230,7 @@ static void leave_seat(struct seat *seat, double weight)
 void bottleneck_remove(struct contender *contender)
 {
     struct bottleneck *bottleneck = contender->bottleneck;
-    double weight = contender->flow->path->weight;
+    double weight = contender->path->weight;
     double mark = heap_key_of(&bottleneck->contenders, &contender->in_bottleneck);
 
     bottleneck_count_progress(bottleneck);

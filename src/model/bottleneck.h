@@ -1,5 +1,5 @@
 /*
- * The state of the sharing solver, for flow.c, bottleneck.c and filling.c alone.
+ * The state of the sharing solver, for contention.c, bottleneck.c and filling.c alone.
  *
  * Each contending flow belongs to the full link that limits it: its bottleneck. Their rates are
  * all their weight times one level, so one counter of progress serves them all, and a change of
@@ -46,6 +46,7 @@ struct seat {
 
 struct contender {
     struct flow *flow;
+    const struct path *path;
     struct bottleneck *bottleneck;
     struct heap_node in_bottleneck;
     uint32_t seat_count;
@@ -56,7 +57,7 @@ struct contender {
 
 static inline struct link_use contender_use(const struct contender *contender, uint32_t seat)
 {
-    const struct path *path = contender->flow->path;
+    const struct path *path = contender->path;
 
     return seat < path->use_count ? path->uses[seat] : (struct link_use){contender->cap, 1};
 }
@@ -85,7 +86,7 @@ void bottleneck_raise_ceiling(struct bottleneck *bottleneck, double level);
 /* A link whose level is in doubt. */
 struct review {
     struct link *link;
-    struct review *next;
+    struct list in_reviews;
     struct heap_node in_agenda;
     bool is_examined, is_exact;
     /* The link fills at a level of headroom / slope or, if this is not exact, higher. */
@@ -93,14 +94,10 @@ struct review {
 };
 
 /* In the order in which doubt arose. */
-struct reviews {
-    struct review *first;
-    struct review **end;
-};
-
-extern struct reviews reviews;
+extern struct list reviews;
 
 /* Says that the link's load has changed, or may. */
 void link_doubt(struct link *link);
+void link_end_review(struct link *link);
 
 #endif

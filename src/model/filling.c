@@ -206,29 +206,25 @@ static void loosen_all(struct link *link)
 
 void refill_links(void (*settled)(struct bottleneck *bottleneck))
 {
-    struct review **unexamined = &reviews.first;
+    struct list *examined = &reviews;
 
-    while (*unexamined || agenda.count > 0) {
-        if (*unexamined) {
-            examine(*unexamined);
-            put_on_agenda(*unexamined);
-            unexamined = &(*unexamined)->next;
-        } else {
+    while (examined->next != &reviews || agenda.count > 0) {
+        if (examined->next == &reviews) {
             advance(CONTAINER_OF(heap_pop(&agenda), struct review, in_agenda));
+            continue;
         }
+        examined = examined->next;
+        examine(CONTAINER_OF(examined, struct review, in_reviews));
+        put_on_agenda(CONTAINER_OF(examined, struct review, in_reviews));
     }
 
-    while (reviews.first) {
-        struct review *review = reviews.first;
-        struct link *link = review->link;
+    while (!list_is_empty(&reviews)) {
+        struct link *link = CONTAINER_OF(reviews.next, struct review, in_reviews)->link;
 
-        reviews.first = review->next;
-        link->review = NULL;
-        pool_give(review, sizeof *review);
+        link_end_review(link);
         if (link->bottleneck)
             settled(link->bottleneck);
         else if (link->bundle_count > 0)
             loosen_all(link);
     }
-    reviews.end = &reviews.first;
 }

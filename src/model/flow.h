@@ -6,9 +6,9 @@
 
 #include <stdint.h>
 
-/* All but the capacity and `place_in_path` is the solver's own. */
+/* All but the capacity is the solver's own. `place_in_path` is scratch, for anyone. */
 struct link {
-    struct flow *loner; /* the flow that has all its links to itself, if this is one of them */
+    struct flow *user; /* a flow on it that is alone or in a couple */
     uint32_t contender_count, bundle_count;
     double capacity;
     double demand;   /* the weight of all its contenders */
@@ -17,7 +17,8 @@ struct link {
     struct bottleneck *bottleneck; /* set while it is full */
     struct review *review;         /* set while its level is in doubt */
     uint32_t place_in_path;
-    bool is_crowded;
+    uint32_t newcomer_count : 31;
+    bool is_crowded : 1;
 };
 
 /* A flow of rate x takes share·x from the link. */
@@ -39,15 +40,17 @@ struct path {
 struct flow {
     struct event event;
     struct path *path;
-    union {
-        double work;                 /* set by the owner: bytes to move */
-        double end_date;             /* while it is a loner */
-        struct contender *contender; /* while it is not */
-    };
+    double work; /* set by the owner: bytes to move */
+    double rate, end_date;
+    struct flow *mate; /* the one other flow that it meets, if any */
     void (*drained)(struct flow *flow);
 };
 
-void link_init(struct link *link, double capacity);
+static inline void link_init(struct link *link, double capacity)
+{
+    *link = (struct link){.capacity = capacity};
+    list_init(&link->bundles);
+}
 
 /* Starts at the engine's date. Set the path and the work first. */
 void flow_start(struct flow *flow, void (*drained)(struct flow *flow));

@@ -14,8 +14,10 @@ static const double CROSS_TRAFFIC_SHARE = 0.05;
 /* The penalty of a route with no latency, when the model has no other term. */
 static const double LEAST_PENALTY = 1e-9;
 
+/* A set fills one cache line. */
 enum {
-    CACHED_PATHS = 1 << 14
+    CACHE_SETS = 1 << 11,
+    CACHE_WAYS = 4
 };
 
 struct cached_path {
@@ -24,7 +26,7 @@ struct cached_path {
 };
 
 static struct link *links;
-static struct cached_path cache[CACHED_PATHS];
+static _Alignas(64) struct cached_path cache[CACHE_SETS][CACHE_WAYS];
 
 /* The path being built. */
 static struct {
@@ -127,13 +129,22 @@ static struct path *build_path(uint32_t source, uint32_t destination)
 struct path *path_between(uint32_t source_host, uint32_t destination_host)
 {
     uint64_t hosts = (uint64_t)source_host << 32 | destination_host;
-    struct cached_path *cached = &cache[hash_word(hosts) % CACHED_PATHS];
+    struct cached_path *set = cache[hash_word(hosts) % CACHE_SETS];
 
-    if (UNLIKELY(cached->hosts != hosts || !cached->path)) {
-        if (cached->path)
-            path_release(cached->path);
-        *cached = (struct cached_path){hosts, build_path(source_host, destination_host)};
+    for (int way = 0; way < CACHE_WAYS; way++) {
+        if (set[way].hosts == hosts && set[way].path) {
+            set[way].path->references++;
+            return set[way].path;
+        }
     }
-    cached->path->references++;
-    return cached->path;
+
+    struct path *evicted = set[CACHE_WAYS - 1].path;
+    __builtin_prefetch(evicted);
+    for (int way = CACHE_WAYS - 1; way > 0; way--)
+        set[way] = set[way - 1];
+    set[0] = (struct cached_path){hosts, build_path(source_host, destination_host)};
+    set[0].path->references++;
+    if (evicted)
+        path_release(evicted);
+    return set[0].path;
 }

@@ -1,0 +1,10 @@
+/* Flows in the hands of the general solver, from their arrival to their end. */
+#ifndef ORRERY_MODEL_CONTENTION_H
+#define ORRERY_MODEL_CONTENTION_H
+
+#include "model/flow.h"
+
+/* Takes over a flow with that much left to move. It gets its rate at the end of the instant. */
+void flow_contend(struct flow *flow, double work);
+
+#endif
