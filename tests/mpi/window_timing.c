@@ -168,6 +168,27 @@ static void time_polling(int (*read_flag)(void))
     MPI_Win_unlock_all(win);
 }
 
+/* Many short waits must not be charged as one long one. */
+static void time_turns_in_shared_memory(void)
+{
+    const int turns = 100000;
+    volatile int *turn = NULL;
+    MPI_Aint bytes = 0;
+    int unit = 0;
+
+    MPI_Win_allocate_shared(sizeof *turn, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &turn, &win);
+    MPI_Win_shared_query(win, 0, &bytes, &unit, &turn);
+    *turn = 0;
+    line_up();
+    for (int own = rank; own < turns; own += 2) {
+        while (*turn != own)
+            MPI_Win_sync(win);
+        *turn = own + 1;
+    }
+    EXPECT(lap() < turns * 50e-9);
+    MPI_Win_free(&win);
+}
+
 int main(void)
 {
     join();
@@ -184,5 +205,6 @@ int main(void)
     time_polling(flag_by_atomic);
     time_polling(flag_by_request);
     MPI_Win_free(&win);
+    time_turns_in_shared_memory();
     return MPI_Finalize();
 }

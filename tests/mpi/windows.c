@@ -201,6 +201,20 @@ static void test_shared(void)
     MPI_Win_free(&win);
 }
 
+static void test_empty_part_has_no_address(void)
+{
+    MPI_Info info = MPI_INFO_NULL;
+    MPI_Win win = MPI_WIN_NULL;
+    void *base = &win;
+
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "alloc_shared_noncontig", "true");
+    MPI_Win_allocate_shared(0, 1, info, MPI_COMM_SELF, &base, &win);
+    EXPECT(!base);
+    MPI_Win_free(&win);
+    MPI_Info_free(&info);
+}
+
 static int count_deletion(MPI_Win win, int keyval, void *value, void *deletions)
 {
     EXPECT(win != MPI_WIN_NULL && keyval != MPI_KEYVAL_INVALID && value == &left);
@@ -263,6 +277,7 @@ int main(void)
     test_accumulations_keep_order();
     test_dynamic();
     test_shared();
+    test_empty_part_has_no_address();
     test_properties();
     return MPI_Finalize();
 }

@@ -97,7 +97,7 @@ static int submit(struct rank *self, struct win *win, struct access *access, MPI
 
     /* Otherwise a loop that fetches from the caller's own window and waits would take no time. */
     if (request && access->result && access->target_rank == win_rank(win))
-        win_pause(win);
+        spin_pause(win);
     win->has_used_fence = !win->locks_all && win->lock_count == 0 && !win->access_group;
     operation_start(win, access, request);
     return MPI_SUCCESS;

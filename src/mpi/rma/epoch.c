@@ -1,20 +1,9 @@
 #include "mpi/rma/epoch.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
 #include "mpi/request.h"
 
 #include <stdio.h>
-
-/* Seconds. Calls that are further apart than POLLING_GAP have real work between them. */
-static const double SHORTEST_POLL = 20e-9;
-static const double POLLING_GAP = 1e-6;
-static const double POLL_GROWTH = 1e-9;
-
-/* Longer than the loops of benchmarks, which look just like polling. */
-enum {
-    FREE_POLLS = 1 << 14
-};
 
 struct target *target_find(const struct win *win, int rank)
 {
@@ -95,24 +84,6 @@ void win_count_down(struct win *win, int *count)
 {
     if (--*count == 0 && win->awaited == count)
         thread_resume(&win->owner->process.thread);
-}
-
-/* As the cost grows with each poll, a wait of T seconds takes O(sqrt T) of them. */
-void win_pause(struct win *win)
-{
-    struct thread *thread = &win->owner->process.thread;
-    struct polling *polling = &win->polling;
-    double gap = thread->clock - polling->latest_date;
-
-    if (gap < SHORTEST_POLL)
-        thread->clock += SHORTEST_POLL - gap;
-    /* Halved rather than reset, as noise in measured computation makes some gaps long. */
-    if (gap > POLLING_GAP)
-        polling->streak /= 2;
-    else if (++polling->streak > FREE_POLLS && settings.grow_injected_times)
-        thread->clock += (double)(polling->streak - FREE_POLLS) * POLL_GROWTH;
-    thread_catch_up(thread);
-    polling->latest_date = thread->clock;
 }
 
 static int fail_open(struct rank *self, const char *opener, const char *closer)

@@ -31,9 +31,6 @@ void win_await(struct win *win, const int *count, const char *what, int rank);
 /* Takes one from the count, and wakes the window's owner if that ends its wait. */
 void win_count_down(struct win *win, int *count);
 
-/* Lets all that is due happen, and charges the time that a loop of such calls needs to progress. */
-void win_pause(struct win *win);
-
 /* Fails if a lock or MPI_Win_start has opened an access epoch. */
 int check_no_access_epoch(struct rank *self, const struct win *win);
 

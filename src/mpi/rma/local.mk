@@ -7,4 +7,5 @@ src_mpi_libmpi_la_SOURCES += \
 	%D%/operation.c %D%/operation.h \
 	%D%/passive.c \
 	%D%/properties.c \
+	%D%/spin.c %D%/spin.h \
 	%D%/win.c %D%/win.h

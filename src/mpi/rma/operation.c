@@ -72,33 +72,18 @@ static void update(const struct rma_operation *operation)
         op_accumulate(to, &operation->memory, operation->op, from, operand, buffer_bytes(operand));
 }
 
-/* A fetch that differs from the one before it shows that the origin is not polling. */
-static void note_fetch(const struct rma_operation *operation, MPI_Count bytes)
-{
-    struct polling *polling = &operation->origin->polling;
-    struct rank *owner = owner_of_memory(operation);
-    uint64_t found = 0;
-    struct buffer sample = buffer_of_bytes(&found, sizeof found);
-
-    buffer_copy(NULL, &sample, owner, &operation->memory,
-                bytes < sample.count ? bytes : sample.count);
-    found = hash_word(found) ^ hash_word((uintptr_t)operation->memory.address + (uint64_t)bytes);
-    if (found != polling->latest_fetch)
-        polling->streak = 0;
-    polling->latest_fetch = found;
-}
-
 /* Returns the bytes that it fetched. */
 static MPI_Count take_effect(const struct rma_operation *operation)
 {
     MPI_Count fetched = operation->result.type ? buffer_bytes(&operation->memory) : 0;
 
     if (fetched > 0) {
-        note_fetch(operation, fetched);
+        spin_note_fetch(&operation->origin->spin, owner_of_memory(operation), &operation->memory);
         buffer_copy(operation->origin->owner, &operation->result, owner_of_memory(operation),
                     &operation->memory, fetched);
     } else {
-        operation->origin->polling.streak = 0;
+        spin_reset(&operation->origin->spin);
+        spin_reset(&operation->courier.to->spin);
     }
     if (operation->operand.type)
         update(operation);

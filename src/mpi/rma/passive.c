@@ -149,7 +149,7 @@ static void flush(struct win *win, const struct backlog *backlog, bool is_local,
 {
     win_await(win, is_local ? &backlog->at_origin : &backlog->at_target,
               "its operations to complete", rank);
-    win_pause(win);
+    spin_pause(win);
 }
 
 static int fail_unlocked(struct rank *self, int rank)
@@ -234,6 +234,6 @@ int mpi_win_flush_all(struct rank *self, struct win *win, int is_local)
 int mpi_win_sync(struct rank *self, struct win *win)
 {
     (void)self;
-    win_pause(win);
+    spin_pause(win);
     return MPI_SUCCESS;
 }

@@ -70,7 +70,8 @@ static size_t offset_after(const struct win *member, size_t offset, size_t grain
 /* The last member to join does this for all. */
 static void share_memory(struct window *window, const struct win *last)
 {
-    size_t grain = info_is_true(last->hints, "alloc_shared_noncontig") ? window->alignment : 1;
+    bool is_contiguous = !info_is_true(last->hints, "alloc_shared_noncontig");
+    size_t grain = is_contiguous ? 1 : window->alignment;
     size_t offset = 0;
     void *memory = NULL;
 
@@ -81,12 +82,14 @@ static void share_memory(struct window *window, const struct win *last)
         return;
 
     window->shared_memory = memory;
+    window->shared_size = offset;
     offset = 0;
     for (int rank = 0; rank < window->joined; rank++) {
         struct win *member = &window->members[rank];
         if (offset == 0 && member->size > 0)
             window->first_with_memory = rank;
-        member->base = window->shared_memory + offset;
+        if (member->size > 0 || is_contiguous)
+            member->base = window->shared_memory + offset;
         offset = offset_after(member, offset, grain);
         warn_of_sharing_across_hosts(window->members, member);
     }

@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "mpi/attribute.h"
 #include "mpi/comm/comm.h"
+#include "mpi/rma/spin.h"
 
 enum gate_mode {
     /* Of a target's gate. */
@@ -31,13 +32,6 @@ struct backlog {
     int at_target;
 };
 
-/* A run of calls that learnt nothing new, which is how a loop that polls the window looks. */
-struct polling {
-    double latest_date;
-    uint64_t latest_fetch; /* a hash of where it was made, and what it found */
-    long streak;
-};
-
 struct win {
     struct error_scope scope;
     struct window *window;
@@ -55,7 +49,7 @@ struct win {
     int lock_count, exclusive_count;
     bool locks_all, holds_window_gate;
     bool is_fenced, has_used_fence;
-    struct polling polling;
+    struct spin spin;
     const int *awaited; /* the count that it waits to reach zero */
 
     /* As a target. */
@@ -76,6 +70,7 @@ struct window {
     bool lacks_memory;
     size_t alignment;
     char *shared_memory;
+    size_t shared_size;
     int first_with_memory; /* the rank that MPI_PROC_NULL stands for in MPI_Win_shared_query */
     struct gate gate;
     struct win members[];
