@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +59,7 @@ static int check_keyval(struct rank *self, enum handle_kind kind, int number,
 
 static struct keyval *keyval_hold(struct keyval *keyval)
 {
+    assert(keyval->references > 0);
     keyval->references++;
     return keyval;
 }
@@ -187,10 +189,12 @@ int attribute_set(struct rank *self, struct attributes *attributes, enum handle_
 
     if (error)
         return error;
+    /* NOLINTBEGIN(clang-analyzer-unix.Malloc): it loses count of the reference taken here. */
     error = erase(self, attributes, owner, keyval_hold(found));
     if (!error)
         add(attributes, found, value);
     keyval_release(found);
+    /* NOLINTEND(clang-analyzer-unix.Malloc) */
     return error;
 }
 
