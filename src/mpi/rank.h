@@ -20,8 +20,8 @@ struct job {
     unsigned context;
     struct command *commands;
     struct rank *spawner; /* NULL for the first job */
-    int initialized;  /* ranks that have reached MPI_Init */
-    double init_date; /* at which the latest of them did */
+    int initialized;      /* ranks that have reached MPI_Init */
+    double init_date;     /* at which the latest of them did */
     struct event init_end;
 };
 
