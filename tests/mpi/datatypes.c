@@ -187,6 +187,28 @@ static void absolute_addresses(void)
     free(heap);
 }
 
+/* The middle block of the source is folded, so the target keeps what it had there. */
+static void partly_folded(void)
+{
+    const MPI_Aint block = 1 << 22;
+    size_t folded[] = {block, 2 * block};
+    char *source = SMPI_PARTIAL_SHARED_MALLOC(3 * block, folded, 1);
+    char target[] = "......";
+    MPI_Datatype far_apart, spaced;
+
+    for (int i = 0; i < 3; i++)
+        source[i * block + block / 2] = (char)('a' + i);
+    MPI_Type_create_resized(MPI_CHAR, 0, block, &far_apart);
+    MPI_Type_create_resized(MPI_CHAR, 0, 2, &spaced);
+    MPI_Type_commit(&far_apart);
+    MPI_Type_commit(&spaced);
+    MPI_Gather(source + block / 2, 3, far_apart, target, 3, spaced, 0, MPI_COMM_SELF);
+    EXPECT(strcmp(target, "a...c.") == 0);
+    MPI_Type_free(&far_apart);
+    MPI_Type_free(&spaced);
+    SMPI_SHARED_FREE(source);
+}
+
 static void misuse(void)
 {
     MPI_Datatype type, stale;
@@ -223,6 +245,7 @@ int main(void)
     labels_are_private();
     external32();
     absolute_addresses();
+    partly_folded();
     misuse();
     return MPI_Finalize();
 }
