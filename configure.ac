@@ -6,6 +6,9 @@ AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+dnl Only named, for smpicxx: nothing of ours is C++.
+AC_ARG_VAR([CXX], [the C++ compiler that smpicxx runs])
+AC_CHECK_TOOLS([CXX], [g++ c++ clang++], [c++])
 AC_PROG_LN_S
 AM_PROG_AR
 LT_INIT([disable-static])
@@ -16,6 +19,8 @@ AM_PATH_PYTHON([3.9], [], [:])
 PKG_CHECK_MODULES([EXPAT], [expat])
 dnl Loaded with dlopen when a backtrace is wanted, so only their headers are used here.
 PKG_CHECK_MODULES([UNWIND], [libunwind libdw])
+PKG_CHECK_MODULES([JANSSON], [jansson])
+PKG_CHECK_MODULES([GSL], [gsl])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 

@@ -1,20 +1,32 @@
-COMMAND_CPPFLAGS = $(AM_CPPFLAGS) \
+COMMAND_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools $(JANSSON_CFLAGS) $(GSL_CFLAGS) \
 	-DLIBDIR_FROM_BINDIR='"$(LIBDIR_FROM_BINDIR)"' \
 	-DINCLUDEDIR_FROM_BINDIR='"$(INCLUDEDIR_FROM_BINDIR)"'
 
-bin_PROGRAMS += %D%/smpicc %D%/smpirun
+bin_PROGRAMS += %D%/smpicc %D%/smpicxx %D%/smpirun
 
-%C%_smpicc_SOURCES = %D%/command.c %D%/command.h %D%/smpicc.c
+noinst_LTLIBRARIES += %D%/libcommand.la
+%C%_libcommand_la_SOURCES = \
+	%D%/command.c %D%/command.h \
+	%D%/compiler_wrapper.c %D%/compiler_wrapper.h
+%C%_libcommand_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
+COMMAND_LIBS = %D%/libcommand.la src/base/libbase.la
+
+%C%_smpicc_SOURCES = %D%/smpicc.c
 %C%_smpicc_CPPFLAGS = $(COMMAND_CPPFLAGS) -DDEFAULT_COMPILER='"$(CC)"'
-%C%_smpicc_LDADD = src/base/libbase.la
+%C%_smpicc_LDADD = $(COMMAND_LIBS)
+
+%C%_smpicxx_SOURCES = %D%/smpicxx.c
+%C%_smpicxx_CPPFLAGS = $(COMMAND_CPPFLAGS) -DDEFAULT_COMPILER='"$(CXX)"'
+%C%_smpicxx_LDADD = $(COMMAND_LIBS)
 
 %C%_smpirun_SOURCES = \
-	%D%/command.c %D%/command.h \
 	%D%/executable.c %D%/executable.h \
 	%D%/launch.c %D%/launch.h \
 	%D%/smpirun.c
 %C%_smpirun_CPPFLAGS = $(COMMAND_CPPFLAGS)
-%C%_smpirun_LDADD = src/base/libbase.la
+%C%_smpirun_LDADD = $(COMMAND_LIBS)
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = %D%/orrery.pc
+
+include %D%/orrery/local.mk

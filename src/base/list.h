@@ -35,6 +35,7 @@ static inline void list_remove(struct list *node)
     node->next->previous = node->previous;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `node` is a name to declare
 #define LIST_EACH(node, head)                                                                      \
     for (struct list *node = (head)->next; node != (head); node = node->next)
 
@@ -42,5 +43,6 @@ static inline void list_remove(struct list *node)
 #define LIST_EACH_SAFE(node, head)                                                                 \
     for (struct list *node = (head)->next, *node##_after = node->next; node != (head);             \
          node = node##_after, node##_after = node->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

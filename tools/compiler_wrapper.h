@@ -1,0 +1,14 @@
+/* A compiler, with our headers and our library. */
+#ifndef ORRERY_TOOLS_COMPILER_WRAPPER_H
+#define ORRERY_TOOLS_COMPILER_WRAPPER_H
+
+struct language {
+    const char *command;  /* the wrapper's name */
+    const char *option;   /* that chooses a compiler, with its '=' */
+    const char *variable; /* that does so from the environment */
+    const char *default_compiler;
+};
+
+_Noreturn void compiler_wrapper_run(const struct language *language, int argc, char **argv);
+
+#endif

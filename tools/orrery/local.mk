@@ -1,0 +1,8 @@
+bin_PROGRAMS += %D%/orrery
+
+# Each subcommand's folder appends its library.
+ORRERY_SUBCOMMAND_LIBS =
+
+%C%_orrery_SOURCES = %D%/main.c %D%/subcommands.h
+%C%_orrery_CPPFLAGS = $(COMMAND_CPPFLAGS)
+%C%_orrery_LDADD = $(ORRERY_SUBCOMMAND_LIBS) $(COMMAND_LIBS) $(JANSSON_LIBS) $(GSL_LIBS) -lm

@@ -1,0 +1,5 @@
+/* Each is a main() whose argv[0] is the subcommand's name. */
+#ifndef ORRERY_TOOLS_SUBCOMMANDS_H
+#define ORRERY_TOOLS_SUBCOMMANDS_H
+
+#endif
