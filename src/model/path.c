@@ -126,16 +126,23 @@ static struct path *build_path(uint32_t source, uint32_t destination)
     return finish_draft(latency, latency + settings.weight_s * seconds_per_byte);
 }
 
+/* Its flow will need the links after the latency. */
+static struct path *reuse(struct path *path)
+{
+    path->references++;
+    for (uint32_t i = 0; i < path->use_count; i++)
+        __builtin_prefetch(path->uses[i].link);
+    return path;
+}
+
 struct path *path_between(uint32_t source_host, uint32_t destination_host)
 {
     uint64_t hosts = (uint64_t)source_host << 32 | destination_host;
     struct cached_path *set = cache[hash_word(hosts) % CACHE_SETS];
 
     for (int way = 0; way < CACHE_WAYS; way++) {
-        if (set[way].hosts == hosts && set[way].path) {
-            set[way].path->references++;
-            return set[way].path;
-        }
+        if (set[way].hosts == hosts && set[way].path)
+            return reuse(set[way].path);
     }
 
     struct path *evicted = set[CACHE_WAYS - 1].path;

@@ -14,6 +14,14 @@ struct call {
     bool pauses_computation;
 };
 
+/* Waits for a number of requests: a rank, or a collective that progresses by itself. */
+struct waiter {
+    int pending;
+    double clock; /* advanced past each completion and its overhead */
+    void (*wake)(struct waiter *waiter);
+    bool defers_overheads; /* to the calls that finish the requests */
+};
+
 /* The ranks that share an MPI_COMM_WORLD. */
 struct job {
     struct group *group;
@@ -56,6 +64,7 @@ struct rank {
     bool is_funneled;    /* MPI_Init_thread gave more than MPI_THREAD_SINGLE */
     struct comm *world;
     struct queue posted, unexpected;
+    struct waiter waiter;           /* here and not on its stack, which costs a TLB miss to reach */
     struct request *const *awaited; /* for the deadlock report */
     int awaited_count;
     struct probe *probe; /* the blocking probe in progress */

@@ -48,22 +48,16 @@ void waiter_add(struct waiter *waiter, struct request *request)
     }
 }
 
-struct rank_waiter {
-    struct waiter waiter;
-    struct thread *thread;
-};
-
 static void wake_rank(struct waiter *waiter)
 {
-    thread_resume(CONTAINER_OF(waiter, struct rank_waiter, waiter)->thread);
+    thread_resume(&CONTAINER_OF(waiter, struct rank, waiter)->process.thread);
 }
 
-static void suspend_for(struct rank *self, const struct waiter *waiter,
-                        struct request *const *requests, int count)
+static void suspend_for(struct rank *self, struct request *const *requests, int count)
 {
     self->awaited = requests;
     self->awaited_count = count;
-    while (waiter->pending > 0)
+    while (self->waiter.pending > 0)
         thread_suspend(&self->process.thread);
     self->awaited_count = 0;
 }
@@ -71,27 +65,25 @@ static void suspend_for(struct rank *self, const struct waiter *waiter,
 void requests_await(struct rank *self, struct request *const *requests, int count)
 {
     struct thread *thread = &self->process.thread;
-    struct rank_waiter wait = {{.clock = thread->clock, .wake = wake_rank}, thread};
 
+    self->waiter = (struct waiter){.clock = thread->clock, .wake = wake_rank};
     for (int i = 0; i < count; i++) {
         if (requests[i])
-            waiter_add(&wait.waiter, requests[i]);
+            waiter_add(&self->waiter, requests[i]);
     }
-    suspend_for(self, &wait.waiter, requests, count);
-    if (thread->clock < wait.waiter.clock)
-        thread->clock = wait.waiter.clock;
+    suspend_for(self, requests, count);
+    if (thread->clock < self->waiter.clock)
+        thread->clock = self->waiter.clock;
 }
 
 void requests_await_any(struct rank *self, struct request *const *requests, int count)
 {
-    struct rank_waiter wait = {{.pending = 1, .wake = wake_rank, .defers_overheads = true},
-                               &self->process.thread};
-
+    self->waiter = (struct waiter){.pending = 1, .wake = wake_rank, .defers_overheads = true};
     for (int i = 0; i < count; i++) {
         if (requests[i])
-            requests[i]->waiter = &wait.waiter;
+            requests[i]->waiter = &self->waiter;
     }
-    suspend_for(self, &wait.waiter, requests, count);
+    suspend_for(self, requests, count);
     for (int i = 0; i < count; i++) {
         if (requests[i])
             requests[i]->waiter = NULL;

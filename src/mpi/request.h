@@ -5,14 +5,6 @@
 #include "mpi/error.h"
 #include "mpi/world.h"
 
-/* Waits for a number of requests: a rank, or a collective that progresses by itself. */
-struct waiter {
-    int pending;
-    double clock; /* advanced past each completion and its overhead */
-    void (*wake)(struct waiter *waiter);
-    bool defers_overheads; /* to the calls that finish the requests */
-};
-
 /* A request with a handle needs `destroy`. All but `destroy` and `describe` run inside the owner's
  * call. */
 struct request_kind {

@@ -59,6 +59,9 @@ void receive_accept(struct receive *receive, struct message *message)
 {
     MPI_Count room = buffer_bytes(&receive->buffer);
 
+    /* First, so that the route's links are fetched while the data is copied. */
+    if (!message->is_eager)
+        launch(message);
     buffer_copy(message->to, &receive->buffer, message->from, &message->data,
                 message->bytes < room ? message->bytes : room);
     drop_data(message);
@@ -76,9 +79,7 @@ void receive_accept(struct receive *receive, struct message *message)
             (float)overhead_of(message->to->process.cpu->spec->receive_overhead,
                                &settings.receive_overhead, message->bytes);
 
-    if (!message->is_eager)
-        launch(message);
-    else if (message->has_arrived)
+    if (message->has_arrived)
         finish(message);
 }
 
