@@ -17,6 +17,6 @@ bool library_load(const char *soname, const struct import *imports, size_t count
         memcpy(imports[found].pointer, &function, sizeof function);
     }
     if (found < count)
-        warn("source lines are not shown: %s", dlerror());
+        warn("cannot load a library: %s", dlerror());
     return found == count;
 }
