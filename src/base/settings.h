@@ -39,6 +39,14 @@ enum mapping {
     MAP_BY_NODE
 };
 
+enum trace_format {
+    TRACE_PAJE,
+    TRACE_PARAVER,
+    TRACE_OTF2,
+    TRACE_PERFETTO,
+    TRACE_TIME_INDEPENDENT
+};
+
 /* Times are in seconds, sizes in bytes, speeds in flop/s. */
 struct settings {
     size_t rank_count;               /* 0 when not set: the placement has the real count */
@@ -74,6 +82,14 @@ struct settings {
     enum folding folding;
     size_t folding_block_size;
     size_t folding_threshold; /* 0 is off */
+
+    bool analyze;
+    const char *report_file; /* NULL for none */
+    bool tracing;
+    enum trace_format trace_format;
+    const char *trace_file, *trace_comment, *trace_comment_file; /* NULL when not set */
+    bool trace_grouped, trace_resources, trace_computing, trace_internals, trace_sizes;
+    size_t trace_precision;
 };
 
 extern struct settings settings;

@@ -43,6 +43,9 @@ static const struct named_value foldings[] = {
 static const struct named_value factories[] = {
     {"raw boost thread", false}, {"ucontext", true}, {0}};
 static const struct named_value privatizations[] = {{YES " dlopen mmap", true}, {NO, false}, {0}};
+static const struct named_value trace_formats[] = {
+    {"Paje", TRACE_PAJE},         {"Paraver", TRACE_PARAVER},     {"OTF2", TRACE_OTF2},
+    {"Perfetto", TRACE_PERFETTO}, {"TI", TRACE_TIME_INDEPENDENT}, {0}};
 static const struct named_value auto_is_zero[] = {{"auto", 0}, {0}};
 static const struct named_value auto_is_negative[] = {{"auto", -1}, {0}};
 
@@ -167,6 +170,33 @@ const struct key settings_keys[] = {
     {"contexts/factory", .kind = KEY_SWITCH, .field = &settings.switch_with_swapcontext,
      .initial = "raw", .named = factories,
      .help = "How to switch ranks; ucontext is the slower swapcontext"},
+
+    {"orrery/analyze", .kind = KEY_BOOLEAN, .field = &settings.analyze, .initial = "no",
+     .help = "Print where the time went (-analyze)"},
+    {"orrery/report", .kind = KEY_TEXT, .field = &settings.report_file, .initial = "",
+     .help = "Write a report to this .html or .json file (-report)"},
+    {"tracing", .kind = KEY_BOOLEAN, .field = &settings.tracing, .initial = "no",
+     .help = "Write a trace (-trace)"},
+    {"tracing/smpi/format", .kind = KEY_CHOICE, .field = &settings.trace_format, .initial = "Paje",
+     .named = trace_formats, .help = "Format of the trace (-trace-format)"},
+    {"tracing/filename", .kind = KEY_TEXT, .field = &settings.trace_file, .initial = "",
+     .help = "Name of the trace, in place of the format's own (-trace-file)"},
+    {"tracing/comment", .kind = KEY_TEXT, .field = &settings.trace_comment, .initial = "",
+     .help = "Text for the head of the trace (-trace-comment)"},
+    {"tracing/comment-file", .kind = KEY_TEXT, .field = &settings.trace_comment_file, .initial = "",
+     .help = "File whose text goes there too (-trace-comment-file)"},
+    {"tracing/smpi/group", .kind = KEY_BOOLEAN, .field = &settings.trace_grouped, .initial = "no",
+     .help = "Paje: put ranks inside their hosts (-trace-grouped)"},
+    {"tracing/uncategorized", .kind = KEY_BOOLEAN, .field = &settings.trace_resources,
+     .initial = "no", .help = "Paje: add the use of hosts and links (-trace-resource)"},
+    {"tracing/smpi/computing", .kind = KEY_BOOLEAN, .field = &settings.trace_computing,
+     .initial = "no", .help = "Paje: show computation as a state"},
+    {"tracing/smpi/display-sizes", .kind = KEY_BOOLEAN, .field = &settings.trace_sizes,
+     .initial = "no", .help = "Paje: give the sizes of messages"},
+    {"tracing/smpi/internals", .kind = KEY_BOOLEAN, .field = &settings.trace_internals,
+     .initial = "no", .help = "Trace the messages inside collectives too"},
+    {"tracing/precision", .kind = KEY_SIZE, .field = &settings.trace_precision, .initial = "9",
+     .most = 17, .help = "Paje: decimals of a date"},
 };
 
 const size_t settings_key_count = LENGTH_OF(settings_keys);
@@ -185,7 +215,6 @@ const struct foreign_key settings_foreign_keys[] = {
     {"smpi/comp-adjustment-file", "", "adjusting computation by source line"},
     {"smpi/papi-events", "", "reading PAPI counters"},
     {"smpi/replay", "", "replaying a trace"},
-    {"tracing", NO, "tracing"},
     {.name = "bmf/max-iterations"},
     {.name = "bmf/precision"},
     {.name = "contexts/guard-size"},

@@ -8,6 +8,7 @@
 #include "mpi/comm/comm.h"
 #include "mpi/datatype/op.h"
 #include "mpi/info.h"
+#include "mpi/observers.h"
 #include "mpi/request.h"
 
 #include <limits.h>
@@ -29,21 +30,26 @@ static inline struct rank *call_begin_local(struct call *call, const char *name)
     return self;
 }
 
-static inline struct rank *call_begin(struct call *call, const char *name)
+/* Always inlined, so that the return address is the entry point's. */
+static ALWAYS_INLINE struct rank *call_begin(struct call *call, const char *name)
 {
     struct rank *self = call_begin_local(call, name);
 
     call->pauses_computation = self->process.in_program;
-    if (call->pauses_computation)
+    if (call->pauses_computation) {
         burst_end(&self->process);
+        OBSERVE(call_begun(self, name, __builtin_return_address(0)));
+    }
     return self;
 }
 
 static inline int call_end_quietly(struct rank *self, const struct call *call, int error)
 {
     self->call = call->outer;
-    if (call->pauses_computation)
+    if (call->pauses_computation) {
+        OBSERVE(call_ended(self));
         burst_begin(&self->process);
+    }
     return error;
 }
 

@@ -10,6 +10,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/handle.c %D%/handle.h \
 	%D%/info.c %D%/info.h \
 	%D%/init.c \
+	%D%/observers.c %D%/observers.h \
 	%D%/rank.c %D%/rank.h \
 	%D%/request.c %D%/request.h \
 	%D%/status.c %D%/status.h \

@@ -2,12 +2,14 @@
 
 #include "base/memory.h"
 #include "mpi/calls.h"
+#include "mpi/observers.h"
 #include "mpi/status.h"
 
 #include <stdlib.h>
 
 static void charge(struct waiter *waiter, struct request *request)
 {
+    OBSERVE(request_seen(request));
     if (waiter->clock < engine_now)
         waiter->clock = engine_now;
     if (waiter->defers_overheads)
@@ -103,6 +105,7 @@ void requests_describe_wait(const struct rank *rank, struct wait_report *report)
 
 int request_peek(struct request *request, MPI_Status *status)
 {
+    OBSERVE(request_seen(request));
     status_fill(status, request->source, request->tag, request->bytes);
     if (status)
         status->MPI_internal[STATUS_CANCELLED_AT] = request->is_cancelled;

@@ -6,6 +6,7 @@
 #include "libc/clocks.h"
 #include "libc/exit.h"
 #include "model/machine.h"
+#include "mpi/observers.h"
 #include "mpi/rank.h"
 #include "mpi/world.h"
 #include "observe/backtrace.h"
@@ -83,6 +84,7 @@ static void watch_exit(struct process *self, int status)
 {
     static struct event end_of_grace;
 
+    OBSERVE(rank_ended((struct rank *)self));
     mpi_on_exit(self, status);
     enum rank_phase phase = ((struct rank *)self)->phase;
     if (!deserter && phase != AFTER_FINALIZE && (status != 0 || phase == AFTER_INIT)) {
@@ -123,10 +125,11 @@ static _Noreturn void conclude(void)
         deadlock_report();
         stop(job_status() ? job_status() : EXIT_FAILURE);
     }
+    bool was_written = tell_job_ended();
     say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time",
         processes_outcome.last_end, process_count(), process_count() == 1 ? "" : "s",
         stopwatch_wall_time() - started_at);
-    exit_job(job_status());
+    exit_job(job_status() || was_written ? job_status() : EXIT_FAILURE);
 }
 
 /* An allocator whose own variables were swapped would give the same memory to several ranks. */

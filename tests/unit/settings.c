@@ -95,7 +95,6 @@ static void bad_settings_are_refused_by_name(void **state)
         {"network/crosstraffic:maybe", "yes or no"},
         {"network/model:IB", "SMPI, LV08, CM02 or raw"},
         {"plugin:host_energy", "plugin:host_energy asks for a plug-in"},
-        {"tracing:yes", "asks for tracing"},
         {"maxmin/concurrency-limit:100", "does not support"},
         {"smpi/async-small-thresh:65537", "cannot exceed smpi/send-is-detached-thresh"},
     };

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/fold.h"
+#include "mpi/observers.h"
 #include "mpi/p2p/transfer.h"
 
 #include <stdio.h>
@@ -210,6 +211,7 @@ static struct step *add_step(struct schedule *schedule, enum step_kind kind,
     step->peer_process = group_process(task->team.rank == NOT_IN_TEAM ? comm->peers : comm->group,
                                        team_member(&task->team, peer));
     request_init(&step->request, NULL, schedule->request.owner, NULL);
+    OBSERVE(part_added(&schedule->request, &step->request));
     *schedule->steps_end = step;
     schedule->steps_end = &step->next;
     return step;
@@ -415,6 +417,7 @@ int schedule_run(struct schedule *schedule)
     if (thread->clock < schedule->waiter.clock)
         thread->clock = schedule->waiter.clock;
 
+    OBSERVE(request_seen(&schedule->request));
     int error = report(&schedule->request, MPI_STATUS_IGNORE);
     destroy(&schedule->request);
     return error;

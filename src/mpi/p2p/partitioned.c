@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls.h"
+#include "mpi/observers.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
 
@@ -131,9 +132,8 @@ static void launch_if_due(struct partition *partition)
     if (!partition->is_ready || partition->is_launched || !are_both_started(sender))
         return;
     partition->is_launched = true;
-    network_send(&partition->transfer, sender->request.owner->process.cpu->host,
-                 sender->partner->request.owner->process.cpu->host, (double)partition_bytes(sender),
-                 on_partition_arrival);
+    send_between(&partition->transfer, sender->request.owner, sender->partner->request.owner,
+                 (double)partition_bytes(sender), on_partition_arrival);
 }
 
 static int start(struct request *request)

@@ -1,5 +1,6 @@
 /* Probes, and the messages that matched probes hand to the program. */
 #include "mpi/calls.h"
+#include "mpi/observers.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
 #include "mpi/status.h"
@@ -60,6 +61,7 @@ static int probe(struct rank *self, int source, int tag, struct comm *comm, int 
     }
 
     struct message *message = CONTAINER_OF(match, struct message, entry);
+    OBSERVE(probed(self, message));
     status_fill(status, match->envelope.source, match->envelope.tag, message->bytes);
     if (handle)
         *handle = claim(message, comm);
@@ -124,6 +126,7 @@ int mpi_imrecv(struct rank *self, const struct buffer *buf, MPI_Message *message
     handle_destroy(*message);
     *message = MPI_MESSAGE_NULL;
     thread_catch_up(&self->process.thread);
+    OBSERVE(receive_posted(receive, engine_now));
     receive_accept(receive, claimed);
     *request = request_publish(&receive->request);
     return MPI_SUCCESS;

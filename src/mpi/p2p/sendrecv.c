@@ -1,6 +1,7 @@
 /* A send and a receive as one operation. */
 #include "base/memory.h"
 #include "mpi/calls.h"
+#include "mpi/observers.h"
 #include "mpi/p2p/exchange.h"
 
 #include <stdlib.h>
@@ -132,6 +133,8 @@ static struct request *begin(struct rank *self, const struct sendrecv_arguments 
         copy_locally(pair, &outgoing, arguments->send_tag);
         pair->waiter.clock = engine_now;
     } else {
+        OBSERVE(part_added(&pair->request, &pair->send.request));
+        OBSERVE(part_added(&pair->request, &pair->receive.request));
         send_begin(&pair->send, &outgoing, arguments->dest, arguments->send_tag, SEND_STANDARD,
                    false);
         receive_begin(&pair->receive);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
+#include "mpi/observers.h"
 #include "mpi/status.h"
 
 #include <stdio.h>
@@ -51,14 +52,15 @@ static void on_arrival(struct transfer *transfer)
 
 static void launch(struct message *message)
 {
-    network_send(&message->transfer, message->from->process.cpu->host,
-                 message->to->process.cpu->host, (double)message->bytes, on_arrival);
+    send_between(&message->transfer, message->from, message->to, (double)message->bytes,
+                 on_arrival);
 }
 
 void receive_accept(struct receive *receive, struct message *message)
 {
     MPI_Count room = buffer_bytes(&receive->buffer);
 
+    OBSERVE(matched(message, receive));
     /* First, so that the route's links are fetched while the data is copied. */
     if (!message->is_eager)
         launch(message);
@@ -141,6 +143,7 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
         send->request.state = REQUEST_COMPLETE;
     if (is_small || !is_blocking || mode != SEND_STANDARD)
         *clock += send_overhead(message->from, is_blocking, bytes);
+    OBSERVE(send_posted(message, *clock));
     if (*clock > engine_now)
         event_schedule(&message->transfer.flow.event, *clock, on_send_due);
     else
@@ -189,6 +192,7 @@ static void on_receive_due(struct event *event)
 void receive_post(struct receive *receive, double clock)
 {
     receive->is_matched = false;
+    OBSERVE(receive_posted(receive, clock));
     if (clock > engine_now)
         event_schedule(&receive->posting, clock, on_receive_due);
     else
