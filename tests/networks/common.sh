@@ -1,0 +1,43 @@
+# shellcheck shell=sh
+# Sourced by the tests that time single messages. They list them in the file `traffic`, one to a
+# line: the start in microseconds, the source host, the destination host and the bytes.
+tests=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=tests/commands/common.sh
+. "$tests/commands/common.sh"
+
+# shellcheck disable=SC2086 # a list of flags
+smpicc $sanitizers -O1 "$tests/networks/messages.c" -o messages
+
+# traffic MESSAGE...
+traffic() {
+    printf '%s\n' "$@" >traffic
+}
+
+# run_traffic OPTION...
+run_traffic() {
+    awk '{ print $2; print $3 }' traffic >hosts
+    # shellcheck disable=SC2046 # a list of numbers
+    timeout 120 smpirun -hostfile hosts --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 "$@" \
+        ./messages $(awk '{ print $1, $4 }' traffic)
+}
+
+# arrivals OPTION...: prints the dates, in the order of the messages.
+arrivals() {
+    run_traffic "$@" >out 2>err || fail "$*: the run failed" >&2
+    sort -n out | cut -d ' ' -f 2 | paste -s -d ' '
+}
+
+# arrive_at DATES OPTION...: within 10 ns and one part in 100,000.
+arrive_at() {
+    dates=$1
+    shift
+    found=$(arrivals "$@")
+    awk -v wanted="$dates" -v found="$found" 'BEGIN {
+        count = split(wanted, want)
+        if (count == 0 || count != split(found, got))
+            exit 1
+        for (i = 1; i <= count; i++)
+            if ((got[i] - want[i]) ^ 2 > (0.01 + 1e-5 * want[i]) ^ 2)
+                exit 1
+    }' || fail "$*: messages arrive at $found, not at $dates"
+}
