@@ -21,6 +21,7 @@ C_LOG_COMPILER = $(SHELL) $(srcdir)/%D%/mpi/run-program
 
 include %D%/commands/local.mk
 include %D%/mpi/local.mk
+include %D%/networks/local.mk
 include %D%/ranks/local.mk
 include %D%/simgrid/local.mk
 include %D%/unit/local.mk

@@ -114,6 +114,7 @@ static char *read_value(const struct key *key, const char *text, union value *va
 
     switch (key->kind) {
     case KEY_TEXT:
+    case KEY_FOR_SIMGRID:
         return NULL;
     case KEY_NUMBER:
     case KEY_SIZE:
@@ -162,7 +163,10 @@ static void store(const struct key *key, const char *text, const union value *va
         free(((struct piecewise *)key->field)->pieces);
         *(struct piecewise *)key->field = value->function;
         break;
+    case KEY_FOR_SIMGRID:
+        break;
     case KEY_NETWORK_MODEL:
+        *(enum network_model *)key->field = value->choice;
         for (int i = 0; i < MODEL_KEYS; i++)
             set_default(settings_model_keys[i], settings_model_defaults[value->choice][i]);
         break;
@@ -270,6 +274,28 @@ static const char *describe_origin(const char *name)
     return descriptions[given[find_key(name) - settings_keys].origin];
 }
 
+static _Noreturn void send_to_simgrid(const char *name)
+{
+    die("%s:%.200s (%s) needs SimGrid's network engine: add --cfg=network/engine:simgrid", name,
+        settings_text_of(name), describe_origin(name));
+}
+
+static void require_neutral(const char *name, const char *neutral)
+{
+    const char *text = settings_text_of(name);
+
+    if (*text && text_position(neutral, text) < 0)
+        send_to_simgrid(name);
+}
+
+static void check_own_engine(void)
+{
+    if (settings.network_model >= MODEL_IB)
+        send_to_simgrid("network/model");
+    require_neutral("network/solver", "maxmin");
+    require_neutral("maxmin/concurrency-limit", "-1");
+}
+
 void settings_finish(void)
 {
     const char *eager = "smpi/async-small-thresh";
@@ -279,6 +305,8 @@ void settings_finish(void)
         die("%s (%.0f, %s) cannot exceed %s (%.0f, %s)", eager, settings.eager_threshold,
             describe_origin(eager), detached, settings.detached_threshold,
             describe_origin(detached));
+    if (!settings.uses_simgrid)
+        check_own_engine();
 }
 
 size_t settings_count(void)
@@ -299,6 +327,11 @@ const char *settings_help(size_t index)
 const char *settings_text(size_t index)
 {
     return given[index].text;
+}
+
+const char *settings_text_of(const char *name)
+{
+    return given[find_key(name) - settings_keys].text;
 }
 
 enum origin settings_origin(size_t index)

@@ -47,6 +47,24 @@ enum trace_format {
     TRACE_TIME_INDEPENDENT
 };
 
+enum network_model {
+    MODEL_SMPI,
+    MODEL_LV08,
+    MODEL_CM02,
+    MODEL_RAW,
+    MODEL_BUS,
+    MODEL_IDEAL,
+    MODEL_IB, /* from here on, only the SimGrid engine has them */
+    MODEL_CONSTANT,
+    MODEL_NS3
+};
+
+/* One level of the bus model. A negative value is the route's own, and 0 buses is no limit. */
+struct bus_settings {
+    double latency, bandwidth;
+    size_t buses;
+};
+
 /* Times are in seconds, sizes in bytes, speeds in flop/s. */
 struct settings {
     size_t rank_count;               /* 0 when not set: the placement has the real count */
@@ -59,10 +77,15 @@ struct settings {
     size_t stack_size;
     bool switch_with_swapcontext;
 
+    bool uses_simgrid;
+    enum network_model network_model;
     struct piecewise latency_factor, bandwidth_factor;
     double tcp_gamma, weight_s;
     bool cross_traffic;
     double loopback_bandwidth, loopback_latency;
+    struct bus_settings bus, local_bus;
+    size_t input_links, output_links;
+    double bandwidth_scale, latency_scale, speed_scale;
 
     double file_read_bandwidth, file_write_bandwidth, file_latency; /* for hosts with no disk */
 
@@ -132,6 +155,9 @@ const char *settings_name(size_t index);
 const char *settings_help(size_t index);
 const char *settings_text(size_t index); /* valid until the key is set again */
 enum origin settings_origin(size_t index);
+
+/* The value of a key that exists, as it was written. */
+const char *settings_text_of(const char *name);
 
 /* Lists them on standard output. */
 void settings_print_help(void);

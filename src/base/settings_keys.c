@@ -6,13 +6,6 @@
 #define YES "yes on true 1"
 #define NO "no off false 0"
 
-enum network_model {
-    MODEL_SMPI,
-    MODEL_LV08,
-    MODEL_CM02,
-    MODEL_RAW
-};
-
 const char *const settings_model_keys[MODEL_KEYS] = {
     "network/latency-factor", "network/bandwidth-factor", "network/weight-S",
     "network/TCP-gamma",      "network/crosstraffic",
@@ -30,12 +23,21 @@ const char *const settings_model_defaults[][MODEL_KEYS] = {
     [MODEL_LV08] = {"13.01", "0.97", "20537", "4194304", "yes"},
     [MODEL_CM02] = {"1", "1", "0", "4194304", "yes"},
     [MODEL_RAW] = {"1", "1", "0", "0", "no"},
+    [MODEL_BUS] = {"1", "1", "0", "0", "no"},
+    [MODEL_IDEAL] = {"1", "1", "0", "0", "no"},
+    [MODEL_IB] = {smpi_latency_factors, smpi_bandwidth_factors, "8775", "4194304", "yes"},
+    [MODEL_CONSTANT] = {"1", "1", "0", "4194304", "yes"},
+    [MODEL_NS3] = {"1", "1", "0", "4194304", "yes"},
 };
 
 const struct named_value settings_booleans[] = {{YES, true}, {NO, false}, {0}};
 
-static const struct named_value models[] = {
-    {"SMPI", MODEL_SMPI}, {"LV08", MODEL_LV08}, {"CM02", MODEL_CM02}, {"raw", MODEL_RAW}, {0}};
+static const struct named_value models[] = {{"SMPI", MODEL_SMPI},    {"LV08", MODEL_LV08},
+                                            {"CM02", MODEL_CM02},    {"raw", MODEL_RAW},
+                                            {"bus", MODEL_BUS},      {"ideal", MODEL_IDEAL},
+                                            {"IB", MODEL_IB},        {"Constant", MODEL_CONSTANT},
+                                            {"ns-3 ns3", MODEL_NS3}, {0}};
+static const struct named_value engines[] = {{"orrery", false}, {"simgrid", true}, {0}};
 static const struct named_value mappings[] = {
     {"entry", MAP_BY_ENTRY}, {"core slot", MAP_BY_CORE}, {"node", MAP_BY_NODE}, {0}};
 static const struct named_value foldings[] = {
@@ -53,6 +55,12 @@ static const struct named_value auto_is_negative[] = {{"auto", -1}, {0}};
     {                                                                                              \
         "smpi/" collective, .kind = KEY_TEXT, .field = &settings.algorithm[index], .initial = "",  \
                             .help = "Algorithm for " collective ", in place of the selector's"     \
+    }
+
+#define FOR_SIMGRID(...)                                                                           \
+    {                                                                                              \
+        __VA_ARGS__, .kind = KEY_FOR_SIMGRID, .initial = "",                                       \
+                     .help = "Passed to the SimGrid engine"                                        \
     }
 
 /* A key without an initial value takes it from network/model. */
@@ -83,8 +91,11 @@ const struct key settings_keys[] = {
     {"orrery/file-latency", .kind = KEY_NUMBER, .field = &settings.file_latency, .initial = "100us",
      .quantity = QUANTITY_TIME, .help = "Delay of each read or write on that file system"},
 
-    {"network/model", .kind = KEY_NETWORK_MODEL, .initial = "SMPI", .named = models,
-     .help = "Gives the defaults of the next five keys"},
+    {"network/engine", .kind = KEY_SWITCH, .field = &settings.uses_simgrid, .initial = "orrery",
+     .named = engines, .help = "Whose code times the messages"},
+    {"network/model", .kind = KEY_NETWORK_MODEL, .field = &settings.network_model,
+     .initial = "SMPI", .named = models,
+     .help = "How messages are timed; gives the defaults of the next five keys"},
     {"network/latency-factor", "smpi/lat-factor", .kind = KEY_FACTOR,
      .field = &settings.latency_factor, .help = "Multiplies latency, by message size"},
     {"network/bandwidth-factor", "smpi/bw-factor", .kind = KEY_FACTOR,
@@ -104,6 +115,46 @@ const struct key settings_keys[] = {
     {"precision/timing", "surf/precision", .kind = KEY_NUMBER, .field = &settings.time_precision,
      .initial = "1e-9", .quantity = QUANTITY_TIME, .is_positive = true,
      .help = "Events closer than this happen together"},
+
+    {"orrery/bandwidth-scale", .kind = KEY_NUMBER, .field = &settings.bandwidth_scale,
+     .initial = "1", .is_positive = true, .help = "Multiplies the bandwidth of every link"},
+    {"orrery/latency-scale", .kind = KEY_NUMBER, .field = &settings.latency_scale, .initial = "1",
+     .help = "Multiplies the latency of every link"},
+    {"orrery/speed-scale", .kind = KEY_NUMBER, .field = &settings.speed_scale, .initial = "1",
+     .is_positive = true, .help = "Multiplies the speed of every host"},
+
+    {"bus/latency", .kind = KEY_NUMBER, .field = &settings.bus.latency, .initial = "auto",
+     .quantity = QUANTITY_TIME, .named = auto_is_negative,
+     .help = "Bus model: latency between hosts; auto is the route's"},
+    {"bus/bandwidth", .kind = KEY_NUMBER, .field = &settings.bus.bandwidth, .initial = "auto",
+     .quantity = QUANTITY_BANDWIDTH, .named = auto_is_negative, .is_positive = true,
+     .help = "Bus model: bandwidth between hosts; auto is the route's"},
+    {"bus/buses", .kind = KEY_SIZE, .field = &settings.bus.buses, .initial = "0",
+     .help = "Bus model: messages between hosts at one time; 0 is no limit"},
+    {"bus/input-links", .kind = KEY_SIZE, .field = &settings.input_links, .initial = "1",
+     .help = "Bus model: messages into a host at one time; 0 is no limit"},
+    {"bus/output-links", .kind = KEY_SIZE, .field = &settings.output_links, .initial = "1",
+     .help = "Bus model: messages out of a host at one time; 0 is no limit"},
+    {"bus/local-latency", .kind = KEY_NUMBER, .field = &settings.local_bus.latency,
+     .initial = "auto", .quantity = QUANTITY_TIME, .named = auto_is_negative,
+     .help = "Bus model: latency inside a host; auto is the route's"},
+    {"bus/local-bandwidth", .kind = KEY_NUMBER, .field = &settings.local_bus.bandwidth,
+     .initial = "auto", .quantity = QUANTITY_BANDWIDTH, .named = auto_is_negative,
+     .is_positive = true, .help = "Bus model: bandwidth inside a host; auto is the route's"},
+    {"bus/local-buses", .kind = KEY_SIZE, .field = &settings.local_bus.buses, .initial = "0",
+     .help = "Bus model: messages inside a host at one time; 0 is no limit"},
+
+    FOR_SIMGRID("smpi/IB-penalty-factors"),
+    FOR_SIMGRID("ns3/TcpModel"),
+    FOR_SIMGRID("ns3/NetworkModel"),
+    FOR_SIMGRID("ns3/seed"),
+    FOR_SIMGRID("network/solver"),
+    FOR_SIMGRID("network/optim"),
+    FOR_SIMGRID("network/maxmin-selective-update"),
+    FOR_SIMGRID("maxmin/concurrency-limit"),
+    FOR_SIMGRID("precision/work-amount", "maxmin/precision"),
+    FOR_SIMGRID("precision/bmf", "bmf/precision"),
+    FOR_SIMGRID("bmf/max-iterations"),
 
     {"smpi/async-small-thresh", .kind = KEY_NUMBER, .field = &settings.eager_threshold,
      .initial = "0", .help = "Smaller messages leave before the receive is posted"},
@@ -208,15 +259,11 @@ const struct foreign_key settings_foreign_keys[] = {
     {"debug/breakpoint", "-1 -1.0", "a breakpoint in simulated time"},
     {"disk/solver", "maxmin", "another sharing solver"},
     {"host/model", "default compound", "another host model"},
-    {"maxmin/concurrency-limit", "-1", "a limit on the flows of a link"},
     {"model-check/replay", "", "model checking"},
-    {"network/solver", "maxmin", "another sharing solver"},
     {"plugin", "", "a plug-in"},
     {"smpi/comp-adjustment-file", "", "adjusting computation by source line"},
     {"smpi/papi-events", "", "reading PAPI counters"},
     {"smpi/replay", "", "replaying a trace"},
-    {.name = "bmf/max-iterations"},
-    {.name = "bmf/precision"},
     {.name = "contexts/guard-size"},
     {.name = "contexts/nthreads"},
     {.name = "contexts/synchro"},
@@ -227,15 +274,8 @@ const struct foreign_key settings_foreign_keys[] = {
     {.name = "debug/stacktrace"},
     {.name = "debug/verbose-exit"},
     {.name = "host/solver"},
-    {.name = "maxmin/precision"},
     {.name = "model-check/"},
-    {.name = "network/maxmin-selective-update"},
-    {.name = "network/optim"},
-    {.name = "ns3/"},
     {.name = "path"},
-    {.name = "precision/bmf"},
-    {.name = "precision/work-amount"},
-    {.name = "smpi/IB-penalty-factors"},
     {.name = "smpi/buffering"},
     {.name = "smpi/display-allocs"},
     {.name = "smpi/display-timing"},

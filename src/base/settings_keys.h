@@ -17,7 +17,8 @@ enum key_kind {
     KEY_SWITCH,        /* bool, chosen by name */
     KEY_FACTOR,        /* struct piecewise */
     KEY_OVERHEAD,      /* struct piecewise */
-    KEY_NETWORK_MODEL, /* none: it gives other keys their defaults */
+    KEY_NETWORK_MODEL, /* an enum, which gives other keys their defaults */
+    KEY_FOR_SIMGRID,   /* none: its text goes to the SimGrid engine */
 };
 
 /* A value that is given by name. Lists of them end with NULL words. */

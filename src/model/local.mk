@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += %D%/libmodel.la
 %C%_libmodel_la_SOURCES = \
 	%D%/bottleneck.c %D%/bottleneck.h \
+	%D%/bus.c %D%/bus.h \
 	%D%/contention.c %D%/contention.h \
 	%D%/cpu.c %D%/cpu.h \
 	%D%/crowd.c %D%/crowd.h \

@@ -93,9 +93,10 @@ static void bad_settings_are_refused_by_name(void **state)
         {"contexts/stack-size:1.5", "whole number"},
         {"smpi/np:16777217", "at most 16777216"},
         {"network/crosstraffic:maybe", "yes or no"},
-        {"network/model:IB", "SMPI, LV08, CM02 or raw"},
+        {"network/model:LV09", "SMPI, LV08, CM02, raw"},
+        {"network/model:IB", "add --cfg=network/engine:simgrid"},
         {"plugin:host_energy", "plugin:host_energy asks for a plug-in"},
-        {"maxmin/concurrency-limit:100", "does not support"},
+        {"maxmin/concurrency-limit:100", "add --cfg=network/engine:simgrid"},
         {"smpi/async-small-thresh:65537", "cannot exceed smpi/send-is-detached-thresh"},
     };
 
