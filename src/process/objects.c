@@ -1,6 +1,7 @@
 #include "process/objects.h"
 
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -38,7 +39,7 @@ static struct {
     size_t count;
 } private;
 
-static const struct object *ours;
+static const struct object *ours, *our_fortran;
 
 static uintptr_t dynamic_value(const struct object *object, ElfW(Sxword) tag)
 {
@@ -149,6 +150,9 @@ void objects_survey(void)
 {
     dl_iterate_phdr(note_object, NULL);
     ours = object_at(&ours);
+    for (size_t i = 0; i < all.count; i++)
+        if (text_after(all.items[i].name, "liborrery_fortran."))
+            our_fortran = &all.items[i];
     private.items = allocate(all.count, sizeof *private.items);
     make_private(&all.items[0]);
 }
@@ -180,7 +184,8 @@ bool objects_keep_private(const void *address)
 
 bool objects_is_ours(const void *address)
 {
-    return ours && range_holds(ours->extent, (uintptr_t)address);
+    return (ours && range_holds(ours->extent, (uintptr_t)address)) ||
+           (our_fortran && range_holds(our_fortran->extent, (uintptr_t)address));
 }
 
 struct range object_call_slots(const struct object *object)

@@ -12,12 +12,12 @@ EXTRA_DIST += $(RANKS_TESTS) \
 	%D%/annotated.c \
 	%D%/clocks.c \
 	%D%/common.sh \
-	%D%/endings.c \
+	%D%/ending.c \
 	%D%/expect.h \
 	%D%/folding.c \
 	%D%/hosts.xml \
 	%D%/libc_state.c \
-	%D%/misuse.c \
+	%D%/misused.c \
 	%D%/private_data.c \
 	%D%/private_library.c \
 	%D%/sampling.c \
