@@ -46,3 +46,10 @@ int mpi_status_f2c(struct rank *self, const MPI_Fint *f_status, MPI_Status *c_st
     memcpy(c_status, f_status, sizeof *c_status);
     return MPI_SUCCESS;
 }
+
+int mpi_status_copy(struct rank *self, const MPI_Status *from, MPI_Status *to)
+{
+    (void)self;
+    *to = *from;
+    return MPI_SUCCESS;
+}

@@ -36,7 +36,10 @@ GENERATED_WRAPPERS = \
 
 GENERATOR_INPUTS = $(API_CHAPTERS) %D%/api/constants.txt %D%/api/mpi.h.in \
 	tools/bindings/__main__.py tools/bindings/c_headers.py tools/bindings/c_wrappers.py \
-	tools/bindings/description.py tools/bindings/kinds.py
+	tools/bindings/description.py tools/bindings/kinds.py \
+	%D%/api/fortran_common.in %D%/api/mpif.h.in %D%/api/modules.f90.in \
+	tools/bindings/fortran_entries.py tools/bindings/fortran_forms.py \
+	tools/bindings/fortran_modules.py tools/bindings/fortran_procedures.py
 GENERATOR_STAMP = $(srcdir)/%D%/generated/stamp
 
 # The output goes in the source tree and in the tarball, so that only a checkout needs Python.

@@ -1,4 +1,4 @@
-"""Writes mpi.h and the C entry points from the description in src/binding/api.
+"""Writes the C and Fortran bindings from the description in src/binding/api.
 
 usage: python3 tools/bindings PROJECT_ROOT
 """
@@ -8,6 +8,9 @@ from pathlib import Path
 from c_headers import core_header, public_header
 from c_wrappers import wrapper_file
 from description import DescriptionError, read_chapter, read_constants
+from fortran_entries import entry_file
+from fortran_modules import fortran_sources
+from fortran_procedures import procedures_of
 
 
 def write_if_changed(path: Path, text: str) -> None:
@@ -27,6 +30,12 @@ def main(root: Path) -> None:
     write_if_changed(root / "src/mpi/calls.h", core_header(chapters))
     for chapter in chapters:
         write_if_changed(root / f"src/binding/generated/{chapter.name}.c", wrapper_file(chapter))
+
+    generated = root / "src/binding/generated"
+    procedures = procedures_of(chapters)
+    write_if_changed(generated / "fortran_entries.c", entry_file(procedures))
+    for name, text in fortran_sources(api, constants, procedures).items():
+        write_if_changed(generated / name, text)
 
 
 if __name__ == "__main__":

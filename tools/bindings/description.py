@@ -6,10 +6,18 @@ from pathlib import Path
 
 from kinds import KINDS, WIDTHS, Kind
 
-FLAGS = {"anytime", "by_hand", "collective", "large", "large_only", "local", "tool"}
+FORTRAN_FLAGS = {
+    "adapted",  # its entry point calls fortran_name(), written by hand, and not MPI_Name()
+    "c_only",
+    "deferred",  # uses its buffers after it returns, and gives no request
+    "no_f08",
+    "no_ierror",
+}
+FLAGS = {"anytime", "by_hand", "collective", "large", "large_only", "local", "tool", *FORTRAN_FLAGS}
 FUNCTION = re.compile(r"(?P<name>\w+)(?P<flags>[\w\s]*)(?:->\s*(?P<returns>\w+)\s*)?:"
                       r"(?P<parameters>[^=]*)(?:=>\s*(?P<core>\w+)(?:\((?P<constants>.*)\))?)?")
-PARAMETER = re.compile(r"(?P<names>[\w,]+)(?::(?P<kind>\w+)(?:\((?P<detail>.*)\))?)?")
+PARAMETER = re.compile(r"(?P<names>[\w,]+)(?::(?P<kind>\w+)(?:\((?P<detail>[^/]*)\))?)?"
+                       r"(?:/(?P<form>\w+)(?:\((?P<form_detail>.*)\))?)?")
 
 
 class DescriptionError(Exception):
@@ -22,6 +30,8 @@ class Parameter:
     names: tuple[str, ...]
     kind: Kind
     detail: str = ""
+    form: str = ""  # in Fortran: what follows a slash, or else the name of the kind
+    form_detail: str = ""
 
     def fill(self, template: str, large: bool = False) -> str:
         widths = {name: types[large] for name, types in WIDTHS.items()}
@@ -75,7 +85,9 @@ def read_parameter(place: str, word: str) -> Parameter:
     names = tuple(found["names"].split(","))
     if len(names) < len(kind.public):
         raise DescriptionError(f"{place}: '{word}' needs {len(kind.public)} names")
-    return Parameter(names, kind, found["detail"] or "")
+    detail = found["detail"] or ""
+    return Parameter(names, kind, detail, found["form"] or found["kind"] or found["names"],
+                     found["form_detail"] or detail)
 
 
 def read_function(place: str, text: str) -> Function:
@@ -96,8 +108,8 @@ def read_function(place: str, text: str) -> Function:
 def modes_of(function: Function) -> list[Function]:
     if "collective" not in function.flags:
         return [function]
-    info = Parameter(("info",), KINDS["unused_hints"])
-    request = Parameter(("request",), KINDS["request_out"])
+    info = read_parameter(function.name, "info:unused_hints")
+    request = read_parameter(function.name, "request:request_out")
     return [
         replace(function, mode="COLL_BLOCKING"),
         replace(function, mode="COLL_NONBLOCKING", name="I" + function.name.lower(),

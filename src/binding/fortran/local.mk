@@ -1,0 +1,43 @@
+FORTRAN_HEADER = src/binding/generated/mpif.h
+FORTRAN_MODULES = %D%/mpi.mod %D%/mpi_f08.mod
+GENERATED_FORTRAN = src/binding/generated/fortran_entries.c src/binding/generated/modules.f90
+
+EXTRA_DIST += $(FORTRAN_HEADER)
+MAINTAINERCLEANFILES += $(FORTRAN_HEADER) $(GENERATED_FORTRAN)
+dist_man_MANS += docs/smpif90.1 docs/smpiff.1
+
+if HAVE_FORTRAN
+# Only Fortran programs load it. It comes after libmpi_abi, which must be installed first.
+lib_LTLIBRARIES += %D%/liborrery_fortran.la
+%C%_liborrery_fortran_la_SOURCES = \
+	$(GENERATED_FORTRAN) \
+	%D%/arguments.c %D%/arguments.h \
+	%D%/attributes.c %D%/attributes.h \
+	%D%/callbacks.c %D%/callbacks.h \
+	%D%/entry.h \
+	%D%/extras.c \
+	%D%/loans.c %D%/loans.h \
+	%D%/sections.c %D%/sections.h \
+	%D%/spawn.c \
+	%D%/text.c %D%/text.h
+%C%_liborrery_fortran_la_LIBADD = src/runtime/libmpi_abi.la
+# As C: the modules' few functions need nothing of the Fortran runtime.
+%C%_liborrery_fortran_la_LINK = $(LINK) -version-info 0:0:0 -Wl,-z,now
+
+AM_FCFLAGS = -J%D%
+src/binding/generated/modules.lo: %D%/$(am__dirstamp)
+$(FORTRAN_MODULES): src/binding/generated/modules.lo ;
+nodist_smpiinclude_HEADERS = $(FORTRAN_HEADER) $(FORTRAN_MODULES)
+CLEANFILES += $(FORTRAN_MODULES) %D%/orrery_mpi_types.mod
+
+FORTRAN_WRAPPER_CPPFLAGS = $(COMMAND_CPPFLAGS) -DDEFAULT_COMPILER='"$(FC)"'
+bin_PROGRAMS += tools/smpif90
+tools_smpif90_SOURCES = tools/smpif90.c
+tools_smpif90_CPPFLAGS = $(FORTRAN_WRAPPER_CPPFLAGS)
+tools_smpif90_LDADD = $(COMMAND_LIBS)
+
+bin_PROGRAMS += tools/smpiff
+tools_smpiff_SOURCES = tools/smpif90.c
+tools_smpiff_CPPFLAGS = $(FORTRAN_WRAPPER_CPPFLAGS) -DCOMMAND_NAME='"smpiff"'
+tools_smpiff_LDADD = $(COMMAND_LIBS)
+endif
