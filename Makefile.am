@@ -30,6 +30,7 @@ include src/mpi/local.mk
 include src/binding/local.mk
 include src/observe/local.mk
 include src/runtime/local.mk
+include src/binding/fortran/local.mk
 include tools/local.mk
 include platforms/local.mk
 include examples/local.mk

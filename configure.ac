@@ -9,6 +9,7 @@ AC_PROG_CC
 dnl Only named, for smpicxx: nothing of ours is C++.
 AC_ARG_VAR([CXX], [the C++ compiler that smpicxx runs])
 AC_CHECK_TOOLS([CXX], [g++ c++ clang++], [c++])
+ORRERY_FORTRAN
 AC_PROG_LN_S
 AM_PROG_AR
 LT_INIT([disable-static])

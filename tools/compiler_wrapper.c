@@ -154,6 +154,8 @@ static void add_link_flags(struct command *command)
     } else {
         command_add(command, format_text("-Wl,-rpath,%s", folder));
     }
+    if (request.language->library)
+        command_add(command, format_text("-l%s", request.language->library));
     /* The library starts the ranks, so it is needed even where no symbol says so. */
     command_add(command, "-Wl,--push-state,--no-as-needed");
     command_add(command, "-lorrery");
@@ -172,6 +174,8 @@ static struct command assemble(unsigned parts)
         command_add(&command, "-fstack-clash-protection");
         /* Reports give source lines. This changes no code, and the user's own -g comes later. */
         command_add(&command, "-g1");
+        for (const char *const *flag = request.language->flags; flag && *flag; flag++)
+            command_add(&command, *flag);
     }
     if (parts & PART_COMPILER)
         command_append(&command, &request.arguments);
@@ -181,6 +185,8 @@ static struct command assemble(unsigned parts)
         add_include_folders(&command, "");
     if (parts & PART_LIBRARY_FOLDER)
         command_add(&command, installed_folder(LIBDIR_FROM_BINDIR));
+    if ((parts & PART_LIBRARY) && request.language->library)
+        command_add(&command, request.language->library);
     if (parts & PART_LIBRARY)
         command_add(&command, "orrery");
     return command;

@@ -7,6 +7,8 @@ struct language {
     const char *option;   /* that chooses a compiler, with its '=' */
     const char *variable; /* that does so from the environment */
     const char *default_compiler;
+    const char *const *flags; /* more to compile with, ended by NULL; may be NULL */
+    const char *library;      /* of the language's bindings; may be NULL */
 };
 
 _Noreturn void compiler_wrapper_run(const struct language *language, int argc, char **argv);

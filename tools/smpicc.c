@@ -2,7 +2,10 @@
 
 int main(int argc, char **argv)
 {
-    static const struct language c = {"smpicc", "-cc=", "SMPI_CC", DEFAULT_COMPILER};
+    static const struct language c = {.command = "smpicc",
+                                      .option = "-cc=",
+                                      .variable = "SMPI_CC",
+                                      .default_compiler = DEFAULT_COMPILER};
 
     compiler_wrapper_run(&c, argc, argv);
 }
