@@ -9,11 +9,10 @@
 
 /* One for each host in use. */
 struct cpu {
-    const struct host_spec *spec; /* in its current pstate */
+    const struct host_spec *spec;
     uint32_t host;
     int residents;
-    int most_carefree; /* with up to this many residents, a burst only adds to a clock */
-    struct cores *cores; /* made when a burst first needs more than that */
+    struct crowd *crowd; /* made when ranks first compete for the cores */
 };
 
 void cpus_start(void);
@@ -21,13 +20,10 @@ void cpus_start(void);
 /* Counts one more rank on the host. */
 struct cpu *cpu_move_in(uint32_t host);
 
-/* The speed of a core of the fastest host that has a rank, in its first pstate and unscaled. */
+/* The speed of a core of the fastest host that has a rank. */
 double cpu_fastest_speed(void);
 
-/* Advances the thread's clock. May suspend, on a host that the thread shares with others. */
+/* Advances the thread's clock. Suspends only on a host with more ranks than cores. */
 void cpu_execute(struct cpu *cpu, struct thread *self, double flops);
-
-/* From the thread's date on. The pstate must exist and have a speed. It suspends. */
-void cpu_set_pstate(struct cpu *cpu, struct thread *self, uint32_t pstate);
 
 #endif
