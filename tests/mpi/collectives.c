@@ -156,6 +156,16 @@ static void gathers(int is_regular)
         expect_from(places[i], i, i, 0, counts[i]);
 }
 
+/* MPICH 4.0.2 fails in the wait for a persistent scatter. */
+static int scatter_works(void)
+{
+#ifdef MPICH_VERSION
+    return mode != PERSISTENT;
+#else
+    return 1;
+#endif
+}
+
 static void scatters(int is_regular)
 {
     void *target = rank == root && in_place ? MPI_IN_PLACE : in;
@@ -164,7 +174,7 @@ static void scatters(int is_regular)
     prepare(0, 0);
     for (int i = 0; i < size; i++)
         fill(out, places[i], rank, i, counts[i]);
-    if (is_regular)
+    if (is_regular && scatter_works())
         COLLECTIVE(Scatter, Iscatter, out, count, type, target, count, type, root, comm);
     else
         COLLECTIVE(Scatterv, Iscatterv, out, counts, places, type, target, counts[rank], type, root,
