@@ -1,0 +1,13 @@
+/* Hands the prediction to whoever started the job, apart from anything that the program prints. */
+#ifndef ORRERY_RUNTIME_RESULT_H
+#define ORRERY_RUNTIME_RESULT_H
+
+#include <stddef.h>
+
+/* Call it before the platform is read, whose <config> must not choose a file to write. */
+void result_start(void);
+
+/* Appends "SECONDS RANKS PLATFORM" and a NUL to orrery/result-file, if that is set. */
+void result_deliver(double seconds, size_t ranks);
+
+#endif

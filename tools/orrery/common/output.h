@@ -1,0 +1,25 @@
+/* Files that appear whole or not at all, so that a failure leaves the old one as it was. */
+#ifndef ORRERY_TOOLS_COMMON_OUTPUT_H
+#define ORRERY_TOOLS_COMMON_OUTPUT_H
+
+#include <stdio.h>
+
+/* Must not move while it is open. */
+struct output {
+    const char *path;
+    FILE *stream;
+    char *bytes;
+    size_t length;
+};
+
+/* Stops the command if the path cannot be written. Call it before any long work. */
+void output_check(const char *path);
+
+/* Stops the command if writing `path` would replace `input`. Either may be NULL. */
+void output_protect(const char *path, const char *input);
+
+/* The stream is in memory: nothing touches the disk until it is closed. "-" is standard output. */
+FILE *output_open(struct output *output, const char *path);
+void output_close(struct output *output);
+
+#endif
