@@ -2,10 +2,12 @@
 
 #include "base/message.h"
 #include "base/settings.h"
+#include "model/noise.h"
 #include "process/life.h"
 #include "smpi_extensions.h"
 
 #include <math.h>
+#include <string.h>
 
 static double reference_speed(void)
 {
@@ -32,9 +34,20 @@ void burst_choose_timing(struct process *self)
     self->is_timed = !self->is_unbenched && (settings.simulate_computation || self->open_samples);
 }
 
+/* The work done so far marks a rank's place in its stream, whatever the other ranks do. */
+static COLD double noise_of(const struct process *self)
+{
+    uint64_t position;
+
+    memcpy(&position, &self->flops_done, sizeof position);
+    return noise_factor(settings.compute_noise, self->index, position);
+}
+
 void burst_charge(struct process *self, double flops)
 {
     self->flops_done += flops;
+    if (UNLIKELY(settings.compute_noise > 0))
+        flops *= noise_of(self);
     cpu_execute(self->cpu, &self->thread, flops);
 }
 

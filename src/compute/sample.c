@@ -2,19 +2,14 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/settings.h"
 #include "compute/burst.h"
-#include "compute/statistics.h"
+#include "compute/sample_report.h"
 #include "process/life.h"
 #include "smpi_extensions.h"
 
 enum {
     EVERY_RANK = -1
-};
-
-struct smpi_sample_place {
-    struct statistics seconds;
-    /* Apart, as only the flops depend on the host that skips the block. */
-    struct statistics flops, sleep;
 };
 
 static struct map places;
@@ -37,8 +32,10 @@ static struct smpi_sample_place *find_place(int owner, const struct smpi_sample 
     stpcpy(stpcpy(mempcpy(key, numbers, sizeof numbers), visit->smpi_file) + 1, tag);
 
     void **slot = map_slot(&places, key, length);
-    if (!*slot)
+    if (!*slot) {
         *slot = allocate_zeroed(1, sizeof(struct smpi_sample_place));
+        sample_report_enrol(*slot, visit->smpi_file, visit->smpi_line, tag);
+    }
     return *slot;
 }
 
@@ -66,7 +63,8 @@ EXPORTED int smpi_sample_start(struct smpi_sample *visit)
         return 1;
     if (!visit->smpi_place)
         visit->smpi_place = find_place(visit->smpi_is_global ? EVERY_RANK : self->index, visit);
-    if (statistics_suffice(&visit->smpi_place->seconds, visit->smpi_iters, visit->smpi_threshold)) {
+    if (settings.skips_samples &&
+        statistics_suffice(&visit->smpi_place->seconds, visit->smpi_iters, visit->smpi_threshold)) {
         /* The mean covers the loop's header too, so nothing is measured until the loop ends. */
         visit->smpi_skipped = 1;
         self->is_timed = false;
@@ -95,10 +93,12 @@ EXPORTED void smpi_sample_stop(struct smpi_sample *visit)
     double last_burst = self->is_timed ? burst_measure(self) : 0;
     double flops = self->flops_done - visit->smpi_flops_before + last_burst;
     double sleep = self->seconds_slept - visit->smpi_sleep_before;
+    double seconds = flops / self->cpu->spec->speed + sleep;
     self->in_program = false;
     statistics_add(&place->flops, flops);
     statistics_add(&place->sleep, sleep);
-    statistics_add(&place->seconds, flops / self->cpu->spec->speed + sleep);
+    statistics_add(&place->seconds, seconds);
+    sample_report_charge(place, self->index, seconds, false);
 
     *innermost_block(self) = visit->smpi_outer;
     self->open_samples--;
@@ -120,8 +120,13 @@ EXPORTED void smpi_sample_leave(struct smpi_sample *visit)
     visit->smpi_skipped = 0;
     if (!self)
         return;
+
+    struct smpi_sample_place *place = visit->smpi_place;
+    double began = self->thread.clock;
     burst_choose_timing(self);
-    burst_charge(self, runs * visit->smpi_place->flops.mean);
-    process_sleep(self, runs * visit->smpi_place->sleep.mean);
+    burst_charge(self, runs * place->flops.mean);
+    process_sleep(self, runs * place->sleep.mean);
+    place->skipped_runs += runs;
+    sample_report_charge(place, self->index, self->thread.clock - began, true);
     burst_begin(self);
 }

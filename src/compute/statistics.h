@@ -18,6 +18,28 @@ static inline void statistics_add(struct statistics *statistics, double sample)
     statistics->squared_deviations += deviation * (sample - statistics->mean);
 }
 
+/* The standard error of the mean, as a share of it. Needs two samples. */
+static inline double statistics_error(const struct statistics *statistics)
+{
+    double variance = statistics->squared_deviations / (statistics->count - 1);
+
+    return variance > 0 ? sqrt(variance / statistics->count) / statistics->mean : 0;
+}
+
+/* Half the width of the mean's 95% confidence interval, as a share of it. */
+static inline double statistics_margin(const struct statistics *statistics)
+{
+    static const double students_t[] = {12.71, 4.30, 3.18};
+    double freedom = statistics->count - 1;
+
+    if (freedom < 1)
+        return INFINITY;
+    /* Beyond the table, Fisher's series is within 2%. */
+    double t =
+        freedom <= 3 ? students_t[(int)freedom - 1] : 1.96 + (2.37 + 2.82 / freedom) / freedom;
+    return t * statistics_error(statistics);
+}
+
 /* The stopping rule. A limit that is not positive is no limit. */
 static inline bool statistics_suffice(const struct statistics *statistics, int most_samples,
                                       double relative_error)
