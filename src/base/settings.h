@@ -71,6 +71,7 @@ struct settings {
     const char *platform, *hostfile; /* NULL when not set */
     enum mapping mapping;
     bool show_mapping;
+    const char *result_file;                   /* NULL when not set */
     double default_bandwidth, default_latency; /* of the default machine; negative when not set */
 
     double time_precision;
@@ -101,6 +102,10 @@ struct settings {
     bool simulate_computation;
     double host_speed; /* 0 when not set */
     double cpu_threshold;
+    bool skips_samples;
+    size_t seed;
+    double compute_noise, network_noise; /* standard deviations of factors whose mean is 1 */
+    bool shuffles_layout;
     bool privatize;
     enum folding folding;
     size_t folding_block_size;

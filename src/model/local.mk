@@ -10,4 +10,5 @@ noinst_LTLIBRARIES += %D%/libmodel.la
 	%D%/flow.c %D%/flow.h \
 	%D%/machine.c %D%/machine.h \
 	%D%/network.c %D%/network.h \
+	%D%/noise.c %D%/noise.h \
 	%D%/path.c %D%/path.h

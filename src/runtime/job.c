@@ -3,6 +3,8 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "compute/burst.h"
+#include "compute/layout.h"
+#include "compute/sample_report.h"
 #include "libc/clocks.h"
 #include "libc/exit.h"
 #include "model/machine.h"
@@ -17,6 +19,7 @@
 #include "process/life.h"
 #include "process/objects.h"
 #include "runtime/memory_watch.h"
+#include "runtime/result.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -40,7 +43,7 @@ static void run_program(struct process *self, int argc, char **argv)
         objects_initialise(self->index == 0, argc, argv);
     burst_choose_timing(self);
     burst_begin(self);
-    exit_rank(program_main(argc, argv, environ));
+    exit_rank(layout_call_main(program_main, argc, argv, environ));
 }
 
 static void stop_for_rank(struct process *process, int status)
@@ -126,9 +129,11 @@ static _Noreturn void conclude(void)
         stop(job_status() ? job_status() : EXIT_FAILURE);
     }
     bool was_written = tell_job_ended();
+    sample_report_print(processes_outcome.last_end);
     say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time",
         processes_outcome.last_end, process_count(), process_count() == 1 ? "" : "s",
         stopwatch_wall_time() - started_at);
+    result_deliver(processes_outcome.last_end, process_count());
     exit_job(job_status() || was_written ? job_status() : EXIT_FAILURE);
 }
 
@@ -152,6 +157,7 @@ void job_run(main_function *main, int argc, char **argv)
     process_program = run_program;
     world_on_fatal = stop_for_rank;
 
+    result_start();
     placement = placement_from_settings();
     if (!settings.privatize)
         segments_share();
@@ -166,6 +172,7 @@ void job_run(main_function *main, int argc, char **argv)
     mpi_on_exit = process_on_exit;
     process_on_exit = watch_exit;
 
+    layout_start();
     engine_run(isatty(STDERR_FILENO) ? show_progress : NULL);
     conclude();
 }

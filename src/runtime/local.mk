@@ -6,6 +6,7 @@ lib_LTLIBRARIES += %D%/libmpi_abi.la
 %C%_libmpi_abi_la_SOURCES = \
 	%D%/job.c %D%/job.h \
 	%D%/memory_watch.c %D%/memory_watch.h \
+	%D%/result.c %D%/result.h \
 	%D%/start.c
 %C%_libmpi_abi_la_LIBADD = \
 	%D%/libheadroom.la \

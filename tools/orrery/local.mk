@@ -3,6 +3,9 @@ bin_PROGRAMS += %D%/orrery
 # Each subcommand's folder appends its library.
 ORRERY_SUBCOMMAND_LIBS =
 
+include %D%/common/local.mk
+
 %C%_orrery_SOURCES = %D%/main.c %D%/subcommands.h
 %C%_orrery_CPPFLAGS = $(COMMAND_CPPFLAGS)
-%C%_orrery_LDADD = $(ORRERY_SUBCOMMAND_LIBS) $(COMMAND_LIBS) $(JANSSON_LIBS) $(GSL_LIBS) -lm
+%C%_orrery_LDADD = $(ORRERY_SUBCOMMAND_LIBS) %D%/common/libcommon.la \
+	$(COMMAND_LIBS) $(JANSSON_LIBS) $(GSL_LIBS) -lm
