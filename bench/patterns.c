@@ -16,6 +16,7 @@ enum {
 
 static int rank, size, repeats, bytes;
 static uint32_t checksum;
+static unsigned char *heap;
 
 static unsigned char *take_buffers(int count)
 {
@@ -24,7 +25,6 @@ static unsigned char *take_buffers(int count)
     (void)count;
     return global;
 #else
-    static unsigned char *heap;
     heap = calloc(count, bytes);
     return heap;
 #endif
@@ -221,5 +221,6 @@ int main(int argc, char **argv)
     MPI_Reduce(&checksum, &sum, 1, MPI_UINT32_T, MPI_SUM, 0, MPI_COMM_WORLD);
     if (rank == 0)
         printf("%.9e %u\n", last_end, sum);
+    free(heap);
     return MPI_Finalize();
 }

@@ -69,7 +69,17 @@ static bool is_complete(const struct request *request)
     return request && request->state == REQUEST_COMPLETE;
 }
 
-/* A handler may still need the request's communicator, so a failed request is never destroyed. */
+/* The handler that is about to run needs the request's communicator, which may be freed. */
+static COLD void keep_until_next_failure(struct rank *self, struct request *request)
+{
+    struct request **kept = rank_part(self, PART_FAILED_REQUEST, sizeof *kept);
+
+    /* A call inside a handler must spare the request that the handler was called for. */
+    if (*kept && !self->call->outer)
+        (*kept)->kind->destroy(*kept);
+    *kept = request;
+}
+
 static int conclude(struct batch *batch, int index, MPI_Status *status)
 {
     struct request *request = batch->requests[index];
@@ -84,7 +94,9 @@ static int conclude(struct batch *batch, int index, MPI_Status *status)
         return error;
     handle_destroy(batch->handles[index]);
     batch->handles[index] = MPI_REQUEST_NULL;
-    if (!error || !request->scope)
+    if (UNLIKELY(error) && request->scope && request->scope == batch->self->call->scope)
+        keep_until_next_failure(batch->self, request);
+    else
         request->kind->destroy(request);
     return error;
 }
