@@ -23,6 +23,7 @@ include src/base/local.mk
 include src/engine/local.mk
 include src/platform/local.mk
 include src/model/local.mk
+include src/model/simgrid/local.mk
 include src/process/local.mk
 include src/compute/local.mk
 include src/libc/local.mk
@@ -32,6 +33,7 @@ include src/observe/local.mk
 include src/runtime/local.mk
 include src/binding/fortran/local.mk
 include tools/local.mk
+include tools/simgrid/local.mk
 include platforms/local.mk
 include examples/local.mk
 include docs/local.mk

@@ -25,6 +25,14 @@ PKG_CHECK_MODULES([GSL], [gsl])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
+AC_ARG_WITH([simgrid], [AS_HELP_STRING([--with-simgrid],
+    [build the plug-in for network/engine:simgrid (default: if SimGrid is found)])])
+have_simgrid=no
+AS_IF([test "$with_simgrid" != no],
+    [PKG_CHECK_MODULES([SIMGRID], [simgrid >= 3.32], [have_simgrid=yes],
+        [AS_IF([test "$with_simgrid" = yes], [AC_MSG_ERROR([SimGrid 3.32 or later is not found])])])])
+AM_CONDITIONAL([HAVE_SIMGRID], [test "$have_simgrid" = yes])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes"
 AS_IF([test "$enable_werror" = yes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
@@ -33,6 +41,7 @@ AC_SUBST([WARNING_CFLAGS])
 ORRERY_RELATIVE_DIR([LIBDIR_FROM_BINDIR], [$bindir], [$libdir])
 ORRERY_RELATIVE_DIR([INCLUDEDIR_FROM_BINDIR], [$bindir], [$includedir])
 ORRERY_RELATIVE_DIR([INCLUDEDIR_FROM_LIBDIR], [$libdir], [$includedir])
+ORRERY_RELATIVE_DIR([LIBEXECDIR_FROM_LIBDIR], [$libdir], [$libexecdir])
 ORRERY_RELATIVE_DIR([DATADIR_FROM_LIBDIR], [$libdir], [$datadir])
 
 AC_CONFIG_FILES([Makefile tools/orrery.pc])

@@ -7,6 +7,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/map.c %D%/map.h \
 	%D%/memory.c %D%/memory.h \
 	%D%/message.c %D%/message.h \
+	%D%/own_folder.c %D%/own_folder.h \
 	%D%/piecewise.c %D%/piecewise.h \
 	%D%/settings.c %D%/settings.h \
 	%D%/settings_environment.c \

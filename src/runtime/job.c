@@ -8,6 +8,7 @@
 #include "libc/clocks.h"
 #include "libc/exit.h"
 #include "model/machine.h"
+#include "model/simgrid/client.h"
 #include "mpi/observers.h"
 #include "mpi/rank.h"
 #include "mpi/world.h"
@@ -168,6 +169,8 @@ void job_run(main_function *main, int argc, char **argv)
     exits_start();
     stopwatch_calibrate();
     machine_start(placement.platform);
+    if (settings.uses_simgrid)
+        simgrid_engine_start(&placement);
     world_start(&placement, argc, argv);
     mpi_on_exit = process_on_exit;
     process_on_exit = watch_exit;

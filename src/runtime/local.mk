@@ -16,6 +16,7 @@ lib_LTLIBRARIES += %D%/libmpi_abi.la
 	src/libc/libstandins.la \
 	src/compute/libcompute.la \
 	src/process/libprocess.la \
+	src/model/simgrid/libclient.la \
 	src/model/libmodel.la \
 	src/platform/libplatform.la \
 	src/engine/libengine.la \

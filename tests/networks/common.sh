@@ -21,6 +21,16 @@ run_traffic() {
         ./messages $(awk '{ print $1, $4 }' traffic)
 }
 
+# traffic_fails PATTERN OPTION...
+traffic_fails() {
+    pattern=$1
+    shift
+    if run_traffic "$@" >out 2>err; then
+        fail "$*: the run succeeded"
+    fi
+    says "^orrery: error: .*$pattern"
+}
+
 # arrivals OPTION...: prints the dates, in the order of the messages.
 arrivals() {
     run_traffic "$@" >out 2>err || fail "$*: the run failed" >&2

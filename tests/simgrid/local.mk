@@ -1,2 +1,3 @@
-TESTS += %D%/same_predictions.sh
-EXTRA_DIST += %D%/same_predictions.sh %D%/sites.xml
+SIMGRID_TESTS = %D%/engine.sh %D%/same_predictions.sh
+TESTS += $(SIMGRID_TESTS)
+EXTRA_DIST += $(SIMGRID_TESTS) %D%/random_case.awk %D%/sites.xml
