@@ -1,10 +1,13 @@
-dnl ORRERY_FORTRAN: looks for gfortran, and sets the conditional HAVE_FORTRAN. Call it before LT_INIT.
-AC_DEFUN([ORRERY_FORTRAN], [
+AC_DEFUN([ORRERY_FIND_FORTRAN], [
 AC_ARG_ENABLE([fortran], [AS_HELP_STRING([--disable-fortran],
     [build no Fortran bindings (default: build them if gfortran 10 or later is found)])])
 AS_IF([test "$enable_fortran" = no], [FC=no])
 AC_PROG_FC([gfortran])
+])
 
+dnl ORRERY_FORTRAN: sets the conditional HAVE_FORTRAN. Call it before LT_INIT.
+AC_DEFUN([ORRERY_FORTRAN], [
+AC_REQUIRE([ORRERY_FIND_FORTRAN])
 have_fortran=no
 AS_IF([test -n "$FC" && test "$FC" != no], [
     AC_MSG_CHECKING([whether $FC is gfortran 10 or later, with its usual integers])

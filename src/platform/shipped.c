@@ -2,10 +2,9 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/own_folder.h"
 
 #include <dirent.h>
-#include <dlfcn.h>
-#include <libgen.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,20 +12,6 @@
 #include <unistd.h>
 
 #define EXTENSION ".xml"
-
-/* Found from the library that holds this code, so that an installed tree can be moved. */
-static char *shipped_folder(void)
-{
-    static const char relative[] = PLATFORMS_FROM_LIBDIR;
-    Dl_info library;
-    char *path = dladdr(relative, &library) ? realpath(library.dli_fname, NULL) : NULL;
-
-    if (!path)
-        die("cannot tell where Orrery is installed, to find its platforms");
-    char *folder = format_text("%s/%s", dirname(path), relative);
-    free(path);
-    return folder;
-}
 
 static int is_platform(const struct dirent *entry)
 {
@@ -54,7 +39,7 @@ static _Noreturn void refuse_name(const char *name, const char *folder)
 
 char *shipped_path(const char *name)
 {
-    char *folder = shipped_folder();
+    char *folder = path_from_own_folder(PLATFORMS_FROM_LIBDIR);
     char *path = format_text("%s/%s" EXTENSION, folder, name);
 
     if (access(path, F_OK) != 0)

@@ -251,10 +251,28 @@ static void a_short_buffer_is_an_error(void)
     EXPECT(error_class == MPI_ERR_TRUNCATE && values[2] == 1);
 }
 
+/* The standard forbids it, but every real MPI lets it pass. */
+static void a_tiny_buffer_may_change_before_its_send_is_complete(void)
+{
+    MPI_Request request;
+    int value = 5;
+
+    if (rank == 1) {
+        usleep(20000);
+        EXPECT(receive_int(77) == 5);
+        return;
+    }
+    MPI_Isend(&value, 1, MPI_INT, 1, 77, MPI_COMM_WORLD, &request);
+    value = 6;
+    usleep(40000);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
 int main(void)
 {
     static const struct scenario scenarios[] = {
         SCENARIO(a_buffer_can_be_reused_once_a_send_is_complete),
+        SCENARIO(a_tiny_buffer_may_change_before_its_send_is_complete),
         SCENARIO(wildcards_take_the_earliest_message),
         SCENARIO(a_matched_probe_takes_its_message_out_of_reach),
         SCENARIO(persistent_requests_run_again),

@@ -7,6 +7,11 @@
 
 #include <stdio.h>
 
+/* Every real MPI copies this much in MPI_Isend, and programs rely on it without knowing. */
+enum {
+    MOST_COPIED_AT_ONCE = 256
+};
+
 /* A send that outlives its call, with what it needs to start again. */
 struct lasting_send {
     struct send send;
@@ -111,8 +116,12 @@ static struct lasting_send *lasting_send_of(struct request *request)
 static int start_send(struct request *request)
 {
     struct lasting_send *send = lasting_send_of(request);
+    int error = send_begin(&send->send, &send->data, send->dest, send->tag, send->mode, false);
+    struct message *message = send->send.message;
 
-    return send_begin(&send->send, &send->data, send->dest, send->tag, send->mode, false);
+    if (message && !message->holds_sender && message->bytes <= MOST_COPIED_AT_ONCE)
+        message_copy_data(message);
+    return error;
 }
 
 static int cancel_send(struct request *request)

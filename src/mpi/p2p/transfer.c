@@ -150,11 +150,10 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
         offer(message);
 }
 
-void send_keep_data(struct send *send)
+void message_copy_data(struct message *message)
 {
-    struct message *message = send->message;
-
-    unlink_send(message);
+    if (message->owns_data)
+        return;
     if (message->bytes == 0) {
         message->data = buffer_of_bytes(NULL, 0);
         return;
@@ -163,6 +162,12 @@ void send_keep_data(struct send *send)
     buffer_copy(message->from, &copy, message->from, &message->data, message->bytes);
     message->data = copy;
     message->owns_data = true;
+}
+
+void send_keep_data(struct send *send)
+{
+    message_copy_data(send->message);
+    unlink_send(send->message);
 }
 
 void message_claim(struct message *message)
@@ -207,6 +212,7 @@ void send_cancel(struct send *send)
         return;
     message_claim(message);
     unlink_send(message);
+    drop_data(message);
     message->is_cancelled = true;
     if (!message->is_eager || message->has_arrived)
         pool_give(message, sizeof *message);

@@ -56,6 +56,9 @@ struct destination {
 void send_post(struct send *send, struct destination to, const struct buffer *data,
                enum send_mode mode, bool is_blocking, double *clock);
 
+/* For a message that no receive has accepted: it no longer needs the sender's buffer. */
+void message_copy_data(struct message *message);
+
 /* For a complete send: the message copies what it still needs from the buffer. */
 void send_keep_data(struct send *send);
 

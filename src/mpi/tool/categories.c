@@ -13,7 +13,12 @@ static const struct {
     {"network", "The model of the network"},
     {"precision", "The precision of simulated time"},
     {"contexts", "The threads that ranks run on"},
-    {"orrery", "The platform, and where ranks are placed"},
+    {"orrery", "What SimGrid has no key for"},
+    {"bus", "The bus model of the network"},
+    {"tracing", "Traces"},
+    {"ns3", "SimGrid's packet-level model"},
+    {"maxmin", "SimGrid's sharing solver"},
+    {"bmf", "SimGrid's solver for bottleneck maximal fairness"},
 };
 
 static int check_category(int index)
@@ -29,7 +34,7 @@ static int list_variables(int category, int room, int *indices)
 
     for (size_t i = 0; i < settings_count(); i++) {
         const char *rest = text_after(settings_name(i), categories[category].name);
-        if (!rest || *rest != '/')
+        if (!rest || (*rest && *rest != '/'))
             continue;
         if (count < room)
             indices[count] = (int)i;
