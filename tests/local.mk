@@ -20,6 +20,7 @@ SH_LOG_COMPILER = $(SHELL)
 C_LOG_COMPILER = $(SHELL) $(srcdir)/%D%/mpi/run-program
 
 include %D%/commands/local.mk
+include %D%/languages/local.mk
 include %D%/mpi/local.mk
 include %D%/networks/local.mk
 include %D%/ranks/local.mk

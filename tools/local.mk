@@ -1,5 +1,6 @@
 COMMAND_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tools $(JANSSON_CFLAGS) $(GSL_CFLAGS) \
 	-DLIBDIR_FROM_BINDIR='"$(LIBDIR_FROM_BINDIR)"' \
+	-DDATADIR_FROM_BINDIR='"$(DATADIR_FROM_BINDIR)"' \
 	-DINCLUDEDIR_FROM_BINDIR='"$(INCLUDEDIR_FROM_BINDIR)"'
 
 bin_PROGRAMS += %D%/smpicc %D%/smpicxx %D%/smpirun
@@ -25,6 +26,8 @@ COMMAND_LIBS = %D%/libcommand.la src/base/libbase.la
 	%D%/smpirun.c
 %C%_smpirun_CPPFLAGS = $(COMMAND_CPPFLAGS)
 %C%_smpirun_LDADD = $(COMMAND_LIBS)
+
+dist_pkgdata_DATA = %D%/orrery.gdb
 
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = %D%/orrery.pc

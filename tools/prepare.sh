@@ -2,7 +2,7 @@
 # Sourced by the scripts that start from a fresh Debian machine. They set $root first.
 
 BUILD_PACKAGES="gcc libc6-dev make autoconf automake libtool pkg-config python3
-    libexpat1-dev libdw-dev libunwind-dev libjansson-dev libgsl-dev"
+    libexpat1-dev libdw-dev libunwind-dev libjansson-dev libgsl-dev valgrind"
 
 # install_missing PACKAGE...
 install_missing() {

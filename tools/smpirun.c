@@ -16,6 +16,7 @@ enum action {
     SET_KEY, /* `detail`, to the flag's argument or else to `value` */
     SET_LIST,
     WRAP, /* in the flag's argument or else in `value` */
+    WRAP_IN_GDB,
     IGNORE,
     REFUSE, /* `detail` names the feature */
     SHOW_HELP,
@@ -38,6 +39,8 @@ static const struct flag {
     {"-map-by", NULL, SET_KEY, "core|node", "orrery/map-by",
      .help = "fill each host in turn, or deal ranks around the hosts"},
     {"-map", NULL, SET_KEY, NULL, "smpi/map", "yes", "print the host of each rank"},
+    {"-prepend-rank", "-l", SET_KEY, NULL, "orrery/prepend-rank", "yes",
+     "start each line of output with its rank"},
     {"-cfg", NULL, SET_LIST, "KEY:VALUE",
      .help = "change a setting; --cfg=... may also follow PROGRAM"},
     {"-bandwidth", NULL, SET_KEY, "B", "orrery/bandwidth",
@@ -49,7 +52,7 @@ static const struct flag {
     {"-analyze", NULL, SET_KEY, NULL, "orrery/analyze", "yes", "print where the time went"},
     {"-wrapper", NULL, WRAP, "COMMAND",
      .help = "run under a tool, such as valgrind or 'perf record'"},
-    {"-gdb", NULL, WRAP, .value = "gdb --args", .help = "run under gdb"},
+    {"-gdb", NULL, WRAP_IN_GDB, .help = "run under gdb, with the commands 'ranks' and 'rank N'"},
     {"-lldb", NULL, WRAP, .value = "lldb --", .help = "run under lldb"},
     {"-vgdb", NULL, WRAP, .value = "valgrind --vgdb=yes --vgdb-error=0",
      .help = "run under valgrind, waiting for gdb"},
@@ -123,6 +126,13 @@ static void act(const struct flag *flag, const char *word, const char *value)
         wrapper.count = 0;
         command_add_words(&wrapper, duplicate_text(value));
         break;
+    case WRAP_IN_GDB:
+        wrapper.count = 0;
+        command_add(&wrapper, "gdb");
+        command_add(&wrapper, format_text("--command=%s/orrery.gdb",
+                                          installed_folder(DATADIR_FROM_BINDIR "/orrery")));
+        command_add(&wrapper, "--args");
+        break;
     case IGNORE:
         break;
     case REFUSE:
@@ -190,6 +200,16 @@ static struct command read_program(char **words)
     return program;
 }
 
+/* A thread that spins, or one of a library that all ranks share, would be measured wrongly. */
+static void tame_threads(void)
+{
+    setenv("GOMP_SPINCOUNT", "0", true);
+    setenv("KMP_BLOCKTIME", "0", true);
+    setenv("OPENBLAS_NUM_THREADS", "1", false);
+    setenv("BLIS_NUM_THREADS", "1", false);
+    setenv("MKL_NUM_THREADS", "1", false);
+}
+
 int main(int argc, char **argv)
 {
     const char *privatization = getenv("SMPI_PRIVATIZATION");
@@ -204,5 +224,6 @@ int main(int argc, char **argv)
     settings_export();
     snprintf(size, sizeof size, "%zu", settings.rank_count);
     setenv("SMPI_GLOBAL_SIZE", size, true);
+    tame_threads();
     launch(&wrapper, &program);
 }

@@ -13,5 +13,6 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/settings_environment.c \
 	%D%/settings_keys.c %D%/settings_keys.h \
 	%D%/text.c %D%/text.h \
-	%D%/units.c %D%/units.h
+	%D%/units.c %D%/units.h \
+	%D%/valgrind.h
 %C%_libbase_la_LIBADD = -lm

@@ -109,3 +109,10 @@ void map_destroy(struct map *map, void (*release)(void *value))
     free(map->buckets);
     *map = (struct map){0};
 }
+
+void map_each(const struct map *map, void (*visit)(void *value))
+{
+    for (size_t i = 0; i < map->bucket_count; i++)
+        for (const struct map_entry *entry = map->buckets[i]; entry; entry = entry->next)
+            visit(entry->value);
+}

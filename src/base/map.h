@@ -20,6 +20,9 @@ void **map_slot(struct map *map, const void *key, size_t length);
 /* Returns the value that the key had, or NULL. */
 void *map_remove(struct map *map, const void *key, size_t length);
 
+/* In the order of the keys' hashes. */
+void map_each(const struct map *map, void (*visit)(void *value));
+
 /* `release`, if not NULL, is called on each value. */
 void map_destroy(struct map *map, void (*release)(void *value));
 

@@ -1,5 +1,6 @@
 #include "base/message.h"
 
+#include <locale.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -12,12 +13,15 @@ enum {
     LONGEST_LINE = 4096
 };
 
+int message_descriptor = STDERR_FILENO;
+void (*message_make_way)(void);
+
 static bool line_is_passing;
 
 /* Our library stands in for write() and _exit() on behalf of ranks, so ask the kernel itself. */
 static void write_text(const char *text)
 {
-    syscall(SYS_write, STDERR_FILENO, text, strlen(text));
+    syscall(SYS_write, message_descriptor, text, strlen(text));
 }
 
 static void write_line(const char *prefix, const char *ending, const char *format,
@@ -26,8 +30,14 @@ static void write_line(const char *prefix, const char *ending, const char *forma
     static char line[LONGEST_LINE];
     static char body[LONGEST_LINE / 2];
 
-    fflush(stdout);
+    if (!message_make_way)
+        fflush(stdout);
+    else if (*ending == '\n')
+        message_make_way();
+    /* The program may have chosen a decimal comma. */
+    locale_t programs = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
     vsnprintf(body, sizeof body, format, arguments);
+    uselocale(programs);
     snprintf(line, sizeof line, "%s%s%s%s", line_is_passing ? "\r\033[K" : "", prefix, body,
              ending);
     write_text(line);
@@ -87,6 +97,8 @@ void die_at(const char *file, long line, const char *format, ...)
 
 void stop(int status)
 {
+    if (message_make_way)
+        message_make_way();
     fflush(NULL);
     syscall(SYS_exit_group, status);
     __builtin_unreachable();

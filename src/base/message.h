@@ -28,4 +28,10 @@ PRINTF_LIKE(1, 2) void say_in_passing(const char *format, ...);
 /* Erases that line, if there is one, before the program writes over it. */
 void erase_passing_line(void);
 
+/* Standard error, or a copy of it once a rank has redirected its own. */
+extern int message_descriptor;
+
+/* If set, sends out what the program has printed, before a line of ours or the job's end. */
+extern void (*message_make_way)(void);
+
 #endif

@@ -39,6 +39,13 @@ enum mapping {
     MAP_BY_NODE
 };
 
+enum on_mismatch {
+    MISMATCH_AUTO, /* stop at those that cannot give a right result */
+    MISMATCH_STOP,
+    MISMATCH_WARN,
+    MISMATCH_IGNORE
+};
+
 enum trace_format {
     TRACE_PAJE,
     TRACE_PARAVER,
@@ -70,7 +77,7 @@ struct settings {
     size_t rank_count;               /* 0 when not set: the placement has the real count */
     const char *platform, *hostfile; /* NULL when not set */
     enum mapping mapping;
-    bool show_mapping;
+    bool show_mapping, prepend_rank;
     const char *result_file;                   /* NULL when not set */
     double default_bandwidth, default_latency; /* of the default machine; negative when not set */
 
@@ -96,6 +103,7 @@ struct settings {
     bool grow_injected_times;
     bool barrier_finalization, barrier_collectives;
     bool errors_are_fatal;
+    enum on_mismatch on_mismatch;
     const char *collective_selector;
     const char *algorithm[TUNABLE_COLLECTIVES]; /* NULL leaves it to the selector */
 

@@ -45,6 +45,11 @@ static const struct named_value foldings[] = {
 static const struct named_value factories[] = {
     {"raw boost thread", false}, {"ucontext", true}, {0}};
 static const struct named_value privatizations[] = {{YES " dlopen mmap", true}, {NO, false}, {0}};
+static const struct named_value mismatches[] = {{"auto", MISMATCH_AUTO},
+                                                {"stop", MISMATCH_STOP},
+                                                {"warn", MISMATCH_WARN},
+                                                {"ignore", MISMATCH_IGNORE},
+                                                {0}};
 static const struct named_value trace_formats[] = {
     {"Paje", TRACE_PAJE},         {"Paraver", TRACE_PARAVER},     {"OTF2", TRACE_OTF2},
     {"Perfetto", TRACE_PERFETTO}, {"TI", TRACE_TIME_INDEPENDENT}, {0}};
@@ -75,6 +80,8 @@ const struct key settings_keys[] = {
      .named = mappings, .help = "How ranks are dealt to hosts (--map-by)"},
     {"smpi/map", .kind = KEY_BOOLEAN, .field = &settings.show_mapping, .initial = "no",
      .help = "Print the host of each rank (-map)"},
+    {"orrery/prepend-rank", .kind = KEY_BOOLEAN, .field = &settings.prepend_rank, .initial = "no",
+     .help = "Start each line of output with its rank (-prepend-rank)"},
     {"orrery/result-file", .kind = KEY_TEXT, .field = &settings.result_file, .initial = "",
      .help = "File to append the prediction to, for the orrery command"},
     {"orrery/bandwidth", .kind = KEY_NUMBER, .field = &settings.default_bandwidth,
@@ -187,6 +194,8 @@ const struct key settings_keys[] = {
      .initial = "no", .help = "Ranks meet, at no cost, before rooted collectives and scans"},
     {"smpi/errors-are-fatal", .kind = KEY_BOOLEAN, .field = &settings.errors_are_fatal,
      .initial = "yes", .help = "MPI errors stop the job, unless the program sets a handler"},
+    {"orrery/mismatch", .kind = KEY_CHOICE, .field = &settings.on_mismatch, .initial = "auto",
+     .named = mismatches, .help = "What to do when ranks disagree on a message or a collective"},
 
     {"smpi/coll-selector", .kind = KEY_TEXT, .field = &settings.collective_selector,
      .initial = "default", .help = "Whose choice of collective algorithms to follow"},

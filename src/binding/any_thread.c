@@ -1,20 +1,44 @@
 /* The calls that any kernel thread of a rank may make, such as those of an OpenMP region. */
 #include "base/settings.h"
+#include "base/text.h"
 #include "binding/entry.h"
+#include "libc/clocks.h"
 
 #include <math.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include <string.h>
+
+const void *orrery_fortran_caller;
 
 static const double FINEST_TICK = 1e-9;
+
+/* Many programs make these in a parallel region, whatever their thread level. They change nothing.
+ */
+static const char HARMLESS_CALLS[] = "MPI_Abort MPI_Comm_rank MPI_Comm_size MPI_Finalized "
+                                     "MPI_Get_processor_name MPI_Initialized MPI_Query_thread";
+
+struct rank *rank_for_stranger(const char *name)
+{
+    static _Thread_local struct rank copy;
+
+    if (on_simulation_thread || !process_loaded)
+        die("%s was called outside any rank, such as by a library's constructor", name);
+    if (text_position(HARMLESS_CALLS, name) < 0)
+        die("rank %d called %s from %s. Only its main thread may call MPI: the highest thread "
+            "level is MPI_THREAD_FUNNELED",
+            process_loaded->index, name, in_forked_child ? "a child process" : "another thread");
+    copy = *(struct rank *)process_loaded;
+    copy.process.in_program = false;
+    copy.process.open_samples = 0;
+    return &copy;
+}
 
 double PMPI_Wtime(void)
 {
     struct process *self = burst_interrupt();
 
-    /* A callback or another thread cannot suspend, so it gets the clock as it last stood. */
+    /* A callback or another thread cannot suspend. */
     if (!self)
-        return process_current ? process_current->thread.clock : engine_now;
+        return clocks_peek();
     sample_forbid_call(self, "MPI_Wtime");
 
     double now = process_read_clock(self);
@@ -31,7 +55,7 @@ PROFILED(Wtick);
 
 int PMPI_Is_thread_main(int *flag)
 {
-    if (flag && syscall(SYS_gettid) != syscall(SYS_getpid)) {
+    if (flag && !on_simulation_thread) {
         *flag = false;
         return MPI_SUCCESS;
     }

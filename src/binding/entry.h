@@ -3,6 +3,7 @@
 #define ORRERY_BINDING_ENTRY_H
 
 #include "base/message.h"
+#include "binding/caller.h"
 #include "compute/burst.h"
 #include "mpi/calls.h"
 #include "mpi/comm/comm.h"
@@ -10,6 +11,7 @@
 #include "mpi/info.h"
 #include "mpi/observers.h"
 #include "mpi/request.h"
+#include "process/life.h"
 
 #include <limits.h>
 
@@ -17,13 +19,16 @@
 #define PROFILED(name)                                                                             \
     extern __typeof__(PMPI_##name) MPI_##name __attribute__((weak, alias("PMPI_" #name)))
 
+/* For a call that is not made by a rank's main thread: a copy of its rank, or the job's end. */
+COLD struct rank *rank_for_stranger(const char *name);
+
 /* For calls that involve no other rank. Their time is part of the computation around them. */
 static inline struct rank *call_begin_local(struct call *call, const char *name)
 {
     struct rank *self = (struct rank *)process_current;
 
-    if (UNLIKELY(!self))
-        die("%s was called outside any rank, such as by a library's constructor", name);
+    if (UNLIKELY(!self || !on_simulation_thread))
+        self = rank_for_stranger(name);
     sample_forbid_call(&self->process, name);
     *call = (struct call){.name = name, .outer = self->call};
     self->call = call;
@@ -35,10 +40,14 @@ static ALWAYS_INLINE struct rank *call_begin(struct call *call, const char *name
 {
     struct rank *self = call_begin_local(call, name);
 
+    call->site =
+        (uintptr_t)(orrery_fortran_caller ? orrery_fortran_caller : __builtin_return_address(0)) -
+        1;
+    orrery_fortran_caller = NULL;
     call->pauses_computation = self->process.in_program;
     if (call->pauses_computation) {
         burst_end(&self->process);
-        OBSERVE(call_begun(self, name, __builtin_return_address(0)));
+        OBSERVE(call_begun(self, name, call->site));
     }
     return self;
 }

@@ -53,4 +53,5 @@ MAINTAINERCLEANFILES += $(GENERATOR_STAMP) $(GENERATED_WRAPPERS) include/smpi/mp
 smpiinclude_HEADERS += include/smpi/mpi.h
 
 noinst_LTLIBRARIES += %D%/libbinding.la
-%C%_libbinding_la_SOURCES = $(GENERATED_WRAPPERS) %D%/addresses.c %D%/any_thread.c %D%/conversions.c %D%/entry.h
+%C%_libbinding_la_SOURCES = $(GENERATED_WRAPPERS) %D%/addresses.c %D%/any_thread.c %D%/caller.h \
+	%D%/conversions.c %D%/entry.h

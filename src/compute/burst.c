@@ -3,7 +3,9 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "model/noise.h"
+#include "process/libc_state.h"
 #include "process/life.h"
+#include "process/workers.h"
 #include "smpi_extensions.h"
 
 #include <math.h>
@@ -21,10 +23,31 @@ double burst_flops(double seconds)
     return seconds * reference_speed();
 }
 
-double burst_measure(const struct process *self)
+double burst_scale(const struct process *self)
+{
+    return reference_speed() / self->cpu->spec->speed;
+}
+
+/* What the main thread did beyond the busiest other one is serial. The rest shares the cores. */
+static COLD double spread_over_cores(struct process *self, double main_seconds)
+{
+    struct workers_use others = workers_take_use(self);
+    double serial = fmax(0, main_seconds - others.longest);
+    double parallel = main_seconds - serial + others.total;
+    double seconds = serial + fmax(others.longest, parallel / workers_cores(self));
+
+    if (others.total > 0)
+        libc_state_of(self)->overlapped_seconds +=
+            (main_seconds + others.total - seconds) * burst_scale(self);
+    return seconds;
+}
+
+double burst_measure(struct process *self)
 {
     double seconds = stopwatch_stop();
 
+    if (UNLIKELY(workers_exist))
+        seconds = spread_over_cores(self, seconds);
     /* A sample stands for many runs of its block, so none is too short to count. */
     return self->open_samples ? seconds * reference_speed() : burst_flops(seconds);
 }

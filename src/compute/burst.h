@@ -5,9 +5,13 @@
 #include "base/compiler.h"
 #include "compute/stopwatch.h"
 #include "process/process.h"
+#include "process/signals.h"
 
 /* Stops the stopwatch, and returns the flops that the burst stands for. Charges nothing. */
-double burst_measure(const struct process *self);
+double burst_measure(struct process *self);
+
+/* The simulated seconds that a core of the process's host takes for a second of this machine. */
+double burst_scale(const struct process *self);
 
 /* The flops that a burst of this length on this machine stands for: none below the threshold. */
 double burst_flops(double seconds);
@@ -32,6 +36,8 @@ static inline void burst_begin(struct process *self)
     self->in_program = true;
     if (self->is_timed)
         stopwatch_start();
+    if (UNLIKELY(self->has_signals_due))
+        signals_take_due(self);
 }
 
 /*

@@ -24,7 +24,7 @@ static struct {
     const void *stack_bottom;
     size_t stack_size;
     void *sanitizer_state;
-    femode_t float_modes;
+    fenv_t float_modes;
 } engine;
 
 static void (*entry_being_begun)(void);
@@ -90,7 +90,8 @@ void context_begin(struct context *context, void (*entry)(void))
 
     if (!entry_being_begun) {
         capture(&shared);
-        fegetmode(&engine.float_modes);
+        feclearexcept(FE_ALL_EXCEPT);
+        fegetenv(&engine.float_modes);
         context_default_float_modes = registers_float_modes();
     }
     if (settings.switch_with_swapcontext || is_sanitized()) {
@@ -109,10 +110,10 @@ void context_begin(struct context *context, void (*entry)(void))
 
 static void leave(struct context *context, void **sanitizer_state)
 {
-    femode_t own_modes;
+    fenv_t own_modes;
 
-    fegetmode(&own_modes);
-    fesetmode(&engine.float_modes);
+    fegetenv(&own_modes);
+    fesetenv(&engine.float_modes);
     if (is_sanitized())
         __sanitizer_start_switch_fiber(sanitizer_state, engine.stack_bottom, engine.stack_size);
     if (context->full)
@@ -120,7 +121,7 @@ static void leave(struct context *context, void **sanitizer_state)
     else
         registers_switch(&context->registers, &context_of_engine);
     arrive(context->sanitizer_state);
-    fesetmode(&own_modes);
+    fesetenv(&own_modes);
 }
 
 void context_leave_slowly(struct context *context)

@@ -57,16 +57,20 @@ static inline void registers_begin(struct registers *saved, const ucontext_t *ma
     registers_switch(saved, &first);
 }
 
-/* The rounding modes and exception masks of the SSE and x87 units, as one word. */
+/* The modes of the SSE and x87 units, and all their exceptions but the harmless two, as one word.
+ */
 static inline uint64_t registers_float_modes(void)
 {
     enum {
-        SSE_EXCEPTION_FLAGS = 0x3f
+        DENORMAL_OR_INEXACT = 0x22,
+        OTHER_EXCEPTIONS = 0x1d
     };
-    uint16_t x87 = 0;
+    uint16_t control = 0;
+    uint16_t status = 0;
 
-    __asm__ volatile("fnstcw %0" : "=m"(x87));
-    return (uint64_t)x87 << 32 | (__builtin_ia32_stmxcsr() & ~SSE_EXCEPTION_FLAGS);
+    __asm__ volatile("fnstcw %0\n\tfnstsw %1" : "=m"(control), "=a"(status));
+    return (uint64_t)(status & OTHER_EXCEPTIONS) << 48 | (uint64_t)control << 32 |
+           (__builtin_ia32_stmxcsr() & ~DENORMAL_OR_INEXACT);
 }
 
 #else
@@ -92,7 +96,7 @@ static inline uint64_t registers_float_modes(void)
     } current = {.word = 0};
 
     fegetmode(&current.modes);
-    return current.word;
+    return current.word ^ (uint64_t)fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT) << 32;
 }
 
 #endif

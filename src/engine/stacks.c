@@ -1,6 +1,7 @@
 #include "engine/stacks.h"
 
 #include "base/message.h"
+#include "base/valgrind.h"
 
 #include <errno.h>
 #include <stdint.h>
@@ -63,6 +64,7 @@ struct stack stacks_take(const struct stack_arena *arena, size_t index)
 {
     char *guard = arena->start + index * arena->stride;
 
+    (void)VALGRIND_STACK_REGISTER(guard + GUARD_SIZE, guard + arena->stride - 1);
     return (struct stack){guard + GUARD_SIZE, arena->stack_size, install_guard(guard)};
 }
 

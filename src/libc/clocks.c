@@ -2,17 +2,16 @@
 
 #include "base/settings.h"
 #include "libc/clocks.h"
+#include "process/workers.h"
 
-#include <errno.h>
 #include <math.h>
+#include <sys/resource.h>
 #include <sys/time.h>
-#include <threads.h>
-#include <time.h>
+#include <sys/timeb.h>
+#include <sys/times.h>
 #include <unistd.h>
 
 enum {
-    NANOSECONDS = 1000000000,
-    MICROSECONDS = 1000000,
     /* 2000-01-01 00:00:00 UTC: where the calendar starts when runs must repeat. */
     FIXED_DATE = 946684800,
 };
@@ -21,7 +20,8 @@ enum clock_kind {
     REAL_CLOCK,
     CALENDAR_CLOCK,
     STEADY_CLOCK,
-    CPU_CLOCK
+    PROCESS_CPU_CLOCK,
+    THREAD_CPU_CLOCK
 };
 
 static time_t first_date;
@@ -34,12 +34,17 @@ void clocks_start(void)
     first_date = settings.simulate_computation ? now.tv_sec : FIXED_DATE;
 }
 
+bool clocks_are_simulated(void)
+{
+    return on_simulation_thread ? process_current != NULL : process_loaded && worker_own_clock();
+}
+
 static enum clock_kind kind_of(clockid_t id)
 {
     /* Rank 0's libraries are constructed before the launch, when no simulated time has passed. */
     bool is_booting = on_simulation_thread && !process_loaded;
 
-    if (!is_booting && !(on_simulation_thread && process_current))
+    if (!is_booting && !clocks_are_simulated())
         return REAL_CLOCK;
     switch (id) {
     case CLOCK_REALTIME:
@@ -52,25 +57,75 @@ static enum clock_kind kind_of(clockid_t id)
     case CLOCK_BOOTTIME:
         return STEADY_CLOCK;
     case CLOCK_PROCESS_CPUTIME_ID:
-    case CLOCK_THREAD_CPUTIME_ID:
-        return CPU_CLOCK;
+        return PROCESS_CPU_CLOCK;
     default:
-        return REAL_CLOCK;
+        /* The negative ones come from clock_getcpuclockid() and pthread_getcpuclockid(). */
+        if (id != CLOCK_THREAD_CPUTIME_ID && id >= 0)
+            return REAL_CLOCK;
+        return on_simulation_thread ? THREAD_CPU_CLOCK : REAL_CLOCK;
     }
+}
+
+/* Another thread's clock is its rank's, plus what it has done since the rank's last call. */
+static double read_in_worker(struct worker_clock *own)
+{
+    double now = process_loaded->thread.clock + own->slept;
+
+    if (settings.simulate_computation)
+        now += worker_untaken_use() * burst_scale(process_loaded);
+    own->latest_reading = fmax(now, own->latest_reading + settings.wtime_time);
+    return own->latest_reading;
+}
+
+double clocks_peek(void)
+{
+    struct worker_clock *worker = worker_own_clock();
+
+    if (worker && process_loaded)
+        return read_in_worker(worker);
+    return process_current ? process_current->thread.clock : engine_now;
+}
+
+static double computed_by(const struct process *process, enum clock_kind kind)
+{
+    double seconds = process->flops_done / process->cpu->spec->speed;
+
+    if (kind == PROCESS_CPU_CLOCK && process->libc)
+        seconds += process->libc->overlapped_seconds;
+    if (!on_simulation_thread)
+        seconds += worker_untaken_use() * burst_scale(process);
+    return seconds;
 }
 
 static double simulated_seconds(enum clock_kind kind)
 {
-    struct process *interrupted = burst_interrupt();
-    const struct process *self = process_current;
-
-    if (!self)
+    if (!process_loaded)
         return 0;
 
-    double computed = self->flops_done / self->cpu->spec->speed;
-    double now = interrupted ? process_read_clock(interrupted) : self->thread.clock;
+    struct process *interrupted = burst_interrupt();
+    double computed = kind >= PROCESS_CPU_CLOCK ? computed_by(process_loaded, kind) : 0;
+    double now = interrupted ? process_read_clock(interrupted) : clocks_peek();
+
     burst_resume(interrupted);
-    return kind == CPU_CLOCK ? computed : now;
+    return kind >= PROCESS_CPU_CLOCK ? computed : now;
+}
+
+struct timespec span_of_seconds(double seconds)
+{
+    time_t whole = (time_t)seconds;
+    long nanoseconds = lround((seconds - (double)whole) * NANOSECONDS);
+
+    return (struct timespec){whole + nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS};
+}
+
+double clocks_until(clockid_t id, const struct timespec *date)
+{
+    struct timespec since_start = *date;
+
+    if (kind_of(id) == CALENDAR_CLOCK)
+        since_start.tv_sec -= first_date;
+    burst_resume(burst_interrupt());
+    return seconds_in(&since_start) - clocks_peek();
 }
 
 static int read_clock(clockid_t id, struct timespec *reading)
@@ -79,13 +134,14 @@ static int read_clock(clockid_t id, struct timespec *reading)
 
     if (kind == REAL_CLOCK)
         return REAL(clock_gettime)(id, reading);
-
-    double seconds = simulated_seconds(kind);
-    time_t whole = (time_t)seconds;
-    long nanoseconds = lround((seconds - (double)whole) * NANOSECONDS);
-    reading->tv_sec = (kind == CALENDAR_CLOCK ? first_date : 0) + whole + nanoseconds / NANOSECONDS;
-    reading->tv_nsec = nanoseconds % NANOSECONDS;
+    *reading = span_of_seconds(simulated_seconds(kind));
+    reading->tv_sec += kind == CALENDAR_CLOCK ? first_date : 0;
     return 0;
+}
+
+static struct timeval coarsely(struct timespec reading)
+{
+    return (struct timeval){reading.tv_sec, reading.tv_nsec / (NANOSECONDS / MICROSECONDS)};
 }
 
 static struct timespec read_calendar(void)
@@ -107,7 +163,7 @@ EXPORTED int gettimeofday(struct timeval *reading, void *zone)
 
     if (zone)
         REAL(gettimeofday)(reading, zone);
-    *reading = (struct timeval){now.tv_sec, now.tv_nsec / (NANOSECONDS / MICROSECONDS)};
+    *reading = coarsely(now);
     return 0;
 }
 
@@ -136,73 +192,41 @@ EXPORTED clock_t clock(void)
     return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / (NANOSECONDS / CLOCKS_PER_SEC);
 }
 
-/* Returns 0 or an error number. */
-static int sleep_on(clockid_t id, int flags, const struct timespec *span, struct timespec *left)
+EXPORTED int ftime(struct timeb *reading)
 {
-    enum clock_kind kind = kind_of(id);
+    struct timespec now = read_calendar();
 
-    if (kind == REAL_CLOCK || !process_current)
-        return REAL(clock_nanosleep)(id, flags, span, left);
-    if (!span)
-        return EFAULT;
-    if (kind == CPU_CLOCK || span->tv_sec < 0 || span->tv_nsec < 0 || span->tv_nsec >= NANOSECONDS)
-        return EINVAL;
-
-    struct process *interrupted = burst_interrupt();
-    bool is_date = flags & TIMER_ABSTIME;
-    time_t origin = is_date && kind == CALENDAR_CLOCK ? first_date : 0;
-    double seconds = (double)(span->tv_sec - origin) + (double)span->tv_nsec / NANOSECONDS;
-    if (is_date)
-        seconds -= process_current->thread.clock;
-    if (interrupted)
-        process_sleep(interrupted, seconds);
-    else
-        process_delay(process_current, seconds);
-    burst_resume(interrupted);
+    *reading =
+        (struct timeb){.time = now.tv_sec, .millitm = now.tv_nsec / (NANOSECONDS / MILLISECONDS)};
     return 0;
 }
 
-static int sleep_for(const struct timespec *span, struct timespec *left)
+/* All of a rank's computation counts as the user's. */
+EXPORTED int getrusage(__rusage_who_t who, struct rusage *usage)
 {
-    int error = sleep_on(CLOCK_MONOTONIC, 0, span, left);
+    int result = REAL(getrusage)(who, usage);
+    struct timespec used;
 
-    if (!error)
-        return 0;
-    errno = error;
-    return -1;
+    if (result != 0 || who == RUSAGE_CHILDREN || !clocks_are_simulated())
+        return result;
+    read_clock(who == RUSAGE_SELF ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID, &used);
+    usage->ru_utime = coarsely(used);
+    usage->ru_stime = (struct timeval){0};
+    return 0;
 }
 
-EXPORTED int clock_nanosleep(clockid_t id, int flags, const struct timespec *span,
-                             struct timespec *left)
+EXPORTED clock_t times(struct tms *usage)
 {
-    return sleep_on(id, flags, span, left);
-}
+    clock_t real = REAL(times)(usage);
+    double ticks_per_second = (double)REAL(sysconf)(_SC_CLK_TCK);
 
-EXPORTED int nanosleep(const struct timespec *span, struct timespec *left)
-{
-    return sleep_for(span, left);
-}
-
-EXPORTED int thrd_sleep(const struct timespec *span, struct timespec *left)
-{
-    int error = sleep_on(CLOCK_MONOTONIC, 0, span, left);
-
-    if (!error)
-        return 0;
-    return error == EINTR ? -1 : -2;
-}
-
-EXPORTED int usleep(useconds_t microseconds)
-{
-    struct timespec span = {microseconds / MICROSECONDS,
-                            (long)(microseconds % MICROSECONDS) * (NANOSECONDS / MICROSECONDS)};
-
-    return sleep_for(&span, NULL);
-}
-
-EXPORTED unsigned sleep(unsigned seconds)
-{
-    struct timespec left = {seconds, 0};
-
-    return sleep_for(&left, &left) == 0 ? 0 : (unsigned)left.tv_sec;
+    if (!clocks_are_simulated())
+        return real;
+    /* As for the C library's, the argument may be null. */
+    __asm__("" : "+r"(usage));
+    if (usage) {
+        usage->tms_utime = (clock_t)(simulated_seconds(PROCESS_CPU_CLOCK) * ticks_per_second);
+        usage->tms_stime = 0;
+    }
+    return (clock_t)(simulated_seconds(STEADY_CLOCK) * ticks_per_second);
 }

@@ -4,12 +4,14 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "libc/exit.h"
+#include "libc/signals.h"
 #include "process/objects.h"
 
 #include <stdlib.h>
 #include <unistd.h>
 
 int __cxa_atexit(void (*function)(void *), void *argument, void *object);
+void __cxa_finalize(void *object);
 int __cxa_at_quick_exit(void (*function)(void *), void *object);
 int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *object);
 
@@ -17,7 +19,7 @@ struct exit_handler {
     struct exit_handler *next;
     void (*function)(void *argument);
     void (*function_of_status)(int status, void *argument);
-    void *argument;
+    void *argument, *object;
 };
 
 /* Not zero while ranks run. A child made by vfork() can be told from the job by this alone. */
@@ -57,8 +59,34 @@ EXPORTED int __cxa_atexit(void (*function)(void *), void *argument, void *object
 {
     if (!belongs_to_rank((const void *)function, object))
         return REAL(__cxa_atexit)(function, argument, object);
-    return add_handler(&libc_state_in_use()->exit_handlers,
-                       (struct exit_handler){.function = function, .argument = argument});
+    return add_handler(
+        &libc_state_in_use()->exit_handlers,
+        (struct exit_handler){.function = function, .argument = argument, .object = object});
+}
+
+/* A library's last destructor calls this, for the handlers that it has left. */
+EXPORTED void __cxa_finalize(void *object)
+{
+    if (!object || !objects_keep_private(object)) {
+        REAL(__cxa_finalize)(object);
+        return;
+    }
+    if (!process_loaded || !process_loaded->libc)
+        return;
+
+    struct exit_handler *chosen = NULL;
+    struct exit_handler **end = &chosen;
+    for (struct exit_handler **link = &process_loaded->libc->exit_handlers; *link;) {
+        if ((*link)->object != object) {
+            link = &(*link)->next;
+            continue;
+        }
+        *end = *link;
+        *link = (*end)->next;
+        end = &(*end)->next;
+    }
+    *end = NULL;
+    run_handlers(&chosen, 0);
 }
 
 EXPORTED int on_exit(void (*function)(int, void *), void *argument)
@@ -90,7 +118,7 @@ static struct process *exiting_rank(int status)
 {
     struct process *self = process_running();
 
-    if (getpid() != job)
+    if (REAL(getpid)() != job)
         return NULL;
     if (self)
         return self;
@@ -102,6 +130,8 @@ static struct process *exiting_rank(int status)
 static _Noreturn void end(struct process *self, int status)
 {
     burst_interrupt();
+    thread_catch_up(&self->thread);
+    alarm_cancel(self);
     process_end(self, status);
 }
 
@@ -117,6 +147,8 @@ static void clean_up(int status)
     if (!process_loaded || process_loaded->has_run_destructors)
         return;
     process_loaded->has_run_destructors = true;
+    if (plugins_exist)
+        plugins_close_all();
     if (settings.privatize || is_last)
         objects_finalise_private();
 }
@@ -170,7 +202,7 @@ EXPORTED void _Exit(int status)
 
 static void divert_real_exit(int status, void *unused)
 {
-    if (getpid() != job)
+    if (REAL(getpid)() != job)
         return;
     REAL(on_exit)(divert_real_exit, unused);
     exit_rank(status);
@@ -178,7 +210,7 @@ static void divert_real_exit(int status, void *unused)
 
 void exits_start(void)
 {
-    job = getpid();
+    job = REAL(getpid)();
     REAL(on_exit)(divert_real_exit, NULL);
 }
 

@@ -1,6 +1,9 @@
 /* Files, through which ranks can see each other's doings. */
 #include "libc/stand_in.h"
 
+#include "libc/descriptors.h"
+#include "libc/identity.h"
+
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -17,7 +20,7 @@ static int open_in(int folder, const char *path, int flags, va_list arguments)
     mode_t mode = has_mode ? va_arg(arguments, mode_t) : 0;
 
     take_turn();
-    return REAL(openat)(folder, path, flags, mode);
+    return descriptors_renumber(REAL(openat)(folder, identity_real_path(path), flags, mode));
 }
 
 #define OPENER(name, parameters, folder)                                                           \
@@ -37,10 +40,16 @@ OPENER(openat64, (int folder, const char *path, int flags, ...), folder)
 
 IN_TURN(int, __open_2, (const char *path, int flags), (path, flags))
 IN_TURN(int, __open64_2, (const char *path, int flags), (path, flags))
-IN_TURN(int, creat, (const char *path, mode_t mode), (path, mode))
-IN_TURN(FILE *, fopen, (const char *path, const char *mode), (path, mode))
-IN_TURN(FILE *, fopen64, (const char *path, const char *mode), (path, mode))
-IN_TURN(DIR *, opendir, (const char *path), (path))
+
+EXPORTED int creat(const char *path, mode_t mode)
+{
+    take_turn();
+    return descriptors_renumber(REAL(creat)(path, mode));
+}
+
+IN_TURN(FILE *, fopen, (const char *path, const char *mode), (identity_real_path(path), mode))
+IN_TURN(FILE *, fopen64, (const char *path, const char *mode), (identity_real_path(path), mode))
+IN_TURN(DIR *, opendir, (const char *path), (identity_real_path(path)))
 IN_TURN(int, access, (const char *path, int mode), (path, mode))
 IN_TURN(int, mkdir, (const char *path, mode_t mode), (path, mode))
 IN_TURN(int, rmdir, (const char *path), (path))

@@ -1,9 +1,11 @@
 /* Output, which appears in the order of simulated time. */
 #include "libc/stand_in.h"
 
-#include "base/message.h"
+#include "process/console.h"
+#include "process/workers.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -14,6 +16,7 @@ int __dprintf_chk(int file, int level, const char *format, ...);
 int __vprintf_chk(int level, const char *format, va_list arguments);
 int __vfprintf_chk(FILE *stream, int level, const char *format, va_list arguments);
 int __vdprintf_chk(int file, int level, const char *format, va_list arguments);
+int __vasprintf_chk(char **text, int level, const char *format, va_list arguments);
 
 static struct {
     const struct process *writer;
@@ -25,11 +28,11 @@ static void take_turn_to_print(int last_character)
 {
     const struct process *self = process_running();
 
-    if (!self || !self->in_program)
+    /* In a parallel region the order of output is free, and a switch would cost much. */
+    if (!self || !self->in_program || workers_are_busy(process_current))
         return;
     if (unfinished_line.writer != self || unfinished_line.clock != self->thread.clock)
         take_turn();
-    erase_passing_line();
     unfinished_line.writer = last_character == '\n' ? NULL : self;
     unfinished_line.clock = self->thread.clock;
 }
@@ -57,12 +60,21 @@ static void before_text(const FILE *stream, const char *text)
         take_turn_to_print(last_of(text, strlen(text)));
 }
 
-static void before_bytes(int file, const void *bytes, size_t length)
+/* A child process may have put anything there. */
+static bool is_console(int file)
 {
-    if (file == STDOUT_FILENO || file == STDERR_FILENO)
-        take_turn_to_print(last_of(bytes, length));
-    else
+    return (file == STDOUT_FILENO || file == STDERR_FILENO) && console_routes[file] &&
+           !in_forked_child;
+}
+
+static ssize_t write_bytes(int file, const void *bytes, size_t length)
+{
+    if (!is_console(file)) {
         take_turn();
+        return REAL(write)(file, bytes, length);
+    }
+    take_turn_to_print(last_of(bytes, length));
+    return console_write(file, bytes, length) && console_flush() ? (ssize_t)length : -1;
 }
 
 static int print(FILE *stream, int level, const char *format, va_list arguments)
@@ -73,20 +85,15 @@ static int print(FILE *stream, int level, const char *format, va_list arguments)
 
 static int print_to_file(int file, int level, const char *format, va_list arguments)
 {
-    before_bytes(file, format, strlen(format));
-    return REAL(__vdprintf_chk)(file, level, format, arguments);
-}
+    char *text = NULL;
+    int length = __vasprintf_chk(&text, level, format, arguments);
 
-/* At level 0 the checking functions are the plain ones. */
-#define PRINTER(name, parameters, printer, target, level)                                          \
-    EXPORTED int name parameters                                                                   \
-    {                                                                                              \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        int length = printer(target, level, format, arguments);                                    \
-        va_end(arguments);                                                                         \
-        return length;                                                                             \
-    }
+    if (length < 0)
+        return length;
+    length = (int)write_bytes(file, text, (size_t)length);
+    free(text);
+    return length;
+}
 
 PRINTER(printf, (const char *format, ...), print, stdout, 0)
 PRINTER(fprintf, (FILE * stream, const char *format, ...), print, stream, 0)
@@ -172,8 +179,21 @@ EXPORTED size_t fwrite(const void *items, size_t size, size_t count, FILE *strea
 
 EXPORTED ssize_t write(int file, const void *bytes, size_t length)
 {
-    before_bytes(file, bytes, length);
-    return REAL(write)(file, bytes, length);
+    return write_bytes(file, bytes, length);
 }
 
-IN_TURN(ssize_t, writev, (int file, const struct iovec *parts, int count), (file, parts, count))
+EXPORTED ssize_t writev(int file, const struct iovec *parts, int count)
+{
+    ssize_t total = 0;
+
+    if (!is_console(file)) {
+        take_turn();
+        return REAL(writev)(file, parts, count);
+    }
+    for (int i = 0; i < count; i++) {
+        if (write_bytes(file, parts[i].iov_base, parts[i].iov_len) < 0)
+            return -1;
+        total += (ssize_t)parts[i].iov_len;
+    }
+    return total;
+}

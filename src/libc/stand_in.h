@@ -17,6 +17,20 @@
 #include "process/life.h"
 #include "process/real.h"
 
+#include <errno.h>
+
+/* False in the program's other threads, in a child of fork(), and before the ranks start. */
+static inline bool is_main_thread_of_rank(void)
+{
+    return on_simulation_thread && process_loaded;
+}
+
+static inline int fail_with(int error)
+{
+    errno = error;
+    return -1;
+}
+
 /* Before anything that the world outside can see: lets ranks that are earlier in time go first. */
 static inline void take_turn(void)
 {
@@ -33,6 +47,17 @@ static inline void take_turn(void)
     {                                                                                              \
         take_turn();                                                                               \
         return REAL(name) arguments; /* NOLINT(bugprone-macro-parentheses) */                      \
+    }
+
+/* Defines a function like printf(). At level 0 the checking functions are the plain ones. */
+#define PRINTER(name, parameters, printer, target, level)                                          \
+    EXPORTED int name parameters                                                                   \
+    {                                                                                              \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        int length = printer(target, level, format, arguments);                                    \
+        va_end(arguments);                                                                         \
+        return length;                                                                             \
     }
 
 #endif

@@ -1,76 +1,64 @@
 /* The standard streams, which ranks share: rank 0 alone reads, and none may spoil them. */
 #include "libc/stand_in.h"
 
+#include "libc/descriptors.h"
+#include "process/console.h"
+
+#include <stdio_ext.h>
 #include <unistd.h>
 
-ssize_t __read_chk(int file, void *bytes, size_t length, size_t room);
-
-static bool has_company(void)
+static bool is_output(const FILE *stream)
 {
-    return on_simulation_thread && process_current && process_count() > 1;
+    return stream == console_output || stream == console_errors;
 }
 
-static bool reads_nothing_from(int file)
+/* The stream itself stays, for the other ranks, and C++'s streams, which hold on to it. */
+static int redirect(FILE *stream, int source)
 {
-    return file == STDIN_FILENO && process_loaded && process_loaded->index != 0;
-}
+    int standard = libc_standard_descriptor(stream);
 
-EXPORTED ssize_t read(int file, void *bytes, size_t length)
-{
-    return reads_nothing_from(file) ? 0 : REAL(read)(file, bytes, length);
-}
-
-EXPORTED ssize_t __read_chk(int file, void *bytes, size_t length, size_t room)
-{
-    return reads_nothing_from(file) ? 0 : REAL(__read_chk)(file, bytes, length, room);
-}
-
-EXPORTED int close(int file)
-{
-    if (file >= STDIN_FILENO && file <= STDERR_FILENO && has_company())
-        return 0;
-    return REAL(close)(file);
-}
-
-/* Gives the rank a stream of its own in place of a standard one. */
-static void replace(const FILE *stream, FILE *input, FILE *output)
-{
-    if (stream == stdin)
-        stdin = input;
-    else if (stream == stdout)
-        stdout = output;
-    else if (stream == stderr)
-        stderr = output;
+    if (standard == STDIN_FILENO)
+        __fpurge(stream);
+    else
+        REAL(fflush)(stream);
+    clearerr(stream);
+    if (descriptors_are_private())
+        return descriptors_redirect(source, standard);
+    return source < 0 ? REAL(close)(standard) : REAL(dup2)(source, standard);
 }
 
 EXPORTED int fclose(FILE *stream)
 {
     take_turn();
-    if (!libc_stream_is_shared(stream) || !has_company())
+    if (libc_standard_descriptor(stream) < 0)
         return REAL(fclose)(stream);
-    replace(stream, libc_empty_input(), libc_discarded_output());
-    return REAL(fflush)(stream);
+    return redirect(stream, -1) < 0 ? EOF : 0;
 }
 
 EXPORTED int fflush(FILE *stream)
 {
-    if (stream && stream != stdout && stream != stderr)
+    if (stream && !is_output(stream)) {
         take_turn();
-    return REAL(fflush)(stream);
+        return REAL(fflush)(stream);
+    }
+    return REAL(fflush)(stream) == 0 && console_flush() ? 0 : EOF;
 }
 
 static FILE *reopen(const char *path, const char *mode, FILE *stream)
 {
     take_turn();
-    if (!libc_stream_is_shared(stream) || !has_company())
+    if (libc_standard_descriptor(stream) < 0)
         return REAL(freopen)(path, mode, stream);
     if (!path)
         return stream;
 
-    FILE *own = REAL(fopen)(path, mode);
-    if (own)
-        replace(stream, own, own);
-    return own;
+    FILE *file = REAL(fopen)(path, mode);
+    if (!file)
+        return NULL;
+
+    int result = redirect(stream, fileno(file));
+    REAL(fclose)(file);
+    return result < 0 ? NULL : stream;
 }
 
 EXPORTED FILE *freopen(const char *path, const char *mode, FILE *stream)
@@ -83,13 +71,14 @@ EXPORTED FILE *freopen64(const char *path, const char *mode, FILE *stream)
     return reopen(path, mode, stream);
 }
 
-/*
- * The program's buffer is never used: it may be a global, and so be swapped out when the stream is
- * flushed. Each rank would also undo the others' choice for a shared stream, which is harmless.
- */
+/* The program's buffer is never used: it may be a global, and be swapped out at the next flush. */
 static int choose_buffering(FILE *stream, int mode)
 {
-    return REAL(setvbuf)(stream, NULL, mode, BUFSIZ);
+    if (!is_output(stream))
+        return REAL(setvbuf)(stream, NULL, mode, BUFSIZ);
+    if (mode != _IOFBF)
+        console_stop_buffering();
+    return stream == console_output && mode == _IONBF ? REAL(setvbuf)(stream, NULL, mode, 0) : 0;
 }
 
 EXPORTED int setvbuf(FILE *stream, char *buffer, int mode, size_t size)
@@ -107,4 +96,9 @@ EXPORTED void setbuffer(FILE *stream, char *buffer, size_t size)
 {
     (void)size;
     choose_buffering(stream, buffer ? _IOFBF : _IONBF);
+}
+
+EXPORTED void setlinebuf(FILE *stream)
+{
+    choose_buffering(stream, _IOLBF);
 }

@@ -22,6 +22,7 @@ include %D%/comm/local.mk
 include %D%/datatype/local.mk
 include %D%/dynamic/local.mk
 include %D%/io/local.mk
+include %D%/mismatch/local.mk
 include %D%/p2p/local.mk
 include %D%/rma/local.mk
 include %D%/tool/local.mk

@@ -24,9 +24,9 @@ void observers_add(struct observer *observer)
     *end = observer;
 }
 
-void tell_call_begun(struct rank *rank, const char *name, const void *return_address)
+void tell_call_begun(struct rank *rank, const char *name, uintptr_t site)
 {
-    TELL_ALL(call_begun, rank, name, (uintptr_t)return_address - 1);
+    TELL_ALL(call_begun, rank, name, site);
 }
 
 void tell_call_ended(struct rank *rank)

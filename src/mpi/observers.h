@@ -59,7 +59,7 @@ void observers_add(struct observer *observer);
 /* As in OBSERVE(call_ended(self)). The arguments are not evaluated unless someone listens. */
 #define OBSERVE(event) (UNLIKELY(observers) ? tell_##event : (void)0)
 
-COLD void tell_call_begun(struct rank *rank, const char *name, const void *return_address);
+COLD void tell_call_begun(struct rank *rank, const char *name, uintptr_t site);
 COLD void tell_call_ended(struct rank *rank);
 COLD void tell_rank_ended(struct rank *rank);
 COLD void tell_part_added(const struct request *whole, const struct request *part);

@@ -6,6 +6,7 @@
 #include "mpi/world.h"
 #include "observe/backtrace.h"
 #include "process/life.h"
+#include "process/real.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -23,7 +24,6 @@ enum {
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
-static pid_t job;
 static volatile sig_atomic_t crash_status;
 
 static uintptr_t stack_pointer(const ucontext_t *registers)
@@ -85,16 +85,16 @@ static void give_up(int number)
 
 static void on_crash(int number, siginfo_t *cause, void *registers)
 {
-    if (getpid() != job) {
-        signal(number, SIG_DFL);
-        raise(number);
+    if (REAL(getpid)() != job_pid) {
+        REAL(signal)(number, SIG_DFL);
+        REAL(raise)(number);
         return;
     }
     if (crash_status)
         give_up(number);
     crash_status = SIGNALLED_STATUS + number;
-    signal(SIGALRM, give_up);
-    alarm(MOST_SECONDS_TO_REPORT);
+    REAL(signal)(SIGALRM, give_up);
+    REAL(alarm)(MOST_SECONDS_TO_REPORT);
 
     /* No stand-in may switch ranks from here on. */
     if (process_current)
@@ -110,8 +110,7 @@ void crashes_watch(void)
     struct sigaction action = {.sa_sigaction = on_crash,
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
 
-    job = getpid();
     sigaltstack(&stack, NULL);
     for (size_t i = 0; i < LENGTH_OF(fatal_signals); i++)
-        sigaction(fatal_signals[i], &action, NULL);
+        REAL(sigaction)(fatal_signals[i], &action, NULL);
 }

@@ -1,13 +1,14 @@
 #include "observe/library.h"
 
 #include "base/message.h"
+#include "process/real.h"
 
 #include <dlfcn.h>
 #include <string.h>
 
 bool library_load(const char *soname, const struct import *imports, size_t count)
 {
-    void *library = dlopen(soname, RTLD_NOW | RTLD_LOCAL);
+    void *library = REAL(dlopen)(soname, RTLD_NOW | RTLD_LOCAL);
     size_t found = 0;
 
     for (; library && found < count; found++) {

@@ -3,5 +3,6 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/backtrace.c %D%/backtrace.h \
 	%D%/crash.c %D%/crash.h \
 	%D%/deadlock.c %D%/deadlock.h \
+	%D%/debugger.c %D%/debugger.h \
 	%D%/library.c %D%/library.h \
 	%D%/source.c %D%/source.h

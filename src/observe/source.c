@@ -3,6 +3,7 @@
 #include "base/compiler.h"
 #include "base/map.h"
 #include "observe/library.h"
+#include "process/life.h"
 
 #include <dlfcn.h>
 #include <dwarf.h>
@@ -60,7 +61,7 @@ static Dwfl *open_session(void)
 
     Dwfl *session = dw.dwfl_begin(&callbacks);
     if (session) {
-        dw.dwfl_linux_proc_report(session, getpid());
+        dw.dwfl_linux_proc_report(session, job_pid);
         dw.dwfl_report_end(session, NULL, NULL);
     }
     return session;

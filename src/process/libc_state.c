@@ -8,13 +8,18 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct libc_state first_state;
-static struct libc_variables initial;
-static FILE *job_input, *discarded_output;
+static struct libc_state job_state, first_state;
+static const struct libc_variables *const initial = &job_state.variables;
+static FILE *job_input;
+
+static struct {
+    libc_swapper **items;
+    size_t count, capacity;
+} swappers;
 
 static struct libc_variables read_variables(void)
 {
-    return (struct libc_variables){stdin, stdout, stderr, optarg, optind, opterr, optopt};
+    return (struct libc_variables){stdin, stdout, stderr, environ, optarg, optind, opterr, optopt};
 }
 
 static void write_variables(const struct libc_variables *variables)
@@ -22,6 +27,7 @@ static void write_variables(const struct libc_variables *variables)
     stdin = variables->input;
     stdout = variables->output;
     stderr = variables->errors;
+    environ = variables->environment;
     optarg = variables->option_argument;
     optind = variables->option_index;
     opterr = variables->option_errors;
@@ -30,65 +36,90 @@ static void write_variables(const struct libc_variables *variables)
 
 static bool variables_are_initial(void)
 {
-    return stdin == initial.input && stdout == initial.output && stderr == initial.errors &&
-           optarg == initial.option_argument && optind == initial.option_index &&
-           opterr == initial.option_errors && optopt == initial.option_letter;
+    return stdin == initial->input && stdout == initial->output && stderr == initial->errors &&
+           environ == initial->environment && optarg == initial->option_argument &&
+           optind == initial->option_index && opterr == initial->option_errors &&
+           optopt == initial->option_letter;
 }
 
-static struct libc_state *state_of(struct process *process)
+struct libc_state *libc_state_of(struct process *process)
 {
-    if (!process->libc)
+    if (!process->libc) {
         process->libc = allocate_zeroed(1, sizeof *process->libc);
+        process->libc->variables = *initial;
+    }
     return process->libc;
 }
 
 struct libc_state *libc_state_in_use(void)
 {
-    return process_loaded ? state_of(process_loaded) : &first_state;
+    return process_loaded ? libc_state_of(process_loaded) : &first_state;
 }
 
 void libc_state_snapshot(void)
 {
-    initial = read_variables();
+    job_state.variables = read_variables();
     job_input = stdin;
-}
-
-static FILE *open_null_device(const char *mode)
-{
-    FILE *stream = REAL(fopen)("/dev/null", mode);
-
-    if (!stream)
-        die("cannot open /dev/null: %s", strerror(errno));
-    return stream;
 }
 
 void libc_state_adopt(struct process *first)
 {
     first->libc = &first_state;
-    initial.input = open_null_device("re");
+    /* What constructors have set so far is the job's, so nobody may change that array again. */
+    job_state.environment = first_state.environment;
+    first_state.environment = NULL;
+    job_state.variables.environment = environ;
+    job_state.variables.input = REAL(fopen)("/dev/null", "re");
+    if (!initial->input)
+        die("cannot open /dev/null: %s", strerror(errno));
 }
 
-void libc_state_swap(struct process *loaded, const struct process *next)
+static COLD void swap_whole(struct libc_state *leaving, const struct libc_state *entering)
 {
+    int own_errno = errno;
+
+    leaving->variables = read_variables();
+    write_variables(&entering->variables);
+    for (size_t i = 0; i < swappers.count; i++)
+        swappers.items[i](leaving, entering);
+    errno = own_errno;
+}
+
+void libc_state_swap(struct process *loaded, struct process *next)
+{
+    if (UNLIKELY(swappers.count)) {
+        swap_whole(libc_state_of(loaded), libc_state_of(next));
+        return;
+    }
     if (loaded->libc || UNLIKELY(!variables_are_initial()))
-        state_of(loaded)->variables = read_variables();
-    write_variables(next->libc ? &next->libc->variables : &initial);
+        libc_state_of(loaded)->variables = read_variables();
+    write_variables(next->libc ? &next->libc->variables : initial);
+}
+
+void libc_state_on_swap(libc_swapper *swapper)
+{
+    for (size_t i = 0; i < swappers.count; i++)
+        if (swappers.items[i] == swapper)
+            return;
+    swappers.items = make_room(swappers.items, swappers.count, &swappers.capacity, sizeof swapper);
+    swappers.items[swappers.count++] = swapper;
+}
+
+void libc_state_set_aside(void)
+{
+    swap_whole(libc_state_in_use(), &job_state);
 }
 
 FILE *libc_empty_input(void)
 {
-    return initial.input;
+    return initial->input;
 }
 
-FILE *libc_discarded_output(void)
+int libc_standard_descriptor(const FILE *stream)
 {
-    if (!discarded_output)
-        discarded_output = open_null_device("we");
-    return discarded_output;
-}
-
-bool libc_stream_is_shared(const FILE *stream)
-{
-    return stream == job_input || stream == initial.input || stream == initial.output ||
-           stream == initial.errors || stream == discarded_output;
+    if (stream == job_input || stream == initial->input)
+        return STDIN_FILENO;
+    if (stream == initial->output)
+        return STDOUT_FILENO;
+    return stream == initial->errors ? STDERR_FILENO : -1;
 }

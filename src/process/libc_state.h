@@ -4,16 +4,19 @@
 
 #include "process/process.h"
 
+#include <locale.h>
 #include <stdio.h>
+#include <sys/types.h>
 
 /* The library's public variables, which the program reads and writes directly. */
 struct libc_variables {
     FILE *input, *output, *errors;
+    char **environment;
     char *option_argument;
     int option_index, option_errors, option_letter;
 };
 
-/* Each pointer is NULL until the stand-in that owns it needs it. */
+/* Each field belongs to one file. It is zero until that needs it, and zero means "as the job's". */
 struct libc_state {
     struct libc_variables variables; /* while another process is loaded */
     struct exit_handler *exit_handlers, *thread_exit_handlers, *quick_exit_handlers;
@@ -21,9 +24,27 @@ struct libc_state {
     struct option_scan *option_scan;
     char *next_token;
     char **long_arguments;
+    struct environment *environment;
+    struct directory *directory;
+    mode_t umask_change; /* the bits in which it differs from the job's */
+    const char *locale;
+    locale_t thread_locale;
+    struct results *results;
+    double clock_at_last_turn; /* when it last gave way after many readings */
+    double overlapped_seconds; /* of CPU time, beyond its flops, by its threads at the same time */
+    struct held_lines *held_lines;
+    struct descriptors *descriptors;
+    struct signals *signals;
+    struct alarm *alarm;
+    struct thread_keys *thread_keys;
+    struct roster *workers;
+    struct plugin_use *plugins;
 };
 
-/* That of the loaded process, made if need be. Before the launch, that of the first to be. */
+/* Made if need be. */
+struct libc_state *libc_state_of(struct process *process);
+
+/* That of the loaded process. Before the launch, that of the first to be. */
 struct libc_state *libc_state_in_use(void);
 
 /* Notes the library's variables before any constructor can change them. */
@@ -32,13 +53,22 @@ void libc_state_snapshot(void);
 /* Hands to the first process what constructors have made so far. */
 void libc_state_adopt(struct process *first);
 
-void libc_state_swap(struct process *loaded, const struct process *next);
+void libc_state_swap(struct process *loaded, struct process *next);
 
-/* Streams that are at their end, and that discard. They stay open. */
+/*
+ * For state that the kernel or the library holds. Stand-ins ask for this when a process first
+ * changes such state, so that other jobs pay nothing for it. Asking again does nothing.
+ */
+typedef void libc_swapper(struct libc_state *leaving, const struct libc_state *entering);
+void libc_state_on_swap(libc_swapper *swapper);
+
+/* From now on the working directory, locale and so on are those that the job started with. */
+void libc_state_set_aside(void);
+
+/* A stream that is at its end. It stays open. */
 FILE *libc_empty_input(void);
-FILE *libc_discarded_output(void);
 
-/* Whether other processes may be using the stream. */
-bool libc_stream_is_shared(const FILE *stream);
+/* 0, 1 or 2 for a standard stream, which other processes may be using too. Else -1. */
+int libc_standard_descriptor(const FILE *stream);
 
 #endif

@@ -4,8 +4,14 @@
 
 #include "process/process.h"
 
+#include <sys/types.h>
+
 /* False in the program's own kernel threads, and in a child made by fork(). */
 extern _Thread_local bool on_simulation_thread __attribute__((tls_model("initial-exec")));
+
+/* The real process, and whether this is a copy of it that a rank has made with fork(). */
+extern pid_t job_pid;
+extern bool in_forked_child;
 
 /* What each process runs, with its own copy of the arguments. It ends with process_end(). */
 extern void (*process_program)(struct process *self, int argc, char **argv);

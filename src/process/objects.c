@@ -18,19 +18,22 @@ enum {
     RESERVED_CALL_SLOTS = 3 /* the loader's, at the start of .got.plt */
 };
 
-/* These serve the whole job, or own kernel threads, which go on running while ranks switch. */
+#define SANITIZERS "libasan.so", "libubsan.so", "liblsan.so", "libtsan.so", "libclang_rt."
+
+const char *const sanitizer_libraries[] = {SANITIZERS, NULL};
+
+/* These serve the whole job. */
 static const char *const shared_libraries[] = {
     /* glibc and the compilers' support */
     "ld-linux", "linux-vdso", "libc.so", "libm.so", "libmvec.so", "libdl.so", "libpthread.so",
     "librt.so", "libutil.so", "libresolv.so", "libanl.so", "libgcc_s.so", "libatomic.so",
     /* sanitizers and allocators */
-    "libasan.so", "libubsan.so", "liblsan.so", "libtsan.so", "libclang_rt.", "libjemalloc",
-    "libtcmalloc", "libmimalloc",
-    /* thread pools */
-    "libgomp", "libomp.so", "libiomp5", "libtbb", "libopenblas", "libblis", "libmkl_", NULL};
+    SANITIZERS, "libjemalloc", "libtcmalloc", "libmimalloc",
+    /* linear algebra, which keeps large buffers and no results */
+    "libopenblas", "libblis", "libmkl_", NULL};
 
 static struct {
-    struct object *items;
+    struct object **items;
     size_t count, capacity;
 } all;
 
@@ -79,12 +82,11 @@ static const char *without_folder(const char *path)
     return slash ? slash + 1 : path;
 }
 
-static int note_object(struct dl_phdr_info *elf, size_t size, void *unused)
+static struct object describe(const struct dl_phdr_info *elf)
 {
     struct object object = {
         .elf = *elf, .name = without_folder(elf->dlpi_name), .extent = {UINTPTR_MAX, 0}};
 
-    (void)size, (void)unused;
     for (int i = 0; i < elf->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &elf->dlpi_phdr[i];
         uintptr_t start = elf->dlpi_addr + header->p_vaddr;
@@ -101,9 +103,19 @@ static int note_object(struct dl_phdr_info *elf, size_t size, void *unused)
     object.preinit_array = dynamic_range(&object, DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ);
     object.init_array = dynamic_range(&object, DT_INIT_ARRAY, DT_INIT_ARRAYSZ);
     object.fini_array = dynamic_range(&object, DT_FINI_ARRAY, DT_FINI_ARRAYSZ);
+    return object;
+}
 
+static struct object *keep(struct object object)
+{
     all.items = make_room(all.items, all.count, &all.capacity, sizeof *all.items);
-    all.items[all.count++] = object;
+    return all.items[all.count++] = duplicate(&object, 1, sizeof object);
+}
+
+static int note_object(struct dl_phdr_info *elf, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    keep(describe(elf));
     return 0;
 }
 
@@ -123,7 +135,7 @@ static bool answers_to(const struct object *object, const char *name)
            (soname && strcmp(dynamic_text(object, soname), name) == 0);
 }
 
-static bool needs(const struct object *user, const struct object *library)
+bool object_needs(const struct object *user, const struct object *library)
 {
     for (const ElfW(Dyn) *entry = user->dynamic; entry && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == DT_NEEDED && answers_to(library, dynamic_text(user, entry->d_un.d_val)))
@@ -141,8 +153,9 @@ static void make_private(struct object *object)
         return;
     object->is_private = true;
     for (size_t i = all.count - 1; i > 0; i--)
-        if (needs(object, &all.items[i]) || (object == all.items && needs(&all.items[i], ours)))
-            make_private(&all.items[i]);
+        if (object_needs(object, all.items[i]) ||
+            (object == all.items[0] && object_needs(all.items[i], ours)))
+            make_private(all.items[i]);
     private.items[private.count++] = object;
 }
 
@@ -151,10 +164,18 @@ void objects_survey(void)
     dl_iterate_phdr(note_object, NULL);
     ours = object_at(&ours);
     for (size_t i = 0; i < all.count; i++)
-        if (text_after(all.items[i].name, "liborrery_fortran."))
-            our_fortran = &all.items[i];
+        if (text_after(all.items[i]->name, "liborrery_fortran."))
+            our_fortran = all.items[i];
     private.items = allocate(all.count, sizeof *private.items);
-    make_private(&all.items[0]);
+    make_private(all.items[0]);
+}
+
+struct object *objects_add_private(const struct dl_phdr_info *elf)
+{
+    struct object object = describe(elf);
+
+    object.is_private = true;
+    return object_is_among(&object, shared_libraries) ? NULL : keep(object);
 }
 
 size_t objects_private_count(void)
@@ -170,8 +191,8 @@ const struct object *objects_private(size_t index)
 const struct object *object_at(const void *address)
 {
     for (size_t i = 0; i < all.count; i++)
-        if (range_holds(all.items[i].extent, (uintptr_t)address))
-            return &all.items[i];
+        if (range_holds(all.items[i]->extent, (uintptr_t)address))
+            return all.items[i];
     return NULL;
 }
 
@@ -232,20 +253,20 @@ static bool defines(const struct object *library, const char *name)
 
 bool objects_program_exports(const char *name)
 {
-    return defines(&all.items[0], name);
+    return defines(all.items[0], name);
 }
 
 static bool belongs_to_private_library(const char *name)
 {
     for (size_t i = 1; i < all.count; i++)
-        if (defines(&all.items[i], name))
-            return all.items[i].is_private;
+        if (defines(all.items[i], name))
+            return all.items[i]->is_private;
     return true;
 }
 
 void objects_each_moved_variable(void (*visit)(struct range variable, bool is_private))
 {
-    const struct object *program = &all.items[0];
+    const struct object *program = all.items[0];
     struct range table = dynamic_range(program, DT_RELA, DT_RELASZ);
 
     for (uintptr_t at = table.start; at && at < table.end; at += sizeof(ElfW(Rela))) {
@@ -265,19 +286,22 @@ static void run_constructors(struct range array, int argc, char **argv)
         (*(void (**)(int, char **, char **))at)(argc, argv, environ);
 }
 
+void object_initialise(const struct object *object, int argc, char **argv)
+{
+    if (object->init)
+        object->init(argc, argv, environ);
+    run_constructors(object->init_array, argc, argv);
+}
+
 void objects_initialise(bool is_first_process, int argc, char **argv)
 {
     if (!is_first_process)
-        run_constructors(all.items[0].preinit_array, argc, argv);
-    for (size_t i = is_first_process ? private.count - 1 : 0; i < private.count; i++) {
-        const struct object *object = private.items[i];
-        if (object->init)
-            object->init(argc, argv, environ);
-        run_constructors(object->init_array, argc, argv);
-    }
+        run_constructors(all.items[0]->preinit_array, argc, argv);
+    for (size_t i = is_first_process ? private.count - 1 : 0; i < private.count; i++)
+        object_initialise(private.items[i], argc, argv);
 }
 
-static void finalise(const struct object *object)
+void object_finalise(const struct object *object)
 {
     for (uintptr_t at = object->fini_array.end; at > object->fini_array.start; at -= sizeof(void *))
         (*(void (**)(void))(at - sizeof(void *)))();
@@ -288,14 +312,14 @@ static void finalise(const struct object *object)
 void objects_finalise_private(void)
 {
     for (size_t i = private.count; i > 0; i--)
-        finalise(private.items[i - 1]);
+        object_finalise(private.items[i - 1]);
 }
 
 void objects_finalise_shared(void)
 {
     /* Ours first, as it uses the others. */
-    finalise(ours);
+    object_finalise(ours);
     for (size_t i = 0; i < all.count; i++)
-        if (!all.items[i].is_private && &all.items[i] != ours)
-            finalise(&all.items[i]);
+        if (!all.items[i]->is_private && all.items[i] != ours)
+            object_finalise(all.items[i]);
 }

@@ -1,5 +1,4 @@
-/* The ELF objects that were loaded with the program, and which of them each process has to itself.
- */
+/* The ELF objects of the program, and which of them each process has to itself. */
 #ifndef ORRERY_PROCESS_OBJECTS_H
 #define ORRERY_PROCESS_OBJECTS_H
 
@@ -32,11 +31,14 @@ struct object {
 /* Call it once, before any constructor of the program or of its libraries has run. */
 void objects_survey(void);
 
-/* The private objects, each after those that it needs. The program comes last. */
+/* Notes an object that dlopen() has added for good. NULL if it is one that all processes share. */
+struct object *objects_add_private(const struct dl_phdr_info *elf);
+
+/* The private objects that came with the program, each after those that it needs. It is last. */
 size_t objects_private_count(void);
 const struct object *objects_private(size_t index);
 
-/* NULL for an address in none of them, as in a library that dlopen() added. */
+/* NULL for an address in none of them, as in a shared library that dlopen() added. */
 const struct object *object_at(const void *address);
 bool objects_keep_private(const void *address);
 bool objects_is_ours(const void *address);
@@ -46,6 +48,10 @@ bool objects_program_exports(const char *name);
 
 /* Whether the object's name starts with one of these, of which the last is NULL. */
 bool object_is_among(const struct object *object, const char *const *prefixes);
+
+extern const char *const sanitizer_libraries[];
+
+bool object_needs(const struct object *user, const struct object *library);
 
 /* The slots through which the object calls other objects' functions. May be empty. */
 struct range object_call_slots(const struct object *object);
@@ -58,6 +64,9 @@ void objects_each_moved_variable(void (*visit)(struct range variable, bool is_pr
  * gets only the rest.
  */
 void objects_initialise(bool is_first_process, int argc, char **argv);
+
+void object_initialise(const struct object *object, int argc, char **argv);
+void object_finalise(const struct object *object);
 
 /* Run the destructors of the private objects, and of the others. */
 void objects_finalise_private(void);

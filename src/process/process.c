@@ -2,14 +2,18 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
+#include "process/console.h"
 #include "process/libc_state.h"
 #include "process/life.h"
 #include "process/objects.h"
+#include "process/real.h"
+#include "process/workers.h"
 
 #include <alloca.h>
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     /* Longer arguments go to the heap, so that a small program stays within one page of stack. */
@@ -28,6 +32,8 @@ struct launch {
 
 struct process *process_current, *process_loaded;
 _Thread_local bool on_simulation_thread;
+pid_t job_pid;
+bool in_forked_child;
 void (*process_program)(struct process *self, int argc, char **argv);
 void (*process_on_exit)(struct process *self, int status);
 struct process_outcome processes_outcome;
@@ -68,22 +74,22 @@ size_t process_count(void)
 
 bool process_straddles(const void *low, const void *high)
 {
-    for (size_t i = 0; i < segments.count; i++) {
-        uintptr_t start = segments.items[i].start;
-        uintptr_t end = start + segments.items[i].size;
-        if ((uintptr_t)low < end && start < (uintptr_t)high)
-            return (uintptr_t)low < start || end < (uintptr_t)high;
-    }
-    return false;
+    return segments_straddle(&program_image, low, high) ||
+           (UNLIKELY(plugins_exist) && plugins_straddle(low, high));
 }
 
 static void load(struct process *process)
 {
     if (process == process_loaded)
         return;
-    segments_swap(process_loaded->store, process->store);
+    if (UNLIKELY(workers_exist))
+        workers_freeze(process_loaded);
+    console_collect();
+    segments_swap(&program_image, process_loaded->store, process->store);
     libc_state_swap(process_loaded, process);
     process_loaded = process;
+    if (UNLIKELY(workers_exist))
+        workers_thaw(process);
 }
 
 struct process *process_visit(struct process *process)
@@ -153,7 +159,7 @@ void processes_launch(struct process *first, size_t stride, size_t count, const 
         .body = live, .prepare = prepare, .set_aside = set_aside};
     struct launch launch = {(char *)first, stride, launched_count, argc, NULL, 0};
     struct stack_arena stacks = stacks_reserve(count, settings.stack_size);
-    struct store_arena stores = segments_reserve_stores(count);
+    struct store_arena stores = segments_reserve_stores(&program_image, count);
 
     pack_arguments(&launch, argv);
     launches.items = make_room(launches.items, launches.count, &launches.capacity, sizeof launch);
@@ -166,7 +172,7 @@ void processes_launch(struct process *first, size_t stride, size_t count, const 
         process->cpu = cpu_move_in(hosts[i]);
         process->store = stores.start + i * stores.stride;
         if (process_loaded) {
-            segments_fill(process->store);
+            segments_fill(&program_image, process->store);
         } else {
             process_loaded = process;
             libc_state_adopt(process);
@@ -185,6 +191,9 @@ void process_end(struct process *self, int status)
     }
     if (process_on_exit)
         process_on_exit(self, status);
+    if (UNLIKELY(workers_exist))
+        workers_freeze(self);
+    console_end_process();
     processes_outcome.ended_count++;
     processes_outcome.last_end = fmax(processes_outcome.last_end, self->thread.clock);
     thread_exit(&self->thread);
@@ -196,16 +205,19 @@ static void before_fork(void)
     fflush(NULL);
 }
 
-static void in_forked_child(void)
+static void after_fork_in_child(void)
 {
     on_simulation_thread = false;
+    in_forked_child = true;
 }
 
 void processes_boot(void)
 {
     on_simulation_thread = true;
+    job_pid = REAL(getpid)();
     objects_survey();
     segments_snapshot();
+    console_open();
     libc_state_snapshot();
-    pthread_atfork(before_fork, NULL, in_forked_child);
+    pthread_atfork(before_fork, NULL, after_fork_in_child);
 }

@@ -4,6 +4,7 @@
 
 #include "engine/thread.h"
 #include "model/cpu.h"
+#include "process/plugins.h"
 #include "process/segments.h"
 
 #include <stdbool.h>
@@ -19,6 +20,8 @@ struct process {
     bool is_unbenched; /* between smpi_bench_end() and smpi_bench_begin() */
     bool has_slept;    /* since it was last switched to */
     bool has_run_destructors;
+    bool has_signals_due;
+    uint16_t tight_turns;  /* in a row, in which it has done little but read its clock */
     uint16_t readings;     /* of its clock; wraps around */
     uint16_t open_samples; /* how many sampled blocks it is inside */
 
@@ -54,7 +57,9 @@ static inline void *process_locate(const struct process *process, const void *ad
 {
     if (process == process_loaded)
         return (void *)address;
-    return segments_locate(process->store, address);
+
+    void *place = segments_locate(&program_image, process->store, address);
+    return UNLIKELY(plugins_exist) && place == address ? plugins_locate(process, address) : place;
 }
 
 /* Whether [low, high) is neither wholly inside one swapped segment nor wholly outside them all. */

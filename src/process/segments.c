@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/valgrind.h"
 #include "process/objects.h"
 #include "process/real.h"
 
@@ -22,16 +23,10 @@ enum {
     COMPARED_AT_ONCE = 4096,
 };
 
-/* Part of a segment. */
 struct piece_of_data {
     char *address;
     size_t size, offset;
     const char *snapshot; /* only for the parts that do not start as zeros */
-};
-
-struct pieces {
-    struct piece_of_data *items;
-    size_t count, capacity;
 };
 
 struct ranges {
@@ -39,11 +34,10 @@ struct ranges {
     size_t count, capacity;
 };
 
-struct segment_table segments;
+struct image program_image;
 
-static struct pieces copied, moved, initialised;
+static bool is_under_valgrind;
 static struct ranges shared_variables, private_variables;
-static size_t store_size;
 
 /* AddressSanitizer's versions would object to the padding that it puts between globals. */
 static void *(*copy_bytes)(void *, const void *, size_t);
@@ -83,58 +77,59 @@ static uintptr_t page_below(uintptr_t address)
     return address - address % (uintptr_t)getpagesize();
 }
 
-static void take_snapshot(const struct segment *segment, uintptr_t start, uintptr_t end)
+static void take_snapshot(struct image *image, const struct segment *segment, uintptr_t start,
+                          uintptr_t end)
 {
-    struct piece_of_data *piece = add_piece(&initialised, segment, start, end);
+    struct piece_of_data *piece = add_piece(&image->initialised, segment, start, end);
 
     if (piece)
         piece->snapshot = copy_bytes(allocate(piece->size, 1), piece->address, piece->size);
 }
 
 /* Plans how to swap a range that lies in one mapping, leaving out the shared variables. */
-static void plan_swapping(const struct segment *segment, uintptr_t start, uintptr_t end)
+static void plan_swapping(struct image *image, const struct segment *segment, uintptr_t start,
+                          uintptr_t end)
 {
     for (size_t i = 0; i < shared_variables.count && start < end; i++) {
         struct range hole = shared_variables.items[i];
         if (hole.start < end && start < hole.end) {
-            plan_swapping(segment, start, hole.start);
-            plan_swapping(segment, hole.end, end);
+            plan_swapping(image, segment, start, hole.start);
+            plan_swapping(image, segment, hole.end, end);
             return;
         }
     }
     if (end < start + LEAST_MOVED) {
-        add_piece(&copied, segment, start, end);
+        add_piece(&image->copied, segment, start, end);
         return;
     }
-    add_piece(&copied, segment, start, page_above(start));
-    add_piece(&moved, segment, page_above(start), page_below(end));
-    add_piece(&copied, segment, page_below(end), end);
+    add_piece(&image->copied, segment, start, page_above(start));
+    add_piece(&image->moved, segment, page_above(start), page_below(end));
+    add_piece(&image->copied, segment, page_below(end), end);
 }
 
 /* The bytes from `zeros` on start as zeros. */
-static void add_segment(uintptr_t start, uintptr_t zeros, uintptr_t end)
+static void add_segment(struct image *image, uintptr_t start, uintptr_t zeros, uintptr_t end)
 {
-    static size_t capacity;
-
     if (start >= end)
         return;
     bool is_large = end - start >= LEAST_MOVED;
     size_t alignment = is_large ? PAGE_TABLE_REACH : CACHE_LINE;
-    struct segment segment = {start, end - start, store_size + (start - store_size) % alignment};
+    struct segment segment = {start, end - start,
+                              image->store_size + (start - image->store_size) % alignment};
 
-    store_size = segment.offset + segment.size;
-    segments.items = make_room(segments.items, segments.count, &capacity, sizeof segment);
-    segments.items[segments.count++] = segment;
+    image->store_size = segment.offset + segment.size;
+    image->segments = make_room(image->segments, image->count, &image->capacity, sizeof segment);
+    image->segments[image->count++] = segment;
 
     /* The file's pages and the anonymous ones after them are two mappings. */
     uintptr_t boundary = is_large ? MIN(MAX(page_above(zeros), start), end) : end;
-    plan_swapping(&segment, start, boundary);
-    plan_swapping(&segment, boundary, end);
+    plan_swapping(image, &segment, start, boundary);
+    plan_swapping(image, &segment, boundary, end);
 
-    take_snapshot(&segment, start, zeros);
+    take_snapshot(image, &segment, start, zeros);
     for (size_t i = 0; i < private_variables.count; i++)
         if (range_holds((struct range){start, end}, private_variables.items[i].start))
-            take_snapshot(&segment, private_variables.items[i].start,
+            take_snapshot(image, &segment, private_variables.items[i].start,
                           private_variables.items[i].end);
 }
 
@@ -154,7 +149,7 @@ static struct range read_only_after_relocation(const struct dl_phdr_info *elf)
     return (struct range){0, 0};
 }
 
-static void add_segments_of(const struct object *object)
+void segments_add_object(struct image *image, const struct object *object)
 {
     const struct dl_phdr_info *elf = &object->elf;
 
@@ -168,36 +163,43 @@ static void add_segments_of(const struct object *object)
             start = (uintptr_t)elf->dlpi_tls_data;
         else if (header->p_type != PT_LOAD || !(header->p_flags & PF_W))
             continue;
-        add_segment(skip(skip(start, read_only_after_relocation(elf)), object_call_slots(object)),
+        add_segment(image,
+                    skip(skip(start, read_only_after_relocation(elf)), object_call_slots(object)),
                     start + header->p_filesz, start + header->p_memsz);
     }
 }
 
 void segments_snapshot(void)
 {
+    is_under_valgrind = RUNNING_ON_VALGRIND;
     copy_bytes = REAL(memmove);
     compare_bytes = REAL(memcmp);
     objects_each_moved_variable(note_moved_variable);
     /* The program first: its data is the likeliest to be looked for. */
     for (size_t i = objects_private_count(); i > 0; i--)
-        add_segments_of(objects_private(i - 1));
+        segments_add_object(&program_image, objects_private(i - 1));
 }
 
 void segments_share(void)
 {
-    segments.count = copied.count = moved.count = initialised.count = 0;
-    store_size = 0;
+    program_image.count = program_image.store_size = 0;
+    program_image.copied.count = program_image.moved.count = program_image.initialised.count = 0;
 }
 
-struct store_arena segments_reserve_stores(size_t count)
+struct store_arena segments_reserve_stores(const struct image *image, size_t count)
 {
-    size_t alignment = moved.count ? PAGE_TABLE_REACH : CACHE_LINE;
-    size_t stride = roundup(store_size + 1, alignment);
+    size_t alignment = image->moved.count ? PAGE_TABLE_REACH : CACHE_LINE;
+    size_t stride = roundup(image->store_size + 1, alignment);
     uintptr_t start = (uintptr_t)reserve_zeroed(count + 1, stride);
 
     /* A huge page would make one touched byte cost 2 MiB. */
     madvise((void *)start, (count + 1) * stride, MADV_NOHUGEPAGE);
     return (struct store_arena){(char *)roundup(start, alignment), stride};
+}
+
+void segments_release_store(const struct image *image, char *store)
+{
+    madvise(store, image->store_size, MADV_DONTNEED);
 }
 
 /* Writes only the pages that differ, so that those never touched go on costing nothing. */
@@ -215,26 +217,27 @@ static void copy_sparingly(char *to, const char *from, size_t size)
 
 static void save(char *to, const char *from, size_t size)
 {
-    if (size < COMPARED_AT_ONCE)
+    /* To compare data that the program has not initialised would be an error to memcheck. */
+    if (size < COMPARED_AT_ONCE || UNLIKELY(is_under_valgrind))
         copy_bytes(to, from, size);
     else
         copy_sparingly(to, from, size);
 }
 
 /* Any flag that its neighbours lack spares the kernel a split and a merge at each move. */
-static void keep_mappings_apart(char *store)
+static void keep_mappings_apart(const struct image *image, char *store)
 {
     static int kept_apart;
 
-    for (size_t i = 0; i < moved.count && kept_apart < MOST_KEPT_APART; i++, kept_apart++)
-        madvise(store + moved.items[i].offset, moved.items[i].size, MADV_RANDOM);
+    for (size_t i = 0; i < image->moved.count && kept_apart < MOST_KEPT_APART; i++, kept_apart++)
+        madvise(store + image->moved.items[i].offset, image->moved.items[i].size, MADV_RANDOM);
 }
 
-void segments_fill(char *store)
+void segments_fill(const struct image *image, char *store)
 {
-    keep_mappings_apart(store);
-    for (size_t i = 0; i < initialised.count; i++) {
-        const struct piece_of_data *piece = &initialised.items[i];
+    keep_mappings_apart(image, store);
+    for (size_t i = 0; i < image->initialised.count; i++) {
+        const struct piece_of_data *piece = &image->initialised.items[i];
         save(store + piece->offset, piece->snapshot, piece->size);
     }
 }
@@ -262,13 +265,24 @@ static void swap_by_moving(const struct piece_of_data *piece, char *save_to, cha
             piece->size >> 10, strerror(errno));
 }
 
-void segments_swap(char *save_to, char *load_from)
+void segments_swap(const struct image *image, char *save_to, char *load_from)
 {
-    for (size_t i = 0; i < copied.count; i++) {
-        const struct piece_of_data *piece = &copied.items[i];
+    for (size_t i = 0; i < image->copied.count; i++) {
+        const struct piece_of_data *piece = &image->copied.items[i];
         save(save_to + piece->offset, piece->address, piece->size);
         copy_bytes(piece->address, load_from + piece->offset, piece->size);
     }
-    for (size_t i = 0; i < moved.count; i++)
-        swap_by_moving(&moved.items[i], save_to, load_from);
+    for (size_t i = 0; i < image->moved.count; i++)
+        swap_by_moving(&image->moved.items[i], save_to, load_from);
+}
+
+bool segments_straddle(const struct image *image, const void *low, const void *high)
+{
+    for (size_t i = 0; i < image->count; i++) {
+        uintptr_t start = image->segments[i].start;
+        uintptr_t end = start + image->segments[i].size;
+        if ((uintptr_t)low < end && start < (uintptr_t)high)
+            return (uintptr_t)low < start || end < (uintptr_t)high;
+    }
+    return false;
 }

@@ -15,9 +15,18 @@ struct segment {
     size_t offset; /* of its image in a store */
 };
 
-struct segment_table {
-    struct segment *items;
-    size_t count;
+/* Parts of segments. */
+struct pieces {
+    struct piece_of_data *items;
+    size_t count, capacity;
+};
+
+/* The data of some objects, which is swapped as one. */
+struct image {
+    struct segment *segments;
+    size_t count, capacity;
+    struct pieces copied, moved, initialised;
+    size_t store_size;
 };
 
 struct store_arena {
@@ -25,28 +34,38 @@ struct store_arena {
     size_t stride;
 };
 
-extern struct segment_table segments;
+/* That of the program, and of the libraries that were loaded with it. */
+extern struct image program_image;
 
-/* Notes the data of the private objects. Call it before any of their constructors has run. */
+struct object;
+
+/* Both note data, so call them before any constructor of their objects has run. */
 void segments_snapshot(void);
+void segments_add_object(struct image *image, const struct object *object);
 
-/* From now on, all processes share their data. */
+/* From now on, all processes share the program's data. */
 void segments_share(void);
 
-struct store_arena segments_reserve_stores(size_t count);
+struct store_arena segments_reserve_stores(const struct image *image, size_t count);
+
+/* Gives the memory of a store that has an arena to itself back to the system. */
+void segments_release_store(const struct image *image, char *store);
 
 /* Gives a store that was never used the data of the snapshot. */
-void segments_fill(char *store);
+void segments_fill(const struct image *image, char *store);
 
 /* Saves the loaded data in one store, and loads that of another. */
-void segments_swap(char *save_to, char *load_from);
+void segments_swap(const struct image *image, char *save_to, char *load_from);
 
-static inline void *segments_locate(char *store, const void *address)
+/* Whether [low, high) is partly in one of the segments, and partly not. */
+bool segments_straddle(const struct image *image, const void *low, const void *high);
+
+static inline void *segments_locate(const struct image *image, char *store, const void *address)
 {
-    for (size_t i = 0; i < segments.count; i++) {
-        size_t distance = (uintptr_t)address - segments.items[i].start;
-        if (distance < segments.items[i].size)
-            return store + segments.items[i].offset + distance;
+    for (size_t i = 0; i < image->count; i++) {
+        size_t distance = (uintptr_t)address - image->segments[i].start;
+        if (distance < image->segments[i].size)
+            return store + image->segments[i].offset + distance;
     }
     return (void *)address;
 }

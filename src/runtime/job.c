@@ -9,21 +9,28 @@
 #include "libc/exit.h"
 #include "model/machine.h"
 #include "model/simgrid/client.h"
+#include "mpi/mismatch/collectives.h"
+#include "mpi/mismatch/report.h"
 #include "mpi/observers.h"
 #include "mpi/rank.h"
 #include "mpi/world.h"
 #include "observe/backtrace.h"
 #include "observe/crash.h"
 #include "observe/deadlock.h"
+#include "observe/debugger.h"
 #include "observe/source.h"
 #include "platform/placement.h"
+#include "process/console.h"
+#include "process/libc_state.h"
 #include "process/life.h"
 #include "process/objects.h"
+#include "process/workers.h"
 #include "runtime/memory_watch.h"
 #include "runtime/result.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #define GRACE_PERIOD 10.0 /* simulated seconds */
@@ -42,6 +49,7 @@ static void run_program(struct process *self, int argc, char **argv)
     self->in_program = true;
     if (self->index == 0 || settings.privatize)
         objects_initialise(self->index == 0, argc, argv);
+    workers_size_teams(self);
     burst_choose_timing(self);
     burst_begin(self);
     exit_rank(layout_call_main(program_main, argc, argv, environ));
@@ -57,6 +65,7 @@ static void stop_for_rank(struct process *process, int status)
     }
     if (site)
         say("  rank %d: called from %s", process->index, source_describe(site));
+    orrery_debug_failure();
     stop(status);
 }
 
@@ -122,13 +131,18 @@ static _Noreturn void conclude(void)
 {
     size_t stuck = process_count() - processes_outcome.ended_count;
 
+    console_end_job();
+    libc_state_set_aside();
     report_failed_rank();
     if (stuck > 0) {
         complain("deadlock at %.9g s: %zu of %zu ranks %s for what can no longer happen",
                  latest_clock(), stuck, process_count(), stuck == 1 ? "waits" : "wait");
         deadlock_report();
+        orrery_debug_failure();
         stop(job_status() ? job_status() : EXIT_FAILURE);
     }
+    if (job_status() == 0)
+        mismatch_report_absences();
     bool was_written = tell_job_ended();
     sample_report_print(processes_outcome.last_end);
     say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time",
@@ -151,18 +165,31 @@ static void check_allocator(void)
         "library in LD_PRELOAD, as all ranks share one heap");
 }
 
+/* Each rank may open files of its own, and all of them count against one process's limit. */
+static void allow_most_descriptors(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max) {
+        limit.rlim_cur = limit.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &limit);
+    }
+}
+
 void job_run(main_function *main, int argc, char **argv)
 {
     started_at = stopwatch_wall_time();
     program_main = main;
     process_program = run_program;
     world_on_fatal = stop_for_rank;
+    mismatch_describe_site = source_describe;
 
     result_start();
     placement = placement_from_settings();
     if (!settings.privatize)
         segments_share();
     check_allocator();
+    allow_most_descriptors();
     crashes_watch();
     memory_watch_start(placement.rank_count);
     clocks_start();

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "process/life.h"
+#include "process/real.h"
 #include "runtime/headroom.h"
 
 #include <errno.h>
@@ -40,7 +41,7 @@ static double peak_use(void)
 {
     struct rusage usage;
 
-    getrusage(RUSAGE_SELF, &usage);
+    REAL(getrusage)(RUSAGE_SELF, &usage);
     return 1024.0 * (double)usage.ru_maxrss;
 }
 
@@ -91,8 +92,8 @@ void memory_watch_start(size_t rank_count)
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = WATCH_SIGNAL};
 
     refuse_if_too_many(rank_count, room);
-    event._sigev_un._tid = gettid();
-    sigaction(WATCH_SIGNAL, &action, NULL);
-    if (timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
+    event._sigev_un._tid = job_pid;
+    REAL(sigaction)(WATCH_SIGNAL, &action, NULL);
+    if (REAL(timer_create)(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
         plan_check(room);
 }

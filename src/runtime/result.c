@@ -5,7 +5,6 @@
 #include "base/settings.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -22,13 +21,10 @@ void result_deliver(double seconds, size_t ranks)
     if (!path)
         return;
 
-    /* The program may have chosen a decimal comma. */
-    locale_t programs = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
     FILE *file = fopen(path, "a");
     const char *platform = settings.platform ? settings.platform : "default";
 
     if (!file || fprintf(file, "%.17g %zu %s%c", seconds, ranks, platform, '\0') < 0 ||
         fclose(file) != 0)
         die("cannot write the prediction to %s: %s", path, strerror(errno));
-    uselocale(programs);
 }

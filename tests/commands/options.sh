@@ -19,7 +19,7 @@ prints 'size 2' '[yes]'
 
 # A stand-in for gdb, which runs what follows --args.
 mkdir debugger
-printf '#!/bin/sh\n[ "$1" = --args ] && shift && exec "$@"\n' >debugger/gdb
+printf '#!/bin/sh\n[ "$2" = --args ] && shift 2 && exec "$@"\n' >debugger/gdb
 chmod +x debugger/gdb
 gives 0 env PATH="$PWD/debugger:$PATH" smpirun -np 2 -gdb ./report
 prints 'size 2'

@@ -65,12 +65,13 @@ static void *read_in_thread(void *reading)
 static void other_thread(void)
 {
     pthread_t thread;
-    double before = real_clock(CLOCK_REALTIME);
     double reading = 0;
 
+    sleep(1000);
+    double before = read_clock(CLOCK_REALTIME);
     pthread_create(&thread, NULL, read_in_thread, &reading);
     pthread_join(thread, NULL);
-    EXPECT(reading >= before);
+    EXPECT(reading >= before && reading < before + 1);
 }
 
 /* With smpi/host-speed:3Gf. */

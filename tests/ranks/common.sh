@@ -30,7 +30,7 @@ run() {
     ranks=$2
     shift 2
     status=0
-    timeout 120 "$ORRERY_PREFIX/bin/smpirun" -np "$ranks" -platform "$here/hosts.xml" "$@" \
+    timeout 120 "$ORRERY_PREFIX/bin/smpirun" -np "$ranks" -platform "$here/../ranks/hosts.xml" "$@" \
         >out 2>err || status=$?
     [ "$status" = "$wanted" ] || fail "$*: the status is $status, not $wanted"
 }

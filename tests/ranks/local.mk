@@ -1,11 +1,13 @@
 # End-to-end tests of what makes a rank a process. Each builds its programs with the staged smpicc.
 RANKS_TESTS = \
 	%D%/computation.sh \
+	%D%/debugging.sh \
 	%D%/endings.sh \
 	%D%/examples.sh \
 	%D%/headers.sh \
 	%D%/misuse.sh \
-	%D%/privacy.sh
+	%D%/privacy.sh \
+	%D%/processes.sh
 
 TESTS += $(RANKS_TESTS)
 EXTRA_DIST += $(RANKS_TESTS) \
@@ -17,8 +19,12 @@ EXTRA_DIST += $(RANKS_TESTS) \
 	%D%/folding.c \
 	%D%/hosts.xml \
 	%D%/libc_state.c \
+	%D%/mismatched.c \
 	%D%/misused.c \
 	%D%/private_data.c \
 	%D%/private_library.c \
+	%D%/process_state.c \
 	%D%/sampling.c \
-	%D%/shortage.c
+	%D%/shortage.c \
+	%D%/threaded.c \
+	%D%/waiting.c

@@ -6,6 +6,7 @@
 #ifndef ORRERY_BINDING_FORTRAN_ENTRY_H
 #define ORRERY_BINDING_FORTRAN_ENTRY_H
 
+#include "binding/caller.h"
 #include "binding/fortran/arguments.h"
 #include "binding/fortran/attributes.h"
 #include "binding/fortran/callbacks.h"

@@ -4,6 +4,7 @@
 #include "mpi/coll/catalogue.h"
 #include "mpi/coll/lockstep.h"
 #include "mpi/comm/topology.h"
+#include "mpi/mismatch/collectives.h"
 
 /* The names of a side's arguments, each ended by a NUL, as check_buffer() takes them. */
 static const char SEND_NAMES[] = "sendbuf\0sendcount\0sendtype";
@@ -260,6 +261,7 @@ int coll_call(struct rank *self, struct comm *comm, const struct collective *col
         schedule->request.kind->destroy(&schedule->request);
         return error;
     }
+    mismatch_check_collective(schedule, collective, mode, arguments->root, &reader.task);
     if (mode != COLL_BLOCKING)
         return request_launch(&schedule->request, mode == COLL_PERSISTENT, request);
     if (UNLIKELY(settings.barrier_collectives) && is_skewed(collective))

@@ -231,7 +231,8 @@ static void post_send(struct schedule *schedule, const struct task *task, int to
 {
     struct step *step = add_step(schedule, STEP_SEND, task, to);
     struct destination destination = {rank_at(step->peer_process),
-                                      envelope_from(schedule, task, schedule->comm->rank)};
+                                      envelope_from(schedule, task, schedule->comm->rank),
+                                      {data->type, schedule->site}};
 
     send_post(&step->send, destination, data, SEND_STANDARD, is_blocking, &schedule->waiter.clock);
 }
@@ -251,6 +252,7 @@ static void post_receive(struct schedule *schedule, const struct task *task, int
 {
     step->receive.entry.envelope = envelope_from(schedule, task, team_member(&task->team, from));
     step->receive.buffer = room;
+    step->receive.site = schedule->site;
     receive_post(&step->receive, schedule->waiter.clock);
 }
 

@@ -19,6 +19,7 @@ struct schedule {
     unsigned context;
     int tag;
     int round;
+    uintptr_t site; /* of the call, if its messages are to be checked one by one; else 0 */
     struct phase *phase;
     struct step *steps, **steps_end;
     struct phase *phases, **phases_end;

@@ -6,6 +6,7 @@
 #include "mpi/comm/session.h"
 #include "mpi/comm/topology.h"
 #include "mpi/errhandler.h"
+#include "mpi/mismatch/collectives.h"
 #include "mpi/p2p/internal.h"
 
 #include <limits.h>
@@ -43,6 +44,7 @@ void comm_destroy(struct comm *comm)
 {
     errhandler_release(comm->scope.handler);
     node_layout_release(comm->nodes);
+    ledger_release(comm->ledger);
     bsend_abandon(comm->buffer);
     session_release(comm->session);
     topology_release(comm->topology);

@@ -33,6 +33,8 @@ struct comm {
     bool is_inter;
     unsigned char assertions; /* a bit for each mpi_assert_ hint */
     unsigned collectives_begun;
+    unsigned calls_entered; /* in the ledger, which its members share */
+    struct ledger *ledger;
     struct node_layout *nodes; /* the collectives' own; freed with node_layout_release() */
     struct bsend_pool *buffer; /* from MPI_Comm_attach_buffer */
     struct session *session;   /* NULL in the world model */

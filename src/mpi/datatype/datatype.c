@@ -21,6 +21,7 @@ void datatype_destroy(struct datatype *type)
             }
         }
         layout_release(type->layout);
+        free(type->signature);
         free(type->labels);
         free(type->recipe);
         free(type);

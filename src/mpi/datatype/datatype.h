@@ -20,9 +20,10 @@ struct datatype {
     MPI_Count elements;      /* as MPI_Get_elements counts them */
     MPI_Count external_size; /* in external32 */
     struct layout *layout;
-    struct recipe *recipe;      /* NULL for a named type */
-    struct type_labels *labels; /* NULL until a derived type gets a name or an attribute */
-    long handle_copies;         /* how many times the program may free the handle */
+    struct signature *signature; /* NULL until it is first compared */
+    struct recipe *recipe;       /* NULL for a named type */
+    struct type_labels *labels;  /* NULL until a derived type gets a name or an attribute */
+    long handle_copies;          /* how many times the program may free the handle */
 };
 
 enum {

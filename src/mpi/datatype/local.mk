@@ -1,4 +1,5 @@
 src_mpi_libmpi_la_SOURCES += \
+	%D%/agreement.c %D%/agreement.h \
 	%D%/assembly.c %D%/assembly.h \
 	%D%/buffer.c %D%/buffer.h \
 	%D%/constructors.c \

@@ -7,6 +7,8 @@
 #include "mpi/comm/create.h"
 #include "mpi/comm/intercomm.h"
 #include "mpi/info.h"
+#include "process/life.h"
+#include "process/real.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -170,7 +172,7 @@ static bool has_input(int fd)
 {
     struct pollfd socket = {.fd = fd, .events = POLLIN};
 
-    return poll(&socket, 1, waiting_joiners > 0 ? DELIVERY_MILLISECONDS : 0) > 0;
+    return REAL(poll)(&socket, 1, waiting_joiners > 0 ? DELIVERY_MILLISECONDS : 0) > 0;
 }
 
 static int read_token(struct rank *self, int fd, int *process)
@@ -178,7 +180,7 @@ static int read_token(struct rank *self, int fd, int *process)
     struct token token;
 
     if (recv(fd, &token, sizeof token, MSG_WAITALL) != sizeof token ||
-        token.simulation != getpid() || (size_t)token.process >= process_count())
+        token.simulation != job_pid || (size_t)token.process >= process_count())
         return FAIL(self, MPI_ERR_OTHER, "fd is %d, whose other end is no rank in MPI_Comm_join",
                     fd);
     *process = token.process;
@@ -188,7 +190,7 @@ static int read_token(struct rank *self, int fd, int *process)
 /* A read that blocked would stop every rank. So the first to come waits for a message instead. */
 int mpi_comm_join(struct rank *self, int fd, MPI_Comm *intercomm)
 {
-    const struct token token = {getpid(), self->process.index};
+    const struct token token = {job_pid, self->process.index};
     struct comm *alone = comm_of_self(self);
     struct comm *joined = NULL;
     struct group *theirs = NULL;

@@ -1,6 +1,7 @@
 #include "mpi/dynamic/spawn.h"
 
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "model/machine.h"
 #include "mpi/calls.h"
@@ -9,9 +10,11 @@
 #include "mpi/comm/intercomm.h"
 #include "mpi/info.h"
 #include "mpi/world.h"
+#include "process/directory.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     MOST_SPAWNED = 1 << 24
@@ -56,14 +59,21 @@ static bool finds_running_program(const char *folders, const char *program)
     return is_found;
 }
 
+static bool is_folder(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode) && access(path, X_OK) == 0;
+}
+
 static int check_program(struct rank *self, const char *program, const struct info *hints)
 {
     const char *folder = info_get(hints, "wdir");
 
-    if (folder && !is_same_file(folder, "."))
-        return FAIL(self, MPI_ERR_SPAWN, "wdir is '%s', but all ranks share one working directory",
-                    folder);
-    if (is_running_program(program) || finds_running_program(info_get(hints, "path"), program) ||
+    if (folder && !is_folder(folder))
+        return FAIL(self, MPI_ERR_SPAWN, "wdir is '%s', which is no folder", folder);
+    if (is_running_program(program) || finds_running_program(folder, program) ||
+        finds_running_program(info_get(hints, "path"), program) ||
         (!strchr(program, '/') && finds_running_program(getenv("PATH"), program)))
         return MPI_SUCCESS;
     return FAIL(self, MPI_ERR_SPAWN,
@@ -123,6 +133,23 @@ static struct command command_at(const struct order *order, int position)
     return command;
 }
 
+/* Children start where they are told to, or else where the root is. */
+static void give_directories(struct rank *self, const struct order *order, const struct job *job)
+{
+    for (int i = 0, child = 0; i < order->count; i++) {
+        struct info *hints = NULL;
+
+        check_hints(self, "info", order->hints[i], &hints);
+        const char *folder = info_get(hints, "wdir");
+        for (int end = child + order->sizes[i]; child < end; child++) {
+            int error = directory_give(process_at((size_t)group_process(job->group, child)),
+                                       folder ? folder : ".");
+            if (error)
+                die("cannot give a spawned rank its working directory: %s", strerror(error));
+        }
+    }
+}
+
 static struct job *launch(struct rank *self, const struct order *order, const uint32_t *hosts)
 {
     struct command *commands = allocate((size_t)order->count, sizeof *commands);
@@ -132,6 +159,7 @@ static struct job *launch(struct rank *self, const struct order *order, const ui
 
     struct job *job = world_launch(commands, order->count, hosts, self->process.thread.clock);
     job->spawner = self;
+    give_directories(self, order, job);
     for (int i = 0; i < order->count; i++)
         free(commands[i].argv);
     free(commands);

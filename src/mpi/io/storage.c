@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,24 +46,12 @@ static char *absolute_path(const char *path)
     return absolute;
 }
 
-/* Each rank may open a file of its own, and all of them count against one process's limit. */
-static void allow_most_descriptors(void)
-{
-    struct rlimit limit;
-
-    if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_cur < limit.rlim_max) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
-}
-
 int storage_open(const char *name, int amode, mode_t permissions, struct storage **storage)
 {
     const char *path = path_of(name);
     int flags = O_CLOEXEC | (amode & MPI_MODE_CREATE ? O_CREAT : 0);
     struct stat facts;
 
-    allow_most_descriptors();
     if ((amode & MPI_MODE_CREATE) && (amode & MPI_MODE_EXCL))
         flags |= O_EXCL;
     /* A window needs to read, even for a program that only writes. */

@@ -80,7 +80,7 @@ void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope
 {
     static const struct request_kind done_at_once = {0};
     static struct bsend_pool own_pool = {.flushes = {&own_pool.flushes, &own_pool.flushes}};
-    const struct destination destination = {to, envelope};
+    const struct destination destination = {.rank = to, .envelope = envelope};
     struct buffer buffer = buffer_of_bytes(data, (MPI_Count)size);
     struct send send;
 

@@ -31,10 +31,12 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
         send->request.state = REQUEST_COMPLETE;
         return MPI_SUCCESS;
     }
+
+    struct destination to = destination_in(comm, dest, tag);
+    to.declaration = (struct declaration){data->type, send->request.owner->call->site};
     if (UNLIKELY(mode == SEND_BUFFERED))
-        return bsend_post(send, comm, destination_in(comm, dest, tag), data, is_blocking);
-    send_post(send, destination_in(comm, dest, tag), data, mode, is_blocking,
-              &send->request.owner->process.thread.clock);
+        return bsend_post(send, comm, to, data, is_blocking);
+    send_post(send, to, data, mode, is_blocking, &send->request.owner->process.thread.clock);
     return MPI_SUCCESS;
 }
 
@@ -45,6 +47,7 @@ void receive_begin(struct receive *receive)
         receive->request.state = REQUEST_COMPLETE;
         return;
     }
+    receive->site = receive->request.owner->call->site;
     receive_post(receive, receive->request.owner->process.thread.clock);
 }
 
@@ -215,6 +218,7 @@ void p2p_receive_bytes(struct rank *self, struct envelope envelope, void *data, 
     request_init(&receive.request, &undescribed, self, NULL);
     receive.entry.envelope = envelope;
     receive.buffer = buffer_of_bytes(data, (MPI_Count)size);
+    receive.site = 0;
     receive_post(&receive, self->process.thread.clock);
     request_run(&receive.request, MPI_STATUS_IGNORE);
 }

@@ -7,7 +7,8 @@
 
 static inline struct destination destination_in(const struct comm *comm, int dest, int tag)
 {
-    return (struct destination){comm_peer(comm, dest), {comm->context, comm->rank, tag}};
+    return (struct destination){.rank = comm_peer(comm, dest),
+                                .envelope = {comm->context, comm->rank, tag}};
 }
 
 /* The communicator of a request whose scope is one. */

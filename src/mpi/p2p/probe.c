@@ -126,6 +126,7 @@ int mpi_imrecv(struct rank *self, const struct buffer *buf, MPI_Message *message
     handle_destroy(*message);
     *message = MPI_MESSAGE_NULL;
     thread_catch_up(&self->process.thread);
+    receive->site = self->call->site;
     OBSERVE(receive_posted(receive, engine_now));
     receive_accept(receive, claimed);
     *request = request_publish(&receive->request);

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
+#include "mpi/mismatch/messages.h"
 #include "mpi/observers.h"
 #include "mpi/status.h"
 
@@ -18,6 +19,8 @@ static void drop_data(struct message *message)
     if (message->owns_data)
         pool_give(message->data.address, message->bytes);
     message->owns_data = false;
+    if (message->declaration.site)
+        datatype_release(message->declaration.type);
 }
 
 static void unlink_send(struct message *message)
@@ -61,6 +64,8 @@ void receive_accept(struct receive *receive, struct message *message)
     MPI_Count room = buffer_bytes(&receive->buffer);
 
     OBSERVE(matched(message, receive));
+    if (message->declaration.site && receive->site)
+        mismatch_check_message(&message->declaration, message->from, message->bytes, receive);
     /* First, so that the route's links are fetched while the data is copied. */
     if (!message->is_eager)
         launch(message);
@@ -128,6 +133,9 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
     message->to = to.rank;
     message->data = *data;
     message->bytes = bytes;
+    message->declaration = to.declaration;
+    if (to.declaration.site)
+        datatype_hold(to.declaration.type);
     message->send = send;
     message->receive = NULL;
     message->is_eager = mode != SEND_SYNCHRONOUS && (double)bytes < settings.eager_threshold;

@@ -18,6 +18,12 @@ enum send_mode {
     SEND_SYNCHRONOUS
 };
 
+/* What the program said that a message holds, and where. */
+struct declaration {
+    struct datatype *type;
+    uintptr_t site; /* 0 for a message of our own */
+};
+
 struct send {
     struct request request;
     struct message *message; /* while it still needs the buffer, or has the send wait for it */
@@ -28,6 +34,7 @@ struct receive {
     struct queue_entry entry;
     struct buffer buffer;
     struct event posting;
+    uintptr_t site; /* 0 for a receive of our own */
     bool is_matched;
 };
 
@@ -36,6 +43,7 @@ struct message {
     struct rank *from, *to;
     struct buffer data;
     MPI_Count bytes;
+    struct declaration declaration; /* whose type is held until the data is dropped */
     struct send *send;
     struct receive *receive;
     struct comm *claimed_on; /* by a matched probe, and held until it is received */
@@ -50,6 +58,7 @@ struct message {
 struct destination {
     struct rank *rank;
     struct envelope envelope;
+    struct declaration declaration;
 };
 
 /* The request must be pending. `clock` is advanced by the overhead of the send. */

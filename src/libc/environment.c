@@ -1,0 +1,124 @@
+/* The environment. A rank shares the job's array until it first changes something. */
+#include "libc/stand_in.h"
+
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+struct environment {
+    char **entries;
+    size_t capacity;
+    /* All that setenv() has made, as the program may still hold what getenv() gave. */
+    char **made;
+    size_t made_count, made_capacity;
+};
+
+static void follow_time_zone(struct libc_state *leaving, const struct libc_state *entering)
+{
+    if (leaving->environment || entering->environment)
+        tzset();
+}
+
+static size_t count_entries(void)
+{
+    size_t count = 0;
+
+    while (environ && environ[count])
+        count++;
+    return count;
+}
+
+/* Makes `environ` the rank's own array, with room for one more entry. */
+static struct environment *own_environment(const char *name, size_t length)
+{
+    struct libc_state *state = libc_state_in_use();
+    size_t count = count_entries();
+
+    if (!state->environment)
+        state->environment = allocate_zeroed(1, sizeof *state->environment);
+    if (length == 2 && strncmp(name, "TZ", length) == 0)
+        libc_state_on_swap(follow_time_zone);
+
+    struct environment *own = state->environment;
+    if (environ != own->entries || count + 2 > own->capacity) {
+        char **entries = allocate_zeroed(2 * count + 2, sizeof *entries);
+        for (size_t i = 0; i < count; i++)
+            entries[i] = environ[i];
+        free(own->entries);
+        environ = own->entries = entries;
+        own->capacity = 2 * count + 2;
+    }
+    return own;
+}
+
+/* The entry of that name, or else the end of the array. */
+static char **find(char **entries, const char *name, size_t length)
+{
+    while (*entries && !(strncmp(*entries, name, length) == 0 && (*entries)[length] == '='))
+        entries++;
+    return entries;
+}
+
+static void put(char *entry, size_t name_length)
+{
+    char **place = find(own_environment(entry, name_length)->entries, entry, name_length);
+
+    if (!*place)
+        place[1] = NULL;
+    *place = entry;
+}
+
+static bool is_name(const char *name)
+{
+    /* The header promises that it is not null, but the C library checks all the same. */
+    __asm__("" : "+r"(name));
+    return name && *name && !strchr(name, '=');
+}
+
+EXPORTED int setenv(const char *name, const char *value, int overwrites)
+{
+    if (!is_name(name))
+        return fail_with(EINVAL);
+
+    const char *current = getenv(name);
+    if (current && (!overwrites || strcmp(current, value) == 0))
+        return 0;
+
+    struct environment *own = own_environment(name, strlen(name));
+    own->made = make_room(own->made, own->made_count, &own->made_capacity, sizeof *own->made);
+    own->made[own->made_count] = format_text("%s=%s", name, value);
+    put(own->made[own->made_count++], strlen(name));
+    return 0;
+}
+
+EXPORTED int unsetenv(const char *name)
+{
+    if (!is_name(name))
+        return fail_with(EINVAL);
+
+    size_t length = strlen(name);
+    char **place = own_environment(name, length)->entries;
+    while (*(place = find(place, name, length)))
+        for (char **entry = place; *entry; entry++)
+            entry[0] = entry[1];
+    return 0;
+}
+
+EXPORTED int putenv(char *entry)
+{
+    const char *equals = strchr(entry, '=');
+
+    if (!equals)
+        return unsetenv(entry);
+    put(entry, (size_t)(equals - entry));
+    return 0;
+}
+
+EXPORTED int clearenv(void)
+{
+    environ = NULL;
+    return 0;
+}

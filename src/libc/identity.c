@@ -1,0 +1,139 @@
+/* Who and where a rank is: its process ID, its host, and that host's cores. */
+#include "libc/stand_in.h"
+
+#include "base/map.h"
+#include "base/text.h"
+#include "libc/identity.h"
+#include "model/machine.h"
+
+#include <limits.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/sysinfo.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+enum {
+    /* No real process has a number from here up. */
+    FIRST_MADE_UP_PID = 1 << 22,
+    MADE_UP_RANGE = 1 << 30,
+};
+
+int __gethostname_chk(char *name, size_t size, size_t room);
+
+/* Two jobs get different numbers, as programs name their temporary files with them. */
+static pid_t pid_before_first(void)
+{
+    return FIRST_MADE_UP_PID + (pid_t)(hash_word((uint64_t)job_pid) % MADE_UP_RANGE);
+}
+
+struct process *identity_find(pid_t pid)
+{
+    if (!process_loaded || REAL(getpid)() != job_pid)
+        return NULL;
+    if (pid == job_pid)
+        return process_at(0);
+    if (pid <= pid_before_first() || (size_t)(pid - pid_before_first()) >= process_count())
+        return NULL;
+    return process_at((size_t)(pid - pid_before_first()));
+}
+
+/* Rank 0 keeps the real one. */
+static pid_t as_seen(pid_t real)
+{
+    if (real != job_pid || !process_loaded || process_loaded->index == 0)
+        return real;
+    return pid_before_first() + process_loaded->index;
+}
+
+static pid_t as_real(pid_t pid)
+{
+    return pid >= FIRST_MADE_UP_PID && identity_find(pid) ? job_pid : pid;
+}
+
+const char *identity_real_path(const char *path)
+{
+    static _Thread_local char real[NAME_MAX];
+    const char *number = path ? text_after(path, "/proc/") : NULL;
+    char *rest = NULL;
+
+    if (!number || strtol(number, &rest, 10) != as_seen(job_pid))
+        return path;
+    snprintf(real, sizeof real, "/proc/%d%s", job_pid, rest);
+    return real;
+}
+
+EXPORTED pid_t getpid(void)
+{
+    return as_seen(REAL(getpid)());
+}
+
+EXPORTED pid_t gettid(void)
+{
+    return as_seen(REAL(gettid)());
+}
+
+EXPORTED pid_t getppid(void)
+{
+    return as_seen(REAL(getppid)());
+}
+
+EXPORTED int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *set)
+{
+    return REAL(sched_getaffinity)(as_real(pid), size, set);
+}
+
+EXPORTED int sched_setaffinity(pid_t pid, size_t size, const cpu_set_t *set)
+{
+    return REAL(sched_setaffinity)(as_real(pid), size, set);
+}
+
+static int give_host_name(char *name, size_t size)
+{
+    char host[LONGEST_HOST_NAME + 1];
+
+    if (!process_loaded)
+        return REAL(gethostname)(name, size);
+    platform_host_name(machine, process_loaded->cpu->host, host, sizeof host);
+
+    size_t needed = strlen(host) + 1;
+    memcpy(name, host, needed < size ? needed : size);
+    return needed <= size ? 0 : fail_with(ENAMETOOLONG);
+}
+
+EXPORTED int gethostname(char *name, size_t size)
+{
+    return give_host_name(name, size);
+}
+
+EXPORTED int __gethostname_chk(char *name, size_t size, size_t room)
+{
+    return size > room ? REAL(__gethostname_chk)(name, size, room) : give_host_name(name, size);
+}
+
+EXPORTED int uname(struct utsname *system)
+{
+    int result = REAL(uname)(system);
+
+    if (result == 0 && process_loaded)
+        platform_host_name(machine, process_loaded->cpu->host, system->nodename,
+                           sizeof system->nodename);
+    return result;
+}
+
+EXPORTED long sysconf(int name)
+{
+    if ((name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) && process_loaded)
+        return process_loaded->cpu->spec->cores;
+    return REAL(sysconf)(name);
+}
+
+EXPORTED int get_nprocs(void)
+{
+    return process_loaded ? process_loaded->cpu->spec->cores : REAL(get_nprocs)();
+}
+
+EXPORTED int get_nprocs_conf(void)
+{
+    return process_loaded ? process_loaded->cpu->spec->cores : REAL(get_nprocs_conf)();
+}

@@ -1,0 +1,14 @@
+#ifndef ORRERY_LIBC_IDENTITY_H
+#define ORRERY_LIBC_IDENTITY_H
+
+#include "process/process.h"
+
+#include <sys/types.h>
+
+/* The rank that getpid() gives that number, or NULL. */
+struct process *identity_find(pid_t pid);
+
+/* The kernel knows the loaded rank's folder in /proc by another name. Valid until the next call. */
+const char *identity_real_path(const char *path);
+
+#endif

@@ -1,0 +1,97 @@
+/* dlopen(), whose libraries have private globals too. */
+#include "libc/stand_in.h"
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "base/text.h"
+#include "process/objects.h"
+
+#include <dlfcn.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+void __gmon_start__(void);
+
+/* Every library calls this, for a profiler, as its first step after the loader's relocations. */
+EXPORTED void __gmon_start__(void)
+{
+    plugins_notice_construction();
+}
+
+static char *search_for(void *caller, const char *name)
+{
+    Dl_serinfo size;
+    char *path = NULL;
+
+    if (dlinfo(caller, RTLD_DI_SERINFOSIZE, &size) != 0)
+        return NULL;
+
+    Dl_serinfo *folders = allocate(1, size.dls_size);
+    *folders = size;
+    dlinfo(caller, RTLD_DI_SERINFO, folders);
+    for (unsigned i = 0; i < size.dls_cnt && !path; i++) {
+        const Dl_serpath *folder = (const Dl_serpath *)folders->dls_serpath + i;
+        path = format_text("%s/%s", folder->dls_name, name);
+        if (REAL(access)(path, R_OK) != 0) {
+            free(path);
+            path = NULL;
+        }
+    }
+    free(folders);
+    return path;
+}
+
+/* The loader searches the caller's RUNPATH and expands its $ORIGIN, but it takes us for the caller.
+ */
+static char *as_caller_means(const void *code, const char *name)
+{
+    static char origin[PATH_MAX];
+    const char *rest = text_after(name, text_after(name, "${") ? "${ORIGIN}" : "$ORIGIN");
+    struct link_map *caller = NULL;
+    Dl_info place;
+    char *path = NULL;
+
+    if (!objects_keep_private(code) || !dladdr1(code, &place, (void **)&caller, RTLD_DL_LINKMAP))
+        caller = REAL(dlopen)(NULL, RTLD_LAZY);
+    if (rest) {
+        if (realpath(*caller->l_name ? caller->l_name : "/proc/self/exe", origin))
+            path = format_text("%.*s%s", (int)(strrchr(origin, '/') - origin), origin, rest);
+    } else if (!strchr(name, '/') && !REAL(dlopen)(name, RTLD_LAZY | RTLD_NOLOAD)) {
+        path = search_for(caller, name);
+    }
+    return path ? path : duplicate_text(name);
+}
+
+static bool keeps_private(const void *caller)
+{
+    const struct object *object = object_at(caller);
+
+    if (in_forked_child || (process_loaded && !settings.privatize))
+        return false;
+    return object && (object->is_private || object_is_among(object, sanitizer_libraries));
+}
+
+/* The loader holds a lock while it runs constructors, so the burst ends: no rank is switched then.
+ */
+EXPORTED void *dlopen(const char *name, int flags)
+{
+    const void *caller = __builtin_return_address(0);
+
+    if (!name || !*name)
+        return REAL(dlopen)(name, flags);
+
+    struct process *self = burst_interrupt();
+    char *path = as_caller_means(caller, name);
+    void *handle = keeps_private(caller) ? plugins_open(path, flags) : REAL(dlopen)(path, flags);
+
+    free(path);
+    burst_resume(self);
+    return handle;
+}
+
+EXPORTED int dlclose(void *handle)
+{
+    return plugins_exist ? plugins_close(handle) : REAL(dlclose)(handle);
+}

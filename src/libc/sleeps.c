@@ -1,0 +1,139 @@
+#include "libc/stand_in.h"
+
+#include "libc/clocks.h"
+#include "libc/signals.h"
+#include "libc/sleeps.h"
+#include "process/workers.h"
+
+#include <math.h>
+#include <threads.h>
+#include <unistd.h>
+
+/* A main thread that sleeps in a loop may be waiting for the rank's other threads. */
+static const double LONGEST_YIELD = 1e-3;
+
+/* Returns the seconds left. Being frozen is no interruption. */
+static double sleep_really(double seconds)
+{
+    const struct worker_clock *worker = worker_own_clock();
+    struct timespec span = span_of_seconds(fmax(seconds, 0));
+
+    for (;;) {
+        unsigned freezes = worker ? worker->freezes : 0;
+        if (REAL(clock_nanosleep)(CLOCK_MONOTONIC, 0, &span, &span) != EINTR)
+            return 0;
+        if (!worker || worker->freezes == freezes)
+            return seconds_in(&span);
+    }
+}
+
+static double sleep_in_rank(struct process *self, double seconds)
+{
+    double end = self->thread.clock + seconds;
+
+    if (alarm_date(self) >= end || !signals_would_catch(SIGALRM)) {
+        process_sleep(self, seconds);
+        return 0;
+    }
+
+    double date = alarm_date(self);
+    process_delay(self, date - self->thread.clock);
+    self->thread.clock = fmax(self->thread.clock, date);
+    thread_catch_up(&self->thread);
+    return end - date;
+}
+
+double sleep_account(double seconds)
+{
+    struct worker_clock *worker = worker_own_clock();
+    struct process *interrupted = burst_interrupt();
+    double left = 0;
+
+    if (interrupted)
+        left = sleep_in_rank(interrupted, seconds);
+    else if (worker)
+        worker->slept += fmax(seconds, 0);
+    else
+        process_delay(process_current, seconds);
+    burst_resume(interrupted);
+    return left;
+}
+
+double sleep_simulated(double seconds)
+{
+    if (worker_own_clock()) {
+        double left = sleep_really(seconds);
+        sleep_account(seconds - left);
+        return left;
+    }
+    if (!workers_are_busy(process_current))
+        return sleep_account(seconds);
+
+    /* What they compute meanwhile is charged, and so is part of the sleep. */
+    burst_resume(burst_interrupt());
+    double start = clocks_peek();
+    sleep_really(fmin(seconds, LONGEST_YIELD));
+    burst_resume(burst_interrupt());
+    return sleep_account(seconds - (clocks_peek() - start));
+}
+
+/* Returns 0 or an error number. */
+static int sleep_on(clockid_t id, int flags, const struct timespec *span, struct timespec *left)
+{
+    bool is_date = flags & TIMER_ABSTIME;
+
+    if (!clocks_are_simulated())
+        return REAL(clock_nanosleep)(id, flags, span, left);
+    if (!span)
+        return EFAULT;
+    if (id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID || id < 0 ||
+        span->tv_sec < 0 || span->tv_nsec < 0 || span->tv_nsec >= NANOSECONDS)
+        return EINVAL;
+
+    double unslept = sleep_simulated(is_date ? clocks_until(id, span) : seconds_in(span));
+    if (unslept > 0 && left && !is_date)
+        *left = span_of_seconds(unslept);
+    return unslept > 0 ? EINTR : 0;
+}
+
+static int sleep_for(const struct timespec *span, struct timespec *left)
+{
+    int error = sleep_on(CLOCK_MONOTONIC, 0, span, left);
+
+    return error ? fail_with(error) : 0;
+}
+
+EXPORTED int clock_nanosleep(clockid_t id, int flags, const struct timespec *span,
+                             struct timespec *left)
+{
+    return sleep_on(id, flags, span, left);
+}
+
+EXPORTED int nanosleep(const struct timespec *span, struct timespec *left)
+{
+    return sleep_for(span, left);
+}
+
+EXPORTED int thrd_sleep(const struct timespec *span, struct timespec *left)
+{
+    int error = sleep_on(CLOCK_MONOTONIC, 0, span, left);
+
+    if (!error)
+        return 0;
+    return error == EINTR ? -1 : -2;
+}
+
+EXPORTED int usleep(useconds_t microseconds)
+{
+    struct timespec span = {microseconds / MICROSECONDS,
+                            (long)(microseconds % MICROSECONDS) * (NANOSECONDS / MICROSECONDS)};
+
+    return sleep_for(&span, NULL);
+}
+
+EXPORTED unsigned sleep(unsigned seconds)
+{
+    struct timespec left = {seconds, 0};
+
+    return sleep_for(&left, &left) == 0 ? 0 : (unsigned)left.tv_sec;
+}

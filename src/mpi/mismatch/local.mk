@@ -1,0 +1,4 @@
+src_mpi_libmpi_la_SOURCES += \
+	%D%/collectives.c %D%/collectives.h \
+	%D%/messages.c %D%/messages.h \
+	%D%/report.c %D%/report.h

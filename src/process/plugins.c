@@ -1,0 +1,253 @@
+#include "process/plugins.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "process/libc_state.h"
+#include "process/objects.h"
+#include "process/real.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <stdlib.h>
+
+/* The loader's way to a module's thread-local block, which it makes on first use. */
+struct tls_index {
+    unsigned long module, offset;
+};
+void *__tls_get_addr(struct tls_index *index);
+
+struct plugin {
+    struct plugin *next;
+    const struct object *object;
+    struct image image;
+    struct plugin_use *resident; /* whose data is at the library's own addresses */
+};
+
+/* One process's copy of one plug-in. The latest is the first of its list. */
+struct plugin_use {
+    struct plugin_use *next;
+    struct plugin *plugin;
+    char *store;
+    int references; /* its handles, and the open plug-ins that need it */
+    bool is_constructed;
+};
+
+bool plugins_exist;
+
+static struct plugin *plugins;
+
+/* While the loader is opening a library: how many objects there were before. Else 0. */
+static size_t known_objects;
+
+static struct plugin_use *use_in(const struct libc_state *state, const struct plugin *plugin)
+{
+    struct plugin_use *use = state ? state->plugins : NULL;
+
+    while (use && use->plugin != plugin)
+        use = use->next;
+    return use;
+}
+
+static void make_resident(struct plugin_use *use)
+{
+    struct plugin *plugin = use->plugin;
+
+    if (plugin->resident && plugin->resident != use)
+        segments_swap(&plugin->image, plugin->resident->store, use->store);
+    plugin->resident = use;
+}
+
+static void swap_plugins(struct libc_state *leaving, const struct libc_state *entering)
+{
+    (void)leaving;
+    for (struct plugin_use *use = entering->plugins; use; use = use->next)
+        make_resident(use);
+}
+
+static struct plugin_use *add_use(struct plugin *plugin)
+{
+    struct libc_state *state = libc_state_in_use();
+    struct plugin_use use = {.next = state->plugins,
+                             .plugin = plugin,
+                             .store = segments_reserve_stores(&plugin->image, 1).start};
+
+    segments_fill(&plugin->image, use.store);
+    state->plugins = duplicate(&use, 1, sizeof use);
+    make_resident(state->plugins);
+    return state->plugins;
+}
+
+static int count_object(struct dl_phdr_info *elf, size_t size, void *count)
+{
+    (void)elf, (void)size;
+    ++*(size_t *)count;
+    return 0;
+}
+
+static int adopt_if_new(struct dl_phdr_info *elf, size_t size, void *seen)
+{
+    (void)size;
+    struct object *object = ++*(size_t *)seen > known_objects ? objects_add_private(elf) : NULL;
+    if (!object)
+        return 0;
+    if (elf->dlpi_tls_modid)
+        object->elf.dlpi_tls_data = __tls_get_addr(&(struct tls_index){elf->dlpi_tls_modid, 0});
+
+    struct plugin *plugin = allocate_zeroed(1, sizeof *plugin);
+    plugin->next = plugins;
+    plugin->object = object;
+    segments_add_object(&plugin->image, object);
+    plugins = plugin;
+    plugins_exist = true;
+    libc_state_on_swap(swap_plugins);
+    add_use(plugin)->is_constructed = true; /* by the loader */
+    return 0;
+}
+
+void plugins_notice_construction(void)
+{
+    size_t seen = 0;
+
+    if (known_objects)
+        dl_iterate_phdr(adopt_if_new, &seen);
+    known_objects = 0;
+}
+
+static struct plugin *plugin_of(void *handle)
+{
+    struct link_map *map = NULL;
+    struct plugin *plugin = handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? plugins : NULL;
+
+    while (plugin && plugin->object->dynamic != map->l_ld)
+        plugin = plugin->next;
+    return plugin;
+}
+
+static void hold(struct plugin *plugin)
+{
+    struct plugin_use *use = use_in(libc_state_in_use(), plugin);
+
+    if (!use)
+        use = add_use(plugin);
+    if (use->references++ > 0)
+        return;
+    for (struct plugin *other = plugins; other; other = other->next)
+        if (object_needs(plugin->object, other->object))
+            hold(other);
+    if (!use->is_constructed)
+        object_initialise(plugin->object, 1, (char *[]){program_invocation_name, NULL});
+    use->is_constructed = true;
+}
+
+/* To open it again is to start afresh. */
+static void reset(struct plugin_use *use)
+{
+    const struct image *image = &use->plugin->image;
+    char *fresh = segments_reserve_stores(image, 1).start;
+
+    segments_fill(image, fresh);
+    segments_swap(image, use->store, fresh);
+    segments_release_store(image, use->store);
+    use->store = fresh;
+}
+
+static void release(struct plugin *plugin)
+{
+    struct plugin_use *use = use_in(libc_state_in_use(), plugin);
+
+    if (!use || use->references == 0 || --use->references > 0)
+        return;
+    use->is_constructed = false;
+    object_finalise(plugin->object);
+    reset(use);
+    for (struct plugin *other = plugins; other; other = other->next)
+        if (object_needs(plugin->object, other->object))
+            release(other);
+}
+
+static bool has_constructors(const struct plugin *plugin)
+{
+    return plugin->object->init ||
+           plugin->object->init_array.end > plugin->object->init_array.start;
+}
+
+void *plugins_open(const char *path, int flags)
+{
+    known_objects = 0;
+    dl_iterate_phdr(count_object, &known_objects);
+
+    void *handle = REAL(dlopen)(path, flags | RTLD_NODELETE);
+    const struct plugin *noticed = plugins;
+
+    plugins_notice_construction();
+    for (const struct plugin *late = plugins; late != noticed; late = late->next)
+        if (has_constructors(late))
+            die("cannot give each rank its own variables of %s, whose constructors ran unnoticed. "
+                "Link the program without -pg, and the library without -nostartfiles",
+                late->object->name);
+
+    struct plugin *plugin = plugin_of(handle);
+    if (!plugin)
+        return handle;
+
+    const struct plugin_use *use = use_in(libc_state_in_use(), plugin);
+    if ((flags & RTLD_NOLOAD) && !(use && use->is_constructed))
+        return NULL;
+    hold(plugin);
+    if (flags & RTLD_NODELETE)
+        hold(plugin);
+    return handle;
+}
+
+int plugins_close(void *handle)
+{
+    struct plugin *plugin = plugin_of(handle);
+
+    if (!plugin)
+        return REAL(dlclose)(handle);
+    release(plugin);
+    return 0;
+}
+
+static bool is_needed(const struct libc_state *state, const struct plugin *plugin)
+{
+    for (const struct plugin_use *use = state->plugins; use; use = use->next)
+        if (use->is_constructed && object_needs(use->plugin->object, plugin->object))
+            return true;
+    return false;
+}
+
+void plugins_close_all(void)
+{
+    const struct libc_state *state = libc_state_in_use();
+
+    for (struct plugin_use *use = state->plugins; use;) {
+        if (!use->is_constructed || is_needed(state, use->plugin)) {
+            use = use->next;
+            continue;
+        }
+        use->is_constructed = false;
+        use->references = 0;
+        object_finalise(use->plugin->object);
+        use = state->plugins;
+    }
+}
+
+void *plugins_locate(const struct process *process, const void *address)
+{
+    for (struct plugin_use *use = process->libc ? process->libc->plugins : NULL; use;
+         use = use->next) {
+        void *place = segments_locate(&use->plugin->image, use->store, address);
+        if (place != address && use != use->plugin->resident)
+            return place;
+    }
+    return (void *)address;
+}
+
+bool plugins_straddle(const void *low, const void *high)
+{
+    for (const struct plugin *plugin = plugins; plugin; plugin = plugin->next)
+        if (segments_straddle(&plugin->image, low, high))
+            return true;
+    return false;
+}

@@ -1,0 +1,47 @@
+#include "process/safe_point.h"
+
+#include "process/objects.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#if defined(__x86_64__)
+static const unsigned char SYSTEM_CALL[] = {0x0f, 0x05};
+#define NEXT_INSTRUCTION(machine) ((machine).gregs[REG_RIP])
+#define CALL_NUMBER(machine) ((machine).gregs[REG_RAX])
+#define CALL_RESULT(machine) ((machine).gregs[REG_RAX])
+#else
+static const unsigned char SYSTEM_CALL[] = {0x01, 0x00, 0x00, 0xd4};
+#define NEXT_INSTRUCTION(machine) ((machine).pc)
+#define CALL_NUMBER(machine) ((machine).regs[8])
+#define CALL_RESULT(machine) ((machine).regs[0])
+#endif
+
+/* Those that malloc() and stdio make with a lock held, and which soon return. */
+static bool is_brief(long number)
+{
+    return number == SYS_mmap || number == SYS_munmap || number == SYS_mremap ||
+           number == SYS_mprotect || number == SYS_madvise || number == SYS_brk ||
+           number == SYS_close;
+}
+
+static bool is_system_call(const unsigned char *instruction)
+{
+    return memcmp(instruction, SYSTEM_CALL, sizeof SYSTEM_CALL) == 0;
+}
+
+bool is_safe_point(const ucontext_t *registers)
+{
+    static const char *const without_locks[] = {"libm.so", "libmvec.so", "linux-vdso", NULL};
+    const unsigned char *next = (const unsigned char *)NEXT_INSTRUCTION(registers->uc_mcontext);
+    const struct object *object = object_at(next);
+
+    if (object && (object->is_private || object_is_among(object, without_locks)))
+        return true;
+    /* The kernel either rewinds an interrupted call, or fails it. */
+    if (is_system_call(next))
+        return !is_brief((long)CALL_NUMBER(registers->uc_mcontext));
+    return (long)CALL_RESULT(registers->uc_mcontext) == -EINTR &&
+           is_system_call(next - sizeof SYSTEM_CALL);
+}

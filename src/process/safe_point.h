@@ -1,0 +1,11 @@
+/* Where a thread may be held up without holding up others. */
+#ifndef ORRERY_PROCESS_SAFE_POINT_H
+#define ORRERY_PROCESS_SAFE_POINT_H
+
+#include <stdbool.h>
+#include <ucontext.h>
+
+/* Whether a signal found the thread in the program's own code, or waiting in the kernel. */
+bool is_safe_point(const ucontext_t *registers);
+
+#endif

@@ -1,0 +1,41 @@
+#!/bin/sh
+# C++ and Fortran programs.
+# shellcheck source=tests/ranks/common.sh
+. "$(dirname "$0")/../ranks/common.sh"
+
+# compile COMMAND FILE [FLAG...]
+compile() {
+    command=$1
+    file=$2
+    shift 2
+    # shellcheck disable=SC2086 # a list of flags
+    "$ORRERY_PREFIX/bin/$command" -g -O1 ${ORRERY_TEST_CFLAGS:-} -o "${file%.*}" "$here/$file" "$@"
+}
+
+compile smpicxx objects.cpp -std=c++17
+run 0 3 ./objects
+prints "from 0 1 2 1 60" "from 1 1 2 1 78" "from 2 1 2 1 180"
+! ldd objects | grep fortran || fail "a C++ program loads Fortran's runtime"
+
+[ -x "$ORRERY_PREFIX/bin/smpif90" ] || exit 0
+
+compile smpiff legacy.f
+run 0 3 ./legacy
+sort -o out out
+prints "  0  2  6" "  1  3  6" "  2  4  6"
+
+# With traps on, our own arithmetic must raise nothing.
+compile smpif90 modern.f90 -ffpe-trap=invalid,zero,overflow
+run 0 4 ./modern
+prints "twin 3 1234 0 4 0 0 5 0 0 6 0"
+
+compile smpif90 runtime.f90
+run 0 3 ./runtime units
+[ "$(cat unit.0 unit.1 unit.2 | tr -d '\n')" = 012 ] || fail "ranks share a unit"
+run_unmeasured 0 1100 --cfg=contexts/stack-size:256 ./runtime random
+run_unmeasured 0 2 ./runtime clocks
+prints " 101   1" " 102   2"
+run 3 2 ./runtime stop
+prints "still running"
+run 0 2 ./runtime mismatch
+says "rank 0: sends .*runtime.f90:$(grep -n '! send$' "$here/runtime.f90" | cut -d: -f1)"
