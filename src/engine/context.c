@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "base/settings.h"
 
+#include <dlfcn.h>
 #include <fenv.h>
 #include <stdlib.h>
 
@@ -28,6 +29,9 @@ static struct {
 } engine;
 
 static void (*entry_being_begun)(void);
+
+/* The C library's: AddressSanitizer's own warns, and forgets what it knows of the stack. */
+static __typeof__(swapcontext) *swap_contexts;
 
 /* What context_capture() wants of the context that it borrows. */
 static struct {
@@ -71,7 +75,7 @@ void context_continue_slowly(struct context *context)
     if (is_sanitized())
         __sanitizer_start_switch_fiber(&engine.sanitizer_state, context->stack.bottom,
                                        context->stack.size);
-    swapcontext(&engine.full, context->full);
+    swap_contexts(&engine.full, context->full);
     if (is_sanitized())
         __sanitizer_finish_switch_fiber(engine.sanitizer_state, NULL, NULL);
 }
@@ -89,6 +93,7 @@ void context_begin(struct context *context, void (*entry)(void))
     ucontext_t *full = &shared;
 
     if (!entry_being_begun) {
+        swap_contexts = (__typeof__(swapcontext) *)dlsym(RTLD_NEXT, "swapcontext");
         capture(&shared);
         feclearexcept(FE_ALL_EXCEPT);
         fegetenv(&engine.float_modes);
@@ -117,7 +122,7 @@ static void leave(struct context *context, void **sanitizer_state)
     if (is_sanitized())
         __sanitizer_start_switch_fiber(sanitizer_state, engine.stack_bottom, engine.stack_size);
     if (context->full)
-        swapcontext(context->full, &engine.full);
+        swap_contexts(context->full, &engine.full);
     else
         registers_switch(&context->registers, &context_of_engine);
     arrive(context->sanitizer_state);

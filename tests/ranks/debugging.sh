@@ -42,8 +42,8 @@ done
 
 memcheck='valgrind -q --error-exitcode=9'
 "$ORRERY_PREFIX/bin/smpicc" -shared -fPIC -o libprivate.so "$here/private_library.c"
-build private_data -L. -lprivate -Wl,-rpath,"$scratch"
-run 0 3 -wrapper "$memcheck" ./private_data 07
+build process_state -Wl,-rpath,"$scratch"
+run 0 3 -wrapper "$memcheck" ./process_state opened_library
 [ "$(wc -l <err)" = 1 ] || fail "valgrind complains"
 run 9 2 -wrapper "$memcheck" ./mismatched overflow
 says "overflow \($(at overflow)\)"
