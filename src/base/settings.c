@@ -107,6 +107,23 @@ static char *read_function(const struct key *key, const char *text, struct piece
     return NULL;
 }
 
+static char *read_set(const struct key *key, const char *text, int *set)
+{
+    char *list = duplicate_text(text);
+    char *rest = list;
+    char *fault = NULL;
+
+    for (const char *name; !fault && (name = strtok_r(rest, "," BLANKS, &rest));) {
+        const struct named_value *named = find_named(key->named, name);
+        if (named)
+            *set |= named->value;
+        else
+            fault = list_choices("Orrery supports ", key->named);
+    }
+    free(list);
+    return fault;
+}
+
 /* Returns NULL, or what is wrong. */
 static char *read_value(const struct key *key, const char *text, union value *value)
 {
@@ -119,6 +136,8 @@ static char *read_value(const struct key *key, const char *text, union value *va
     case KEY_NUMBER:
     case KEY_SIZE:
         return read_number(key, text, &value->number);
+    case KEY_SET:
+        return read_set(key, text, &value->choice);
     case KEY_FACTOR:
     case KEY_OVERHEAD:
         return read_function(key, text, &value->function);
@@ -156,6 +175,7 @@ static void store(const struct key *key, const char *text, const union value *va
         *(const char **)key->field = *text ? text : (*key->initial ? key->initial : NULL);
         break;
     case KEY_CHOICE:
+    case KEY_SET:
         memcpy(key->field, &value->choice, sizeof value->choice);
         break;
     case KEY_FACTOR:
@@ -222,6 +242,14 @@ char *settings_set(const char *name, const char *value, enum origin origin)
     }
 
     struct given *current = &given[key - settings_keys];
+    if (key->kind == KEY_SET && current->origin != FROM_DEFAULTS) {
+        char *earlier = current->text;
+        current->text = format_text("%s,%s", earlier, value);
+        current->origin = origin > current->origin ? origin : current->origin;
+        *(int *)key->field |= parsed.choice;
+        free(earlier);
+        return NULL;
+    }
     if (origin < current->origin) {
         if (key->kind == KEY_FACTOR || key->kind == KEY_OVERHEAD)
             free(parsed.function.pieces);

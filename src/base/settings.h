@@ -46,14 +46,6 @@ enum on_mismatch {
     MISMATCH_IGNORE
 };
 
-enum trace_format {
-    TRACE_PAJE,
-    TRACE_PARAVER,
-    TRACE_OTF2,
-    TRACE_PERFETTO,
-    TRACE_TIME_INDEPENDENT
-};
-
 enum network_model {
     MODEL_SMPI,
     MODEL_LV08,
@@ -72,6 +64,12 @@ struct bus_settings {
     size_t buses;
 };
 
+/* Bits of a set. */
+enum plugin {
+    PLUGIN_HOST_ENERGY = 1,
+    PLUGIN_LINK_ENERGY = 2
+};
+
 /* Times are in seconds, sizes in bytes, speeds in flop/s. */
 struct settings {
     size_t rank_count;               /* 0 when not set: the placement has the real count */
@@ -80,6 +78,9 @@ struct settings {
     bool show_mapping, prepend_rank;
     const char *result_file;                   /* NULL when not set */
     double default_bandwidth, default_latency; /* of the default machine; negative when not set */
+    const char *search_path, *scaled_link;     /* NULL when not set */
+    double link_scale;
+    int plugins;
 
     double time_precision;
     size_t stack_size;
@@ -120,12 +121,6 @@ struct settings {
     size_t folding_threshold; /* 0 is off */
 
     bool analyze;
-    const char *report_file; /* NULL for none */
-    bool tracing;
-    enum trace_format trace_format;
-    const char *trace_file, *trace_comment, *trace_comment_file; /* NULL when not set */
-    bool trace_grouped, trace_resources, trace_computing, trace_internals, trace_sizes;
-    size_t trace_precision;
 };
 
 extern struct settings settings;

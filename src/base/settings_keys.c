@@ -40,6 +40,8 @@ static const struct named_value models[] = {{"SMPI", MODEL_SMPI},    {"LV08", MO
 static const struct named_value engines[] = {{"orrery", false}, {"simgrid", true}, {0}};
 static const struct named_value mappings[] = {
     {"entry", MAP_BY_ENTRY}, {"core slot", MAP_BY_CORE}, {"node", MAP_BY_NODE}, {0}};
+static const struct named_value plugins[] = {
+    {"host_energy", PLUGIN_HOST_ENERGY}, {"link_energy", PLUGIN_LINK_ENERGY}, {0}};
 static const struct named_value foldings[] = {
     {"global " YES, FOLDING_GLOBAL}, {"local", FOLDING_LOCAL}, {NO, FOLDING_OFF}, {0}};
 static const struct named_value factories[] = {
@@ -50,9 +52,6 @@ static const struct named_value mismatches[] = {{"auto", MISMATCH_AUTO},
                                                 {"warn", MISMATCH_WARN},
                                                 {"ignore", MISMATCH_IGNORE},
                                                 {0}};
-static const struct named_value trace_formats[] = {
-    {"Paje", TRACE_PAJE},         {"Paraver", TRACE_PARAVER},     {"OTF2", TRACE_OTF2},
-    {"Perfetto", TRACE_PERFETTO}, {"TI", TRACE_TIME_INDEPENDENT}, {0}};
 static const struct named_value auto_is_zero[] = {{"auto", 0}, {0}};
 static const struct named_value auto_is_negative[] = {{"auto", -1}, {0}};
 
@@ -90,6 +89,10 @@ const struct key settings_keys[] = {
     {"orrery/latency", .kind = KEY_NUMBER, .field = &settings.default_latency, .initial = "auto",
      .quantity = QUANTITY_TIME, .named = auto_is_negative,
      .help = "Latency of the default machine's links (-latency)"},
+    {"path", .kind = KEY_TEXT, .field = &settings.search_path, .initial = "",
+     .help = "A further folder in which to look for the platform's profiles"},
+    {"plugin", .kind = KEY_SET, .field = &settings.plugins, .initial = "", .named = plugins,
+     .help = "host_energy or link_energy prints the joules used; give it twice for both"},
 
     {"orrery/file-read-bandwidth", .kind = KEY_NUMBER, .field = &settings.file_read_bandwidth,
      .initial = "2GBps", .quantity = QUANTITY_BANDWIDTH, .is_positive = true,
@@ -131,6 +134,10 @@ const struct key settings_keys[] = {
      .help = "Multiplies the latency of every link"},
     {"orrery/speed-scale", .kind = KEY_NUMBER, .field = &settings.speed_scale, .initial = "1",
      .is_positive = true, .help = "Multiplies the speed of every host"},
+    {"orrery/scaled-link", .kind = KEY_TEXT, .field = &settings.scaled_link, .initial = "",
+     .help = "The link that orrery/link-scale applies to"},
+    {"orrery/link-scale", .kind = KEY_NUMBER, .field = &settings.link_scale, .initial = "1",
+     .is_positive = true, .help = "Multiplies that link's bandwidth, and divides its latency"},
 
     {"bus/latency", .kind = KEY_NUMBER, .field = &settings.bus.latency, .initial = "auto",
      .quantity = QUANTITY_TIME, .named = auto_is_negative,
@@ -244,31 +251,7 @@ const struct key settings_keys[] = {
      .help = "How to switch ranks; ucontext is the slower swapcontext"},
 
     {"orrery/analyze", .kind = KEY_BOOLEAN, .field = &settings.analyze, .initial = "no",
-     .help = "Print where the time went (-analyze)"},
-    {"orrery/report", .kind = KEY_TEXT, .field = &settings.report_file, .initial = "",
-     .help = "Write a report to this .html or .json file (-report)"},
-    {"tracing", .kind = KEY_BOOLEAN, .field = &settings.tracing, .initial = "no",
-     .help = "Write a trace (-trace)"},
-    {"tracing/smpi/format", .kind = KEY_CHOICE, .field = &settings.trace_format, .initial = "Paje",
-     .named = trace_formats, .help = "Format of the trace (-trace-format)"},
-    {"tracing/filename", .kind = KEY_TEXT, .field = &settings.trace_file, .initial = "",
-     .help = "Name of the trace, in place of the format's own (-trace-file)"},
-    {"tracing/comment", .kind = KEY_TEXT, .field = &settings.trace_comment, .initial = "",
-     .help = "Text for the head of the trace (-trace-comment)"},
-    {"tracing/comment-file", .kind = KEY_TEXT, .field = &settings.trace_comment_file, .initial = "",
-     .help = "File whose text goes there too (-trace-comment-file)"},
-    {"tracing/smpi/group", .kind = KEY_BOOLEAN, .field = &settings.trace_grouped, .initial = "no",
-     .help = "Paje: put ranks inside their hosts (-trace-grouped)"},
-    {"tracing/uncategorized", .kind = KEY_BOOLEAN, .field = &settings.trace_resources,
-     .initial = "no", .help = "Paje: add the use of hosts and links (-trace-resource)"},
-    {"tracing/smpi/computing", .kind = KEY_BOOLEAN, .field = &settings.trace_computing,
-     .initial = "no", .help = "Paje: show computation as a state"},
-    {"tracing/smpi/display-sizes", .kind = KEY_BOOLEAN, .field = &settings.trace_sizes,
-     .initial = "no", .help = "Paje: give the sizes of messages"},
-    {"tracing/smpi/internals", .kind = KEY_BOOLEAN, .field = &settings.trace_internals,
-     .initial = "no", .help = "Trace the messages inside collectives too"},
-    {"tracing/precision", .kind = KEY_SIZE, .field = &settings.trace_precision, .initial = "9",
-     .most = 17, .help = "Paje: decimals of a date"},
+     .help = "List leaked handles and unreceived messages (-analyze)"},
 };
 
 const size_t settings_key_count = LENGTH_OF(settings_keys);
@@ -281,10 +264,10 @@ const struct foreign_key settings_foreign_keys[] = {
     {"disk/solver", "maxmin", "another sharing solver"},
     {"host/model", "default compound", "another host model"},
     {"model-check/replay", "", "model checking"},
-    {"plugin", "", "a plug-in"},
     {"smpi/comp-adjustment-file", "", "adjusting computation by source line"},
     {"smpi/papi-events", "", "reading PAPI counters"},
     {"smpi/replay", "", "replaying a trace"},
+    {"tracing", "no off false 0", "tracing"},
     {.name = "contexts/guard-size"},
     {.name = "contexts/nthreads"},
     {.name = "contexts/synchro"},
@@ -296,7 +279,6 @@ const struct foreign_key settings_foreign_keys[] = {
     {.name = "debug/verbose-exit"},
     {.name = "host/solver"},
     {.name = "model-check/"},
-    {.name = "path"},
     {.name = "smpi/buffering"},
     {.name = "smpi/display-allocs"},
     {.name = "smpi/display-timing"},

@@ -15,6 +15,7 @@ enum key_kind {
     KEY_TEXT,          /* const char *, NULL when empty */
     KEY_CHOICE,        /* an enum */
     KEY_SWITCH,        /* bool, chosen by name */
+    KEY_SET,           /* int: names with commas between, to which each setting adds */
     KEY_FACTOR,        /* struct piecewise */
     KEY_OVERHEAD,      /* struct piecewise */
     KEY_NETWORK_MODEL, /* an enum, which gives other keys their defaults */

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-const void *orrery_fortran_caller;
+_Thread_local const void *orrery_fortran_caller;
 
 static const double FINEST_TICK = 1e-9;
 

@@ -4,6 +4,7 @@
 #include "base/compiler.h"
 
 /* A Fortran entry point leaves its return address here, for the C one that it calls. Else NULL. */
-EXPORTED extern const void *orrery_fortran_caller;
+EXPORTED extern _Thread_local const void *orrery_fortran_caller
+    __attribute__((tls_model("initial-exec")));
 
 #endif

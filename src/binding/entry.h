@@ -22,28 +22,29 @@
 /* For a call that is not made by a rank's main thread: a copy of its rank, or the job's end. */
 COLD struct rank *rank_for_stranger(const char *name);
 
-/* For calls that involve no other rank. Their time is part of the computation around them. */
-static inline struct rank *call_begin_local(struct call *call, const char *name)
+/*
+ * For calls that involve no other rank. Their time is part of the computation around them.
+ * Always inlined, so that the return address is the entry point's.
+ */
+static ALWAYS_INLINE struct rank *call_begin_local(struct call *call, const char *name)
 {
     struct rank *self = (struct rank *)process_current;
+    const void *caller =
+        orrery_fortran_caller ? orrery_fortran_caller : __builtin_return_address(0);
 
+    orrery_fortran_caller = NULL;
     if (UNLIKELY(!self || !on_simulation_thread))
         self = rank_for_stranger(name);
     sample_forbid_call(&self->process, name);
-    *call = (struct call){.name = name, .outer = self->call};
+    *call = (struct call){.name = name, .site = (uintptr_t)caller - 1, .outer = self->call};
     self->call = call;
     return self;
 }
 
-/* Always inlined, so that the return address is the entry point's. */
 static ALWAYS_INLINE struct rank *call_begin(struct call *call, const char *name)
 {
     struct rank *self = call_begin_local(call, name);
 
-    call->site =
-        (uintptr_t)(orrery_fortran_caller ? orrery_fortran_caller : __builtin_return_address(0)) -
-        1;
-    orrery_fortran_caller = NULL;
     call->pauses_computation = self->process.in_program;
     if (call->pauses_computation) {
         burst_end(&self->process);

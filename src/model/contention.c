@@ -37,6 +37,7 @@ void flow_contend(struct flow *flow, double work)
 
     *contender =
         (struct contender){.flow = flow, .path = path, .seat_count = seat_count, .work_left = work};
+    flow->contender = contender;
     if (path->is_capped) {
         contender->cap = pool_take(sizeof *contender->cap);
         link_init(contender->cap, path->solo_rate);
@@ -55,12 +56,11 @@ void flow_contend(struct flow *flow, double work)
     solve_later();
 }
 
-static void end_contender(struct contender *contender)
+/* For one that has left its bottleneck. */
+static ALWAYS_INLINE void destroy_contender(struct contender *contender)
 {
-    struct flow *flow = contender->flow;
     const struct path *path = contender->path;
 
-    bottleneck_remove(contender);
     for (uint32_t i = 0; i < path->use_count; i++) {
         struct link *link = path->uses[i].link;
         link->demand -= path->uses[i].share * path->weight;
@@ -73,7 +73,29 @@ static void end_contender(struct contender *contender)
     if (contender->cap)
         pool_give(contender->cap, sizeof *contender->cap);
     pool_give(contender, contender_size(contender->seat_count));
+}
+
+static void end_contender(struct contender *contender)
+{
+    struct flow *flow = contender->flow;
+
+    bottleneck_remove(contender);
+    destroy_contender(contender);
     flow->drained(flow);
+}
+
+double contender_withdraw(struct contender *contender)
+{
+    if (!contender->bottleneck)
+        solve(&solving);
+    /* The review plans it again. */
+    event_cancel(&contender->bottleneck->next_end);
+    bottleneck_remove(contender);
+
+    double work_left = contender->work_left;
+    destroy_contender(contender);
+    solve_later();
+    return work_left;
 }
 
 static void on_bottleneck_due(struct event *event)

@@ -7,4 +7,7 @@
 /* Takes over a flow with that much left to move. It gets its rate at the end of the instant. */
 void flow_contend(struct flow *flow, double work);
 
+/* Lets go of a flow before its end, and returns how much it has left to move. */
+double contender_withdraw(struct contender *contender);
+
 #endif

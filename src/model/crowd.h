@@ -28,4 +28,7 @@ struct crowd_job {
 void crowd_join(struct crowd *crowd, struct crowd_job *job, double work,
                 void (*finish)(struct crowd_job *job));
 
+/* From the engine's date on. It may be 0. */
+void crowd_set_speed(struct crowd *crowd, double speed);
+
 #endif

@@ -34,9 +34,8 @@ static void pause_flow(struct flow *flow)
     flow->work = (flow->end_date - engine_now) * flow->rate;
 }
 
-static void on_due(struct event *event)
+static ALWAYS_INLINE void leave_links(struct flow *flow)
 {
-    struct flow *flow = CONTAINER_OF(event, struct flow, event);
     struct flow *mate = flow->mate;
 
     mark_links(flow->path, NULL);
@@ -48,7 +47,24 @@ static void on_due(struct event *event)
         pause_flow(mate);
         run_at(mate, mate->path->solo_rate);
     }
+}
+
+static void on_due(struct event *event)
+{
+    struct flow *flow = CONTAINER_OF(event, struct flow, event);
+
+    leave_links(flow);
     flow->drained(flow);
+}
+
+double flow_withdraw(struct flow *flow)
+{
+    if (!flow->event.instant)
+        return fmax(0, contender_withdraw(flow->contender));
+    pause_flow(flow);
+    flow->end_date = engine_now;
+    leave_links(flow);
+    return flow->work;
 }
 
 /* `first` is the one that would stop rising at the lower level if the two shared nothing. */

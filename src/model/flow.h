@@ -41,7 +41,11 @@ struct flow {
     struct event event;
     struct path *path;
     double work; /* set by the owner: bytes to move */
-    double rate, end_date;
+    union {
+        double rate;                 /* while its event is scheduled */
+        struct contender *contender; /* while the general solver has it */
+    };
+    double end_date;
     struct flow *mate; /* the one other flow that it meets, if any */
     void (*drained)(struct flow *flow);
 };
@@ -54,5 +58,8 @@ static inline void link_init(struct link *link, double capacity)
 
 /* Starts at the engine's date. Set the path and the work first. */
 void flow_start(struct flow *flow, void (*drained)(struct flow *flow));
+
+/* Stops a flow that has not drained, at the engine's date. Returns the work that it has left. */
+double flow_withdraw(struct flow *flow);
 
 #endif

@@ -6,9 +6,12 @@ noinst_LTLIBRARIES += %D%/libmodel.la
 	%D%/cpu.c %D%/cpu.h \
 	%D%/crowd.c %D%/crowd.h \
 	%D%/disk.c %D%/disk.h \
+	%D%/energy.c %D%/energy.h \
+	%D%/failure.c %D%/failure.h \
 	%D%/filling.c %D%/filling.h \
 	%D%/flow.c %D%/flow.h \
 	%D%/machine.c %D%/machine.h \
 	%D%/network.c %D%/network.h \
 	%D%/noise.c %D%/noise.h \
-	%D%/path.c %D%/path.h
+	%D%/path.c %D%/path.h \
+	%D%/watched_links.c %D%/watched_links.h

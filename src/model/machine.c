@@ -2,6 +2,7 @@
 
 #include "model/cpu.h"
 #include "model/network.h"
+#include "model/watched_links.h"
 
 const struct platform *machine;
 
@@ -10,4 +11,5 @@ void machine_start(const struct platform *platform)
     machine = platform;
     cpus_start();
     network_start();
+    watched_links_start();
 }

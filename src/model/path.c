@@ -8,9 +8,6 @@
 
 #include <math.h>
 
-/* Acknowledgements take this share of a flow's rate on the way back. */
-static const double CROSS_TRAFFIC_SHARE = 0.05;
-
 /* The penalty of a route with no latency, when the model has no other term. */
 static const double LEAST_PENALTY = 1e-9;
 
@@ -48,6 +45,11 @@ static size_t path_size(size_t use_count)
 void path_destroy(struct path *path)
 {
     pool_give(path, path_size(path->use_count));
+}
+
+void path_set_capacity(uint32_t link_without_flows, double bandwidth)
+{
+    links[link_without_flows].capacity = bandwidth;
 }
 
 static void add_hop(const struct hop *hop, double share)
@@ -99,14 +101,14 @@ static struct path *finish_draft(double latency, double penalty)
     return path;
 }
 
-static struct path *build_path(uint32_t source, uint32_t destination)
+struct path *path_build(uint32_t source, uint32_t destination)
 {
     static struct route route;
-    double latency = 0;
     double seconds_per_byte = 0;
 
-    if (!platform_route(machine, source, destination, &route) || route.count == 0)
+    if (!platform_route(machine, source, destination, &route))
         refuse_route(source, destination);
+    double latency = route.distance;
     draft.count = 0;
     draft.cap = INFINITY;
     for (size_t i = 0; i < route.count; i++) {
@@ -114,7 +116,8 @@ static struct path *build_path(uint32_t source, uint32_t destination)
         seconds_per_byte += 1 / route.hops[i].spec->bandwidth;
         add_hop(&route.hops[i], 1);
     }
-    if (latency > 0 && settings.tcp_gamma > 0 && settings.tcp_gamma < 2 * latency * draft.cap)
+    /* As in SimGrid, a Vivaldi route without links takes only its latency. */
+    if (route.count > 0 && settings.tcp_gamma > 0 && settings.tcp_gamma < 2 * latency * draft.cap)
         draft.cap = settings.tcp_gamma / (2 * latency);
 
     uint32_t back_from = destination;
@@ -149,7 +152,7 @@ struct path *path_between(uint32_t source_host, uint32_t destination_host)
     __builtin_prefetch(evicted);
     for (int way = CACHE_WAYS - 1; way > 0; way--)
         set[way] = set[way - 1];
-    set[0] = (struct cached_path){hosts, build_path(source_host, destination_host)};
+    set[0] = (struct cached_path){hosts, path_build(source_host, destination_host)};
     set[0].path->references++;
     if (evicted)
         path_release(evicted);

@@ -1,6 +1,7 @@
 #include "mpi/attribute.h"
 
 #include "base/memory.h"
+#include "mpi/observers.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -97,6 +98,7 @@ int keyval_free(struct rank *self, enum handle_kind kind, int *keyval)
     *keyval = MPI_KEYVAL_INVALID;
     if (!found->is_freed) {
         found->is_freed = true;
+        OBSERVE(handle_settled(handle_of(found->number)));
         keyval_release(found);
     }
     return MPI_SUCCESS;

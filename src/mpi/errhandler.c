@@ -4,6 +4,7 @@
 #include "base/settings.h"
 #include "mpi/calls.h"
 #include "mpi/comm/comm.h"
+#include "mpi/observers.h"
 
 #include <stdlib.h>
 
@@ -139,8 +140,8 @@ int check_win_scope(struct rank *self, const char *name, MPI_Win handle, struct 
 
 static MPI_Errhandler give(struct errhandler *handler)
 {
-    if (handler->function)
-        errhandler_hold(handler)->given++;
+    if (handler->function && errhandler_hold(handler)->given++ == 0)
+        OBSERVE(handle_given(handler->handle));
     return handler->handle;
 }
 
@@ -187,7 +188,8 @@ int mpi_errhandler_free(struct rank *self, struct errhandler *errhandler)
     if (errhandler->given == 0)
         return FAIL_HANDLE(self, MPI_ERR_ERRHANDLER, "errhandler", errhandler->handle,
                            "error handler");
-    errhandler->given--;
+    if (--errhandler->given == 0)
+        OBSERVE(handle_settled(errhandler->handle));
     errhandler_release(errhandler);
     return MPI_SUCCESS;
 }

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "mpi/observers.h"
 
 #include <limits.h>
 
@@ -31,7 +32,10 @@ void *handle_create(enum handle_kind kind, void *object)
     }
     slot->kind = kind;
     slot->object = object;
-    return (void *)(uintptr_t)slot->handle;
+
+    void *handle = (void *)(uintptr_t)slot->handle;
+    OBSERVE(handle_given(handle));
+    return handle;
 }
 
 void handle_destroy(const void *handle)
@@ -39,6 +43,7 @@ void handle_destroy(const void *handle)
     uint32_t index = (uintptr_t)handle % MOST_HANDLES;
     struct handle_slot *slot = &handle_slots[index];
 
+    OBSERVE(handle_settled(handle));
     slot->kind = HANDLE_FREE;
     slot->handle = (slot->handle + MOST_HANDLES) & INT_MAX;
     slot->next_free = first_free;

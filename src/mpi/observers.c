@@ -69,6 +69,16 @@ void tell_request_seen(const struct request *request)
     TELL_ALL(request_seen, request);
 }
 
+void tell_handle_given(const void *handle)
+{
+    TELL_ALL(handle_given, handle);
+}
+
+void tell_handle_settled(const void *handle)
+{
+    TELL_ALL(handle_settled, handle);
+}
+
 bool tell_job_ended(void)
 {
     bool all_succeeded = true;

@@ -45,6 +45,10 @@ struct observer {
     void (*departed)(const struct passage *passage);
     void (*arrived)(const struct passage *passage);
 
+    /* The program gets a handle that it should free. It may be settled while its object lives. */
+    void (*handle_given)(const void *handle);
+    void (*handle_settled)(const void *handle);
+
     /* On the main stack, once every rank has ended. False, after a complaint, fails the job. */
     bool (*job_ended)(void);
 
@@ -68,6 +72,8 @@ COLD void tell_receive_posted(const struct receive *receive, double date);
 COLD void tell_matched(const struct message *message, const struct receive *receive);
 COLD void tell_probed(const struct rank *rank, const struct message *message);
 COLD void tell_request_seen(const struct request *request);
+COLD void tell_handle_given(const void *handle);
+COLD void tell_handle_settled(const void *handle);
 bool tell_job_ended(void);
 
 COLD void send_observed(struct transfer *transfer, const struct rank *from, const struct rank *to,

@@ -9,7 +9,7 @@
 /* An MPI call in progress. Callbacks can nest them. */
 struct call {
     const char *name;
-    uintptr_t site; /* in the instruction that made it; 0 if it involves no other rank */
+    uintptr_t site; /* in the instruction that made it */
     struct call *outer;
     struct error_scope *scope; /* whose handler gets an error: the first object checked */
     bool pauses_computation;

@@ -4,5 +4,6 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/crash.c %D%/crash.h \
 	%D%/deadlock.c %D%/deadlock.h \
 	%D%/debugger.c %D%/debugger.h \
+	%D%/leftovers.c %D%/leftovers.h \
 	%D%/library.c %D%/library.h \
 	%D%/source.c %D%/source.h

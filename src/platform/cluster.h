@@ -18,6 +18,13 @@ enum side {
     SIDE_DOWN
 };
 
+enum topology {
+    TOPOLOGY_FLAT,
+    TOPOLOGY_TORUS,
+    TOPOLOGY_FAT_TREE,
+    TOPOLOGY_DRAGONFLY
+};
+
 struct torus {
     int dimensions;
     uint32_t size[MOST_DIMENSIONS];
@@ -48,6 +55,7 @@ struct link_family {
 struct cluster {
     void (*route)(const struct cluster *cluster, uint32_t source, uint32_t destination,
                   struct route *route);
+    enum topology topology;
     uint32_t host_count;
     uint32_t is_split; /* 1 when each side of a cable is a link of its own, or 0 */
     struct link_family cables, limiters, loopbacks, backbone;
@@ -72,6 +80,9 @@ const char *flat_shape(struct cluster *cluster, char *parameters, struct extent 
 const char *torus_shape(struct cluster *cluster, char *parameters, struct extent *extent);
 const char *fat_tree_shape(struct cluster *cluster, char *parameters, struct extent *extent);
 const char *dragonfly_shape(struct cluster *cluster, char *parameters, struct extent *extent);
+
+/* The host that a torus's cable leads to from its owner. */
+uint32_t torus_far_end(const struct torus *torus, uint32_t cable);
 
 /* Reads "4,4,2" into `counts`. Returns how many there are: 0 for NULL, a fault or too many. */
 int parse_counts(char *list, uint32_t *counts, int most);

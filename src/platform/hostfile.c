@@ -5,25 +5,11 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "platform/lines.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-enum {
-    LONGEST_LINE = 4096,
-    MOST_LINES = 2 * MOST_RANKS
-};
-
-struct reader {
-    FILE *file;
-    const char *path;
-    long line;
-    const struct platform *platform;
-    char text[LONGEST_LINE + 1];
-};
 
 void host_list_add(struct host_list *list, struct host_entry entry)
 {
@@ -31,32 +17,7 @@ void host_list_add(struct host_list *list, struct host_entry entry)
     list->entries[list->count++] = entry;
 }
 
-/* A line ends in LF, CRLF, CR or the end of the file. */
-static bool read_line(struct reader *reader)
-{
-    size_t length = 0;
-    int letter = getc_unlocked(reader->file);
-
-    if (letter == EOF)
-        return false;
-    if (++reader->line > MOST_LINES)
-        die_at(reader->path, reader->line, "more lines than the limit of %d", MOST_LINES);
-    for (; letter != EOF && letter != '\n' && letter != '\r';
-         letter = getc_unlocked(reader->file)) {
-        if (letter == '\0')
-            die_at(reader->path, reader->line, "this is not text in UTF-8: it holds a zero byte");
-        if (length == LONGEST_LINE)
-            die_at(reader->path, reader->line, "the line is longer than the limit of %d bytes",
-                   LONGEST_LINE);
-        reader->text[length++] = (char)letter;
-    }
-    if (letter == '\r' && (letter = getc_unlocked(reader->file)) != '\n')
-        ungetc(letter, reader->file);
-    reader->text[length] = '\0';
-    return true;
-}
-
-static uint32_t read_slots(const struct reader *reader, const char *text)
+static uint32_t read_slots(const struct lines *reader, const char *text)
 {
     uint32_t slots = 0;
 
@@ -66,33 +27,34 @@ static uint32_t read_slots(const struct reader *reader, const char *text)
     return slots;
 }
 
-static _Noreturn void refuse_host(const struct reader *reader, const char *name)
+static _Noreturn void refuse_host(const struct lines *reader, const struct platform *platform,
+                                  const char *name)
 {
     char first[LONGEST_HOST_NAME + 1];
     char last[LONGEST_HOST_NAME + 1];
 
-    platform_host_name(reader->platform, 0, first, sizeof first);
-    platform_host_name(reader->platform, platform_host_count(reader->platform) - 1, last,
-                       sizeof last);
+    platform_host_name(platform, 0, first, sizeof first);
+    platform_host_name(platform, platform_host_count(platform) - 1, last, sizeof last);
     die_at(reader->path, reader->line,
            "the platform has no host '%.300s': its hosts go from '%s' to '%s'", name, first, last);
 }
 
-static struct host_entry read_entry(const struct reader *reader, char *text)
+static struct host_entry read_entry(const struct lines *reader, const struct platform *platform,
+                                    char *text)
 {
     struct host_entry entry = {.slots = 1};
     char *rest = NULL;
 
     /* Trying the whole text first allows for names with blanks or colons. */
-    if (platform_find_host(reader->platform, text, &entry.host))
+    if (platform_find_host(platform, text, &entry.host))
         return entry;
 
     char *colon = strrchr(text, ':');
     if (colon)
         *colon = '\0';
     const char *name = colon ? text_trim(text) : strtok_r(text, BLANKS, &rest);
-    if (!platform_find_host(reader->platform, name, &entry.host))
-        refuse_host(reader, name);
+    if (!platform_find_host(platform, name, &entry.host))
+        refuse_host(reader, platform, name);
     if (colon)
         return (struct host_entry){entry.host, read_slots(reader, colon + 1), true};
 
@@ -110,16 +72,14 @@ static struct host_entry read_entry(const struct reader *reader, char *text)
 
 struct host_list hostfile_read(const char *path, const struct platform *platform)
 {
-    struct reader reader = {.file = fopen(path, "re"), .path = path, .platform = platform};
+    struct lines reader = {.file = fopen(path, "re"), .path = path};
     struct host_list list = {0};
 
-    while (reader.file && read_line(&reader)) {
-        char *text = reader.text;
-        if (text_after(text, BYTE_ORDER_MARK))
-            text += strlen(BYTE_ORDER_MARK);
+    for (char *text; reader.file && (text = lines_next(&reader));) {
         *strchrnul(text, '#') = '\0';
         text = text_trim(text);
-        struct host_entry entry = *text ? read_entry(&reader, text) : (struct host_entry){0};
+        struct host_entry entry =
+            *text ? read_entry(&reader, platform, text) : (struct host_entry){0};
         if (entry.slots > 0)
             host_list_add(&list, entry);
     }

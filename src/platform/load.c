@@ -1,20 +1,11 @@
-/* Reads a platform file in two passes: what it declares, then its routes. */
+/* Reads a platform file in two passes: what it declares, then what joins those. */
 #include "platform/loader.h"
 
 #include "base/settings.h"
 #include "base/text.h"
+#include "platform/graph.h"
 
 #include <stdlib.h>
-
-static bool is_zone(const struct element *element)
-{
-    return xml_is(element, "zone") || xml_is(element, "AS");
-}
-
-static bool is_zone_route(const struct element *element)
-{
-    return xml_is(element, "zoneRoute") || xml_is(element, "ASroute");
-}
 
 static void load_config(const struct element *element)
 {
@@ -29,96 +20,99 @@ static void load_config(const struct element *element)
     }
 }
 
-static void refuse_profiles(const struct element *element)
-{
-    static const char *const profiles[] = {"speed_file", "availability_file", "state_file",
-                                           "bandwidth_file", "latency_file"};
-
-    for (size_t i = 0; i < LENGTH_OF(profiles); i++)
-        if (xml_has(element, profiles[i]))
-            XML_REFUSE(element, "%s asks for a profile, which is not supported", profiles[i]);
-}
-
-static void load_host(struct loader *loader, const struct element *element, struct zone *zone)
-{
-    struct platform *platform = loader->platform;
-    size_t run = platform->names.count;
-
-    refuse_profiles(element);
-    xml_check_attributes(element, "id speed core pstate coordinates speed_file state_file");
-    const char *name = xml_text(element, "id", NULL);
-    check_name(loader, element, strlen(name));
-    names_add(&platform->names, name, platform->host_count, element->line);
-    add_hosts(loader, element, (struct point){zone, zone->point_count++}, 1, run);
-}
-
 static void load_router(struct loader *loader, const struct element *element, struct zone *zone)
 {
     xml_check_attributes(element, "id coordinates");
     refuse_children(element);
-    add_router(loader, element, xml_text(element, "id", NULL),
-               (struct point){zone, zone->point_count++});
+    add_router(loader, element, xml_text(element, "id", NULL), zone);
+    read_coordinates(loader, element, zone);
 }
 
-static void load_link(struct loader *loader, const struct element *element)
+static void load_zone(struct loader *loader, const struct element *element, struct zone *parent);
+
+typedef void element_reader(struct loader *loader, const struct element *element,
+                            struct zone *zone);
+
+enum pass {
+    PASS_DECLARE,
+    PASS_CONNECT, /* once all names are known */
+    PASSES
+};
+
+static void connect_zone(struct loader *loader, const struct element *element, struct zone *parent);
+
+/* What a zone may hold, besides properties. */
+static const struct content {
+    const char *names;
+    bool may_be_outermost;
+    element_reader *read[PASSES];
+} contents[] = {
+    {"link", false, {load_link, NULL}},
+    {"route", false, {NULL, load_route}},
+    {"host", false, {load_host, NULL}},
+    {"router", false, {load_router, NULL}},
+    {"zone AS", true, {load_zone, connect_zone}},
+    {"cluster", true, {load_cluster, NULL}},
+    {"zoneRoute ASroute", false, {NULL, load_zone_route}},
+    {"bypassRoute", false, {NULL, load_bypass}},
+    {"bypassZoneRoute bypassASroute", false, {NULL, load_zone_bypass}},
+    {"cabinet", false, {load_cabinet, NULL}},
+    {"peer", false, {load_peer, NULL}},
+    {"backbone", false, {load_backbone, NULL}},
+    {"host_link", false, {NULL, load_host_link}},
+    {"trace", true, {load_trace, NULL}},
+    {"trace_connect", true, {NULL, load_trace_connect}},
+};
+
+static const struct content *content_of(const struct element *element, bool is_outermost)
 {
-    refuse_profiles(element);
-    xml_check_attributes(
-        element, "id bandwidth latency sharing_policy bandwidth_file latency_file state_file");
-    XML_EACH_CHILD (child, element)
-        skip_property(child);
+    for (size_t i = 0; i < LENGTH_OF(contents); i++)
+        if (text_position(contents[i].names, element->name) >= 0)
+            return !is_outermost || contents[i].may_be_outermost ? &contents[i] : NULL;
+    return NULL;
+}
 
-    const char *name = xml_text(element, "id", NULL);
-    enum sharing sharing = read_sharing(element, "SHARED");
-    struct link_spec spec = {.bandwidth = xml_positive(element, "bandwidth", QUANTITY_BANDWIDTH),
-                             .latency = xml_quantity(element, "latency", QUANTITY_TIME, "0"),
-                             .is_fatpipe = sharing == SHARING_FATPIPE};
-    struct named_link link = {
-        .is_split = sharing == SHARING_SPLITDUPLEX,
-        .spec = platform_adopt(loader->platform, duplicate(&spec, 1, sizeof spec))};
+static void read_contents(struct loader *loader, const struct element *element, struct zone *zone,
+                          enum pass pass)
+{
+    bool is_outermost = zone->depth == 0;
 
-    link.link = add_links(loader, element, link.is_split ? 2 : 1);
-    name_link(loader, element, name, link);
-    for (int side = SIDE_UP; link.is_split && side <= SIDE_DOWN; side++) {
-        char *side_name = format_text("%s_%s", name, side == SIDE_UP ? "UP" : "DOWN");
-        name_link(loader, element, side_name,
-                  (struct named_link){.link = link.link + side, .spec = link.spec});
-        free(side_name);
+    XML_EACH_CHILD (child, element) {
+        const struct content *content = content_of(child, is_outermost);
+        if (content && content->read[pass])
+            content->read[pass](loader, child, zone);
+        else if (!content && !is_outermost)
+            skip_property(child);
+        else if (!content && !xml_is(child, "config"))
+            refuse_element(child);
     }
 }
 
 static void load_zone(struct loader *loader, const struct element *element, struct zone *parent)
 {
-    xml_check_attributes(element, "id routing");
-    xml_choice(element, "routing", "Full", NULL);
-    struct zone *zone = add_zone(loader, element, parent);
+    static const enum routing routings[] = {ROUTING_FULL,     ROUTING_FLOYD,   ROUTING_DIJKSTRA,
+                                            ROUTING_DIJKSTRA, ROUTING_CLUSTER, ROUTING_VIVALDI,
+                                            ROUTING_NONE,     ROUTING_WIFI};
 
-    XML_EACH_CHILD (child, element) {
-        if (is_zone(child))
-            load_zone(loader, child, zone);
-        else if (xml_is(child, "cluster"))
-            load_cluster(loader, child, zone);
-        else if (xml_is(child, "host"))
-            load_host(loader, child, zone);
-        else if (xml_is(child, "router"))
-            load_router(loader, child, zone);
-        else if (xml_is(child, "link"))
-            load_link(loader, child);
-        else if (!xml_is(child, "route") && !is_zone_route(child))
-            skip_property(child);
-    }
+    xml_check_attributes(element, "id routing");
+    struct zone *zone = add_zone(loader, element, parent);
+    zone->routing = routings[xml_choice(
+        element, "routing", "Full Floyd Dijkstra DijkstraCache Cluster Vivaldi None Wifi", NULL)];
+    if (zone->routing == ROUTING_WIFI)
+        note_foreign_feature(loader, element, "a Wi-Fi zone");
+    read_contents(loader, element, zone, PASS_DECLARE);
 }
 
-static void load_routes(struct loader *loader, const struct element *element)
+static void connect_zone(struct loader *loader, const struct element *element, struct zone *parent)
 {
-    const struct named_zone *named = map_get_text(&loader->zones, xml_text(element, "id", NULL));
+    struct zone *zone = map_get_text(&loader->zones, xml_text(element, "id", NULL));
 
-    XML_EACH_CHILD (child, element) {
-        if (is_zone(child))
-            load_routes(loader, child);
-        else if (xml_is(child, "route") || is_zone_route(child))
-            load_route(loader, child, named->zone, is_zone_route(child));
-    }
+    (void)parent;
+    read_contents(loader, element, zone, PASS_CONNECT);
+    if (zone->routing == ROUTING_FLOYD || zone->routing == ROUTING_DIJKSTRA)
+        zone->graph = graph_create(zone);
+    if (zone->routing == ROUTING_VIVALDI)
+        find_vivaldi_gateways(loader, zone);
 }
 
 static void check_root(const struct element *root)
@@ -130,43 +124,39 @@ static void check_root(const struct element *root)
     xml_choice(root, "version", "4.1 4.0 4", "4.1");
 }
 
-static void load_declarations(struct loader *loader, const struct element *root)
+static void add_loopback(struct loader *loader, const struct element *root)
 {
-    struct zone *top = platform_adopt(loader->platform, allocate_zeroed(1, sizeof *top));
+    struct link_spec *spec = &loader->platform->loopback;
 
-    XML_EACH_CHILD (child, root) {
-        if (xml_is(child, "config"))
-            load_config(child);
-        else if (is_zone(child))
-            load_zone(loader, child, top);
-        else if (xml_is(child, "cluster"))
-            load_cluster(loader, child, top);
-        else
-            refuse_element(child);
-    }
-    if (loader->platform->host_count == 0)
-        XML_REFUSE(root, "the platform has no host");
+    *spec = (struct link_spec){.bandwidth = settings.loopback_bandwidth,
+                               .latency = settings.loopback_latency,
+                               .is_fatpipe = true};
+    add_links(loader, root, (struct link_group){.name = "__loopback__", .spec = spec}, 1);
 }
 
 struct platform *platform_load(const char *path)
 {
-    struct element *root = xml_read(path);
     struct platform *platform = allocate_zeroed(1, sizeof *platform);
     struct loader loader = {.platform = platform};
+    struct zone *top = create_zone(platform);
 
+    platform->path = keep_text(&loader, path);
+    struct element *root = xml_read(platform->path);
     check_root(root);
-    platform->link_count = LOOPBACK_LINK + 1;
-    load_declarations(&loader, root);
-    names_index(&platform->names, path);
     XML_EACH_CHILD (child, root)
-        if (is_zone(child))
-            load_routes(&loader, child);
-    platform->loopback = (struct link_spec){.bandwidth = settings.loopback_bandwidth,
-                                            .latency = settings.loopback_latency,
-                                            .is_fatpipe = true};
+        if (xml_is(child, "config"))
+            load_config(child);
+    add_loopback(&loader, root);
+    read_contents(&loader, root, top, PASS_DECLARE);
+    if (platform->host_count == 0)
+        XML_REFUSE(root, "the platform has no host");
+    names_index(&platform->names, path);
+    read_contents(&loader, root, top, PASS_CONNECT);
 
     map_destroy(&loader.links, free);
-    map_destroy(&loader.zones, free);
+    map_destroy(&loader.zones, NULL);
+    map_destroy(&loader.traces, NULL);
+    map_destroy(&loader.profile_files, NULL);
     free(loader.routers);
     xml_destroy(root);
     return platform;

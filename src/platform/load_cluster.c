@@ -2,68 +2,7 @@
 
 #include "base/text.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-
-enum topology {
-    TOPOLOGY_FLAT,
-    TOPOLOGY_TORUS,
-    TOPOLOGY_FAT_TREE,
-    TOPOLOGY_DRAGONFLY
-};
-
-struct radical {
-    struct range {
-        uint32_t first, last;
-    } * ranges;
-    size_t count, capacity;
-    double hosts;
-};
-
-static struct radical read_radical(const struct element *element)
-{
-    const char *text = xml_text(element, "radical", NULL);
-    char *list = duplicate_text(text);
-    struct radical radical = {0};
-
-    for (char *rest = list; rest;) {
-        char *last = strsep(&rest, ",");
-        char *first = strsep(&last, "-");
-        struct range range = {0};
-        if (!units_parse_count(first, INT32_MAX, &range.first) ||
-            !units_parse_count(last ? last : first, INT32_MAX, &range.last) ||
-            range.last < range.first)
-            XML_REFUSE(element,
-                       "radical=\"%.200s\" is not a list of rising ranges, such as 0-3,7, within "
-                       "the limit of %d",
-                       text, INT32_MAX);
-        radical.ranges = make_room(radical.ranges, radical.count, &radical.capacity, sizeof range);
-        radical.ranges[radical.count++] = range;
-        radical.hosts += range.last - range.first + 1;
-    }
-    free(list);
-    return radical;
-}
-
-/* A topology that holds fewer hosts than the radical takes the first ones, as in SimGrid. */
-static void name_hosts(struct loader *loader, const struct element *element,
-                       const struct radical *radical, uint32_t count)
-{
-    const char *prefix = xml_text(element, "prefix", "");
-    const char *suffix = xml_text(element, "suffix", "");
-    uint32_t host = loader->platform->host_count;
-    uint32_t end = host + count;
-
-    for (size_t i = 0; i < radical->count && host < end; i++) {
-        struct range range = radical->ranges[i];
-        if (range.last - range.first >= end - host)
-            range.last = range.first + (end - host) - 1;
-        check_name(loader, element, snprintf(NULL, 0, "%s%u%s", prefix, range.last, suffix));
-        names_add_range(&loader->platform->names, prefix, range.first, range.last, suffix, host,
-                        element->line);
-        host += range.last - range.first + 1;
-    }
-}
 
 static struct extent read_shape(const struct element *element, enum topology topology,
                                 struct cluster *cluster, double named_hosts)
@@ -86,8 +25,8 @@ static struct extent read_shape(const struct element *element, enum topology top
                    "topo_parameters=\"%.200s\" needs %.15g hosts, and the radical has %.0f", text,
                    extent.hosts, named_hosts);
     if (extent.hosts < named_hosts)
-        warn("%s:%ld: the topology holds only the first %.0f of the radical's %.0f hosts",
-             element->file, element->line, extent.hosts, named_hosts);
+        XML_WARN(element, "the topology holds only the first %.0f of the radical's %.0f hosts",
+                 extent.hosts, named_hosts);
     free(parameters);
     return extent;
 }
@@ -119,32 +58,67 @@ static void read_links(const struct element *element, struct cluster *cluster)
     cluster->backbone.spec = read_optional_link(element, "bb_bw", "bb_lat", backbone_is_fatpipe);
 }
 
-static void number_links(struct loader *loader, const struct element *element,
-                         struct link_family *family, double count)
+static void number_family(struct loader *loader, const struct element *element,
+                          struct link_group group, struct link_family *family, double count)
 {
+    group.spec = &family->spec;
     if (is_present(family))
-        family->first = add_links(loader, element, count);
+        family->first = add_links(loader, element, group, count);
 }
 
-/* Routes elsewhere in the file may name a flat cluster's router and backbone. */
-static void name_flat_parts(struct loader *loader, const struct element *element,
-                            const struct zone *zone)
+/* The cables between a dragonfly's routers follow those of its hosts, a group for each colour. */
+static void number_colours(struct loader *loader, const struct element *element,
+                           struct link_group group, struct dragonfly *fly, double cables)
+{
+    const struct {
+        enum link_naming naming;
+        struct link_spec *spec;
+        double count;
+    } colours[] = {{NAMED_GREEN, &fly->green, fly->first_black - fly->first_green},
+                   {NAMED_BLACK, &fly->black, fly->first_blue - fly->first_black},
+                   {NAMED_BLUE, &fly->blue, cables - fly->first_blue}};
+
+    for (size_t i = 0; i < LENGTH_OF(colours); i++) {
+        group.naming = colours[i].naming;
+        group.spec = colours[i].spec;
+        add_links(loader, element, group, colours[i].count);
+    }
+}
+
+static void number_links(struct loader *loader, const struct element *element,
+                         const struct zone *zone, struct extent extent)
 {
     struct cluster *cluster = zone->cluster;
-    const char *id = xml_text(element, "id", NULL);
-    char *router = format_text("%s%s_router%s", xml_text(element, "prefix", ""), id,
-                               xml_text(element, "suffix", ""));
-    char *backbone = format_text("%s_backbone", id);
+    bool is_dragonfly = cluster->topology == TOPOLOGY_DRAGONFLY;
+    struct link_group group = {.naming = NAMED_CABLE,
+                               .name = zone->name,
+                               .cluster = cluster,
+                               .first_host = zone->members[0].first_host,
+                               .is_split = cluster->is_split};
 
-    add_router(loader, element, xml_text(element, "router_id", router),
-               (struct point){zone, cluster->host_count});
-    number_links(loader, element, &cluster->backbone, 1);
-    if (is_present(&cluster->backbone))
-        name_link(
-            loader, element, backbone,
-            (struct named_link){.link = cluster->backbone.first, .spec = &cluster->backbone.spec});
+    number_family(loader, element, group, &cluster->cables,
+                  is_dragonfly ? extent.hosts : extent.cables);
+    if (is_dragonfly)
+        number_colours(loader, element, group, &cluster->dragonfly, extent.cables);
+    group.is_split = false;
+    group.naming = NAMED_LIMITER;
+    number_family(loader, element, group, &cluster->limiters, extent.nodes);
+    group.naming = NAMED_LOOPBACK;
+    number_family(loader, element, group, &cluster->loopbacks, extent.hosts);
+}
+
+static void add_flat_parts(struct loader *loader, const struct element *element, struct zone *zone)
+{
+    struct link_family *backbone = &zone->cluster->backbone;
+    char *router = format_text("%s%s_router%s", xml_text(element, "prefix", ""), zone->name,
+                               xml_text(element, "suffix", ""));
+    char *name = format_text("%s_backbone", zone->name);
+
+    add_router(loader, element, xml_text(element, "router_id", router), zone);
+    if (is_present(backbone))
+        backbone->first = add_named_link(loader, element, name, &backbone->spec, false);
     free(router);
-    free(backbone);
+    free(name);
 }
 
 void load_cluster(struct loader *loader, const struct element *element, struct zone *parent)
@@ -157,23 +131,16 @@ void load_cluster(struct loader *loader, const struct element *element, struct z
     enum topology topology =
         xml_choice(element, "topology", "FLAT TORUS FAT_TREE DRAGONFLY", "FLAT");
     struct radical radical = read_radical(element);
-    size_t first_run = loader->platform->names.count;
 
+    zone->routing = ROUTING_COMPUTED;
     zone->cluster = cluster;
+    cluster->topology = topology;
     read_links(element, cluster);
     struct extent extent = read_shape(element, topology, cluster, radical.hosts);
-    check_host_room(loader, element, extent.hosts);
-    cluster->host_count = (uint32_t)extent.hosts;
-    name_hosts(loader, element, &radical, cluster->host_count);
-    add_hosts(loader, element, (struct point){zone, 0}, cluster->host_count, first_run);
-    free(radical.ranges);
-
-    number_links(loader, element, &cluster->cables, extent.cables * (cluster->is_split ? 2 : 1));
-    number_links(loader, element, &cluster->limiters, extent.nodes);
-    number_links(loader, element, &cluster->loopbacks, extent.hosts);
+    cluster->host_count = add_numbered_hosts(loader, element, zone, radical, extent.hosts)->count;
+    number_links(loader, element, zone, extent);
     if (topology == TOPOLOGY_FLAT)
-        name_flat_parts(loader, element, zone);
+        add_flat_parts(loader, element, zone);
     else if (is_present(&cluster->backbone))
-        warn("%s:%ld: only a FLAT cluster has a backbone, so bb_bw has no effect", element->file,
-             element->line);
+        XML_WARN(element, "only a FLAT cluster has a backbone, so %s has no effect", "bb_bw");
 }

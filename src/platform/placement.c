@@ -35,6 +35,19 @@ static struct platform *load_chosen_platform(void)
     return platform;
 }
 
+/* What depends on the final settings. */
+static void finish_platform(struct platform *platform)
+{
+    if (platform->foreign.feature && !settings.uses_simgrid)
+        die_at(platform->path, platform->foreign.line,
+               "%s needs SimGrid's network engine: add --cfg=network/engine:simgrid",
+               platform->foreign.feature);
+    if (settings.scaled_link && settings.uses_simgrid)
+        die("orrery/scaled-link does not work with SimGrid's network engine");
+    if (settings.scaled_link)
+        platform_scale_link(platform, settings.scaled_link, settings.link_scale);
+}
+
 static size_t count_slots(struct dealer *dealer)
 {
     uint64_t slots = dealer_slot_count(dealer);
@@ -80,10 +93,11 @@ static void warn_of_oversubscription(const struct placement *placement)
 struct placement placement_from_settings(void)
 {
     bool is_default = !settings.platform || strcmp(settings.platform, DEFAULT_MACHINE) == 0;
-    const struct platform *platform = is_default ? load_default_machine() : load_chosen_platform();
+    struct platform *platform = is_default ? load_default_machine() : load_chosen_platform();
     struct placement placement = {.platform = platform, .rank_count = settings.rank_count};
 
     settings_finish();
+    finish_platform(platform);
     if (settings.hostfile)
         placement.dealer =
             dealer_of_list(platform, settings.mapping, hostfile_read(settings.hostfile, platform));

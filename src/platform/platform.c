@@ -1,5 +1,9 @@
 #include "platform/structure.h"
 
+#include "base/message.h"
+#include "platform/graph.h"
+#include "platform/profile.h"
+
 #include <stdlib.h>
 
 void *platform_adopt(struct platform *platform, void *block)
@@ -12,13 +16,32 @@ void *platform_adopt(struct platform *platform, void *block)
 
 void platform_destroy(struct platform *platform)
 {
+    for (size_t i = 0; i < platform->zone_count; i++) {
+        graph_destroy(platform->zones[i]->graph);
+        free(platform->zones[i]->members);
+        free(platform->zones[i]->routes);
+    }
+    for (size_t i = 0; i < platform->profile_count; i++)
+        profile_destroy(platform->profiles[i]);
     for (size_t i = 0; i < platform->block_count; i++)
         free(platform->blocks[i]);
     free(platform->blocks);
     map_destroy(&platform->routes, free);
+    map_destroy(&platform->bypasses, free);
+    map_destroy(&platform->host_traits, free);
+    map_destroy(&platform->link_traits, free);
+    free(platform->watched_links);
+    free(platform->zones);
+    free(platform->profiles);
+    free(platform->link_groups);
     names_destroy(&platform->names);
     free(platform->groups);
     free(platform);
+}
+
+const char *platform_path(const struct platform *platform)
+{
+    return platform->path;
 }
 
 uint32_t platform_host_count(const struct platform *platform)
@@ -31,22 +54,12 @@ uint32_t platform_link_count(const struct platform *platform)
     return platform->link_count;
 }
 
-static inline const struct host_group *group_of(const struct platform *platform, uint32_t host)
-{
-    const struct host_group *group = platform->groups;
-
-    for (size_t count = platform->group_count; count > 1; count -= count / 2)
-        if (group[count / 2].first_host <= host)
-            group += count / 2;
-    return group;
-}
-
 const struct host_spec *platform_host(const struct platform *platform, uint32_t host)
 {
     return group_of(platform, host)->spec;
 }
 
-void platform_host_name(const struct platform *platform, uint32_t host, char *name, size_t size)
+const struct name_run *name_run_of(const struct platform *platform, uint32_t host)
 {
     const struct host_group *group = group_of(platform, host);
     const struct name_run *run = &platform->names.runs[group->first_run];
@@ -54,6 +67,13 @@ void platform_host_name(const struct platform *platform, uint32_t host, char *na
     for (size_t count = group->run_count; count > 1; count -= count / 2)
         if (run[count / 2].first_node <= host)
             run += count / 2;
+    return run;
+}
+
+void platform_host_name(const struct platform *platform, uint32_t host, char *name, size_t size)
+{
+    const struct name_run *run = name_run_of(platform, host);
+
     name_run_spell(run, host - run->first_node, name, size);
 }
 
@@ -62,73 +82,66 @@ bool platform_find_host(const struct platform *platform, const char *name, uint3
     return names_find(&platform->names, name, host) && *host < FIRST_ROUTER;
 }
 
-struct point platform_point_of(const struct platform *platform, uint32_t host)
+const struct host_traits *platform_host_traits(const struct platform *platform, uint32_t host)
 {
-    const struct host_group *group = group_of(platform, host);
-
-    return (struct point){group->first_point.zone,
-                          group->first_point.index + (host - group->first_host)};
+    return map_get(&platform->host_traits, &host, sizeof host);
 }
 
-/* The route that the lowest zone above both points declares between the parts that hold them. */
-static const struct declared_route *find_declared(const struct platform *platform,
-                                                  struct point from, struct point to)
+struct link_traits *platform_link_traits(const struct platform *platform, uint32_t link)
 {
-    while (from.zone != to.zone) {
-        if (from.zone->depth > to.zone->depth)
-            from = from.zone->place;
-        else
-            to = to.zone->place;
-    }
-    struct route_key key = {from.zone->number, from.index, to.index};
-    return map_get(&platform->routes, &key, sizeof key);
+    return map_get(&platform->link_traits, &link, sizeof link);
 }
 
-static bool append_route(const struct platform *platform, struct point from, struct point to,
-                         struct route *route);
-
-/* A host that is itself the gateway adds nothing. */
-static bool append_leg(const struct platform *platform, struct point from, struct point to,
-                       struct route *route)
+struct member *member_at(struct point point)
 {
-    return is_same_point(from, to) || append_route(platform, from, to, route);
+    struct member *member = point.zone->members;
+
+    for (size_t count = point.zone->member_count; count > 1; count -= count / 2)
+        if (member[count / 2].first_index <= point.index)
+            member += count / 2;
+    return member;
 }
 
-static bool append_declared(const struct platform *platform, struct point from, struct point to,
-                            struct route *route)
+size_t platform_watched_links(const struct platform *platform, struct link_traits *const **links)
 {
-    const struct declared_route *declared = find_declared(platform, from, to);
+    *links = platform->watched_links;
+    return platform->watched_link_count;
+}
 
-    if (!declared)
+struct link_traits *give_link_traits(struct platform *platform, uint32_t link)
+{
+    struct link_traits **slot =
+        (struct link_traits **)map_slot(&platform->link_traits, &link, sizeof link);
+    struct link_traits traits = {.link = link, .spec = *link_group_of(platform, link)->spec};
+
+    if (!*slot)
+        *slot = duplicate(&traits, 1, sizeof traits);
+    return *slot;
+}
+
+static bool scale_side(struct platform *platform, const char *stem, const char *side, double factor)
+{
+    char *name = format_text("%s%s", stem, side);
+    uint32_t link = 0;
+    bool is_found = find_link(platform, name, &link);
+
+    free(name);
+    if (!is_found)
         return false;
-    if (declared->exit.zone && !append_leg(platform, from, declared->exit, route))
-        return false;
-    for (size_t i = 0; i < declared->count; i++)
-        route_add(route, declared->hops[i].link, declared->hops[i].spec);
-    return !declared->entrance.zone || append_leg(platform, declared->entrance, to, route);
-}
 
-static inline bool append_route(const struct platform *platform, struct point from, struct point to,
-                                struct route *route)
-{
-    if (from.zone != to.zone || !from.zone->cluster)
-        return append_declared(platform, from, to, route);
-    cluster_route(from.zone->cluster, from.index, to.index, route);
+    struct link_traits *traits = give_link_traits(platform, link);
+    if (traits->bandwidth || traits->latency)
+        die("the link '%.300s' cannot be scaled alone, as it follows a profile", stem);
+    traits->spec.bandwidth *= factor;
+    traits->spec.latency /= factor;
     return true;
 }
 
-bool platform_route(const struct platform *platform, uint32_t source, uint32_t destination,
-                    struct route *route)
+void platform_scale_link(struct platform *platform, const char *name, double factor)
 {
-    route->count = 0;
-    bool found = append_route(platform, platform_point_of(platform, source),
-                              platform_point_of(platform, destination), route);
-
-    if (route->count == 0 && source == destination) {
-        route_add(route, LOOPBACK_LINK, &platform->loopback);
-        return true;
-    }
-    if (!found)
-        route->count = 0;
-    return found;
+    if (scale_side(platform, name, "", factor))
+        return;
+    if (!scale_side(platform, name, "_UP", factor))
+        die("the platform has no link '%.300s' to scale", name);
+    scale_side(platform, name, "_DOWN", factor);
 }

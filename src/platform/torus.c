@@ -38,6 +38,18 @@ static void route_torus(const struct cluster *cluster, uint32_t source, uint32_t
     route_add_member(route, &cluster->limiters, host);
 }
 
+uint32_t torus_far_end(const struct torus *torus, uint32_t cable)
+{
+    uint32_t owner = cable / torus->dimensions;
+    uint32_t dimension = cable % torus->dimensions;
+    uint32_t size = torus->size[dimension];
+    uint32_t stride = 1;
+
+    for (uint32_t i = 0; i < dimension; i++)
+        stride *= torus->size[i];
+    return owner / stride % size + 1 < size ? owner + stride : owner - (size - 1) * stride;
+}
+
 const char *torus_shape(struct cluster *cluster, char *parameters, struct extent *extent)
 {
     struct torus *torus = &cluster->torus;

@@ -23,6 +23,7 @@ struct reader {
     struct element *root, *open;
     struct element **tail; /* where the next element is attached */
     int depth;
+    size_t text_length, text_capacity; /* of the open element, if it has no child */
 };
 
 static long current_line(const struct reader *reader)
@@ -52,6 +53,7 @@ static void open_element(void *data, const char *name, const char **attributes)
     *reader->tail = element;
     reader->tail = &element->first_child;
     reader->open = element;
+    reader->text_length = reader->text_capacity = 0;
 }
 
 static void close_element(void *data, const char *name)
@@ -62,6 +64,25 @@ static void close_element(void *data, const char *name)
     reader->depth--;
     reader->tail = &reader->open->next;
     reader->open = reader->open->parent;
+}
+
+static void add_text(void *data, const char *text, int length)
+{
+    struct reader *reader = data;
+    struct element *element = reader->open;
+
+    if (element->first_child)
+        return;
+    for (int i = 0; i < length; i++) {
+        if (!element->text && strchr(BLANKS, text[i]))
+            continue;
+        if (!element->text)
+            element->text_line = current_line(reader);
+        element->text =
+            make_room(element->text, reader->text_length + 1, &reader->text_capacity, 1);
+        element->text[reader->text_length++] = text[i];
+        element->text[reader->text_length] = '\0';
+    }
 }
 
 /* Left alone, expat would skip the entity, and a part of the platform with it. */
@@ -115,6 +136,7 @@ struct element *xml_read(const char *path)
     check_size(path, 1, status.st_size);
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, open_element, close_element);
+    XML_SetCharacterDataHandler(reader.parser, add_text);
     XML_SetExternalEntityRefHandler(reader.parser, refuse_external_entity);
     feed(&reader, file);
     XML_ParserFree(reader.parser);
@@ -127,6 +149,7 @@ void xml_destroy(struct element *root)
     while (root) {
         struct element *next = root->next;
         xml_destroy(root->first_child);
+        free(root->text);
         free(root);
         root = next;
     }

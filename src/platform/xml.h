@@ -10,6 +10,8 @@ struct element {
     const char *file;
     long line;
     struct element *parent, *first_child, *next;
+    char *text; /* its own text, or NULL when that is blank */
+    long text_line;
     char name[]; /* then the name and value of each attribute, then an empty string */
 };
 
@@ -17,6 +19,9 @@ struct element {
     for (const struct element *(child) = (parent)->first_child; child; (child) = (child)->next)
 
 #define XML_REFUSE(element, ...) die_at((element)->file, (element)->line, __VA_ARGS__)
+
+#define XML_WARN(element, format, ...)                                                             \
+    warn("%s:%ld: " format, (element)->file, (element)->line, __VA_ARGS__)
 
 /* The tree refers to `path`. */
 struct element *xml_read(const char *path);

@@ -7,6 +7,8 @@
 #include "compute/sample_report.h"
 #include "libc/clocks.h"
 #include "libc/exit.h"
+#include "model/energy.h"
+#include "model/failure.h"
 #include "model/machine.h"
 #include "model/simgrid/client.h"
 #include "mpi/mismatch/collectives.h"
@@ -18,6 +20,7 @@
 #include "observe/crash.h"
 #include "observe/deadlock.h"
 #include "observe/debugger.h"
+#include "observe/leftovers.h"
 #include "observe/source.h"
 #include "platform/placement.h"
 #include "process/console.h"
@@ -25,6 +28,7 @@
 #include "process/life.h"
 #include "process/objects.h"
 #include "process/workers.h"
+#include "runtime/hosts.h"
 #include "runtime/memory_watch.h"
 #include "runtime/result.h"
 
@@ -145,6 +149,7 @@ static _Noreturn void conclude(void)
         mismatch_report_absences();
     bool was_written = tell_job_ended();
     sample_report_print(processes_outcome.last_end);
+    energy_report(processes_outcome.last_end);
     say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time",
         processes_outcome.last_end, process_count(), process_count() == 1 ? "" : "s",
         stopwatch_wall_time() - started_at);
@@ -183,6 +188,7 @@ void job_run(main_function *main, int argc, char **argv)
     process_program = run_program;
     world_on_fatal = stop_for_rank;
     mismatch_describe_site = source_describe;
+    failure_name_ranks = host_name_ranks;
 
     result_start();
     placement = placement_from_settings();
@@ -201,6 +207,8 @@ void job_run(main_function *main, int argc, char **argv)
     world_start(&placement, argc, argv);
     mpi_on_exit = process_on_exit;
     process_on_exit = watch_exit;
+    if (settings.analyze)
+        leftovers_watch();
 
     layout_start();
     engine_run(isatty(STDERR_FILENO) ? show_progress : NULL);

@@ -4,6 +4,7 @@ noinst_LTLIBRARIES += %D%/libheadroom.la
 # The one library that is installed. Its name is the one that the MPI standard's ABI gives.
 lib_LTLIBRARIES += %D%/libmpi_abi.la
 %C%_libmpi_abi_la_SOURCES = \
+	%D%/hosts.c %D%/hosts.h \
 	%D%/job.c %D%/job.h \
 	%D%/memory_watch.c %D%/memory_watch.h \
 	%D%/result.c %D%/result.h \
@@ -24,6 +25,13 @@ lib_LTLIBRARIES += %D%/libmpi_abi.la
 # initfirst: the program's data is noted before any constructor runs.
 # now: lazy binding would take kilobytes of a rank's stack.
 %C%_libmpi_abi_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,initfirst -Wl,-z,now
+
+# SimGrid's names for the functions of smpi_host.h.
+smpiinclude_HEADERS += include/smpi/smpi_host.h
+sgincludedir = $(includedir)/orrery/simgrid
+sgpluginsincludedir = $(sgincludedir)/plugins
+sginclude_HEADERS = include/sg/host.h
+sgpluginsinclude_HEADERS = include/sg/plugins/energy.h
 
 install-exec-hook: install-library-alias
 uninstall-hook: uninstall-library-alias

@@ -29,10 +29,20 @@ says "rank 1: expects .*$(at receive)"
 run 1 2 --cfg=orrery/mismatch:stop ./mismatched message_types
 run 0 2 --cfg=orrery/mismatch:stop ./mismatched legal
 
+run 0 2 -analyze ./mismatched leave_nothing
+says "no leaked handles"
+says "no unreceived messages"
+run 0 2 -analyze ./mismatched leftovers
+says "6 leaked handles"
+says "3 groups from MPI_Comm_group, as in rank 1, .*$(at group)"
+says "2 communicators from MPI_Comm_dup, as in rank 0, .*$(at dup)"
+says "1 request from MPI_Isend, as in rank 1, .*$(at isend)"
+says "1 like this: 8 bytes from rank 1 to rank 0, tag 7, .*$(at isend)"
+
 # The rest puts a tool under the library, which must not be sanitized itself.
 [ -z "${ORRERY_TEST_CFLAGS:-}" ] || exit 0
 
-printf '%s\n' 'set confirm off' run ranks 'rank 1' 'frame function deadlock' 'print own' \
+printf '%s\n' 'set confirm off' 'set width 0' run ranks 'rank 1' 'frame function deadlock' 'print own' \
     'print numbers[0]' 'rank 0' 'frame function deadlock' 'print numbers[0]' continue >commands
 run 0 2 -gdb ./mismatched deadlock <commands
 says "rank 1 on .* waiting in MPI_Recv, .*$(at stuck)"

@@ -67,6 +67,44 @@ static void legal(void)
     MPI_Type_free(&mixed);
 }
 
+static void ignore_error(MPI_Comm *comm, int *code, ...)
+{
+    (void)comm;
+    (void)code;
+}
+
+/* Their objects live to the end, but the program has freed all that it can. */
+static void leave_nothing(void)
+{
+    MPI_Errhandler handler;
+    MPI_Datatype real;
+    int key;
+
+    MPI_Comm_create_errhandler(ignore_error, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    MPI_Errhandler_free(&handler);
+    MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, MPI_COMM_NULL_DELETE_FN, &key, NULL);
+    MPI_Comm_set_attr(MPI_COMM_WORLD, key, numbers);
+    MPI_Comm_free_keyval(&key);
+    MPI_Type_create_f90_real(6, 30, &real);
+    legal();
+}
+
+static void leftovers(void)
+{
+    MPI_Comm copy;
+    MPI_Group group;
+    MPI_Request request;
+
+    leave_nothing();
+    MPI_Comm_dup(MPI_COMM_WORLD, &copy); /* dup */
+    if (rank == 0)
+        return;
+    for (int i = 0; i < 3; i++)
+        MPI_Comm_group(copy, &group);                     /* group */
+    MPI_Isend(numbers, 2, MPI_INT, 0, 7, copy, &request); /* isend */
+}
+
 static void deadlock(void)
 {
     int own = 40 + rank;
@@ -86,4 +124,4 @@ static void overflow(void)
 
 PLAY_ONE_OF(SCENARIO(operations), SCENARIO(roots), SCENARIO(counts), SCENARIO(reductions),
             SCENARIO(collective_types), SCENARIO(message_types), SCENARIO(legal),
-            SCENARIO(deadlock), SCENARIO(overflow))
+            SCENARIO(leave_nothing), SCENARIO(leftovers), SCENARIO(deadlock), SCENARIO(overflow))

@@ -95,7 +95,8 @@ static void bad_settings_are_refused_by_name(void **state)
         {"network/crosstraffic:maybe", "yes or no"},
         {"network/model:LV09", "SMPI, LV08, CM02, raw"},
         {"network/model:IB", "add --cfg=network/engine:simgrid"},
-        {"plugin:host_energy", "plugin:host_energy asks for a plug-in"},
+        {"plugin:link_load", "link_load"},
+        {"tracing:yes", "tracing:yes asks for tracing"},
         {"maxmin/concurrency-limit:100", "add --cfg=network/engine:simgrid"},
         {"smpi/async-small-thresh:65537", "cannot exceed smpi/send-is-detached-thresh"},
     };

@@ -20,10 +20,8 @@ def body(procedure: Procedure) -> list[str]:
     if not procedure.has_ierror:
         return [call if function.returns == "int" else f"return {call}"]
 
-    calling = f"int error = {call}"
-    if "local" not in function.flags:
-        calling = "\n".join(["orrery_fortran_caller = __builtin_return_address(0);", calling,
-                             "orrery_fortran_caller = NULL;"])
+    calling = "\n".join(["orrery_fortran_caller = __builtin_return_address(0);",
+                         f"int error = {call}", "orrery_fortran_caller = NULL;"])
     steps = [*(form.before for form in procedure.forms), calling,
              *(form.after for form in procedure.forms), "set_ierror(ierror, error);"]
     return [line for step in steps for line in step.splitlines() if line]
