@@ -51,3 +51,14 @@ arrive_at() {
                 exit 1
     }' || fail "$*: messages arrive at $found, not at $dates"
 }
+
+# zone ROUTING: makes zone.xml from the elements on standard input. With the raw model, 984 bytes
+# are 1000 on the wire, and take 100 us at 10 MB/s after the route's latency.
+zone() {
+    {
+        echo "<platform version='4.1'><config><prop id='network/model' value='raw'/></config>"
+        echo "<zone id='world' routing='$1'>"
+        cat
+        echo "</zone></platform>"
+    } >zone.xml
+}
