@@ -7,6 +7,9 @@
 #define EXPORTED __attribute__((visibility("default")))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define ALWAYS_INLINE inline __attribute__((always_inline))
+/* For code that runs before a sanitizer has started, or that reads across its red zones. */
+#define UNSANITIZED __attribute__((no_sanitize("address", "undefined")))
+
 #define COLD __attribute__((cold, noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -15,7 +15,7 @@
 void __gmon_start__(void);
 
 /* Every library calls this, for a profiler, as its first step after the loader's relocations. */
-EXPORTED void __gmon_start__(void)
+EXPORTED UNSANITIZED void __gmon_start__(void)
 {
     plugins_notice_construction();
 }

@@ -140,8 +140,7 @@ static void follow(struct trail *trail, const struct process *process, ucontext_
 
 /* The marks may fall on the padding that AddressSanitizer puts between another frame's variables.
  */
-__attribute__((no_sanitize_address)) static bool lies_on(const struct trail *trail,
-                                                         const struct process *process)
+UNSANITIZED static bool lies_on(const struct trail *trail, const struct process *process)
 {
     for (size_t i = 0; i < trail->count; i++)
         if (*(const uintptr_t *)(top_of(process) - trail->marks[i].depth) !=

@@ -37,21 +37,37 @@ static _Noreturn void refuse_name(const char *name, const char *folder)
     die("the platform '%s' is neither a file nor one of the shipped ones:%s", name, names);
 }
 
-char *shipped_path(const char *name)
+static char *path_in(const char *folder, const char *name)
 {
-    char *folder = path_from_own_folder(PLATFORMS_FROM_LIBDIR);
     char *path = format_text("%s/%s" EXTENSION, folder, name);
 
     if (access(path, F_OK) != 0)
         refuse_name(name, folder);
+    return path;
+}
+
+char *shipped_path(const char *name)
+{
+    char *folder = path_from_own_folder(PLATFORMS_FROM_LIBDIR);
+    char *path = path_in(folder, name);
+
     free(folder);
     return path;
 }
 
-char *shipped_resolve(const char *name)
+static bool is_file(const char *name)
 {
     struct stat status;
-    bool is_file = strchr(name, '/') || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
 
-    return is_file ? duplicate_text(name) : shipped_path(name);
+    return strchr(name, '/') || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
+}
+
+char *shipped_resolve(const char *name)
+{
+    return is_file(name) ? duplicate_text(name) : shipped_path(name);
+}
+
+char *shipped_resolve_in(const char *folder, const char *name)
+{
+    return is_file(name) ? duplicate_text(name) : path_in(folder, name);
 }

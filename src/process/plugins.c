@@ -104,7 +104,7 @@ static int adopt_if_new(struct dl_phdr_info *elf, size_t size, void *seen)
     return 0;
 }
 
-void plugins_notice_construction(void)
+UNSANITIZED void plugins_notice_construction(void)
 {
     size_t seen = 0;
 

@@ -3,7 +3,7 @@ COMMAND_TESTS = \
 	%D%/compiler.sh \
 	%D%/linking.sh \
 	%D%/options.sh \
-	%D%/platforms.sh
+	%D%/platform_tool.sh %D%/platforms.sh
 
 TESTS += $(COMMAND_TESTS)
 EXTRA_DIST += $(COMMAND_TESTS) \

@@ -4,6 +4,7 @@ bin_PROGRAMS += %D%/orrery
 ORRERY_SUBCOMMAND_LIBS =
 
 include %D%/common/local.mk
+include %D%/platform/local.mk
 
 %C%_orrery_SOURCES = %D%/main.c %D%/subcommands.h
 %C%_orrery_CPPFLAGS = $(COMMAND_CPPFLAGS)

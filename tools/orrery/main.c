@@ -13,6 +13,7 @@ static const struct subcommand {
     int (*run)(int argc, char **argv);
     const char *summary;
 } subcommands[] = {
+    {"platform", platform_command, "check, query, draw or write a platform file"},
     {0},
 };
 

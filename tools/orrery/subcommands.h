@@ -2,4 +2,6 @@
 #ifndef ORRERY_TOOLS_SUBCOMMANDS_H
 #define ORRERY_TOOLS_SUBCOMMANDS_H
 
+int platform_command(int argc, char **argv);
+
 #endif
