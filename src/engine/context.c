@@ -8,7 +8,10 @@
 
 #include <dlfcn.h>
 #include <fenv.h>
+#include <signal.h>
 #include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 /* Present when the program or our library is built with AddressSanitizer. */
 __attribute__((weak, visibility("default"))) void
@@ -64,6 +67,13 @@ static void arrive(void *sanitizer_state)
         __sanitizer_finish_switch_fiber(sanitizer_state, &engine.stack_bottom, &engine.stack_size);
 }
 
+/* The signal mask goes with a rank's data, not with its stack, so this switch must not move it. */
+static void swap_keeping_mask(ucontext_t *saved, ucontext_t *resumed)
+{
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, NULL, &resumed->uc_sigmask, _NSIG / 8);
+    swap_contexts(saved, resumed);
+}
+
 static void trampoline(void)
 {
     arrive(NULL);
@@ -75,7 +85,7 @@ void context_continue_slowly(struct context *context)
     if (is_sanitized())
         __sanitizer_start_switch_fiber(&engine.sanitizer_state, context->stack.bottom,
                                        context->stack.size);
-    swap_contexts(&engine.full, context->full);
+    swap_keeping_mask(&engine.full, context->full);
     if (is_sanitized())
         __sanitizer_finish_switch_fiber(engine.sanitizer_state, NULL, NULL);
 }
@@ -122,7 +132,7 @@ static void leave(struct context *context, void **sanitizer_state)
     if (is_sanitized())
         __sanitizer_start_switch_fiber(sanitizer_state, engine.stack_bottom, engine.stack_size);
     if (context->full)
-        swap_contexts(context->full, &engine.full);
+        swap_keeping_mask(context->full, &engine.full);
     else
         registers_switch(&context->registers, &context_of_engine);
     arrive(context->sanitizer_state);

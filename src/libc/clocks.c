@@ -2,8 +2,10 @@
 
 #include "base/settings.h"
 #include "libc/clocks.h"
+#include "process/objects.h"
 #include "process/workers.h"
 
+#include <dlfcn.h>
 #include <math.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -26,10 +28,24 @@ enum clock_kind {
 
 static time_t first_date;
 
+/* The place from which a sanitizer passes on the program's readings. It has others of its own. */
+static const void *relay;
+
+/* Makes one reading as the program would, whose caller clock_gettime() notes. */
+static void find_relay(void)
+{
+    __typeof__(clock_gettime) *first = dlsym(RTLD_DEFAULT, "clock_gettime");
+    struct timespec now;
+
+    relay = NULL;
+    first(CLOCK_MONOTONIC, &now);
+}
+
 void clocks_start(void)
 {
     struct timespec now;
 
+    find_relay();
     REAL(clock_gettime)(CLOCK_REALTIME, &now);
     first_date = settings.simulate_computation ? now.tv_sec : FIXED_DATE;
 }
@@ -154,6 +170,13 @@ static struct timespec read_calendar(void)
 
 EXPORTED int clock_gettime(clockid_t id, struct timespec *reading)
 {
+    const void *caller = __builtin_return_address(0);
+
+    if (!relay)
+        relay = caller;
+    /* An allocator holds its locks while it reads the time, so no other rank may run. */
+    if (caller != relay && objects_is_in_allocator(caller))
+        return REAL(clock_gettime)(id, reading);
     return read_clock(id, reading);
 }
 

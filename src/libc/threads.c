@@ -23,7 +23,8 @@ struct thread_keys {
     size_t count;
     struct key_use {
         bool is_taken;
-        void *value; /* the main thread's, while another rank is loaded */
+        void *value;     /* the main thread's, while another rank is loaded */
+        void *abandoned; /* when the key was deleted: leak checkers can see it, as in glibc */
     } * uses;
 };
 
@@ -127,6 +128,7 @@ static int give_key_back(pthread_key_t key)
         return REAL(pthread_key_delete)(key);
     pthread_mutex_lock(&keys_lock);
     use_of(index)->is_taken = false;
+    use_of(index)->abandoned = pthread_getspecific(key);
     pthread_mutex_unlock(&keys_lock);
     return pthread_setspecific(key, NULL);
 }

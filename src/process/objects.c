@@ -19,8 +19,10 @@ enum {
 };
 
 #define SANITIZERS "libasan.so", "libubsan.so", "liblsan.so", "libtsan.so", "libclang_rt."
+#define ALLOCATORS SANITIZERS, "libjemalloc", "libtcmalloc", "libmimalloc"
 
 const char *const sanitizer_libraries[] = {SANITIZERS, NULL};
+static const char *const allocator_libraries[] = {ALLOCATORS, NULL};
 
 /* These serve the whole job. */
 static const char *const shared_libraries[] = {
@@ -28,7 +30,7 @@ static const char *const shared_libraries[] = {
     "ld-linux", "linux-vdso", "libc.so", "libm.so", "libmvec.so", "libdl.so", "libpthread.so",
     "librt.so", "libutil.so", "libresolv.so", "libanl.so", "libgcc_s.so", "libatomic.so",
     /* sanitizers and allocators */
-    SANITIZERS, "libjemalloc", "libtcmalloc", "libmimalloc",
+    ALLOCATORS,
     /* linear algebra, which keeps large buffers and no results */
     "libopenblas", "libblis", "libmkl_", NULL};
 
@@ -43,6 +45,7 @@ static struct {
 } private;
 
 static const struct object *ours, *our_fortran;
+static bool has_allocator;
 
 static uintptr_t dynamic_value(const struct object *object, ElfW(Sxword) tag)
 {
@@ -163,9 +166,11 @@ void objects_survey(void)
 {
     dl_iterate_phdr(note_object, NULL);
     ours = object_at(&ours);
-    for (size_t i = 0; i < all.count; i++)
+    for (size_t i = 0; i < all.count; i++) {
         if (text_after(all.items[i]->name, "liborrery_fortran."))
             our_fortran = all.items[i];
+        has_allocator |= object_is_among(all.items[i], allocator_libraries);
+    }
     private.items = allocate(all.count, sizeof *private.items);
     make_private(all.items[0]);
 }
@@ -194,6 +199,13 @@ const struct object *object_at(const void *address)
         if (range_holds(all.items[i]->extent, (uintptr_t)address))
             return all.items[i];
     return NULL;
+}
+
+bool objects_is_in_allocator(const void *address)
+{
+    const struct object *object = has_allocator ? object_at(address) : NULL;
+
+    return object && object_is_among(object, allocator_libraries);
 }
 
 bool objects_keep_private(const void *address)

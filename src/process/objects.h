@@ -40,6 +40,9 @@ const struct object *objects_private(size_t index);
 
 /* NULL for an address in none of them, as in a shared library that dlopen() added. */
 const struct object *object_at(const void *address);
+/* In a library that replaces malloc(), as sanitizers do. */
+bool objects_is_in_allocator(const void *address);
+
 bool objects_keep_private(const void *address);
 bool objects_is_ours(const void *address);
 

@@ -37,7 +37,7 @@ refuses 'no route from b to lost' orrery platform route slips.xml b lost
 refuses "no host 'c'" orrery platform route slips.xml b c
 
 gives 0 orrery platform draw slips.xml
-shows '>&lt;script&gt;<'
+shows '>&#60;script&#62;<'
 python3 -c 'import xml.dom.minidom as dom; dom.parse("out")'
 
 cp slips.xml copy.xml

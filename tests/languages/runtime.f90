@@ -26,6 +26,7 @@ program runtime
     call mpi_barrier(MPI_COMM_WORLD, ierr)
     call random_number(again)
     if (first /= again) error stop 'another rank has moved the generator'
+    deallocate (seed)
   case ('clocks')
     call system_clock(before, rate)
     call sleep(100)

@@ -1,6 +1,8 @@
 /* Ranks that disagree. The comments mark the lines that the reports must give. */
 #include "expect.h"
 
+#include <time.h>
+
 static int numbers[8], sums[8];
 
 static void operations(void)
@@ -122,6 +124,21 @@ static void overflow(void)
     free((void *)block);
 }
 
-PLAY_ONE_OF(SCENARIO(operations), SCENARIO(roots), SCENARIO(counts), SCENARIO(reductions),
-            SCENARIO(collective_types), SCENARIO(message_types), SCENARIO(legal),
-            SCENARIO(leave_nothing), SCENARIO(leftovers), SCENARIO(deadlock), SCENARIO(overflow))
+/* For a run in which reading a clock takes a second. */
+static void allocations(void)
+{
+    struct timespec now;
+
+    for (int i = 0; i < 1000; i++) {
+        void *volatile block = malloc(50000);
+
+        free(block);
+    }
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    EXPECT(now.tv_sec <= 1);
+}
+
+PLAY_ONE_OF(SCENARIO(allocations), SCENARIO(operations), SCENARIO(roots), SCENARIO(counts),
+            SCENARIO(reductions), SCENARIO(collective_types), SCENARIO(message_types),
+            SCENARIO(legal), SCENARIO(leave_nothing), SCENARIO(leftovers), SCENARIO(deadlock),
+            SCENARIO(overflow))

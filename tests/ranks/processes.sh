@@ -38,3 +38,4 @@ says "rank 0 called MPI_Barrier from another thread"
 run 0 1 ./threaded spread_over_cores
 printf 'node1000\n' >one_host
 run 0 2 -platform fat-tree -hostfile one_host ./threaded spread_over_cores
+run_unmeasured 0 3 --cfg=contexts/factory:ucontext ./waiting dispositions
