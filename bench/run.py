@@ -128,7 +128,8 @@ def speed(ours: Simulator, simgrid: Simulator | None) -> None:
         cells = [case.title(), case.ranks, f"{own.seconds:.3f}", f"{own.mib:.0f}"]
         if simgrid:
             theirs = simgrid.run(case)
-            (date, checksum), (their_date, their_checksum) = own.output.split(), theirs.output.split()
+            date, checksum = own.output.split()
+            their_date, their_checksum = theirs.output.split()
             if checksum != their_checksum:
                 sys.exit(f"{case.title()}: the checksums differ")
             ratios.append(theirs.seconds / own.seconds)

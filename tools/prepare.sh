@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # Sourced by the scripts that start from a fresh Debian machine. They set $root first.
 
+# shellcheck disable=SC2034 # for the scripts that source this one
 BUILD_PACKAGES="gcc libc6-dev make autoconf automake libtool pkg-config python3
     libexpat1-dev libdw-dev libunwind-dev libjansson-dev libgsl-dev valgrind"
 

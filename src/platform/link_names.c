@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -62,6 +63,7 @@ static char *name_both_sides(const struct platform *platform, const struct link_
         return name_cable(platform, group, index);
     case NAMED_LIMITER:
     case NAMED_LOOPBACK:
+        assert(group->cluster);
         if (index >= group->cluster->host_count)
             return format_text("%s_switch_%u_limiter", group->name,
                                index - group->cluster->host_count);

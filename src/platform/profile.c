@@ -49,6 +49,8 @@ static double draw(struct profile *profile, struct variate variate)
 
 static void draw_past(struct profile *profile, double date)
 {
+    if (!profile->draws || profile->draw_count == 0)
+        return;
     for (size_t count = profile->change_count; profile->draws_loop || count < profile->draw_count;
          count++) {
         double latest = count > 0 ? profile->changes[count - 1].date : 0;

@@ -6,6 +6,7 @@
 #include "process/libc_state.h"
 #include "process/real.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -62,6 +63,7 @@ static void release(struct directory *directory)
 
 static void enter(const struct directory *directory)
 {
+    assert(directory);
     if (REAL(fchdir)(directory->descriptor) != 0)
         die("cannot return to a rank's working directory: %s", strerror(errno));
 }

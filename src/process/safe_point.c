@@ -39,6 +39,9 @@ bool is_safe_point(const ucontext_t *registers)
 
     if (object && (object->is_private || object_is_among(object, without_locks)))
         return true;
+    /* Their locks may be handed to a waiter, which must then run. */
+    if (objects_is_in_allocator(next))
+        return false;
     /* The kernel either rewinds an interrupted call, or fails it. */
     if (is_system_call(next))
         return !is_brief((long)CALL_NUMBER(registers->uc_mcontext));

@@ -229,12 +229,18 @@ static void freeze_all(struct process *process)
 
     REAL(clock_gettime)(CLOCK_MONOTONIC, &deadline);
     deadline.tv_sec += SECONDS_TO_FREEZE;
-    for (int asked = 0; (asked = ask_to_freeze(process)) > 0; sched_yield())
+    for (int round = 0, asked = 0; (asked = ask_to_freeze(process)) > 0; round++) {
         if (!await_answers(asked, &deadline))
             die("a thread of rank %d could not be paused within %d s, and would go on with another "
                 "rank's global variables. It blocks or handles signal %d, or stays in the C "
                 "library",
                 process->index, SECONDS_TO_FREEZE, FREEZE_SIGNAL);
+        /* Asked again at once, a thread may not have left the place where it refused. */
+        if (round > 0)
+            REAL(nanosleep)(&(struct timespec){.tv_nsec = 1000}, NULL);
+        else
+            sched_yield();
+    }
 }
 
 void workers_freeze(struct process *process)

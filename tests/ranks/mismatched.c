@@ -117,7 +117,7 @@ static void deadlock(void)
 
 static void overflow(void)
 {
-    volatile char *block = malloc(8);
+    volatile unsigned char *block = malloc(8);
 
     let_others_run();
     sums[0] = block[rank == 1 ? 8 : 0] = 1; /* overflow */

@@ -36,7 +36,8 @@ static void environment(void)
     setenv("TZ", rank % 2 ? "EAST-3" : "UTC0", 1);
     tzset();
     let_others_run();
-    EXPECT(rank == 2 ? !getenv("WHO") : strcmp(getenv("WHO"), name) == 0);
+    const char *who = getenv("WHO");
+    EXPECT(rank == 2 ? !who : who && strcmp(who, name) == 0);
     EXPECT(!getenv("PATH") == (rank == 1 || rank == 2));
     EXPECT(localtime_r(&noon, &local)->tm_hour == (rank % 2 ? 15 : 12));
     if (rank == 3)

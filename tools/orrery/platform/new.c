@@ -120,6 +120,8 @@ static struct order read_order(int argc, char **argv)
             order.shape = optarg;
             break;
         case 'p':
+            if (strlen(optarg) > LONGEST_PREFIX)
+                die("--prefix is longer than %d bytes", LONGEST_PREFIX);
             order.prefix = optarg;
             break;
         case 'o':
@@ -135,8 +137,6 @@ static struct order read_order(int argc, char **argv)
     if (order.topology == TOPOLOGY_FLAT ? order.shape : order.backbone)
         die("a %s cluster takes no %s", topologies[order.topology].name,
             order.topology == TOPOLOGY_FLAT ? "--shape" : "--backbone");
-    if (strlen(order.prefix) > LONGEST_PREFIX)
-        die("--prefix is longer than %d bytes", LONGEST_PREFIX);
     return order;
 }
 
