@@ -10,7 +10,9 @@ clean-local:
 	rm -rf "$(STAGE)" %D%/stage.log
 
 # A sanitized library needs sanitized programs.
+# GCC 12's leak check may misjudge the thread-local block of a library that dlopen() added, and crash.
 AM_TESTS_ENVIRONMENT = \
+	export ASAN_OPTIONS=intercept_tls_get_addr=0; \
 	export ORRERY_PREFIX="$(STAGE)$(prefix)"; \
 	export ORRERY_TEST_CFLAGS="$$(for flag in $(CFLAGS); do \
 		case $$flag in (-f*sanitize*) printf '%s ' "$$flag";; esac; done)";

@@ -64,6 +64,6 @@ run 0 3 ./private_data 07
 build mismatched -fsanitize=address
 run 1 2 ./mismatched overflow
 says "in overflow .*$(at overflow)"
-ASAN_OPTIONS=allocator_release_to_os_interval_ms=0:quarantine_size_mb=1
+ASAN_OPTIONS=${ASAN_OPTIONS:-}:allocator_release_to_os_interval_ms=0:quarantine_size_mb=1
 export ASAN_OPTIONS
 run 0 2 --cfg=smpi/wtime:1 ./mismatched allocations
