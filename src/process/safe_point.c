@@ -23,7 +23,7 @@ static bool is_brief(long number)
 {
     return number == SYS_mmap || number == SYS_munmap || number == SYS_mremap ||
            number == SYS_mprotect || number == SYS_madvise || number == SYS_brk ||
-           number == SYS_close;
+           number == SYS_close || number == SYS_clock_gettime || number == SYS_sched_yield;
 }
 
 static bool is_system_call(const unsigned char *instruction)
@@ -33,7 +33,7 @@ static bool is_system_call(const unsigned char *instruction)
 
 bool is_safe_point(const ucontext_t *registers)
 {
-    static const char *const without_locks[] = {"libm.so", "libmvec.so", "linux-vdso", NULL};
+    static const char *const without_locks[] = {"libm.so", "libmvec.so", NULL};
     const unsigned char *next = (const unsigned char *)NEXT_INSTRUCTION(registers->uc_mcontext);
     const struct object *object = object_at(next);
 
