@@ -10,6 +10,8 @@
 /* For code that runs before a sanitizer has started, or that reads across its red zones. */
 #define UNSANITIZED __attribute__((no_sanitize("address", "undefined")))
 
+#define CACHE_LINE 64
+
 #define COLD __attribute__((cold, noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 

@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Release these with free(). */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
@@ -53,6 +54,10 @@ static inline void *pool_take(size_t size)
         return pool_take_slowly(size);
     struct pool_block *block = pool_small_blocks[grains];
     pool_small_blocks[grains] = block->next;
+    /* Freed blocks lie anywhere, and the next taker would wait for this one's line. */
+    __builtin_prefetch(block->next, 1);
+    if (size > CACHE_LINE)
+        __builtin_prefetch((void *)((uintptr_t)block->next + CACHE_LINE), 1);
     return block;
 }
 

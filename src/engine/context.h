@@ -27,7 +27,6 @@ static inline void context_prefetch(const struct context *context)
 {
 #ifndef REGISTERS_USE_SETJMP
     enum {
-        CACHE_LINE = 64,
         LINES = 10
     };
 

@@ -106,10 +106,6 @@ double engine_next_date(void)
 /* An event's owner lies on both sides of it. */
 static void prefetch_around(const struct list *node)
 {
-    enum {
-        CACHE_LINE = 64
-    };
-
     for (intptr_t line = -2; line <= 1; line++)
         __builtin_prefetch((void *)((intptr_t)node + line * CACHE_LINE));
 }

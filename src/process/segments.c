@@ -19,7 +19,6 @@ enum {
     PAGE_TABLE_REACH = 2 << 20,
     /* Each costs two of the 65,530 mappings that a process gets. */
     MOST_KEPT_APART = 4096,
-    CACHE_LINE = 64,
     COMPARED_AT_ONCE = 4096,
 };
 

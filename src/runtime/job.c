@@ -32,6 +32,7 @@
 #include "runtime/memory_watch.h"
 #include "runtime/result.h"
 
+#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -170,6 +171,26 @@ static void check_allocator(void)
         "library in LD_PRELOAD, as all ranks share one heap");
 }
 
+/*
+ * glibc gives free memory back past a threshold that suits one process. Together, ranks pass it at
+ * every step, and the page faults that follow would be measured as their computation. Very large
+ * jobs, and those that measure nothing, keep the defaults, under which untouched blocks cost less.
+ */
+static void keep_freed_memory(void)
+{
+    enum {
+        LARGEST_JOB = 4096,
+        LARGEST_HEAP_BLOCK = 32 << 20, /* the most that glibc would choose by itself */
+        KEPT_BYTES = 512 << 20
+    };
+
+    if (settings.simulate_computation && placement.rank_count > 1 &&
+        placement.rank_count <= LARGEST_JOB) {
+        mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+        mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
+    }
+}
+
 /* Each rank may open files of its own, and all of them count against one process's limit. */
 static void allow_most_descriptors(void)
 {
@@ -195,6 +216,7 @@ void job_run(main_function *main, int argc, char **argv)
     if (!settings.privatize)
         segments_share();
     check_allocator();
+    keep_freed_memory();
     allow_most_descriptors();
     crashes_watch();
     memory_watch_start(placement.rank_count);
