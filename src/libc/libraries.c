@@ -66,11 +66,9 @@ static char *as_caller_means(const void *code, const char *name)
 
 static bool keeps_private(const void *caller)
 {
-    const struct object *object = object_at(caller);
-
     if (in_forked_child || (process_loaded && !settings.privatize))
         return false;
-    return object && (object->is_private || object_is_among(object, sanitizer_libraries));
+    return objects_acts_for_rank(caller);
 }
 
 /* The loader holds a lock while it runs constructors, so the burst ends: no rank is switched then.

@@ -33,13 +33,9 @@ struct c11_start {
     void *argument;
 };
 
-/* A sanitizer passes the program's calls on as its own. */
 static bool is_of_shared_library(const void *code)
 {
-    const struct object *object = object_at(code);
-
-    return in_forked_child || !object ||
-           !(object->is_private || object_is_among(object, sanitizer_libraries));
+    return in_forked_child || !objects_acts_for_rank(code);
 }
 
 EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,

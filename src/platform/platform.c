@@ -39,11 +39,6 @@ void platform_destroy(struct platform *platform)
     free(platform);
 }
 
-const char *platform_path(const struct platform *platform)
-{
-    return platform->path;
-}
-
 uint32_t platform_host_count(const struct platform *platform)
 {
     return platform->host_count;

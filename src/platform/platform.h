@@ -78,8 +78,6 @@ struct link_traits {
 struct platform *platform_load(const char *path);
 void platform_destroy(struct platform *platform);
 
-const char *platform_path(const struct platform *platform);
-
 /*
  * Multiplies one link's bandwidth, and divides its latency. A name without _UP or _DOWN stands for
  * both sides. Stops the job if there is no such link.

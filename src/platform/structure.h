@@ -170,6 +170,13 @@ static inline const struct host_group *group_of(const struct platform *platform,
     return group;
 }
 
+static inline uint32_t group_last_host(const struct platform *platform, size_t group)
+{
+    bool is_last = group + 1 == platform->group_count;
+
+    return (is_last ? platform->host_count : platform->groups[group + 1].first_host) - 1;
+}
+
 static inline struct point platform_point_of(const struct platform *platform, uint32_t host)
 {
     const struct host_group *group = group_of(platform, host);

@@ -21,7 +21,7 @@ enum {
 #define SANITIZERS "libasan.so", "libubsan.so", "liblsan.so", "libtsan.so", "libclang_rt."
 #define ALLOCATORS SANITIZERS, "libjemalloc", "libtcmalloc", "libmimalloc"
 
-const char *const sanitizer_libraries[] = {SANITIZERS, NULL};
+static const char *const sanitizer_libraries[] = {SANITIZERS, NULL};
 static const char *const allocator_libraries[] = {ALLOCATORS, NULL};
 
 /* These serve the whole job. */
@@ -199,6 +199,13 @@ const struct object *object_at(const void *address)
         if (range_holds(all.items[i]->extent, (uintptr_t)address))
             return all.items[i];
     return NULL;
+}
+
+bool objects_acts_for_rank(const void *code)
+{
+    const struct object *object = object_at(code);
+
+    return object && (object->is_private || object_is_among(object, sanitizer_libraries));
 }
 
 bool objects_is_in_allocator(const void *address)

@@ -40,6 +40,9 @@ const struct object *objects_private(size_t index);
 
 /* NULL for an address in none of them, as in a shared library that dlopen() added. */
 const struct object *object_at(const void *address);
+/* In a private object, or in a sanitizer, which passes the program's calls on as its own. */
+bool objects_acts_for_rank(const void *code);
+
 /* In a library that replaces malloc(), as sanitizers do. */
 bool objects_is_in_allocator(const void *address);
 
@@ -51,8 +54,6 @@ bool objects_program_exports(const char *name);
 
 /* Whether the object's name starts with one of these, of which the last is NULL. */
 bool object_is_among(const struct object *object, const char *const *prefixes);
-
-extern const char *const sanitizer_libraries[];
 
 bool object_needs(const struct object *user, const struct object *library);
 

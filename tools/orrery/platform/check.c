@@ -38,8 +38,8 @@ static void summarise_hosts(const struct platform *platform)
 
     for (size_t i = 0; i < platform->group_count; i++) {
         const struct host_group *group = &platform->groups[i];
-        uint32_t end = i + 1 < platform->group_count ? group[1].first_host : platform->host_count;
-        uint64_t own = (uint64_t)(end - group->first_host) * (uint64_t)group->spec->cores;
+        uint64_t hosts = group_last_host(platform, i) - group->first_host + 1;
+        uint64_t own = hosts * (uint64_t)group->spec->cores;
 
         cores += own;
         total_speed += (double)own * group->spec->speed;

@@ -17,13 +17,6 @@ struct standing {
     uint32_t unreached; /* the first host that it has no route to */
 };
 
-static uint32_t last_host_of(const struct platform *platform, size_t group)
-{
-    return (group + 1 < platform->group_count ? platform->groups[group + 1].first_host
-                                              : platform->host_count) -
-           1;
-}
-
 /* Tries the routes to and from every `stride`th element. */
 static struct standing *survey(const struct platform *platform, size_t stride)
 {
@@ -33,7 +26,7 @@ static struct standing *survey(const struct platform *platform, size_t stride)
     for (size_t i = 0; i < platform->group_count; i++) {
         for (size_t j = 0; j < platform->group_count; j++) {
             uint32_t source = platform->groups[i].first_host;
-            uint32_t destination = last_host_of(platform, j);
+            uint32_t destination = group_last_host(platform, j);
 
             if (i != j && platform_route(platform, source, destination, &route)) {
                 standings[i].routes_found++;
@@ -59,7 +52,7 @@ static long line_of_host(const struct platform *platform, uint32_t host)
 static struct phrase hosts_of(const struct platform *platform, size_t group)
 {
     uint32_t first = platform->groups[group].first_host;
-    uint32_t last = last_host_of(platform, group);
+    uint32_t last = group_last_host(platform, group);
 
     if (first == last)
         return phrase("host %s", name_of_host(platform, first).text);
