@@ -1,8 +1,10 @@
 /* In the flow model, a message waits out the latency of its route, then drains as a flow. */
 #include "model/network.h"
 
+#include "base/message.h"
 #include "base/settings.h"
 #include "model/bus.h"
+#include "model/noise.h"
 #include "model/path.h"
 
 #include <math.h>
@@ -64,6 +66,9 @@ void network_start(void)
         bus_start();
         carrier = bus_carry;
     }
+    if (settings.network_noise > 0 && (carrier || settings.uses_simgrid))
+        die("orrery/network-noise does not work with the bus or ideal network, or with "
+            "network/engine:simgrid");
 }
 
 void network_use(network_carrier *engine)
@@ -101,7 +106,9 @@ void network_send(struct transfer *transfer, uint32_t source_host, uint32_t dest
         latest.work = wire_bytes / piecewise_at(&settings.bandwidth_factor, wire_bytes);
     }
     flow->path = path_between(source_host, destination_host);
-    flow->work = latest.work;
-    event_schedule(&flow->event, engine_now + latest.latency_factor * flow->path->latency,
+
+    double noise = UNLIKELY(settings.network_noise > 0) ? noise_for_message() : 1;
+    flow->work = noise * latest.work;
+    event_schedule(&flow->event, engine_now + noise * latest.latency_factor * flow->path->latency,
                    on_latency_over);
 }
