@@ -4,7 +4,10 @@ bin_PROGRAMS += %D%/orrery
 ORRERY_SUBCOMMAND_LIBS =
 
 include %D%/common/local.mk
+include %D%/calibrate/local.mk
+include %D%/measure/local.mk
 include %D%/platform/local.mk
+include %D%/sweep/local.mk
 
 %C%_orrery_SOURCES = %D%/main.c %D%/subcommands.h
 %C%_orrery_CPPFLAGS = $(COMMAND_CPPFLAGS)

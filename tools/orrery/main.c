@@ -14,6 +14,10 @@ static const struct subcommand {
     const char *summary;
 } subcommands[] = {
     {"platform", platform_command, "check, query, draw or write a platform file"},
+    {"calibrate", calibrate_command, "write a platform file from a real machine's timings"},
+    {"measure", measure_command, "repeat a simulation, and give its time with error bars"},
+    {"compare", compare_command, "tell whether two predictions really differ"},
+    {"sweep", sweep_command, "run a grid of simulations, and plot how they scale"},
     {0},
 };
 

@@ -2,6 +2,10 @@
 #ifndef ORRERY_TOOLS_SUBCOMMANDS_H
 #define ORRERY_TOOLS_SUBCOMMANDS_H
 
+int calibrate_command(int argc, char **argv);
+int compare_command(int argc, char **argv);
+int measure_command(int argc, char **argv);
 int platform_command(int argc, char **argv);
+int sweep_command(int argc, char **argv);
 
 #endif

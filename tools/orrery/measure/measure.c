@@ -1,0 +1,9 @@
+#include "orrery/subcommands.h"
+
+#include "base/message.h"
+
+int measure_command(int argc, char **argv)
+{
+    (void)argc;
+    die("%s is not supported", argv[0]);
+}
