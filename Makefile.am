@@ -8,6 +8,7 @@ bin_SCRIPTS =
 check_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
+pkglibexec_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
@@ -30,9 +31,11 @@ include src/libc/local.mk
 include src/mpi/local.mk
 include src/binding/local.mk
 include src/observe/local.mk
+include src/replay/local.mk
 include src/runtime/local.mk
 include src/binding/fortran/local.mk
 include tools/local.mk
+include tools/replayer/local.mk
 include tools/simgrid/local.mk
 include platforms/local.mk
 include examples/local.mk

@@ -29,4 +29,5 @@ include %D%/networks/local.mk
 include %D%/ranks/local.mk
 include %D%/simgrid/local.mk
 include %D%/sweep/local.mk
+include %D%/traces/local.mk
 include %D%/unit/local.mk

@@ -24,7 +24,7 @@ COMMAND_LIBS = %D%/libcommand.la src/base/libbase.la
 	%D%/executable.c %D%/executable.h \
 	%D%/launch.c %D%/launch.h \
 	%D%/smpirun.c
-%C%_smpirun_CPPFLAGS = $(COMMAND_CPPFLAGS)
+%C%_smpirun_CPPFLAGS = $(COMMAND_CPPFLAGS) -DLIBEXECDIR_FROM_BINDIR='"$(LIBEXECDIR_FROM_BINDIR)"'
 %C%_smpirun_LDADD = $(COMMAND_LIBS)
 
 dist_pkgdata_DATA = %D%/orrery.gdb

@@ -15,7 +15,8 @@ enum action {
     SET_RANKS,
     SET_KEY, /* `detail`, to the flag's argument or else to `value` */
     SET_LIST,
-    WRAP, /* in the flag's argument or else in `value` */
+    TRACE_AS, /* the flag's argument or else `value` */
+    WRAP,     /* in the flag's argument or else in `value` */
     WRAP_IN_GDB,
     IGNORE,
     REFUSE, /* `detail` names the feature */
@@ -50,7 +51,20 @@ static const struct flag {
     {"-no-privatize", NULL, SET_KEY, NULL, "smpi/privatization", "no",
      "let the ranks share their global variables"},
     {"-analyze", NULL, SET_KEY, NULL, "orrery/analyze", "yes",
-     "list leaked handles and unreceived messages"},
+     "print where the time goes, and what was leaked"},
+    {"-report", NULL, SET_KEY, "FILE", "orrery/report",
+     .help = "explain the run, in FILE.html or FILE.json"},
+    {"-trace", NULL, SET_KEY, NULL, "tracing", "yes", "write a Paje trace"},
+    {"-trace-format", NULL, TRACE_AS, "NAME",
+     .help = "write a trace as paje, paraver, otf2, perfetto or ti"},
+    {"-trace-ti", NULL, TRACE_AS, .value = "TI", .help = "write a time-independent trace"},
+    {"-trace-file", NULL, SET_KEY, "FILE", "tracing/filename", .help = "name of the trace"},
+    {"-trace-comment", NULL, SET_KEY, "TEXT", "tracing/comment", .help = NULL},
+    {"-trace-comment-file", NULL, SET_KEY, "FILE", "tracing/comment-file", .help = NULL},
+    {"-trace-grouped", NULL, SET_KEY, NULL, "tracing/smpi/group", "yes", NULL},
+    {"-trace-resource", NULL, SET_KEY, NULL, "tracing/uncategorized", "yes", NULL},
+    {"-replay", NULL, SET_KEY, "FILE", "smpi/replay",
+     .help = "run a time-independent trace, in place of PROGRAM"},
     {"-wrapper", NULL, WRAP, "COMMAND",
      .help = "run under a tool, such as valgrind or 'perf record'"},
     {"-gdb", NULL, WRAP_IN_GDB, .help = "run under gdb, with the commands 'ranks' and 'rank N'"},
@@ -67,11 +81,6 @@ static const struct flag {
     {"-quiet", .action = IGNORE},
     {"-foreground", .action = IGNORE},
     {"-help-coll", .action = REFUSE, .detail = "listing the collective algorithms"},
-    {"-replay", .action = REFUSE, .detail = "replaying a trace"},
-    {"-trace", "-trace-ti", REFUSE, .detail = "tracing"},
-    {"-trace-file", "-trace-grouped", REFUSE, .detail = "tracing"},
-    {"-trace-comment", "-trace-comment-file", REFUSE, .detail = "tracing"},
-    {"-trace-resource", .action = REFUSE, .detail = "tracing"},
 };
 
 static struct command wrapper;
@@ -122,6 +131,10 @@ static void act(const struct flag *flag, const char *word, const char *value)
         break;
     case SET_LIST:
         settings_parse(value);
+        break;
+    case TRACE_AS:
+        set_key(word, "tracing", "yes");
+        set_key(word, "tracing/smpi/format", value);
         break;
     case WRAP:
         wrapper.count = 0;
@@ -184,13 +197,20 @@ static char **read_options(char **words)
     return words;
 }
 
+static struct command replayer_instead_of(struct command *program)
+{
+    if (program->count > 0)
+        warn("%s is not run: Orrery replays traces by itself", program->words[0]);
+    program->count = 0;
+    command_add(program,
+                format_text("%s/replayer", installed_folder(LIBEXECDIR_FROM_BINDIR "/orrery")));
+    return *program;
+}
+
 static struct command read_program(char **words)
 {
     struct command program = {0};
 
-    if (!*words)
-        die("no program to run. Usage: smpirun [-np N] [-platform FILE] PROGRAM [ARGUMENTS]");
-    command_add(&program, *words++);
     for (; *words; words++) {
         const char *list = text_after(*words, "--cfg=");
         if (list)
@@ -198,6 +218,10 @@ static struct command read_program(char **words)
         else if (!text_after(*words, "--log="))
             command_add(&program, *words);
     }
+    if (settings.replay_file)
+        return replayer_instead_of(&program);
+    if (program.count == 0)
+        die("no program to run. Usage: smpirun [-np N] [-platform FILE] PROGRAM [ARGUMENTS]");
     return program;
 }
 

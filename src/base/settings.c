@@ -234,6 +234,8 @@ char *settings_set(const char *name, const char *value, enum origin origin)
 
     if (!key)
         return check_foreign(name, value);
+    if (key->is_not_for_platforms && origin == FROM_PLATFORM && *value)
+        return format_text("%s can be set only on the command line", name);
     char *fault = read_value(key, value, &parsed);
     if (fault) {
         char *complaint = format_text("%s cannot be '%.200s': %s", name, value, fault);
@@ -299,7 +301,7 @@ static const char *describe_origin(const char *name)
         [FROM_COMMAND_LINE] = "from the command line",
     };
 
-    return descriptions[given[find_key(name) - settings_keys].origin];
+    return descriptions[settings_origin_of(name)];
 }
 
 static _Noreturn void send_to_simgrid(const char *name)
@@ -360,6 +362,11 @@ const char *settings_text(size_t index)
 const char *settings_text_of(const char *name)
 {
     return given[find_key(name) - settings_keys].text;
+}
+
+enum origin settings_origin_of(const char *name)
+{
+    return given[find_key(name) - settings_keys].origin;
 }
 
 enum origin settings_origin(size_t index)

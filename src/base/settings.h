@@ -58,6 +58,14 @@ enum network_model {
     MODEL_NS3
 };
 
+enum trace_format {
+    TRACE_PAJE,
+    TRACE_PARAVER,
+    TRACE_OTF2,
+    TRACE_PERFETTO,
+    TRACE_TIME_INDEPENDENT
+};
+
 /* One level of the bus model. A negative value is the route's own, and 0 buses is no limit. */
 struct bus_settings {
     double latency, bandwidth;
@@ -121,6 +129,17 @@ struct settings {
     size_t folding_threshold; /* 0 is off */
 
     bool analyze;
+    const char *report_file; /* NULL when not set, as are the texts below */
+
+    bool tracing;
+    enum trace_format trace_format;
+    const char *trace_file, *trace_comment, *trace_comment_file;
+    bool trace_grouped, trace_resources, trace_computing, trace_sizes, trace_internals;
+    bool trace_in_one_file;
+    size_t trace_precision;
+
+    const char *replay_file, *scaled_regions;
+    double region_scale;
 };
 
 extern struct settings settings;
@@ -166,6 +185,8 @@ enum origin settings_origin(size_t index);
 
 /* The value of a key that exists, as it was written. */
 const char *settings_text_of(const char *name);
+
+enum origin settings_origin_of(const char *name);
 
 /* Lists them on standard output. */
 void settings_print_help(void);

@@ -32,6 +32,10 @@ const char *const settings_model_defaults[][MODEL_KEYS] = {
 
 const struct named_value settings_booleans[] = {{YES, true}, {NO, false}, {0}};
 
+static const struct named_value trace_formats[] = {
+    {"Paje", TRACE_PAJE},         {"Paraver", TRACE_PARAVER},     {"OTF2", TRACE_OTF2},
+    {"Perfetto", TRACE_PERFETTO}, {"TI", TRACE_TIME_INDEPENDENT}, {0}};
+
 static const struct named_value models[] = {{"SMPI", MODEL_SMPI},    {"LV08", MODEL_LV08},
                                             {"CM02", MODEL_CM02},    {"raw", MODEL_RAW},
                                             {"bus", MODEL_BUS},      {"ideal", MODEL_IDEAL},
@@ -251,7 +255,41 @@ const struct key settings_keys[] = {
      .help = "How to switch ranks; ucontext is the slower swapcontext"},
 
     {"orrery/analyze", .kind = KEY_BOOLEAN, .field = &settings.analyze, .initial = "no",
-     .help = "List leaked handles and unreceived messages (-analyze)"},
+     .help = "Print where the time goes, and what was leaked (-analyze)"},
+    {"orrery/report", .kind = KEY_TEXT, .field = &settings.report_file, .initial = "",
+     .is_not_for_platforms = true, .help = "Write a report to this .html or .json file (-report)"},
+
+    {"tracing", .kind = KEY_BOOLEAN, .field = &settings.tracing, .initial = "no",
+     .help = "Write a trace (-trace)"},
+    {"tracing/smpi/format", .kind = KEY_CHOICE, .field = &settings.trace_format, .initial = "Paje",
+     .named = trace_formats, .help = "Format of the trace (-trace-format)"},
+    {"tracing/filename", .kind = KEY_TEXT, .field = &settings.trace_file, .initial = "",
+     .help = "Name of the trace, in place of the format's own (-trace-file)"},
+    {"tracing/comment", .kind = KEY_TEXT, .field = &settings.trace_comment, .initial = "",
+     .help = "Text for the head of the trace (-trace-comment)"},
+    {"tracing/comment-file", .kind = KEY_TEXT, .field = &settings.trace_comment_file, .initial = "",
+     .is_not_for_platforms = true, .help = "File whose text goes there too (-trace-comment-file)"},
+    {"tracing/smpi/internals", .kind = KEY_BOOLEAN, .field = &settings.trace_internals,
+     .initial = "no", .help = "Trace the messages inside collectives too"},
+    {"tracing/smpi/group", .kind = KEY_BOOLEAN, .field = &settings.trace_grouped, .initial = "no",
+     .help = "Paje: put ranks inside their hosts (-trace-grouped)"},
+    {"tracing/uncategorized", .kind = KEY_BOOLEAN, .field = &settings.trace_resources,
+     .initial = "no", .help = "Paje: add the use of hosts and links (-trace-resource)"},
+    {"tracing/smpi/computing", .kind = KEY_BOOLEAN, .field = &settings.trace_computing,
+     .initial = "no", .help = "Paje: show computation as a state"},
+    {"tracing/smpi/display-sizes", .kind = KEY_BOOLEAN, .field = &settings.trace_sizes,
+     .initial = "no", .help = "Paje: give the sizes of messages"},
+    {"tracing/precision", .kind = KEY_SIZE, .field = &settings.trace_precision, .initial = "9",
+     .most = 17, .help = "Paje: decimals of a date"},
+    {"tracing/smpi/format/ti-one-file", .kind = KEY_BOOLEAN, .field = &settings.trace_in_one_file,
+     .initial = "no", .help = "Put all ranks of a time-independent trace in one file"},
+
+    {"smpi/replay", .kind = KEY_TEXT, .field = &settings.replay_file, .initial = "",
+     .is_not_for_platforms = true, .help = "Run this time-independent trace (-replay)"},
+    {"orrery/scaled-regions", .kind = KEY_TEXT, .field = &settings.scaled_regions, .initial = "",
+     .help = "In a replay, the numbers of the regions that orrery/region-scale applies to"},
+    {"orrery/region-scale", .kind = KEY_NUMBER, .field = &settings.region_scale, .initial = "1",
+     .is_positive = true, .help = "Factor on the speed of those regions"},
 };
 
 const size_t settings_key_count = LENGTH_OF(settings_keys);
@@ -266,8 +304,6 @@ const struct foreign_key settings_foreign_keys[] = {
     {"model-check/replay", "", "model checking"},
     {"smpi/comp-adjustment-file", "", "adjusting computation by source line"},
     {"smpi/papi-events", "", "reading PAPI counters"},
-    {"smpi/replay", "", "replaying a trace"},
-    {"tracing", "no off false 0", "tracing"},
     {.name = "contexts/guard-size"},
     {.name = "contexts/nthreads"},
     {.name = "contexts/synchro"},

@@ -37,6 +37,7 @@ struct key {
     const struct named_value *named;
     size_t scale, most; /* for KEY_SIZE; 0 stands for 1 and for no limit */
     bool is_positive;
+    bool is_not_for_platforms; /* it names a file of the user's, and platforms get passed around */
     bool negative_is_infinite;
     const char *help;
 };

@@ -76,3 +76,10 @@ void suggestion_offer(struct suggestion *suggestion, const char *candidate)
         suggestion->distance = distance;
     }
 }
+
+char *text_without_mark(char *text)
+{
+    const char *rest = text_after(text, "\xEF\xBB\xBF");
+
+    return rest ? (char *)rest : text;
+}

@@ -12,6 +12,9 @@ const char *text_after(const char *text, const char *prefix);
 /* Cuts the blanks off both ends, in place. */
 char *text_trim(char *text);
 
+/* Past a UTF-8 byte order mark, if the text starts with one. */
+char *text_without_mark(char *text);
+
 /* The position of `word` among the space-separated `words`, in any letter case, or -1. */
 int text_position(const char *words, const char *word);
 

@@ -44,9 +44,9 @@ void tell_part_added(const struct request *whole, const struct request *part)
     TELL_ALL(part_added, whole, part);
 }
 
-void tell_send_posted(const struct message *message, double date)
+void tell_send_posted(const struct message *message, double date, int mode, bool is_blocking)
 {
-    TELL_ALL(send_posted, message, date);
+    TELL_ALL(send_posted, message, date, mode, is_blocking);
 }
 
 void tell_receive_posted(const struct receive *receive, double date)
@@ -67,6 +67,46 @@ void tell_probed(const struct rank *rank, const struct message *message)
 void tell_request_seen(const struct request *request)
 {
     TELL_ALL(request_seen, request);
+}
+
+void tell_request_completed(const struct request *request)
+{
+    TELL_ALL(request_completed, request);
+}
+
+void tell_requests_awaited(struct rank *rank, struct request *const *requests, int count)
+{
+    TELL_ALL(requests_awaited, rank, requests, count);
+}
+
+void tell_request_restarted(const struct request *request)
+{
+    TELL_ALL(request_restarted, request);
+}
+
+void tell_request_freed(const struct request *request)
+{
+    TELL_ALL(request_freed, request);
+}
+
+void tell_polled(struct rank *rank, int kind, long failures, double seconds)
+{
+    TELL_ALL(polled, rank, kind, failures, seconds);
+}
+
+void tell_collective_planned(const struct planned_collective *planned)
+{
+    TELL_ALL(collective_planned, planned);
+}
+
+void tell_comm_destroyed(const struct comm *comm)
+{
+    TELL_ALL(comm_destroyed, comm);
+}
+
+void tell_pstate_set(struct rank *rank, uint32_t pstate)
+{
+    TELL_ALL(pstate_set, rank, pstate);
 }
 
 void tell_handle_given(const void *handle)

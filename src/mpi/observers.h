@@ -11,14 +11,37 @@
 #include "model/network.h"
 #include "mpi/rank.h"
 
+struct collective;
 struct message;
 struct receive;
+struct schedule;
+struct task;
 
 /* Bytes on their way through the network, for a message of any kind. */
 struct passage {
     const struct transfer *transfer; /* tells it from all others in flight */
     const struct rank *from, *to;
     double bytes, departure;
+};
+
+/* The collectives of coll/internal.h. */
+enum internal_collective {
+    INTERNAL_BARRIER,
+    INTERNAL_BCAST,
+    INTERNAL_GATHER,
+    INTERNAL_SCATTER,
+    INTERNAL_MAXIMUM,
+    INTERNAL_COLLECTIVES
+};
+
+/* A collective that is planned, and has not started. */
+struct planned_collective {
+    const struct schedule *schedule;
+    const struct task *task;
+    const struct collective *collective; /* NULL for an internal one */
+    enum internal_collective internal;
+    int mode; /* an enum coll_mode */
+    int root; /* as the caller gave it */
 };
 
 /* Any of the functions may be NULL. */
@@ -34,12 +57,24 @@ struct observer {
 
     /* Point-to-point messages, those of collectives too. A `part` is a step of a larger request. */
     void (*part_added)(const struct request *whole, const struct request *part);
-    void (*send_posted)(const struct message *message, double date);
+    /* `mode` is an enum send_mode. */
+    void (*send_posted)(const struct message *message, double date, int mode, bool is_blocking);
     void (*receive_posted)(const struct receive *receive, double date);
     void (*matched)(const struct message *message, const struct receive *receive);
     void (*probed)(const struct rank *rank, const struct message *message);
     /* Its owner, or its whole, learns that it is complete. This may be told more than once. */
     void (*request_seen)(const struct request *request);
+
+    void (*request_completed)(const struct request *request); /* at the engine's date */
+    /* The rank has waited for these, or found them complete. Entries may be NULL. */
+    void (*requests_awaited)(struct rank *rank, struct request *const *requests, int count);
+    void (*request_restarted)(const struct request *request);
+    void (*request_freed)(const struct request *request);
+    /* `kind` is an enum poll_kind, of which `failures` have just come in a row. */
+    void (*polled)(struct rank *rank, int kind, long failures, double seconds);
+    void (*collective_planned)(const struct planned_collective *planned);
+    void (*comm_destroyed)(const struct comm *comm);
+    void (*pstate_set)(struct rank *rank, uint32_t pstate);
 
     /* At the engine's date. The route between the two hosts tells which links are used. */
     void (*departed)(const struct passage *passage);
@@ -67,11 +102,19 @@ COLD void tell_call_begun(struct rank *rank, const char *name, uintptr_t site);
 COLD void tell_call_ended(struct rank *rank);
 COLD void tell_rank_ended(struct rank *rank);
 COLD void tell_part_added(const struct request *whole, const struct request *part);
-COLD void tell_send_posted(const struct message *message, double date);
+COLD void tell_send_posted(const struct message *message, double date, int mode, bool is_blocking);
 COLD void tell_receive_posted(const struct receive *receive, double date);
 COLD void tell_matched(const struct message *message, const struct receive *receive);
 COLD void tell_probed(const struct rank *rank, const struct message *message);
 COLD void tell_request_seen(const struct request *request);
+COLD void tell_request_completed(const struct request *request);
+COLD void tell_requests_awaited(struct rank *rank, struct request *const *requests, int count);
+COLD void tell_request_restarted(const struct request *request);
+COLD void tell_request_freed(const struct request *request);
+COLD void tell_polled(struct rank *rank, int kind, long failures, double seconds);
+COLD void tell_collective_planned(const struct planned_collective *planned);
+COLD void tell_comm_destroyed(const struct comm *comm);
+COLD void tell_pstate_set(struct rank *rank, uint32_t pstate);
 COLD void tell_handle_given(const void *handle);
 COLD void tell_handle_settled(const void *handle);
 bool tell_job_ended(void);

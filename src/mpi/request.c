@@ -29,6 +29,7 @@ void request_complete(struct request *request)
     struct waiter *waiter = request->waiter;
 
     request->state = REQUEST_COMPLETE;
+    OBSERVE(request_completed(request));
     if (waiter) {
         request->waiter = NULL;
         charge(waiter, request);
@@ -76,6 +77,7 @@ void requests_await(struct rank *self, struct request *const *requests, int coun
     suspend_for(self, requests, count);
     if (thread->clock < self->waiter.clock)
         thread->clock = self->waiter.clock;
+    OBSERVE(requests_awaited(self, requests, count));
 }
 
 void requests_await_any(struct rank *self, struct request *const *requests, int count)
@@ -106,6 +108,7 @@ void requests_describe_wait(const struct rank *rank, struct wait_report *report)
 int request_peek(struct request *request, MPI_Status *status)
 {
     OBSERVE(request_seen(request));
+    OBSERVE(requests_awaited(request->owner, &request, 1));
     status_fill(status, request->source, request->tag, request->bytes);
     if (status)
         status->MPI_internal[STATUS_CANCELLED_AT] = request->is_cancelled;
@@ -181,6 +184,7 @@ int mpi_start(struct rank *self, struct request *request)
 
     request_init(request, request->kind, self, request->scope);
     request->is_persistent = true;
+    OBSERVE(request_restarted(request));
     int error = request->kind->start(request);
     if (error)
         request->state = REQUEST_INACTIVE;
@@ -220,6 +224,7 @@ int mpi_request_free(struct rank *self, MPI_Request *request)
 
     if (error)
         return error;
+    OBSERVE(request_freed(freed));
     if (freed->state != REQUEST_PENDING || !freed->kind->keeps_handle_when_freed)
         handle_destroy(*request);
     *request = MPI_REQUEST_NULL;

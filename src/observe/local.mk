@@ -6,4 +6,6 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/debugger.c %D%/debugger.h \
 	%D%/leftovers.c %D%/leftovers.h \
 	%D%/library.c %D%/library.h \
-	%D%/source.c %D%/source.h
+	%D%/output.c %D%/output.h \
+	%D%/source.c %D%/source.h \
+	%D%/spool.c %D%/spool.h

@@ -7,6 +7,7 @@
 #include "compute/burst.h"
 #include "model/energy.h"
 #include "model/machine.h"
+#include "mpi/observers.h"
 #include "smpi_host.h"
 
 #include <stdio.h>
@@ -127,6 +128,7 @@ EXPORTED void smpi_host_set_pstate(struct smpi_host *host, unsigned long pstate)
             pstate);
 
     struct process *self = enter(host, __func__);
+    OBSERVE(pstate_set((struct rank *)self, (uint32_t)pstate));
     cpu_set_pstate(self->cpu, self->thread.clock, (uint32_t)pstate);
     burst_resume(self);
 }

@@ -28,6 +28,8 @@
 #include "process/life.h"
 #include "process/objects.h"
 #include "process/workers.h"
+#include "replay/play/replay.h"
+#include "replay/record/recorder.h"
 #include "runtime/hosts.h"
 #include "runtime/memory_watch.h"
 #include "runtime/result.h"
@@ -70,6 +72,7 @@ static void stop_for_rank(struct process *process, int status)
     }
     if (site)
         say("  rank %d: called from %s", process->index, source_describe(site));
+    recorder_abandon();
     orrery_debug_failure();
     stop(status);
 }
@@ -143,6 +146,7 @@ static _Noreturn void conclude(void)
         complain("deadlock at %.9g s: %zu of %zu ranks %s for what can no longer happen",
                  latest_clock(), stuck, process_count(), stuck == 1 ? "waits" : "wait");
         deadlock_report();
+        recorder_abandon();
         orrery_debug_failure();
         stop(job_status() ? job_status() : EXIT_FAILURE);
     }
@@ -212,6 +216,10 @@ void job_run(main_function *main, int argc, char **argv)
     failure_name_ranks = host_name_ranks;
 
     result_start();
+    if (settings.replay_file) {
+        replay_prepare();
+        program_main = replay_main;
+    }
     placement = placement_from_settings();
     if (!settings.privatize)
         segments_share();
@@ -231,6 +239,7 @@ void job_run(main_function *main, int argc, char **argv)
     process_on_exit = watch_exit;
     if (settings.analyze)
         leftovers_watch();
+    recorder_start(placement.rank_count, NULL);
 
     layout_start();
     engine_run(isatty(STDERR_FILENO) ? show_progress : NULL);

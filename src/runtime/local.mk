@@ -11,6 +11,7 @@ lib_LTLIBRARIES += %D%/libmpi_abi.la
 	%D%/start.c
 %C%_libmpi_abi_la_LIBADD = \
 	%D%/libheadroom.la \
+	src/replay/libreplay.la \
 	src/observe/libobserve.la \
 	src/binding/libbinding.la \
 	src/mpi/libmpi.la \

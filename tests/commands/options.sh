@@ -36,8 +36,6 @@ refuses 'from 1 to 16777216' smpirun -np ./report
 refuses '-np needs an argument' smpirun -np
 refuses 'no program to run' smpirun -np 2
 refuses 'core or node' smpirun --map-by socket ./report
-refuses '-trace asks for tracing' smpirun -trace ./report
-refuses '-replay asks for' smpirun -replay trace.txt
 refuses SMPI_PRIVATIZATION env SMPI_PRIVATIZATION=perhaps smpirun ./report
 refuses 'No such file' smpirun ./absent
 refuses 'cannot find the program' smpirun absent

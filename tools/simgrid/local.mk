@@ -1,5 +1,5 @@
 if HAVE_SIMGRID
-pkglibexec_PROGRAMS = %D%/simgrid-engine
+pkglibexec_PROGRAMS += %D%/simgrid-engine
 %C%_simgrid_engine_SOURCES = \
 	%D%/conductor.c %D%/conductor.h \
 	%D%/main.c \

@@ -5,6 +5,7 @@
 #include "mpi/coll/lockstep.h"
 #include "mpi/comm/topology.h"
 #include "mpi/mismatch/collectives.h"
+#include "mpi/observers.h"
 
 /* The names of a side's arguments, each ended by a NUL, as check_buffer() takes them. */
 static const char SEND_NAMES[] = "sendbuf\0sendcount\0sendtype";
@@ -262,6 +263,8 @@ int coll_call(struct rank *self, struct comm *comm, const struct collective *col
         return error;
     }
     mismatch_check_collective(schedule, collective, mode, arguments->root, &reader.task);
+    OBSERVE(collective_planned(&(struct planned_collective){
+        schedule, &reader.task, collective, .mode = mode, .root = arguments->root}));
     if (mode != COLL_BLOCKING)
         return request_launch(&schedule->request, mode == COLL_PERSISTENT, request);
     if (UNLIKELY(settings.barrier_collectives) && is_skewed(collective))

@@ -1,7 +1,9 @@
 #include "mpi/coll/internal.h"
 
 #include "mpi/coll/catalogue.h"
+#include "mpi/coll/collective.h"
 #include "mpi/coll/selection.h"
+#include "mpi/observers.h"
 
 static struct task task_on_bytes(const struct comm *comm, const void *send, const void *recv,
                                  size_t size, int root)
@@ -14,31 +16,47 @@ static struct task task_on_bytes(const struct comm *comm, const void *send, cons
     };
 }
 
-static struct schedule *plan_on_bytes(struct rank *self, struct comm *comm,
-                                      enum tunable_collective collective, struct task task)
+static struct schedule *plan_internal(struct rank *self, struct comm *comm,
+                                      enum internal_collective kind, enum coll_mode mode,
+                                      struct op *op, struct task task)
 {
-    struct schedule *schedule = schedule_create(self, comm, NULL);
+    static const enum tunable_collective tuned_as[] = {[INTERNAL_BARRIER] = TUNE_BARRIER,
+                                                       [INTERNAL_BCAST] = TUNE_BCAST,
+                                                       [INTERNAL_MAXIMUM] = TUNE_ALLREDUCE};
+    struct schedule *schedule = schedule_create(self, comm, op);
 
-    plan_selected(schedule, collective, &task);
+    if (kind == INTERNAL_GATHER)
+        gather_linear(schedule, &task);
+    else if (kind == INTERNAL_SCATTER)
+        scatter_linear(schedule, &task);
+    else
+        plan_selected(schedule, tuned_as[kind], &task);
+    OBSERVE(collective_planned(
+        &(struct planned_collective){schedule, &task, NULL, kind, mode, task.root}));
     return schedule;
+}
+
+static void run(struct rank *self, struct comm *comm, enum internal_collective kind,
+                struct task task)
+{
+    schedule_run(plan_internal(self, comm, kind, COLL_BLOCKING, NULL, task));
 }
 
 void coll_synchronize(struct rank *self, struct comm *comm)
 {
-    schedule_run(plan_on_bytes(self, comm, TUNE_BARRIER, task_on_bytes(comm, NULL, NULL, 0, 0)));
+    run(self, comm, INTERNAL_BARRIER, task_on_bytes(comm, NULL, NULL, 0, 0));
 }
 
 void coll_bcast_bytes(struct rank *self, struct comm *comm, void *data, size_t size, int root)
 {
-    schedule_run(
-        plan_on_bytes(self, comm, TUNE_BCAST, task_on_bytes(comm, data, data, size, root)));
+    run(self, comm, INTERNAL_BCAST, task_on_bytes(comm, data, data, size, root));
 }
 
 struct request *coll_bcast_start(struct rank *self, struct comm *comm, void *data, size_t size,
                                  int root, void (*then)(void *argument), void *argument)
 {
-    struct schedule *schedule =
-        plan_on_bytes(self, comm, TUNE_BCAST, task_on_bytes(comm, data, data, size, root));
+    struct schedule *schedule = plan_internal(self, comm, INTERNAL_BCAST, COLL_NONBLOCKING, NULL,
+                                              task_on_bytes(comm, data, data, size, root));
 
     schedule->then = then;
     schedule->argument = argument;
@@ -46,24 +64,16 @@ struct request *coll_bcast_start(struct rank *self, struct comm *comm, void *dat
     return &schedule->request;
 }
 
-static void run_linear(struct rank *self, struct comm *comm, algorithm *plan, struct task task)
-{
-    struct schedule *schedule = schedule_create(self, comm, NULL);
-
-    plan(schedule, &task);
-    schedule_run(schedule);
-}
-
 void coll_gather_bytes(struct rank *self, struct comm *comm, const void *own, void *all,
                        size_t size, int root)
 {
-    run_linear(self, comm, gather_linear, task_on_bytes(comm, own, all, size, root));
+    run(self, comm, INTERNAL_GATHER, task_on_bytes(comm, own, all, size, root));
 }
 
 void coll_scatter_bytes(struct rank *self, struct comm *comm, const void *all, void *own,
                         size_t size, int root)
 {
-    run_linear(self, comm, scatter_linear, task_on_bytes(comm, all, own, size, root));
+    run(self, comm, INTERNAL_SCATTER, task_on_bytes(comm, all, own, size, root));
 }
 
 void coll_agree_on_max(struct rank *self, struct comm *comm, MPI_Count *value)
@@ -72,8 +82,6 @@ void coll_agree_on_max(struct rank *self, struct comm *comm, MPI_Count *value)
     struct op *max = NULL;
 
     check_op(self, "op", MPI_MAX, &max);
-    struct schedule *schedule = schedule_create(self, comm, max);
-    plan_selected(schedule, TUNE_ALLREDUCE,
-                  &(struct task){local_team(comm), 0, operand, .recv = operand});
-    schedule_run(schedule);
+    schedule_run(plan_internal(self, comm, INTERNAL_MAXIMUM, COLL_BLOCKING, max,
+                               (struct task){local_team(comm), 0, operand, .recv = operand}));
 }

@@ -7,6 +7,7 @@
 #include "mpi/comm/topology.h"
 #include "mpi/errhandler.h"
 #include "mpi/mismatch/collectives.h"
+#include "mpi/observers.h"
 #include "mpi/p2p/internal.h"
 
 #include <limits.h>
@@ -42,6 +43,7 @@ struct comm *comm_allocate(struct rank *self, unsigned context, struct group *gr
 
 void comm_destroy(struct comm *comm)
 {
+    OBSERVE(comm_destroyed(comm));
     errhandler_release(comm->scope.handler);
     node_layout_release(comm->nodes);
     ledger_release(comm->ledger);

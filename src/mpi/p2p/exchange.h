@@ -29,6 +29,9 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
                bool is_blocking);
 void receive_begin(struct receive *receive);
 
+/* Suspends until such a message is queued. It costs no time of its own. */
+struct message *probe_await(struct rank *self, struct comm *comm, struct envelope pattern);
+
 void describe_pattern(const struct comm *comm, const struct envelope *pattern,
                       struct wait_report *report);
 

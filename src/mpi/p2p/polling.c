@@ -1,6 +1,7 @@
 #include "mpi/p2p/polling.h"
 
 #include "base/settings.h"
+#include "mpi/observers.h"
 #include "mpi/p2p/internal.h"
 
 #include <math.h>
@@ -40,6 +41,7 @@ void poll_begin(struct rank *self, enum poll_kind kind)
 {
     struct process *process = &self->process;
     struct polling *polling = polling_of(self);
+    double start = process->thread.clock;
     double seconds =
         kind == POLL_IPROBE ? settings.iprobe_time * settings.iprobe_cpu_usage : settings.test_time;
 
@@ -51,6 +53,7 @@ void poll_begin(struct rank *self, enum poll_kind kind)
         cpu_execute(process->cpu, &process->thread, seconds * process->cpu->spec->speed);
     else
         process->thread.clock += fmax(seconds, settings.time_precision);
+    OBSERVE(polled(self, kind, polling->failures[kind], process->thread.clock - start));
     thread_catch_up(&process->thread);
 }
 

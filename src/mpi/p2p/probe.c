@@ -26,6 +26,16 @@ static void await_message(struct rank *self, struct comm *comm, struct envelope 
     self->probe = NULL;
 }
 
+struct message *probe_await(struct rank *self, struct comm *comm, struct envelope pattern)
+{
+    struct queue_entry *match;
+
+    thread_catch_up(&self->process.thread);
+    while (!(match = queue_find_message(&self->unexpected, &pattern)))
+        await_message(self, comm, pattern);
+    return CONTAINER_OF(match, struct message, entry);
+}
+
 static MPI_Message claim(struct message *message, struct comm *comm)
 {
     message_claim(message);
@@ -49,11 +59,8 @@ static int probe(struct rank *self, int source, int tag, struct comm *comm, int 
     }
 
     poll_begin(self, POLL_IPROBE);
-    struct queue_entry *match = queue_find_message(&self->unexpected, &pattern);
-    while (!match && !flag) {
-        await_message(self, comm, pattern);
-        match = queue_find_message(&self->unexpected, &pattern);
-    }
+    struct queue_entry *match = flag ? queue_find_message(&self->unexpected, &pattern)
+                                     : &probe_await(self, comm, pattern)->entry;
     poll_end(self, POLL_IPROBE, match != NULL);
     if (!match) {
         *flag = false;

@@ -151,7 +151,7 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
         send->request.state = REQUEST_COMPLETE;
     if (is_small || !is_blocking || mode != SEND_STANDARD)
         *clock += send_overhead(message->from, is_blocking, bytes);
-    OBSERVE(send_posted(message, *clock));
+    OBSERVE(send_posted(message, *clock, mode, is_blocking));
     if (*clock > engine_now)
         event_schedule(&message->transfer.flow.event, *clock, on_send_due);
     else

@@ -20,6 +20,7 @@ static const struct {
     {"ns3", "SimGrid's packet-level model"},
     {"maxmin", "SimGrid's sharing solver"},
     {"bmf", "SimGrid's solver for bottleneck maximal fairness"},
+    {"tracing", "Traces of the run"},
 };
 
 static int check_category(int index)

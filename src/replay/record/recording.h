@@ -1,0 +1,64 @@
+/* What the parts of the recorder share. */
+#ifndef ORRERY_REPLAY_RECORD_RECORDING_H
+#define ORRERY_REPLAY_RECORD_RECORDING_H
+
+#include "mpi/observers.h"
+#include "replay/record/line.h"
+
+/* One rank's. */
+struct recording {
+    double flops_written, sleep_written;
+    struct list pending; /* of struct tracked */
+    long pending_count;
+    long requests_made, comms_made;
+
+    /* A call whose messages are left out, and whose time is written as a sleep. */
+    bool is_opaque;
+    double call_start;
+    const char *call_name;
+
+    /*
+     * How often a loop polls depends on the machine, so the time of its polls is held back. The
+     * loop is written as a wait, and a sleep for what the wait does not explain.
+     */
+    bool is_polling, has_found;
+    double unwritten_polls;
+};
+
+struct recording *recording_of(const struct rank *self);
+
+/* line_begin(), after any sleep that is due. */
+off_t recording_begin_line(const struct rank *self, enum visibility visibility, const char *action);
+
+/* Before the line of a wait for something that was ready at `date`. */
+void recording_found(const struct rank *self, double date);
+
+/* A request in the trace. Each rank numbers them from 1. */
+struct tracked {
+    struct list in_pending;
+    const struct request *request; /* that the program waits for */
+    struct tracked *sibling;       /* the other half of an exchange */
+    long id;                       /* 0 for a blocking receive */
+    struct request_key key;
+    enum visibility visibility;
+    bool is_active, is_persistent;
+    double completion;
+    off_t line, pattern;
+    const struct receive *wildcard; /* until it is matched */
+};
+
+/* It is active unless it is persistent. Its line is yet to be written. */
+struct tracked *requests_track(const struct rank *self, const struct request *request,
+                               struct request_key key, bool is_persistent);
+
+/* Lets go of those that the rank has left pending. */
+void requests_write_leftovers(const struct rank *self);
+
+/* Keeps the place of its source and tag, to fill them in when it is matched. */
+void requests_note_wildcard(struct tracked *tracked, const struct receive *receive);
+
+void record_requests(struct observer *observer);
+void record_messages(struct observer *observer);
+void record_collectives(struct observer *observer);
+
+#endif
