@@ -25,6 +25,8 @@ PKG_CHECK_MODULES([GSL], [gsl])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
+ORRERY_OTF2
+
 AC_ARG_WITH([simgrid], [AS_HELP_STRING([--with-simgrid],
     [build the plug-in for network/engine:simgrid (default: if SimGrid is found)])])
 have_simgrid=no

@@ -83,3 +83,10 @@ char *text_without_mark(char *text)
 
     return rest ? (char *)rest : text;
 }
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text);
+
+    return length >= strlen(suffix) && strcasecmp(text + length - strlen(suffix), suffix) == 0;
+}

@@ -2,12 +2,16 @@
 #ifndef ORRERY_BASE_TEXT_H
 #define ORRERY_BASE_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #define BLANKS " \t\r\n"
 
 /* What follows `prefix` in `text`, or NULL when the text starts otherwise. */
 const char *text_after(const char *text, const char *prefix);
+
+/* In any letter case. */
+bool text_ends_with(const char *text, const char *suffix);
 
 /* Cuts the blanks off both ends, in place. */
 char *text_trim(char *text);

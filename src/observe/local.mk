@@ -1,11 +1,52 @@
 noinst_LTLIBRARIES += %D%/libobserve.la
 %C%_libobserve_la_SOURCES = \
+	%D%/analysis/critical_path.c %D%/analysis/critical_path.h \
+	%D%/analysis/findings.c %D%/analysis/findings.h \
+	%D%/analysis/links.c %D%/analysis/links.h \
+	%D%/analysis/messages.c %D%/analysis/messages.h \
+	%D%/analysis/places.c %D%/analysis/places.h \
+	%D%/analysis/ranks.c %D%/analysis/ranks.h \
+	%D%/analysis/records.h \
+	%D%/analysis/results.c %D%/analysis/results.h \
+	%D%/analysis/roster.c %D%/analysis/roster.h \
+	%D%/analysis/series.c %D%/analysis/series.h \
+	%D%/analysis/summary.c %D%/analysis/summary.h \
+	%D%/analysis/tally.h \
+	%D%/analysis/wording.c %D%/analysis/wording.h \
 	%D%/backtrace.c %D%/backtrace.h \
 	%D%/crash.c %D%/crash.h \
 	%D%/deadlock.c %D%/deadlock.h \
 	%D%/debugger.c %D%/debugger.h \
+	%D%/explain.c %D%/explain.h \
+	%D%/json.c %D%/json.h \
 	%D%/leftovers.c %D%/leftovers.h \
 	%D%/library.c %D%/library.h \
 	%D%/output.c %D%/output.h \
+	%D%/report/data.c %D%/report/data.h \
+	%D%/report/report.c %D%/report/report.h \
+	%D%/report/timeline.c %D%/report/timeline.h \
 	%D%/source.c %D%/source.h \
-	%D%/spool.c %D%/spool.h
+	%D%/spool.c %D%/spool.h \
+	%D%/traces/archive.c %D%/traces/archive.h \
+	%D%/traces/events.c %D%/traces/events.h \
+	%D%/traces/formats.h \
+	%D%/traces/paje.c \
+	%D%/traces/paraver.c \
+	%D%/traces/perfetto.c \
+	%D%/traces/trace.c %D%/traces/trace.h
+%C%_libobserve_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(OTF2_CFLAGS) \
+	-DOTF2_SONAME='"$(OTF2_SONAME)"' -DPAGE_FROM_LIBDIR='"$(DATADIR_FROM_LIBDIR)/$(PACKAGE)/report"'
+if HAVE_OTF2
+%C%_libobserve_la_SOURCES += %D%/traces/otf2.c
+else
+%C%_libobserve_la_SOURCES += %D%/traces/otf2_absent.c
+endif
+
+reportdir = $(pkgdatadir)/report
+dist_report_DATA = \
+	%D%/report/page/charts.js \
+	%D%/report/page/common.js \
+	%D%/report/page/page.css \
+	%D%/report/page/page.html \
+	%D%/report/page/tables.js \
+	%D%/report/page/timeline.js

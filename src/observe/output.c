@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
+#include "process/real.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,17 +21,16 @@ static bool is_special(const char *path)
     return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+/* The program may change its folder. */
 char *output_absolute_path(const char *name)
 {
-    char *path = is_special(name) ? NULL : realpath(name, NULL);
-
-    if (path || *name == '/')
-        return path ? path : duplicate_text(name);
+    if (*name == '/')
+        return duplicate_text(name);
 
     char *folder = getcwd(NULL, 0);
     if (!folder)
         die("cannot write %s: %s", name, strerror(errno));
-    path = format_text("%s/%s", folder, name);
+    char *path = format_text("%s/%s", folder, name);
     free(folder);
     return path;
 }
@@ -135,8 +135,11 @@ void output_prepare(struct output *output, const char *name)
     struct stat status;
 
     /* A limit on the size of files must be an error like a full disk, and leave no draft. */
-    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
-    *output = (struct output){.path = output_absolute_path(name)};
+    REAL(sigaction)(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
+    *output = (struct output){.name = output_absolute_path(name)};
+    output->path = is_special(name) ? NULL : realpath(name, NULL);
+    if (!output->path)
+        output->path = output->name;
 
     bool exists = stat(output->path, &status) == 0;
     if (exists && S_ISDIR(status.st_mode))

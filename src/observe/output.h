@@ -7,7 +7,8 @@
 #include <sys/types.h>
 
 struct output {
-    char *path;  /* absolute, as the program may change its folder */
+    char *name;  /* absolute, with its last part as it was given */
+    char *path;  /* the same, once links are followed */
     char *draft; /* while there is one */
     FILE *stream;
 };

@@ -20,6 +20,7 @@
 #include "observe/crash.h"
 #include "observe/deadlock.h"
 #include "observe/debugger.h"
+#include "observe/explain.h"
 #include "observe/leftovers.h"
 #include "observe/source.h"
 #include "platform/placement.h"
@@ -239,7 +240,8 @@ void job_run(main_function *main, int argc, char **argv)
     process_on_exit = watch_exit;
     if (settings.analyze)
         leftovers_watch();
-    recorder_start(placement.rank_count, NULL);
+    explain_start(argc, argv);
+    recorder_start(placement.rank_count);
 
     layout_start();
     engine_run(isatty(STDERR_FILENO) ? show_progress : NULL);

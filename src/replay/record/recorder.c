@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
+#include "observe/explain.h"
 #include "observe/output.h"
 #include "replay/record/files.h"
 #include "replay/record/recording.h"
@@ -38,7 +39,6 @@ static const struct {
 
 static struct recording *recordings;
 static size_t recording_count;
-static long (*region_of_rank)(int rank);
 static double opaque_seconds;
 
 /* Names are constants, so their addresses tell them apart. */
@@ -142,7 +142,7 @@ static void write_work(const struct rank *self, long region)
 
 static void write_burst(const struct rank *self)
 {
-    write_work(self, region_of_rank ? region_of_rank(self->process.index) : 0);
+    write_work(self, explain_latest_region(self->process.index));
 }
 
 static void write_action(const struct rank *self, enum visibility visibility, const char *action)
@@ -232,7 +232,7 @@ void recorder_abandon(void)
         trace_files_discard();
 }
 
-void recorder_start(size_t rank_count, long (*region_of)(int rank))
+void recorder_start(size_t rank_count)
 {
     static struct observer observer = {
         .call_begun = on_call,
@@ -255,7 +255,6 @@ void recorder_start(size_t rank_count, long (*region_of)(int rank))
         line_number((long long)rank_count);
         line_end();
     }
-    region_of_rank = region_of;
     record_requests(&observer);
     record_messages(&observer);
     record_collectives(&observer);

@@ -5,10 +5,10 @@
 #include <stddef.h>
 
 /*
- * Does nothing unless the settings ask for such a trace. `region_of`, which may be NULL, numbers
- * the code that a rank has just run, so it must be told of calls first.
+ * Does nothing unless the settings ask for such a trace. Call it after explain_start(), whose
+ * regions it numbers.
  */
-void recorder_start(size_t rank_count, long (*region_of)(int rank));
+void recorder_start(size_t rank_count);
 
 /* For a job that is cut short. */
 void recorder_abandon(void);

@@ -1,0 +1,60 @@
+// The data, and how quantities are shown. Names only ever become text nodes.
+const byId = (id) => document.getElementById(id);
+const report = JSON.parse(byId("data").textContent);
+const duration = report.simulated_seconds;
+const colours = Object.fromEntries(["ink", "faint", "line", "computing", "waiting", "in-mpi"].map(
+  (name) => [name, getComputedStyle(document.body).getPropertyValue("--" + name).trim()]));
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+function withUnit(value, units, digits) {
+  const [size, name] = units.find(([size]) => value >= size) || units[units.length - 1];
+  return `${Number((value / size).toPrecision(digits))} ${name}`;
+}
+
+const seconds = (value, digits = 3) =>
+  value === 0 ? "0" : withUnit(value, [[1, "s"], [1e-3, "ms"], [1e-6, "µs"], [1e-9, "ns"]], digits);
+const bytes = (value) => withUnit(value, [[1e12, "TB"], [1e9, "GB"], [1e6, "MB"], [1e3, "kB"], [1, "B"]], 3);
+const count = (value) => value.toLocaleString("en");
+const shareOf = (part, whole) => (whole > 0 ? part / whole : 0);
+const percent = (share) => (100 * share).toFixed(1) + "%";
+
+function rowName(row, ranksPerRow) {
+  const first = row * ranksPerRow;
+  const last = Math.min(first + ranksPerRow, report.rank_count) - 1;
+  return first === last ? `rank ${first}` : `ranks ${first}–${last}`;
+}
+
+function bar(share) {
+  const filled = element("div");
+  filled.style.width = percent(Math.min(share, 1));
+  return element("div", "bar", filled);
+}
+
+// Clears the canvas, and gives a context whose units are CSS pixels.
+function contextOf(canvas, width, height) {
+  const scale = window.devicePixelRatio || 1;
+  canvas.width = width * scale;
+  canvas.height = height * scale;
+  const context = canvas.getContext("2d");
+  context.scale(scale, scale);
+  context.font = "12px system-ui, sans-serif";
+  return context;
+}
+
+// `describe` takes a point of the canvas, and gives a text or nothing.
+function addTip(canvas, describe) {
+  const tip = byId("tip");
+  canvas.addEventListener("pointermove", (event) => {
+    tip.textContent = describe(event.offsetX, event.offsetY) || "";
+    tip.hidden = !tip.textContent;
+    tip.style.left = Math.min(event.clientX + 14, window.innerWidth - tip.offsetWidth - 20) + "px";
+    tip.style.top = event.clientY + 14 + "px";
+  });
+  canvas.addEventListener("pointerleave", () => (tip.hidden = true));
+}

@@ -1,0 +1,138 @@
+#include "observe/traces/events.h"
+
+#include "base/memory.h"
+#include "base/settings.h"
+#include "observe/spool.h"
+
+#include <stdlib.h>
+
+enum {
+    EVENTS_IN_MEMORY = 1 << 16,
+    USUAL_RUNS = 1 << 10
+};
+
+struct run_head {
+    struct trace_event event;
+    size_t run;
+};
+
+static struct spool *runs;
+static bool sorts_by_rank;
+static struct trace_event *held;
+static size_t held_count;
+
+/* The next event of each run that has one, the earliest last. */
+static struct run_head *heads;
+static size_t head_count;
+
+static int compare_events(const void *first, const void *second)
+{
+    const struct trace_event *a = first;
+    const struct trace_event *b = second;
+
+    if (sorts_by_rank && a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    if (a->date != b->date)
+        return a->date < b->date ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
+static void store_run(void)
+{
+    qsort(held, held_count, sizeof *held, compare_events);
+    spool_append(runs, spool_stream_count(runs), held, held_count * sizeof *held);
+    held_count = 0;
+}
+
+static void add(struct trace_event event)
+{
+    if (held_count == EVENTS_IN_MEMORY)
+        store_run();
+    held[held_count++] = event;
+}
+
+static void on_burst(const struct burst_record *burst)
+{
+    add((struct trace_event){burst->start, next_order(), BURST_BEGINS, burst->rank,
+                             .burst = *burst});
+    add((struct trace_event){burst->end, next_order(), BURST_ENDS, burst->rank, .burst = *burst});
+}
+
+static void on_call(const struct call_record *call)
+{
+    add((struct trace_event){call->start, call->start_order, CALL_BEGINS, call->rank,
+                             .call = {call->site, call->end}});
+    add((struct trace_event){call->end, next_order(), CALL_ENDS, call->rank,
+                             .call = {call->site, call->end}});
+}
+
+static void on_message(const struct message_record *message)
+{
+    if (message->is_internal && !settings.trace_internals)
+        return;
+    add((struct trace_event){message->sent, message->send_order, MESSAGE_SENT, message->from,
+                             .message = *message});
+    add((struct trace_event){message->received, next_order(), MESSAGE_RECEIVED, message->to,
+                             .message = *message});
+}
+
+static void on_passage(const struct passage *passage)
+{
+    const struct roster *crossed = links_crossed(passage);
+
+    for (size_t i = 0; i < crossed->count && engine_now > passage->departure; i++) {
+        double rate = passage->bytes / (engine_now - passage->departure);
+        add((struct trace_event){passage->departure, next_order(), LINK_LOAD_CHANGES,
+                                 .load = {crossed->items[i], rate}});
+        add((struct trace_event){engine_now, next_order(), LINK_LOAD_CHANGES,
+                                 .load = {crossed->items[i], -rate}});
+    }
+}
+
+void events_start(const struct output *beside, bool by_rank)
+{
+    static struct listener listener = {.burst = on_burst, .call = on_call, .message = on_message};
+
+    if (settings.trace_resources && settings.trace_format == TRACE_PAJE)
+        listener.passage = on_passage;
+    runs = spool_create(output_scratch_pattern(beside), beside->path, USUAL_RUNS);
+    sorts_by_rank = by_rank;
+    held = allocate(EVENTS_IN_MEMORY, sizeof *held);
+    listeners_add(&listener);
+}
+
+/* Runs seldom overlap in time, so a head moves only a few places. */
+static void take_head(size_t run)
+{
+    struct run_head head = {.run = run};
+    size_t place = head_count;
+
+    if (spool_read(runs, run, &head.event, sizeof head.event) < sizeof head.event)
+        return;
+    for (; place > 0 && compare_events(&heads[place - 1].event, &head.event) < 0; place--)
+        heads[place] = heads[place - 1];
+    heads[place] = head;
+    head_count++;
+}
+
+static void start_merging(void)
+{
+    store_run();
+    spool_rewind(runs);
+    heads = allocate(spool_stream_count(runs), sizeof *heads);
+    for (size_t run = spool_stream_count(runs); run > 0; run--)
+        take_head(run - 1);
+}
+
+const struct trace_event *events_next(void)
+{
+    static struct trace_event event;
+
+    if (!heads)
+        start_merging();
+    if (head_count == 0)
+        return NULL;
+    event = heads[--head_count].event;
+    take_head(heads[head_count].run);
+    return &event;
+}

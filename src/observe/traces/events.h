@@ -1,0 +1,44 @@
+/* The events of a trace. Ranks run ahead of each other, so they are sorted on disk. */
+#ifndef ORRERY_OBSERVE_TRACES_EVENTS_H
+#define ORRERY_OBSERVE_TRACES_EVENTS_H
+
+#include "observe/analysis/links.h"
+#include "observe/analysis/records.h"
+#include "observe/output.h"
+
+enum event_kind {
+    CALL_BEGINS,
+    CALL_ENDS,
+    BURST_BEGINS,
+    BURST_ENDS,
+    MESSAGE_SENT,
+    MESSAGE_RECEIVED,
+    LINK_LOAD_CHANGES
+};
+
+struct trace_event {
+    double date;
+    uint64_t order;
+    enum event_kind kind;
+    int rank;
+    union {
+        struct {
+            const struct site *site;
+            double end;
+        } call;
+        struct burst_record burst;
+        struct message_record message; /* whose `send_order` names it */
+        struct {
+            const struct used_link *link;
+            double change; /* in bytes per second */
+        } load;
+    };
+};
+
+/* Starts to listen. Events come back by date, or by rank and then by date. */
+void events_start(const struct output *beside, bool by_rank);
+
+/* Once the job is over. The result is valid until the next call, and NULL after the last. */
+const struct trace_event *events_next(void);
+
+#endif
