@@ -13,6 +13,18 @@
  * Options: --cfg=smpi/reduce:ompi_basic_linear --cfg=smpi/allreduce:lr --cfg=smpi/allgather:bruck
  *          --cfg=smpi/allgatherv:mpich_ring --cfg=smpi/alltoall:ring
  *          --cfg=smpi/reduce_scatter:mpich_noncomm --cfg=smpi/send-is-detached-thresh:0
+ * Options: --cfg=smpi/coll-selector:ompi
+ * Options: --cfg=smpi/coll-selector:ompi --cfg=smpi/bcast:ompi_pipeline
+ *          --cfg=smpi/reduce:ompi_binary
+ * Options: --cfg=smpi/bcast:NTSL --cfg=smpi/reduce:ompi_chain --cfg=smpi/allgatherv:GB
+ *          --cfg=smpi/allgather:ompi_neighborexchange --cfg=smpi/gather:ompi_linear_sync
+ *          --cfg=smpi/reduce_scatter:ompi_ring --cfg=smpi/scatter:ompi_basic_linear
+ *          --cfg=smpi/barrier:ompi_tree --cfg=smpi/send-is-detached-thresh:0
+ * Options: --cfg=smpi/bcast:ompi_split_bintree --cfg=smpi/reduce:ompi_pipeline
+ *          --cfg=smpi/allgatherv:ompi_neighborexchange --cfg=smpi/gather:ompi_basic_linear
+ *          --cfg=smpi/reduce_scatter:ompi_butterfly --cfg=smpi/allreduce:redbcast
+ * Options: --cfg=smpi/bcast:NTSB --cfg=smpi/reduce:ompi_binomial --cfg=smpi/allreduce:redbcast
+ *          --cfg=smpi/reduce_scatter:ompi_basic_recursivehalving --cfg=smpi/allgatherv:GB
  * Portable
  */
 #include "../ranks/expect.h"
@@ -22,7 +34,8 @@
 enum {
     MOST_RANKS = 16,
     MOST_COUNT = 700,
-    ROOM = 2 * MOST_RANKS * (MOST_COUNT + 3)
+    ROOM = 2 * MOST_RANKS * (MOST_COUNT + 3),
+    LONG_COUNT = 18001 /* more than any algorithm's segment, and a multiple of none */
 };
 
 /* x -> scale·x + shift. Composing these is associative and does not commute. */
@@ -39,7 +52,7 @@ static enum {
 static MPI_Comm comm;
 static MPI_Datatype type;
 static MPI_Op op;
-static int count, root, in_place;
+static int count, root, in_place, commutes;
 static int stride; /* 2 when the type leaves a gap after each element */
 
 /* Globals, which are swapped out while a collective progresses. */
@@ -81,7 +94,7 @@ static affine element(int owner, int index)
 
 static affine combine(affine left, affine right)
 {
-    if (op == MPI_BXOR)
+    if (commutes)
         return (affine){left.scale ^ right.scale, left.shift ^ right.shift};
     return (affine){left.scale * right.scale, left.shift * right.scale + right.shift};
 }
@@ -100,15 +113,20 @@ static void fill(affine *buffer, int start, int owner, int first, int length)
         *at(buffer, start + i) = element(owner, first + i);
 }
 
+static void expect_combined(const affine *found, int low, int high, int index)
+{
+    affine wanted = element(low, index);
+
+    for (int owner = low + 1; owner <= high; owner++)
+        wanted = combine(wanted, element(owner, index));
+    EXPECT(memcmp(found, &wanted, sizeof wanted) == 0);
+}
+
 /* `in` holds, from `start`, the elements from `first` of ranks `low` to `high`, combined. */
 static void expect_from(int start, int low, int high, int first, int length)
 {
-    for (int i = 0; i < length; i++) {
-        affine wanted = element(low, first + i);
-        for (int owner = low + 1; owner <= high; owner++)
-            wanted = combine(wanted, element(owner, first + i));
-        EXPECT(memcmp(at(in, start + i), &wanted, sizeof wanted) == 0);
-    }
+    for (int i = 0; i < length; i++)
+        expect_combined(at(in, start + i), low, high, first + i);
 }
 
 static const void *source(void)
@@ -244,32 +262,57 @@ static void try_all(void)
     }
 }
 
+/* The other ranks give another type than the root, with the same signature. */
+static void long_bcast_and_reduce(void)
+{
+    int own_stride = stride;
+    affine *data = calloc(2 * (size_t)LONG_COUNT, sizeof *data);
+    affine *sum = calloc(2 * (size_t)LONG_COUNT, sizeof *sum);
+
+    fill(in_place && rank == root ? sum : data, 0, rank, 0, LONG_COUNT);
+    COLLECTIVE(Reduce, Ireduce, in_place && rank == root ? MPI_IN_PLACE : data, sum, LONG_COUNT,
+               type, op, root, comm);
+    stride = rank == root ? own_stride : 1;
+    COLLECTIVE(Bcast, Ibcast, sum, LONG_COUNT, rank == root ? type : MPI_UINT64_T, root, comm);
+    for (int i = 0; i < LONG_COUNT; i += 100)
+        expect_combined(at(sum, i), 0, size - 1, i);
+    stride = own_stride;
+    free(data);
+    free(sum);
+}
+
 int main(void)
 {
     static const int lengths[] = {0, 1, 5, 37, MOST_COUNT};
     MPI_Datatype spaced = MPI_DATATYPE_NULL;
     MPI_Op composition = MPI_OP_NULL;
+    MPI_Op spaced_xor = MPI_OP_NULL;
 
     join();
     MPI_Comm_dup(MPI_COMM_WORLD, &comm);
     MPI_Type_create_resized(MPI_UINT64_T, 0, 2 * sizeof(affine), &spaced);
     MPI_Type_commit(&spaced);
     MPI_Op_create(compose, 0, &composition);
+    MPI_Op_create(compose, 1, &spaced_xor);
 
     /* The periods have no common factor, so each value of one meets each of any other. */
     for (int trial = 0; trial < 60; trial++) {
         in_place = trial % 2;
         stride = 1 + trial / 2 % 2;
         type = stride == 1 ? MPI_UINT64_T : spaced;
-        op = stride == 1 ? MPI_BXOR : composition;
+        commutes = stride == 1 || trial % 7 < 3;
+        op = stride == 1 ? MPI_BXOR : commutes ? spaced_xor : composition;
         mode = trial % MODES;
         count = lengths[trial % 5];
         root = trial * 7 / 3 % size;
         try_all();
+        if (trial < 8)
+            long_bcast_and_reduce();
     }
     if (rank == 0)
         printf("%u %u\n", in[0].scale, in[0].shift);
     MPI_Op_free(&composition);
+    MPI_Op_free(&spaced_xor);
     MPI_Type_free(&spaced);
     MPI_Comm_free(&comm);
     return MPI_Finalize();

@@ -1,6 +1,7 @@
 # Self-checking MPI programs. run-program says how each is built and run.
 MPI_TESTS =
 MPI_TESTS += \
+	%D%/algorithm_names.sh \
 	%D%/collectives.c \
 	%D%/message_times.c \
 	%D%/overhead_times.c \

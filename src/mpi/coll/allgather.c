@@ -1,4 +1,5 @@
 #include "mpi/coll/algorithms.h"
+#include "mpi/coll/selection.h"
 
 /* The ring that MPICH uses for irregular blocks cuts them into pieces of at least this size. */
 enum {
@@ -136,6 +137,59 @@ void allgather_doubling(struct schedule *schedule, const struct task *task)
         plan_on_packed(schedule, task, doubling_round, 0);
     else
         plan_phase(schedule, doubling_round, task);
+}
+
+/* Ranks face their two neighbours in turn, the one that they pair with first. */
+static int facing(const struct team *team, int round)
+{
+    return (team->rank + round) % 2 == 0 ? 1 : -1;
+}
+
+/* The two blocks that a rank has gained when that round ends. */
+static struct buffer pair_gained(const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    int first = team_wrap(team, (team->rank & ~1) + facing(team, round) * ((round + 1) & ~1));
+
+    return recv_span(task, first, first + 2);
+}
+
+static bool neighbours_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    int peer = team_wrap(team, team->rank + facing(team, round));
+
+    if (round >= team->size / 2)
+        return false;
+    round_isend(schedule, task, peer,
+                round == 0 ? recv_block(task, team->rank) : pair_gained(task, round - 1));
+    round_receive(schedule, task, peer,
+                  round == 0 ? recv_block(task, peer) : pair_gained(task, round));
+    return true;
+}
+
+/* Neighbours swap two blocks at a time: Pα/2 + Pnβ. With P odd, the ranks shift instead. */
+void allgather_neighbours(struct schedule *schedule, const struct task *task)
+{
+    if (task->team.size % 2 == 1)
+        allgather_shifted(schedule, task);
+    else if (task->recv.list)
+        plan_on_packed(schedule, task, neighbours_round, 0);
+    else
+        plan_phase(schedule, neighbours_round, task);
+}
+
+/* Rank 0 gathers the blocks, and broadcasts them without the gaps that may lie between them. */
+void allgather_gather_bcast(struct schedule *schedule, const struct task *task)
+{
+    struct team team = task->team;
+    struct blocks packed = plan_packed(schedule, &task->recv, team.size, 0);
+
+    gather_linear(schedule, &(struct task){team, 0, task->send, .recv = packed});
+    plan_selected(
+        schedule, TUNE_BCAST,
+        &(struct task){team, 0, .recv.each = blocks_span(&packed, team.size, 0, team.size)});
+    plan_rotation(schedule, &(struct task){team, 0, packed, .recv = task->recv});
 }
 
 /* A place in the blocks, which are walked backwards round the ring. */

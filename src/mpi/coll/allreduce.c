@@ -11,6 +11,16 @@ void allreduce_reduce_bcast(struct schedule *schedule, const struct task *task)
     plan_selected(schedule, TUNE_BCAST, &through_first);
 }
 
+/* The same, whatever the settings say of Reduce and Bcast. */
+void allreduce_through_root(struct schedule *schedule, const struct task *task)
+{
+    struct task through_first = *task;
+
+    through_first.root = 0;
+    plan_as_by_default(schedule, TUNE_REDUCE, &through_first);
+    plan_as_by_default(schedule, TUNE_BCAST, &through_first);
+}
+
 static bool ring_round(struct schedule *schedule, const struct task *task, int round)
 {
     const struct team *team = &task->team;
@@ -35,15 +45,17 @@ void allreduce_ring(struct schedule *schedule, const struct task *task)
         allreduce_doubling(schedule, task);
         return;
     }
+    if (each == 0) {
+        allreduce_reduce_bcast(schedule, task);
+        return;
+    }
 
     struct buffer sum = plan_partial_result(schedule, task, true);
     struct task ring = {.team = task->team,
                         .recv = blocks_cut_from(buffer_slice(&sum, 0, divided), each)};
     struct blocks rest = {.each = buffer_slice(&sum, divided, count - divided)};
-    if (each > 0) {
-        plan_phase(schedule, ring_round, &ring);
-        allgather_ring(schedule, &ring);
-    }
-    if (each == 0 || rest.each.count > 0)
-        allreduce_reduce_bcast(schedule, &(struct task){task->team, 0, rest, .recv = rest});
+    plan_phase(schedule, ring_round, &ring);
+    allgather_ring(schedule, &ring);
+    if (rest.each.count > 0)
+        plan_selected(schedule, TUNE_ALLREDUCE, &(struct task){task->team, 0, rest, .recv = rest});
 }

@@ -41,6 +41,28 @@ void alltoall_at_once(struct schedule *schedule, const struct task *task)
     plan_phase(schedule, at_once_round, task);
 }
 
+static bool rank_order_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (round > 0)
+        return false;
+    for (int from = 0; from < task->team.size; from++) {
+        if (from != task->team.rank)
+            round_receive(schedule, task, from, recv_block(task, from));
+    }
+    for (int to = 0; to < task->team.size; to++) {
+        if (to != task->team.rank)
+            round_isend(schedule, task, to, send_block(task, to));
+    }
+    return true;
+}
+
+/* The same, but all send to rank 0 first. The order tells once a send has an overhead. */
+void alltoall_in_rank_order(struct schedule *schedule, const struct task *task)
+{
+    keep_own_block(schedule, task);
+    plan_phase(schedule, rank_order_round, task);
+}
+
 /* `task->root` is the first distance that takes a message. */
 static bool batch_round(struct schedule *schedule, const struct task *task, int round)
 {

@@ -1,50 +1,13 @@
-/*
- * Reductions by recursive doubling and halving. They need a power of two, so the first ranks
- * first pair up, and one of each pair sits out. A task with no root is an allreduce.
- */
+/* Reductions by recursive doubling and halving. A task with no root is an allreduce. */
 #include "mpi/coll/algorithms.h"
-
-enum {
-    NO_ROOT = -1,
-    SITS_OUT = -1
-};
-
-static int player_count(const struct task *task)
-{
-    return 1 << floor_log2(task->team.size);
-}
-
-static int pair_count(const struct task *task)
-{
-    return task->team.size - player_count(task);
-}
-
-/* The rank of a player. The root of a reduction always plays. */
-static int rank_of_player(const struct task *task, int player)
-{
-    if (player >= pair_count(task))
-        return player + pair_count(task);
-    return 2 * player + (task->root == NO_ROOT || task->root == 2 * player + 1);
-}
-
-static int player_of_rank(const struct task *task, int rank)
-{
-    int player = rank < 2 * pair_count(task) ? rank / 2 : rank - pair_count(task);
-
-    return rank_of_player(task, player) == rank ? player : SITS_OUT;
-}
-
-static int own_player(const struct task *task)
-{
-    return player_of_rank(task, task->team.rank);
-}
+#include "mpi/coll/players.h"
 
 static struct buffer whole_of(const struct task *task)
 {
     return buffer_slice(&task->recv.each, 0, task->recv.total);
 }
 
-static bool pair_up_round(struct schedule *schedule, const struct task *task, int round)
+bool pair_up_round(struct schedule *schedule, const struct task *task, int round)
 {
     int mate = task->team.rank ^ 1;
 

@@ -142,6 +142,11 @@ static const struct node_layout *layout_for(struct schedule *schedule, const str
     return comm->nodes;
 }
 
+void plan_finding_nodes(struct schedule *schedule, const struct task *task)
+{
+    layout_for(schedule, task);
+}
+
 /* Takes runs of ranks for nodes, as SimGrid does, which is so when ranks fill hosts in order. */
 void bcast_by_node(struct schedule *schedule, const struct task *task)
 {

@@ -55,7 +55,8 @@ void reduce_in_order(struct schedule *schedule, const struct task *task)
     struct task apart = *task;
 
     if (task->team.rank != task->root) {
-        gather_linear(schedule, task);
+        plan_handover(schedule, task->team, task->team.rank, task->send.each, task->root,
+                      task->recv.each);
         return;
     }
     if (task->send.each.address == task->recv.each.address)

@@ -33,7 +33,7 @@ void reduce_scatter_through_root(struct schedule *schedule, const struct task *t
         scatter.send = plan_blocks_like(schedule, &task->send, task->team.size);
         reduction.recv.each = all_of(task, &scatter.send);
     }
-    plan_selected(schedule, TUNE_REDUCE, &reduction);
+    plan_as_by_default(schedule, TUNE_REDUCE, &reduction);
     scatter_linear(schedule, &scatter);
 }
 
@@ -130,15 +130,6 @@ void reduce_scatter_doubling(struct schedule *schedule, const struct task *task)
     plan_copy(schedule, all_of(task, &work.recv), operands);
     plan_phase(schedule, doubling_round, &work);
     plan_copy(schedule, task->recv.each, recv_block(&work, task->team.rank));
-}
-
-static int reverse_bits(int number, int size)
-{
-    int reversed = 0;
-
-    for (int bit = 1; bit < size; bit *= 2)
-        reversed = 2 * reversed + ((number & bit) != 0);
-    return reversed;
 }
 
 static bool reversal_round(struct schedule *schedule, const struct task *task, int round)

@@ -1,4 +1,4 @@
-/* The algorithms that can be named, and each selector's rules, as data. */
+/* Each selector's rules, as data. */
 #ifndef ORRERY_MPI_COLL_RULES_H
 #define ORRERY_MPI_COLL_RULES_H
 
@@ -19,25 +19,39 @@ enum trait {
 /* The first rule that fits wins. A bound of 0 is no bound, and a table ends with a rule of none. */
 struct rule {
     int ranks_below;
-    MPI_Count size_below; /* what `size` measures is said at each table */
+    MPI_Count size_below; /* in the measure of the table */
     unsigned traits;
     algorithm *plan;
 };
 
+#define KIB ((MPI_Count)1024)
+#define MIB (1024 * KIB)
+#define ALWAYS(plan) ((const struct rule[]){{0, 0, 0, plan}})
+
+enum measure {
+    NO_MEASURE,
+    BLOCK_SENT, /* bytes, as are the next four */
+    BLOCK_RECEIVED,
+    MEAN_BLOCK_RECEIVED,
+    BYTES_SENT, /* from here on, in all the blocks */
+    BYTES_RECEIVED,
+    ELEMENTS_SENT,
+    ELEMENTS_RECEIVED
+};
+
+struct rule_table {
+    const struct rule *rules;
+    enum measure measure;
+};
+
 struct selector {
-    const char *name;
-    const struct rule *rules[TUNABLE_COLLECTIVES];
+    struct rule_table tables[TUNABLE_COLLECTIVES];
 };
 
-struct named_algorithm {
-    enum tunable_collective collective;
-    const char *name; /* SimGrid's */
-    algorithm *plan;
-};
+extern const struct selector default_selector, mpich_selector, ompi_selector;
 
-extern const struct selector default_selector, mpich_selector;
-
-/* Ends with an entry that has no name. */
-extern const struct named_algorithm named_algorithms[];
+/* The task's team must be the communicator's whole group. */
+void plan_by_table(struct schedule *schedule, const struct rule_table *table,
+                   const struct task *task);
 
 #endif

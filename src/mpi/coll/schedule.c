@@ -200,20 +200,25 @@ void round_fold(struct schedule *schedule, struct buffer sum, struct buffer oper
     round_copy(schedule, sum, operand);
 }
 
-static struct step *add_step(struct schedule *schedule, enum step_kind kind,
+static void append_step(struct step_list *list, struct step *step)
+{
+    step->next = NULL;
+    *list->end = step;
+    list->end = &step->next;
+}
+
+static struct step *add_step(struct schedule *schedule, struct step_list *list, enum step_kind kind,
                              const struct task *task, int peer)
 {
     struct step *step = pool_take(step_size(kind));
     const struct comm *comm = schedule->comm;
 
-    step->next = NULL;
     step->kind = kind;
     step->peer_process = group_process(task->team.rank == NOT_IN_TEAM ? comm->peers : comm->group,
                                        team_member(&task->team, peer));
     request_init(&step->request, NULL, schedule->request.owner, NULL);
     OBSERVE(part_added(&schedule->request, &step->request));
-    *schedule->steps_end = step;
-    schedule->steps_end = &step->next;
+    append_step(list, step);
     return step;
 }
 
@@ -226,10 +231,10 @@ static struct envelope envelope_from(const struct schedule *schedule, const stru
     return (struct envelope){schedule->context + channel, source, schedule->tag};
 }
 
-static void post_send(struct schedule *schedule, const struct task *task, int to,
-                      const struct buffer *data, bool is_blocking)
+static void post_send(struct schedule *schedule, struct step_list *list, const struct task *task,
+                      int to, const struct buffer *data, bool is_blocking)
 {
-    struct step *step = add_step(schedule, STEP_SEND, task, to);
+    struct step *step = add_step(schedule, list, STEP_SEND, task, to);
     struct destination destination = {rank_at(step->peer_process),
                                       envelope_from(schedule, task, schedule->comm->rank),
                                       {data->type, schedule->site}};
@@ -239,12 +244,12 @@ static void post_send(struct schedule *schedule, const struct task *task, int to
 
 void round_send(struct schedule *schedule, const struct task *task, int to, struct buffer data)
 {
-    post_send(schedule, task, to, &data, true);
+    post_send(schedule, &schedule->steps, task, to, &data, true);
 }
 
 void round_isend(struct schedule *schedule, const struct task *task, int to, struct buffer data)
 {
-    post_send(schedule, task, to, &data, false);
+    post_send(schedule, &schedule->steps, task, to, &data, false);
 }
 
 static void post_receive(struct schedule *schedule, const struct task *task, int from,
@@ -258,13 +263,14 @@ static void post_receive(struct schedule *schedule, const struct task *task, int
 
 void round_receive(struct schedule *schedule, const struct task *task, int from, struct buffer room)
 {
-    post_receive(schedule, task, from, add_step(schedule, STEP_RECEIVE, task, from), room);
+    post_receive(schedule, task, from,
+                 add_step(schedule, &schedule->steps, STEP_RECEIVE, task, from), room);
 }
 
-void round_receive_operand(struct schedule *schedule, const struct task *task, int from,
-                           struct buffer sum, enum operand_side side)
+static void post_operand(struct schedule *schedule, struct step_list *list, const struct task *task,
+                         int from, struct buffer sum, enum operand_side side)
 {
-    struct step *step = add_step(schedule, STEP_OPERAND, task, from);
+    struct step *step = add_step(schedule, list, STEP_OPERAND, task, from);
 
     step->sum = sum;
     step->side = side;
@@ -272,17 +278,58 @@ void round_receive_operand(struct schedule *schedule, const struct task *task, i
     post_receive(schedule, task, from, step, possess_like(&step->room, &sum, sum.type, sum.count));
 }
 
+void round_receive_operand(struct schedule *schedule, const struct task *task, int from,
+                           struct buffer sum, enum operand_side side)
+{
+    post_operand(schedule, &schedule->steps, task, from, sum, side);
+}
+
+void round_isend_ahead(struct schedule *schedule, const struct task *task, int to,
+                       struct buffer data)
+{
+    post_send(schedule, &schedule->ahead, task, to, &data, false);
+}
+
+void round_receive_ahead(struct schedule *schedule, const struct task *task, int from,
+                         struct buffer room)
+{
+    post_receive(schedule, task, from,
+                 add_step(schedule, &schedule->ahead, STEP_RECEIVE, task, from), room);
+}
+
+void round_receive_operand_ahead(struct schedule *schedule, const struct task *task, int from,
+                                 struct buffer sum, enum operand_side side)
+{
+    post_operand(schedule, &schedule->ahead, task, from, sum, side);
+}
+
+void round_await_oldest(struct schedule *schedule)
+{
+    struct step *oldest = schedule->ahead.first;
+
+    schedule->ahead.first = oldest->next;
+    if (!oldest->next)
+        schedule->ahead.end = &schedule->ahead.first;
+    append_step(&schedule->steps, oldest);
+}
+
+void round_await_all(struct schedule *schedule)
+{
+    while (schedule->ahead.first)
+        round_await_oldest(schedule);
+}
+
 static void end_round(struct schedule *schedule)
 {
     /* A fold may overwrite what a send has yet to copy. */
-    for (struct step *step = schedule->steps; step; step = step->next) {
+    for (struct step *step = schedule->steps.first; step; step = step->next) {
         if (step->kind == STEP_SEND)
             send_let_go(&step->send);
     }
-    while (schedule->steps) {
-        struct step *step = schedule->steps;
+    while (schedule->steps.first) {
+        struct step *step = schedule->steps.first;
 
-        schedule->steps = step->next;
+        schedule->steps.first = step->next;
         if (step->kind != STEP_SEND && step->request.bytes > buffer_bytes(&step->receive.buffer))
             schedule->was_truncated = true;
         if (step->kind == STEP_OPERAND) {
@@ -291,7 +338,7 @@ static void end_round(struct schedule *schedule)
         }
         pool_give(step, step_size(step->kind));
     }
-    schedule->steps_end = &schedule->steps;
+    schedule->steps.end = &schedule->steps.first;
 }
 
 static void complete(struct schedule *schedule)
@@ -311,13 +358,13 @@ static void advance(struct waiter *waiter)
     struct schedule *schedule = CONTAINER_OF(waiter, struct schedule, waiter);
 
     while (schedule->phase) {
-        if (schedule->steps)
+        if (schedule->steps.first)
             end_round(schedule);
         if (!schedule->phase->make_round(schedule, &schedule->phase->task, schedule->round++)) {
             schedule->phase = schedule->phase->next;
             schedule->round = 0;
         }
-        for (struct step *step = schedule->steps; step; step = step->next)
+        for (struct step *step = schedule->steps.first; step; step = step->next)
             waiter_add(waiter, &step->request);
         if (waiter->pending > 0)
             return;
@@ -358,7 +405,7 @@ static int report(struct request *request, MPI_Status *status)
 
 static void describe(const struct request *request, struct wait_report *wait)
 {
-    const struct step *step = schedule_of(request)->steps;
+    const struct step *step = schedule_of(request)->steps.first;
 
     while (step && step->request.state != REQUEST_PENDING)
         step = step->next;
@@ -402,7 +449,8 @@ struct schedule *schedule_create(struct rank *self, struct comm *comm, struct op
         .op = op ? op_hold(op) : NULL,
         .context = comm->context,
         .tag = (int)(comm->collectives_begun++ & LARGEST_TAG),
-        .steps_end = &schedule->steps,
+        .steps.end = &schedule->steps.first,
+        .ahead.end = &schedule->ahead.first,
         .phases_end = &schedule->phases,
     };
     request_init(&schedule->request, &schedule_kind, self, &comm->scope);

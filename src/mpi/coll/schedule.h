@@ -11,6 +11,10 @@
 #include "mpi/comm/comm.h"
 #include "mpi/request.h"
 
+struct step_list {
+    struct step *first, **end;
+};
+
 struct schedule {
     struct request request;
     struct waiter waiter;
@@ -21,7 +25,8 @@ struct schedule {
     int round;
     uintptr_t site; /* of the call, if its messages are to be checked one by one; else 0 */
     struct phase *phase;
-    struct step *steps, **steps_end;
+    struct step_list steps; /* what this round waits for */
+    struct step_list ahead; /* posted, and left for a later round to wait for */
     struct phase *phases, **phases_end;
     struct possession *possessions;
     bool is_blocking, was_truncated;
@@ -60,7 +65,7 @@ struct blocks plan_packed(struct schedule *schedule, const struct blocks *like, 
 
 /* In a round. Peers are numbers in the task's team. */
 
-/* Costs what MPI_Send does, so it should be the round's only message. */
+/* Costs what MPI_Send does, so it should be the round's only send. */
 void round_send(struct schedule *schedule, const struct task *task, int to, struct buffer data);
 void round_isend(struct schedule *schedule, const struct task *task, int to, struct buffer data);
 void round_receive(struct schedule *schedule, const struct task *task, int from,
@@ -75,6 +80,18 @@ enum operand_side {
 /* Receives an operand, and folds it into `sum` when the round ends, in the order of the calls. */
 void round_receive_operand(struct schedule *schedule, const struct task *task, int from,
                            struct buffer sum, enum operand_side side);
+
+/* For pipelines. The round does not wait for these: a later one of the phase must ask to. */
+void round_isend_ahead(struct schedule *schedule, const struct task *task, int to,
+                       struct buffer data);
+void round_receive_ahead(struct schedule *schedule, const struct task *task, int from,
+                         struct buffer room);
+void round_receive_operand_ahead(struct schedule *schedule, const struct task *task, int from,
+                                 struct buffer sum, enum operand_side side);
+
+/* Makes the round wait for the oldest of those messages, or for all of them. */
+void round_await_oldest(struct schedule *schedule);
+void round_await_all(struct schedule *schedule);
 
 /* These two act at once. The fold may spoil the operand. */
 void round_copy(struct schedule *schedule, struct buffer to, struct buffer from);

@@ -1,54 +1,48 @@
 #include "mpi/coll/selection.h"
 
-#include "base/message.h"
 #include "mpi/coll/internal.h"
+#include "mpi/coll/names.h"
 #include "mpi/coll/rules.h"
 
-#include <stdio.h>
 #include <string.h>
 
-static const char *const collective_names[TUNABLE_COLLECTIVES] = {
-    [TUNE_ALLGATHER] = "allgather", [TUNE_ALLGATHERV] = "allgatherv",
-    [TUNE_ALLREDUCE] = "allreduce", [TUNE_ALLTOALL] = "alltoall",
-    [TUNE_ALLTOALLV] = "alltoallv", [TUNE_BARRIER] = "barrier",
-    [TUNE_BCAST] = "bcast",         [TUNE_GATHER] = "gather",
-    [TUNE_REDUCE] = "reduce",       [TUNE_REDUCE_SCATTER] = "reduce_scatter",
-    [TUNE_SCATTER] = "scatter",
-};
+#define SELECTOR_ROW(name, help) {#name, &name##_selector},
+static const struct {
+    const char *name;
+    const struct selector *selector;
+} selectors[] = {EACH_SELECTOR(SELECTOR_ROW)};
 
-static const struct selector *const selectors[] = {&default_selector, &mpich_selector};
+/* A named algorithm is a table of one rule. */
+#define ALGORITHM_ROW(collective, name, plan, help) {TUNE_##collective, name, {0, 0, 0, plan}},
+static const struct {
+    enum tunable_collective collective;
+    const char *name;
+    struct rule rule;
+} algorithms[] = {EACH_ALGORITHM(ALGORITHM_ROW)};
 
-/* What the settings chose. A named algorithm is a table of one rule. */
-static const struct rule *chosen_rules[TUNABLE_COLLECTIVES];
-static struct rule named_rules[TUNABLE_COLLECTIVES];
+/* What the settings chose. */
+static struct selector chosen;
 
 static const struct selector *find_selector(const char *name)
 {
     for (size_t i = 0; i < LENGTH_OF(selectors); i++) {
-        if (strcmp(selectors[i]->name, name) == 0)
-            return selectors[i];
+        if (strcmp(selectors[i].name, name) == 0)
+            return selectors[i].selector;
     }
     return NULL;
 }
 
-static const struct rule *find_rules(enum tunable_collective collective, const char *name)
+static struct rule_table find_table(enum tunable_collective collective, const char *name)
 {
     const struct selector *selector = find_selector(name);
-    char known[256] = "default, mpich";
 
     if (selector)
-        return selector->rules[collective];
-    for (const struct named_algorithm *entry = named_algorithms; entry->name; entry++) {
-        if (entry->collective != collective)
-            continue;
-        if (strcmp(entry->name, name) == 0) {
-            named_rules[collective].plan = entry->plan;
-            return &named_rules[collective];
-        }
-        snprintf(known + strlen(known), sizeof known - strlen(known), ", %s", entry->name);
+        return selector->tables[collective];
+    for (size_t i = 0; i < LENGTH_OF(algorithms); i++) {
+        if (algorithms[i].collective == collective && strcmp(algorithms[i].name, name) == 0)
+            return (struct rule_table){&algorithms[i].rule, NO_MEASURE};
     }
-    die("smpi/%s: the algorithm '%s' is not supported. Choose from: %s",
-        collective_names[collective], name, known);
+    coll_refuse_algorithm(collective, name);
 }
 
 void coll_check_settings(void)
@@ -56,29 +50,34 @@ void coll_check_settings(void)
     const struct selector *selector = find_selector(settings.collective_selector);
 
     if (!selector)
-        die("smpi/coll-selector: the selector '%s' is not supported. Choose default or mpich",
-            settings.collective_selector);
+        coll_refuse_selector(settings.collective_selector);
     for (int i = 0; i < TUNABLE_COLLECTIVES; i++)
-        chosen_rules[i] =
-            settings.algorithm[i] ? find_rules(i, settings.algorithm[i]) : selector->rules[i];
+        chosen.tables[i] =
+            settings.algorithm[i] ? find_table(i, settings.algorithm[i]) : selector->tables[i];
 }
 
-/* The measure that the collective's rules bound. */
-static MPI_Count size_of(enum tunable_collective collective, const struct task *task)
+static MPI_Count bytes_in_all(const struct blocks *blocks)
 {
-    switch (collective) {
-    case TUNE_ALLGATHER:
-        return buffer_bytes(&task->recv.each) * task->team.size;
-    case TUNE_ALLGATHERV:
-        return task->recv.total;
-    case TUNE_REDUCE_SCATTER:
-        return task->send.total;
-    case TUNE_ALLREDUCE:
-    case TUNE_REDUCE:
+    return blocks->total * blocks->each.type->size;
+}
+
+static MPI_Count size_of(const struct task *task, enum measure measure)
+{
+    switch (measure) {
+    case BLOCK_SENT:
         return buffer_bytes(&task->send.each);
-    case TUNE_ALLTOALL:
-    case TUNE_BCAST:
+    case BLOCK_RECEIVED:
         return buffer_bytes(&task->recv.each);
+    case MEAN_BLOCK_RECEIVED:
+        return bytes_in_all(&task->recv) / task->team.size;
+    case BYTES_SENT:
+        return bytes_in_all(&task->send);
+    case BYTES_RECEIVED:
+        return bytes_in_all(&task->recv);
+    case ELEMENTS_SENT:
+        return task->send.total;
+    case ELEMENTS_RECEIVED:
+        return task->recv.total;
     default:
         return 0;
     }
@@ -97,25 +96,38 @@ static unsigned traits_of(const struct schedule *schedule, const struct task *ta
     return traits | (task->send.list ? 0 : REGULAR);
 }
 
-static void plan_by_rules(struct schedule *schedule, const struct rule *rule,
-                          const struct task *task, MPI_Count size, unsigned traits)
+static void plan_by_rules(struct schedule *schedule, const struct rule_table *table,
+                          const struct task *task, unsigned traits)
 {
+    const struct rule *rule = table->rules;
+    MPI_Count size = size_of(task, table->measure);
+
     while ((rule->ranks_below && task->team.size >= rule->ranks_below) ||
            (rule->size_below && size >= rule->size_below) || (rule->traits & ~traits))
         rule++;
     rule->plan(schedule, task);
 }
 
+void plan_by_table(struct schedule *schedule, const struct rule_table *table,
+                   const struct task *task)
+{
+    plan_by_rules(schedule, table, task, traits_of(schedule, task) | WHOLE_GROUP);
+}
+
 void plan_selected(struct schedule *schedule, enum tunable_collective collective,
                    const struct task *task)
 {
-    plan_by_rules(schedule, chosen_rules[collective], task, size_of(collective, task),
-                  traits_of(schedule, task) | WHOLE_GROUP);
+    plan_by_table(schedule, &chosen.tables[collective], task);
+}
+
+void plan_as_by_default(struct schedule *schedule, enum tunable_collective collective,
+                        const struct task *task)
+{
+    plan_by_table(schedule, &default_selector.tables[collective], task);
 }
 
 void plan_within_level(struct schedule *schedule, enum tunable_collective collective,
                        const struct task *task)
 {
-    plan_by_rules(schedule, mpich_selector.rules[collective], task, size_of(collective, task),
-                  traits_of(schedule, task));
+    plan_by_rules(schedule, &mpich_selector.tables[collective], task, traits_of(schedule, task));
 }

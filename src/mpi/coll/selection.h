@@ -9,6 +9,10 @@
 void plan_selected(struct schedule *schedule, enum tunable_collective collective,
                    const struct task *task);
 
+/* The same, for the default selector. */
+void plan_as_by_default(struct schedule *schedule, enum tunable_collective collective,
+                        const struct task *task);
+
 /* MPICH's choice for any team, leaving out the algorithms that work in two levels. */
 void plan_within_level(struct schedule *schedule, enum tunable_collective collective,
                        const struct task *task);

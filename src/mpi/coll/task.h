@@ -77,6 +77,17 @@ static inline struct buffer block_at(const struct blocks *blocks, int count, int
     return blocks->list ? blocks->list[index] : blocks_span(blocks, count, index, index + 1);
 }
 
+/* Of a buffer that was cut from a whole. Even an empty one is a segment. */
+static inline int segment_count(const struct blocks *segments)
+{
+    return segments->total == 0 ? 1 : (int)((segments->total - 1) / segments->each.count + 1);
+}
+
+static inline struct buffer segment_at(const struct blocks *segments, int index)
+{
+    return block_at(segments, segment_count(segments), index);
+}
+
 static inline struct buffer send_block(const struct task *task, int index)
 {
     return block_at(&task->send, task->team.size, index);
@@ -106,6 +117,16 @@ static inline int floor_log2(int number)
 static inline int ceil_log2(int number)
 {
     return floor_log2(number) + !is_power_of_two(number);
+}
+
+/* Of a number below `size`, which is a power of two. */
+static inline int reverse_bits(int number, int size)
+{
+    int reversed = 0;
+
+    for (int bit = 1; bit < size; bit *= 2)
+        reversed = 2 * reversed + ((number & bit) != 0);
+    return reversed;
 }
 
 static inline int smaller(int a, int b)

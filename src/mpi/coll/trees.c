@@ -88,21 +88,62 @@ static bool scatter_near_first_round(struct schedule *schedule, const struct tas
     return scatter_round(schedule, task, round, round - 1);
 }
 
+/* Round 0 receives; each later one sends to up to three children, the farthest three first. */
+static bool fournomial_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    int levels = team->rank == 0 ? (ceil_log2(team->size) + 1) / 2 : __builtin_ctz(team->rank) / 2;
+
+    if (round > levels)
+        return false;
+
+    int place = 1 << 2 * (levels - round);
+    if (round == 0 && team->rank > 0)
+        round_receive(schedule, task, team->rank & -(4 * place), task->recv.each);
+    for (int i = 1; round > 0 && i < 4 && team->rank + i * place < team->size; i++)
+        round_isend(schedule, task, team->rank + i * place, task->recv.each);
+    return true;
+}
+
+/* (α + 3nβ) log P / 2. SimGrid first finds who shares a host, which takes time. */
+void bcast_4nomial(struct schedule *schedule, const struct task *task)
+{
+    struct task rooted = {.team = team_rooted(task->team, task->root), .recv = task->recv};
+
+    plan_finding_nodes(schedule, task);
+    plan_phase(schedule, fournomial_round, &rooted);
+}
+
+struct buffer plan_as_bytes(struct schedule *schedule, struct buffer data, bool is_source)
+{
+    if (data.type->is_dense)
+        return buffer_of_bytes((char *)((uintptr_t)data.address + data.type->true_lb),
+                               buffer_bytes(&data));
+
+    struct buffer bytes = plan_packed(schedule, &(struct blocks){.each = data}, 1, 0).each;
+    if (is_source)
+        plan_copy(schedule, bytes, data);
+    return bytes;
+}
+
+void plan_put_back(struct schedule *schedule, struct buffer data, struct buffer bytes)
+{
+    if (!data.type->is_dense)
+        plan_copy(schedule, data, bytes);
+}
+
 /* Scatters the bytes in P pieces, then has `allgather` put them together everywhere. */
 static void bcast_in_pieces(struct schedule *schedule, const struct task *task,
                             algorithm *allgather)
 {
     struct buffer data = task->recv.each;
-    struct buffer bytes = buffer_of_bytes(data.address + data.type->true_lb, buffer_bytes(&data));
     struct task pieces = {.team = team_rooted(task->team, task->root)};
     bool is_root = pieces.team.rank == 0;
 
-    if (bytes.count == 0 || task->team.size == 1)
+    if (buffer_bytes(&data) == 0 || task->team.size == 1)
         return;
-    if (!data.type->is_dense)
-        bytes = plan_packed(schedule, &task->recv, 1, 0).each;
-    if (!data.type->is_dense && is_root)
-        plan_copy(schedule, bytes, data);
+
+    struct buffer bytes = plan_as_bytes(schedule, data, is_root);
     pieces.recv = blocks_cut_from(bytes, (bytes.count + task->team.size - 1) / task->team.size);
     /* The root receives pieces too, and its own buffer may be read-only. */
     if (data.type->is_dense && is_root) {
@@ -111,8 +152,8 @@ static void bcast_in_pieces(struct schedule *schedule, const struct task *task,
     }
     plan_phase(schedule, scatter_far_first_round, &pieces);
     allgather(schedule, &pieces);
-    if (!data.type->is_dense && !is_root)
-        plan_copy(schedule, data, bytes);
+    if (!is_root)
+        plan_put_back(schedule, data, bytes);
 }
 
 /* (log P + P - 1) α + 2nβ. */
@@ -132,7 +173,7 @@ static bool gather_linear_round(struct schedule *schedule, const struct task *ta
     if (round > 0)
         return false;
     if (task->team.rank != task->root) {
-        round_send(schedule, task, task->root, task->send.each);
+        round_isend(schedule, task, task->root, task->send.each);
         return true;
     }
     for (int peer = 0; peer < task->team.size; peer++) {
