@@ -14,8 +14,6 @@
  *          --cfg=smpi/allgatherv:mpich_ring --cfg=smpi/alltoall:ring
  *          --cfg=smpi/reduce_scatter:mpich_noncomm --cfg=smpi/send-is-detached-thresh:0
  * Options: --cfg=smpi/coll-selector:ompi
- * Options: --cfg=smpi/coll-selector:ompi --cfg=smpi/bcast:ompi_pipeline
- *          --cfg=smpi/reduce:ompi_binary
  * Options: --cfg=smpi/bcast:NTSL --cfg=smpi/reduce:ompi_chain --cfg=smpi/allgatherv:GB
  *          --cfg=smpi/allgather:ompi_neighborexchange --cfg=smpi/gather:ompi_linear_sync
  *          --cfg=smpi/reduce_scatter:ompi_ring --cfg=smpi/scatter:ompi_basic_linear
