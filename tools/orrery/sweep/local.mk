@@ -1,4 +1,18 @@
 noinst_LTLIBRARIES += %D%/libsweep.la
-%C%_libsweep_la_SOURCES = %D%/sweep.c
+%C%_libsweep_la_SOURCES = \
+	%D%/campaign.c %D%/campaign.h \
+	%D%/curves.c %D%/curves.h \
+	%D%/folder.c %D%/folder.h \
+	%D%/grid.c %D%/grid.h \
+	%D%/inputs.c %D%/inputs.h \
+	%D%/outcome.c %D%/outcome.h \
+	%D%/pool.c \
+	%D%/request.c %D%/request.h \
+	%D%/results.c %D%/results.h \
+	%D%/run.c %D%/run.h \
+	%D%/signals.c %D%/signals.h \
+	%D%/slurm.c %D%/slurm.h \
+	%D%/sweep.c \
+	%D%/tables.c %D%/tables.h
 %C%_libsweep_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
 ORRERY_SUBCOMMAND_LIBS += %D%/libsweep.la

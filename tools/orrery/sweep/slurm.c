@@ -1,0 +1,199 @@
+#include "orrery/sweep/slurm.h"
+
+#include "base/memory.h"
+#include "base/message.h"
+#include "base/text.h"
+#include "orrery/common/child.h"
+#include "orrery/common/output.h"
+#include "orrery/sweep/inputs.h"
+#include "orrery/sweep/outcome.h"
+#include "orrery/sweep/run.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ARRAY_PLAN "slurm/array.json"
+
+/* Gives what the command wrote, to free, and frees its words. Stops this one if it fails. */
+static char *ask_slurm(struct command *command)
+{
+    struct child child = {.command = command, .keeps_output = true};
+
+    child_start(&child);
+
+    char *answer = child_finish(&child);
+    run_command_free(command);
+    return answer;
+}
+
+static struct command command_of(const char *const *words)
+{
+    struct command command = {0};
+
+    for (; *words; words++)
+        command_add(&command, duplicate_text(*words));
+    return command;
+}
+
+/* The queue is searched by name, as a job's number is lost if we are killed while submitting. */
+static char *name_option(const struct sweep *sweep, const char *option)
+{
+    return format_text("%s=sweep-%016" PRIx64, option, fingerprint_of_text(sweep->path));
+}
+
+/* 0 if there is none. */
+static long queued_job(const struct sweep *sweep)
+{
+    struct command squeue =
+        command_of((const char *[]){"squeue", "--all", "--noheader", "--format=array %F", NULL});
+
+    command_add(&squeue, format_text("--user=%ju", (uintmax_t)getuid()));
+    command_add(&squeue, name_option(sweep, "--name"));
+
+    char *answer = ask_slurm(&squeue);
+    long job = 0;
+    for (char *rest = answer; rest && !job;) {
+        const char *number = text_after(strsep(&rest, "\n"), "array ");
+        job = number ? strtol(number, NULL, 10) : 0;
+    }
+    free(answer);
+    return job;
+}
+
+static size_t limited_by(size_t count, const char *configuration, const char *key)
+{
+    const char *entry = strcasestr(configuration, key);
+
+    if (!entry)
+        return count;
+    entry += strlen(key);
+
+    size_t limit = strtoul(entry + strspn(entry, " ="), NULL, 10);
+    return limit < count ? limit : count;
+}
+
+static size_t count_tasks(size_t runs, size_t most_tasks)
+{
+    struct command scontrol = command_of((const char *[]){"scontrol", "show", "config", NULL});
+    char *configuration = ask_slurm(&scontrol);
+    size_t tasks = most_tasks && most_tasks < runs ? most_tasks : runs;
+
+    tasks = limited_by(tasks, configuration, "\nMaxArraySize");
+    tasks = limited_by(tasks, configuration, "max_array_tasks");
+    free(configuration);
+    if (tasks == 0)
+        die("this Slurm allows no job arrays: run the sweep without --slurm, inside one job");
+    return tasks;
+}
+
+/* The paths come as arguments, so the script holds nobody's text. */
+static char *write_script(const struct sweep *sweep)
+{
+    char *path = folder_file(sweep, "slurm/task.sh");
+    struct output output;
+
+    fputs("#!/bin/sh\n"
+          "exec \"$1/orrery\" sweep --output \"$2\" --task \"$SLURM_ARRAY_TASK_ID\"\n",
+          output_open(&output, path));
+    output_close(&output);
+    return path;
+}
+
+static void write_plan(const struct sweep *sweep, json_t *runs, size_t tasks, double timeout)
+{
+    char *path = folder_file(sweep, ARRAY_PLAN);
+    json_t *plan = json_pack("{si sI sf sO}", "version", FORMAT_VERSION, "tasks", (json_int_t)tasks,
+                             "timeout", timeout, "runs", runs);
+
+    document_write(path, plan);
+    json_decref(plan);
+    free(path);
+}
+
+static void submit(const struct sweep *sweep, const struct sweep_request *request, json_t *runs)
+{
+    size_t tasks = count_tasks(json_array_size(runs), request->most_tasks);
+    struct command sbatch =
+        command_of((const char *[]){"sbatch", "--ntasks=1", "--output=slurm/%A_%a.log", NULL});
+
+    folder_add_subfolder(sweep, "slurm");
+    write_plan(sweep, runs, tasks, request->timeout);
+    for (size_t i = 0; i < request->sbatch_options.count; i++)
+        command_add(&sbatch, duplicate_text(request->sbatch_options.words[i]));
+    /* These come after the user's, and so win. */
+    command_add(&sbatch, name_option(sweep, "--job-name"));
+    command_add(&sbatch, format_text("--chdir=%s", sweep->path));
+    command_add(&sbatch, request->jobs ? format_text("--array=0-%zu%%%zu", tasks - 1, request->jobs)
+                                       : format_text("--array=0-%zu", tasks - 1));
+    command_add(&sbatch, write_script(sweep));
+    command_add(&sbatch, installed_folder("."));
+    command_add(&sbatch, duplicate_text(sweep->path));
+
+    char *answer = ask_slurm(&sbatch);
+    say("orrery: %zu of %zu runs to do, in %zu tasks. %s", json_array_size(runs),
+        sweep->campaign.run_count, tasks, text_trim(answer));
+    free(answer);
+}
+
+void slurm_submit(const struct sweep *sweep, const struct sweep_request *request)
+{
+    long job = queued_job(sweep);
+
+    if (job && request->retries)
+        die("job %ld of this sweep is still in the queue: retry when it has ended", job);
+    if (job) {
+        say("orrery: job %ld of this sweep is still in the queue, so nothing is submitted", job);
+        return;
+    }
+    if (request->retries)
+        outcomes_forget_failures(sweep);
+
+    json_t *runs = runs_left(sweep);
+    if (json_array_size(runs) > 0)
+        submit(sweep, request, runs);
+    json_decref(runs);
+}
+
+/* Asks ever less often, to spare a controller that many people share. */
+void slurm_wait(const struct sweep *sweep)
+{
+    enum {
+        FIRST_PAUSE_MS = 250,
+        LONGEST_PAUSE_MS = 60000
+    };
+    long job = queued_job(sweep);
+
+    if (job)
+        say("orrery: waiting. Ctrl-C leaves the job running, and 'scancel %ld' ends it", job);
+    for (long pause = FIRST_PAUSE_MS; job; job = queued_job(sweep)) {
+        nanosleep(&(struct timespec){pause / 1000, pause % 1000 * 1000000}, NULL);
+        pause += pause < LONGEST_PAUSE_MS ? pause / 8 : 0;
+    }
+}
+
+int slurm_run_task(const struct sweep *sweep, size_t task)
+{
+    char *path = folder_file(sweep, ARRAY_PLAN);
+    json_t *plan = document_read(path);
+    json_t *runs = NULL;
+    json_int_t tasks = 0;
+    double timeout = 0;
+    int stop_signal = 0;
+
+    if (json_unpack(plan, "{sI sF so}", "tasks", &tasks, "timeout", &timeout, "runs", &runs) != 0 ||
+        tasks <= (json_int_t)task)
+        die("%s describes no task %zu", path, task);
+    for (size_t i = task; i < json_array_size(runs) && !stop_signal; i += tasks) {
+        size_t run = json_integer_value(json_array_get(runs, i));
+
+        if (run >= sweep->campaign.run_count)
+            die("%s lists a run that the sweep does not have", path);
+        stop_signal = run_one(sweep, run, timeout);
+    }
+    json_decref(plan);
+    free(path);
+    return stop_signal;
+}
