@@ -53,19 +53,22 @@ prints "$awkward" 'from a file'
 is_xml text/scaling.svg
 
 rm started ended
-touch fail.1 hold.2
-gives 2 orrery sweep -o failures --np 1..8 --timeout 1s -j 1 -- smpirun $exact ./job '{run}' 8
+touch fail.1 fail.2
+gives 2 orrery sweep -o failures -np 1..8 -- smpirun $exact ./job '{run}' 8
 says '2 of 4 runs failed'
 says 'failures/runs/1.err \(ranks=2\): status 7'
-says 'ranks=4\): it ran past --timeout'
 column_is failures/results.csv status ok failed failed ok
 column_is failures/results.csv predicted_seconds 9 '' '' 2
 grep -q 'lacks 2 of its runs' failures/scaling.svg || fail "the plot hides the failures"
-rm fail.1 hold.2
+rm fail.1 fail.2
 gives 2 orrery sweep -o failures
+touch hold.1 hold.2
+gives 2 orrery sweep -o failures --retry --timeout 0.2s
+column_is failures/results.csv error '' 'it ran past --timeout' 'it ran past --timeout' ''
+rm hold.1 hold.2
 gives 0 orrery sweep -o failures --retry
 column_is failures/results.csv predicted_seconds 9 5 3 2
-journal_is started 0 1 1 2 2 3
+journal_is ended 0 1 1 2 2 3
 
 refuses 'does not use the parameter size' orrery sweep -o new --param size=1,2 -- ./job 0 0
 refuses "column 'seed' already" orrery sweep -o new --param seed=1,2 -- ./job 0 '{seed}'

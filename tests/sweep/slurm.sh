@@ -24,7 +24,7 @@ says 'invalid partition'
 # Task 0 does the runs 0, 3 and 6, task 1 does 1 and 4, and task 2 does 2 and 5.
 touch hold.3 fail.4
 sweep 0 --no-wait --sbatch=--partition=other --sbatch '--comment=two words' -j 3
-says '7 of 7 runs to do, in 3 tasks'
+says '7 of 7 runs to do, in an array of 3'
 await has_started 3
 await test -e "$awkward/runs/4.json" -a -e "$awkward/runs/5.json"
 squeue --noheader --format='%P %k' >out
@@ -40,7 +40,7 @@ column_is "$awkward/results.csv" status ok ok ok unfinished failed ok unfinished
 
 rm hold.3
 sweep 2 --tasks 1
-says '2 of 7 runs to do, in 1 task'
+says '2 of 7 runs to do, in an array of 1'
 says 'runs/4.err \(ranks=16\): status 7'
 column_is "$awkward/results.csv" predicted_seconds 65 33 17 9 '' 3 2
 journal_is started 0 1 2 3 3 4 5 6

@@ -1,5 +1,6 @@
 #include "orrery/sweep/request.h"
 
+#include "base/memory.h"
 #include "base/message.h"
 #include "base/units.h"
 #include "orrery/common/options.h"
@@ -149,6 +150,15 @@ static json_t *define(const struct draft *draft, char *const *words)
     return definition;
 }
 
+/* The flags that smpirun has too may keep the single dash that they have there. */
+static int next_option(int argc, char **argv, const struct option *names)
+{
+    if (optind < argc &&
+        (strcmp(argv[optind], "-np") == 0 || strcmp(argv[optind], "-platform") == 0))
+        argv[optind] = format_text("-%s", argv[optind]);
+    return option_next(argc, argv, "+:o:j:h", names);
+}
+
 struct sweep_request request_read(int argc, char **argv)
 {
     static const struct option names[] = {
@@ -176,7 +186,7 @@ struct sweep_request request_read(int argc, char **argv)
     struct draft draft = {.axes = json_array(), .repeats = 1, .seed = 1};
     bool has_grid = false;
 
-    for (int option; (option = option_next(argc, argv, "+:o:j:h", names)) != -1;) {
+    for (int option; (option = next_option(argc, argv, names)) != -1;) {
         if (read_grid_option(&draft, option))
             has_grid = true;
         else

@@ -102,6 +102,25 @@ static char *write_script(const struct sweep *sweep)
     return path;
 }
 
+/* Slurm replaces what follows a % in this path, unless the path holds a backslash anywhere. */
+static char *log_option(const struct sweep *sweep)
+{
+    char escape = strchr(sweep->path, '\\') ? '\\' : '%';
+    char *escaped = allocate_zeroed(2 * strlen(sweep->path) + 1, 1);
+    char *end = escaped;
+
+    for (const char *letter = sweep->path; *letter; letter++) {
+        if (*letter == escape)
+            *end++ = escape;
+        *end++ = *letter;
+    }
+
+    char *option =
+        format_text("--output=%s/slurm/%s.log", escaped, escape == '%' ? "%A_%a" : "tasks");
+    free(escaped);
+    return option;
+}
+
 static void write_plan(const struct sweep *sweep, json_t *runs, size_t tasks, double timeout)
 {
     char *path = folder_file(sweep, ARRAY_PLAN);
@@ -117,15 +136,15 @@ static void submit(const struct sweep *sweep, const struct sweep_request *reques
 {
     size_t tasks = count_tasks(json_array_size(runs), request->most_tasks);
     struct command sbatch =
-        command_of((const char *[]){"sbatch", "--ntasks=1", "--output=slurm/%A_%a.log", NULL});
+        command_of((const char *[]){"sbatch", "--ntasks=1", "--open-mode=append", NULL});
 
     folder_add_subfolder(sweep, "slurm");
     write_plan(sweep, runs, tasks, request->timeout);
+    command_add(&sbatch, log_option(sweep));
     for (size_t i = 0; i < request->sbatch_options.count; i++)
         command_add(&sbatch, duplicate_text(request->sbatch_options.words[i]));
     /* These come after the user's, and so win. */
     command_add(&sbatch, name_option(sweep, "--job-name"));
-    command_add(&sbatch, format_text("--chdir=%s", sweep->path));
     command_add(&sbatch, request->jobs ? format_text("--array=0-%zu%%%zu", tasks - 1, request->jobs)
                                        : format_text("--array=0-%zu", tasks - 1));
     command_add(&sbatch, write_script(sweep));
@@ -133,7 +152,7 @@ static void submit(const struct sweep *sweep, const struct sweep_request *reques
     command_add(&sbatch, duplicate_text(sweep->path));
 
     char *answer = ask_slurm(&sbatch);
-    say("orrery: %zu of %zu runs to do, in %zu tasks. %s", json_array_size(runs),
+    say("orrery: %zu of %zu runs to do, in an array of %zu. %s", json_array_size(runs),
         sweep->campaign.run_count, tasks, text_trim(answer));
     free(answer);
 }

@@ -128,6 +128,8 @@ int sweep_command(int argc, char **argv)
         say("orrery: --collect reports on what has finished");
     else if (request.action != RUN_ONE_TASK)
         status = report(&sweep);
+    if (status == STATUS_UNFINISHED && request.action == RUN_ON_SLURM)
+        say("  %s/slurm/*.log may say why the tasks ended early", sweep.name);
     if (stop_signal)
         end_by_signal(stop_signal);
     if (status != EXIT_SUCCESS)
