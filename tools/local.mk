@@ -8,7 +8,9 @@ bin_PROGRAMS += %D%/smpicc %D%/smpicxx %D%/smpirun
 noinst_LTLIBRARIES += %D%/libcommand.la
 %C%_libcommand_la_SOURCES = \
 	%D%/command.c %D%/command.h \
-	%D%/compiler_wrapper.c %D%/compiler_wrapper.h
+	%D%/compiler_wrapper.c %D%/compiler_wrapper.h \
+	%D%/link_record.c %D%/link_record.h \
+	%D%/relink.c %D%/relink.h
 %C%_libcommand_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
 COMMAND_LIBS = %D%/libcommand.la src/base/libbase.la
 

@@ -1,4 +1,4 @@
-#include "compiler_wrapper.h"
+#include "relink.h"
 
 int main(int argc, char **argv)
 {
@@ -7,5 +7,5 @@ int main(int argc, char **argv)
                                       .variable = "SMPI_CC",
                                       .default_compiler = DEFAULT_COMPILER};
 
-    compiler_wrapper_run(&c, argc, argv);
+    relink_run_wrapper(&c, argc, argv);
 }

@@ -63,7 +63,9 @@ static _Noreturn void become(const struct child *child)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     dup2(child->messages, STDERR_FILENO);
     redirect(STDIN_FILENO, input_is_file ? "/proc/self/fd/0" : "/dev/null", O_RDONLY);
-    if (child->keeps_output)
+    if (child->output)
+        dup2(child->output, STDOUT_FILENO);
+    else if (child->keeps_output)
         dup2(child->messages, STDOUT_FILENO);
     else
         redirect(STDOUT_FILENO, "/dev/null", O_WRONLY);
@@ -100,7 +102,7 @@ static void show_last_lines(char *text)
     }
 }
 
-char *child_finish(struct child *child)
+char *child_try_finish(struct child *child)
 {
     const char *name = child->command->words[0];
     int status;
@@ -116,5 +118,15 @@ char *child_finish(struct child *child)
     else
         complain("%s failed with status %d", name, WEXITSTATUS(status));
     show_last_lines(messages);
-    stop(EXIT_FAILURE);
+    free(messages);
+    return NULL;
+}
+
+char *child_finish(struct child *child)
+{
+    char *messages = child_try_finish(child);
+
+    if (!messages)
+        stop(EXIT_FAILURE);
+    return messages;
 }

@@ -12,6 +12,7 @@ struct child {
     const struct command *command;
     struct command variables; /* NAME=VALUE, added to our environment */
     bool keeps_output;        /* standard output, with standard error; else it is dropped */
+    int output;               /* if not 0, a scratch file that takes standard output instead */
 
     pid_t pid;
     int messages;
@@ -25,6 +26,9 @@ void child_start(struct child *child);
  * stops this command.
  */
 char *child_finish(struct child *child);
+
+/* The same, but returns NULL after a failure, for a caller that must tidy up. */
+char *child_try_finish(struct child *child);
 
 /* A file with no name, for what a child writes. */
 int scratch_open(void);

@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += %D%/libcommon.la
 	%D%/axis.c %D%/axis.h \
 	%D%/child.c %D%/child.h \
 	%D%/estimate.c %D%/estimate.h \
+	%D%/input.c %D%/input.h \
 	%D%/markup.c %D%/markup.h \
 	%D%/options.c %D%/options.h \
 	%D%/output.c %D%/output.h \

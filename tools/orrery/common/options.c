@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <wordexp.h>
 
 int option_next(int argc, char **argv, const char *letters, const struct option *names)
 {
@@ -45,4 +46,20 @@ double option_share(const char *name, const char *text)
         die("%s must be a share such as 2%% or 0.02, not '%s'", name, text);
     free(number);
     return share / whole;
+}
+
+struct command option_command(const char *text)
+{
+    struct command command = {0};
+    wordexp_t words;
+
+    if (wordexp(text, &words, WRDE_NOCMD) != 0)
+        die("no shell runs a command, so it cannot have pipes, redirections or open quotes: %s",
+            text);
+    if (words.we_wordc == 0)
+        die("the command '%s' is empty", text);
+    for (size_t i = 0; i < words.we_wordc; i++)
+        command_add(&command, duplicate_text(words.we_wordv[i]));
+    wordfree(&words);
+    return command;
 }

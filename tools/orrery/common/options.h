@@ -2,6 +2,8 @@
 #ifndef ORRERY_TOOLS_COMMON_OPTIONS_H
 #define ORRERY_TOOLS_COMMON_OPTIONS_H
 
+#include "command.h"
+
 #include <getopt.h>
 #include <stdint.h>
 
@@ -12,5 +14,8 @@ uint32_t option_count(const char *name, const char *text, uint32_t least, uint32
 
 /* Above 0 and below 1, given as "2%" or as "0.02". */
 double option_share(const char *name, const char *text);
+
+/* A command line in one word. Quotes and variables work as in a shell, but nothing is run. */
+struct command option_command(const char *text);
 
 #endif

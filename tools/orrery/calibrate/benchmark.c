@@ -1,0 +1,474 @@
+/*
+ * Orrery's calibration benchmark. It needs only a C99 compiler and MPI 3:
+ *
+ *     mpicc -O2 benchmark.c -o benchmark
+ *     mpiexec -n 4 ./benchmark [LARGEST_BYTES] >machine.txt
+ *     orrery calibrate --from machine.txt -o machine.xml
+ *
+ * Rank 0 times messages with one rank of its own node and one of another, where there are such.
+ * Sizes come in random order, so that a drift of the machine does not look like an effect of size.
+ */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum {
+    FORMAT_VERSION = 1,
+    DEFAULT_LARGEST = 16 << 20,
+    LEAST_LARGEST = 1 << 10,
+    MOST_LARGEST = 1 << 29,
+    SIZES_PER_OCTAVE = 8,
+    MOST_SIZES = 32 * SIZES_PER_OCTAVE,
+    ROUNDS = 7,
+    /* A timing covers about this many bytes, in at most so many round trips. */
+    BATCH_BYTES = 1 << 18,
+    LONGEST_BATCH = 16,
+    POLLS = 200,
+    THRESHOLD_VOTES = 3,
+    SPEED_ROUNDS = 41,
+    MATRIX_SIDE = 48,
+    PRODUCTS = 100
+};
+
+enum tag {
+    TAG_DATA,
+    TAG_SIGNAL,
+    TAG_UNUSED
+};
+
+/* In seconds. A late rank must be later than any accident makes it. */
+static const double LEAST_LATENESS = 2e-3;
+
+struct pair {
+    const char *place; /* "within" or "between" */
+    int peer, leads;
+};
+
+static int rank;
+static char *buffer;
+static int largest = DEFAULT_LARGEST;
+static double clock_cost;
+
+static void give_up(const char *reason)
+{
+    fprintf(stderr, "calibration benchmark: %s\n", reason);
+    MPI_Abort(MPI_COMM_WORLD, 1);
+    exit(1);
+}
+
+static double seconds_since(double start)
+{
+    double seconds = MPI_Wtime() - start - clock_cost;
+
+    return seconds > 0 ? seconds : 0;
+}
+
+/* A rank that waited in MPI would keep a core busy, and disturb those that measure. */
+static void rest_until_all_arrive(void)
+{
+    const struct timespec nap = {0, 2000000};
+    MPI_Request barrier;
+    int is_over = 0;
+
+    MPI_Ibarrier(MPI_COMM_WORLD, &barrier);
+    for (;;) {
+        MPI_Test(&barrier, &is_over, MPI_STATUS_IGNORE);
+        if (is_over)
+            return;
+        nanosleep(&nap, NULL);
+    }
+}
+
+/* ---- Messages ---- */
+
+static void send_to(const struct pair *pair, int bytes, enum tag tag)
+{
+    MPI_Send(buffer, bytes, MPI_BYTE, pair->peer, tag, MPI_COMM_WORLD);
+}
+
+static void receive_from(const struct pair *pair, int bytes, enum tag tag)
+{
+    MPI_Recv(buffer, bytes, MPI_BYTE, pair->peer, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+}
+
+static void bounce(const struct pair *pair, int bytes, enum tag tag)
+{
+    if (pair->leads)
+        send_to(pair, bytes, tag);
+    receive_from(pair, bytes, tag);
+    if (!pair->leads)
+        send_to(pair, bytes, tag);
+}
+
+/* Both ranks give a number, and both get the larger. */
+static double agree(const struct pair *pair, double own)
+{
+    double other;
+
+    MPI_Sendrecv(&own, 1, MPI_DOUBLE, pair->peer, TAG_SIGNAL, &other, 1, MPI_DOUBLE, pair->peer,
+                 TAG_SIGNAL, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    return own > other ? own : other;
+}
+
+static void stay_outside_mpi(double seconds)
+{
+    for (double start = MPI_Wtime(); MPI_Wtime() - start < seconds;)
+        continue;
+}
+
+/* Lets the library take in what arrives, with no receive posted. */
+static void stay_inside_mpi(const struct pair *pair, double seconds)
+{
+    int is_found;
+
+    for (double start = MPI_Wtime(); MPI_Wtime() - start < seconds;)
+        MPI_Iprobe(pair->peer, TAG_UNUSED, MPI_COMM_WORLD, &is_found, MPI_STATUS_IGNORE);
+}
+
+static double time_round_trip(const struct pair *pair, int bytes)
+{
+    int trips = 1 + BATCH_BYTES / (bytes + BATCH_BYTES / (LONGEST_BATCH - 1));
+
+    bounce(pair, bytes, TAG_DATA);
+    double start = MPI_Wtime();
+    for (int i = 0; i < trips; i++)
+        bounce(pair, bytes, TAG_DATA);
+    return seconds_since(start) / trips;
+}
+
+/* The time in the call, with the receiver waiting. */
+static double time_send(const struct pair *pair, int bytes, int is_blocking)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+
+    bounce(pair, 0, TAG_SIGNAL);
+    if (!pair->leads) {
+        receive_from(pair, bytes, TAG_DATA);
+        return 0;
+    }
+    double start = MPI_Wtime();
+    if (is_blocking)
+        send_to(pair, bytes, TAG_DATA);
+    else
+        MPI_Isend(buffer, bytes, MPI_BYTE, pair->peer, TAG_DATA, MPI_COMM_WORLD, &request);
+    double seconds = seconds_since(start);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    return seconds;
+}
+
+/* The time in the call, for a message that has had time to arrive. */
+static double time_receive(const struct pair *pair, int bytes, double round_trip)
+{
+    if (!pair->leads) {
+        receive_from(pair, 0, TAG_SIGNAL);
+        send_to(pair, bytes, TAG_DATA);
+        return 0;
+    }
+    send_to(pair, 0, TAG_SIGNAL);
+    stay_outside_mpi(2 * round_trip);
+    double start = MPI_Wtime();
+    receive_from(pair, bytes, TAG_DATA);
+    return seconds_since(start);
+}
+
+/* ---- Protocol thresholds ---- */
+
+static double lateness_for(const struct pair *pair, int bytes)
+{
+    return LEAST_LATENESS + 4 * agree(pair, time_round_trip(pair, bytes));
+}
+
+static int send_waits_for_receiver(const struct pair *pair, int bytes)
+{
+    double lateness = lateness_for(pair, bytes);
+    double start = MPI_Wtime();
+
+    if (pair->leads) {
+        send_to(pair, bytes, TAG_DATA);
+        return agree(pair, seconds_since(start)) > lateness / 2;
+    }
+    stay_inside_mpi(pair, lateness);
+    receive_from(pair, bytes, TAG_DATA);
+    return agree(pair, 0) > lateness / 2;
+}
+
+/* Then the send has returned, but the message has not left. */
+static int receive_waits_for_sender(const struct pair *pair, int bytes)
+{
+    double lateness = lateness_for(pair, bytes);
+
+    if (pair->leads) {
+        send_to(pair, bytes, TAG_DATA);
+        stay_outside_mpi(2 * lateness);
+        return agree(pair, 0) > lateness / 2;
+    }
+    stay_inside_mpi(pair, lateness);
+    double start = MPI_Wtime();
+    receive_from(pair, bytes, TAG_DATA);
+    return agree(pair, seconds_since(start)) > lateness / 2;
+}
+
+/* The least size below `limit` that waits, or `limit`. Votes outweigh a rank that was held up. */
+static int find_threshold(const struct pair *pair, int (*waits)(const struct pair *, int),
+                          int limit)
+{
+    int low = 0;
+    int high = limit;
+
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        int votes = 0;
+        for (int i = 0; i < THRESHOLD_VOTES; i++)
+            votes += waits(pair, middle);
+        if (2 * votes > THRESHOLD_VOTES)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+/* ---- Polling ---- */
+
+static void report(const struct pair *pair, const char *what, int bytes, double seconds)
+{
+    if (pair->leads)
+        printf("%s %s %d %.4e\n", pair->place, what, bytes, seconds);
+}
+
+static void measure_polling(const struct pair *pair)
+{
+    MPI_Request request;
+    int is_found;
+
+    MPI_Irecv(buffer, 0, MPI_BYTE, pair->peer, TAG_DATA, MPI_COMM_WORLD, &request);
+    double start = MPI_Wtime();
+    for (int i = 0; i < POLLS; i++)
+        MPI_Test(&request, &is_found, MPI_STATUS_IGNORE);
+    report(pair, "test", 0, seconds_since(start) / POLLS);
+
+    start = MPI_Wtime();
+    for (int i = 0; i < POLLS; i++)
+        MPI_Iprobe(pair->peer, TAG_UNUSED, MPI_COMM_WORLD, &is_found, MPI_STATUS_IGNORE);
+    report(pair, "iprobe", 0, seconds_since(start) / POLLS);
+
+    bounce(pair, 0, TAG_SIGNAL);
+    send_to(pair, 0, TAG_DATA);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+static double measure_clock(void)
+{
+    double least = 1;
+
+    for (int round = 0; round < ROUNDS; round++) {
+        double start = MPI_Wtime();
+        double end = start;
+        for (int i = 0; i < POLLS; i++)
+            end = MPI_Wtime();
+        if ((end - start) / POLLS < least)
+            least = (end - start) / POLLS;
+    }
+    return least;
+}
+
+/* ---- The plan for a pair ---- */
+
+/* Both ranks of a pair draw the same numbers. */
+static int roll_below(unsigned short dice[3], int limit)
+{
+    return (int)(erand48(dice) * limit);
+}
+
+/* One from each eighth of an octave: powers of two alone would meet only the special cases. */
+static int choose_sizes(int *sizes, unsigned short dice[3])
+{
+    int count = 0;
+
+    sizes[count++] = 0;
+    for (int octave = 1; octave < largest; octave *= 2) {
+        int step = octave < SIZES_PER_OCTAVE ? 1 : octave / SIZES_PER_OCTAVE;
+        for (int low = octave; low < 2 * octave && low + step <= largest; low += step)
+            sizes[count++] = low + roll_below(dice, step);
+    }
+    sizes[count++] = largest;
+    return count;
+}
+
+static void shuffle(int *sizes, int count, unsigned short dice[3])
+{
+    for (int i = count - 1; i > 0; i--) {
+        int other = roll_below(dice, i + 1);
+        int size = sizes[i];
+        sizes[i] = sizes[other];
+        sizes[other] = size;
+    }
+}
+
+static void measure_size(const struct pair *pair, int bytes, int eager_limit, int detached_limit)
+{
+    double round_trip = time_round_trip(pair, bytes);
+    double isend = time_send(pair, bytes, 0);
+
+    if (bytes < detached_limit)
+        report(pair, "send", bytes, time_send(pair, bytes, 1));
+    if (bytes < eager_limit)
+        report(pair, "receive", bytes, time_receive(pair, bytes, round_trip));
+    report(pair, "round-trip", bytes, round_trip);
+    report(pair, "isend", bytes, isend);
+}
+
+static void measure_pair(const struct pair *pair)
+{
+    unsigned short dice[3] = {1, 2, 3};
+    int sizes[MOST_SIZES];
+    int count = choose_sizes(sizes, dice);
+
+    buffer = malloc(largest);
+    if (!buffer)
+        give_up("out of memory");
+    memset(buffer, 1, largest);
+    /* The first messages set up connections, and touch the library's own buffers. */
+    for (int i = 0; i < count; i++)
+        bounce(pair, sizes[i], TAG_DATA);
+
+    int detached_limit = find_threshold(pair, send_waits_for_receiver, largest + 1);
+    int eager_limit = find_threshold(pair, receive_waits_for_sender, detached_limit);
+    if (pair->leads)
+        printf("%s thresholds %d %d\n", pair->place, eager_limit, detached_limit);
+    if (detached_limit > 0 && detached_limit <= largest) {
+        sizes[count++] = detached_limit - 1;
+        sizes[count++] = detached_limit;
+    }
+    for (int round = 0; round < ROUNDS; round++) {
+        shuffle(sizes, count, dice);
+        for (int i = 0; i < count; i++)
+            measure_size(pair, sizes[i], eager_limit, detached_limit);
+        measure_polling(pair);
+    }
+    free(buffer);
+}
+
+/* `partner` is the number of ranks when there is none. */
+static void measure_with(const char *place, int partner, int ranks)
+{
+    struct pair pair = {place, rank == 0 ? partner : 0, rank == 0};
+
+    if (partner < ranks && (rank == 0 || rank == partner))
+        measure_pair(&pair);
+    rest_until_all_arrive();
+}
+
+/* ---- Computation ---- */
+
+/* In flop/s, on matrices that stay in the core's own cache. */
+static double multiply_matrices(void)
+{
+    static double a[MATRIX_SIDE][MATRIX_SIDE], b[MATRIX_SIDE][MATRIX_SIDE];
+    static double product[MATRIX_SIDE][MATRIX_SIDE];
+    static volatile double unknown = 0.5;
+
+    for (int i = 0; i < MATRIX_SIDE; i++) {
+        for (int j = 0; j < MATRIX_SIDE; j++) {
+            a[i][j] = b[j][i] = unknown;
+            product[i][j] = 0;
+        }
+    }
+    double start = MPI_Wtime();
+    for (int repeat = 0; repeat < PRODUCTS; repeat++)
+        for (int i = 0; i < MATRIX_SIDE; i++)
+            for (int k = 0; k < MATRIX_SIDE; k++)
+                for (int j = 0; j < MATRIX_SIDE; j++)
+                    product[i][j] += a[i][k] * b[k][j];
+    double seconds = MPI_Wtime() - start;
+
+    /* Using the result keeps the compiler from dropping the work. */
+    unknown = product[rank % MATRIX_SIDE][1] > 0 ? 0.5 : 0.25;
+    return seconds > 0 ? 2.0 * PRODUCTS * MATRIX_SIDE * MATRIX_SIDE * MATRIX_SIDE / seconds : 0;
+}
+
+/* A simulation computes on one core while the others rest. A real job keeps them all busy. */
+static void measure_speed(void)
+{
+    for (int round = 0; round < SPEED_ROUNDS; round++) {
+        double alone = rank == 0 ? multiply_matrices() : 0;
+        rest_until_all_arrive();
+        MPI_Barrier(MPI_COMM_WORLD);
+        double together = multiply_matrices();
+        MPI_Barrier(MPI_COMM_WORLD);
+        if (rank == 0 && alone > 0 && together > 0)
+            printf("speed %.4e %.4e\n", alone, together);
+    }
+}
+
+static void print_processor(void)
+{
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    char line[256];
+
+    while (file && fgets(line, sizeof line, file)) {
+        if (strncmp(line, "model name", strlen("model name")) == 0 && strchr(line, ':')) {
+            printf("processor%s", strchr(line, ':') + 1);
+            break;
+        }
+    }
+    if (file)
+        fclose(file);
+}
+
+/* Finds the first other rank on rank 0's node and the first off it. Returns the ranks on it. */
+static int find_partners(int ranks, int *within, int *between)
+{
+    MPI_Comm node;
+    int first_of_node, cores;
+
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
+    MPI_Allreduce(&rank, &first_of_node, 1, MPI_INT, MPI_MIN, node);
+    MPI_Comm_size(node, &cores);
+    MPI_Comm_free(&node);
+
+    int is_near = first_of_node == 0;
+    *within = is_near && rank > 0 ? rank : ranks;
+    *between = is_near ? ranks : rank;
+    MPI_Allreduce(MPI_IN_PLACE, within, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    MPI_Allreduce(MPI_IN_PLACE, between, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return cores;
+}
+
+int main(int argc, char **argv)
+{
+    /* All is printed at the end: a launcher that passes output on takes a core to do it. */
+    static char output[1 << 20];
+    int ranks, within, between;
+
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    if (argc > 1) {
+        long asked = strtol(argv[1], NULL, 10);
+        if (asked < LEAST_LARGEST || asked > MOST_LARGEST)
+            give_up("the largest size must be from 1024 to 536870912 bytes");
+        largest = (int)asked;
+    }
+    int cores = find_partners(ranks, &within, &between);
+    clock_cost = measure_clock();
+    if (rank == 0) {
+        setvbuf(stdout, output, _IOFBF, sizeof output);
+        printf("orrery-calibration %d\ncores %d\nclock %.4e\n", FORMAT_VERSION, cores, clock_cost);
+        print_processor();
+    }
+    measure_with("within", within, ranks);
+    measure_with("between", between, ranks);
+    measure_speed();
+    if (rank == 0) {
+        puts("end");
+        fflush(stdout);
+    }
+    return MPI_Finalize();
+}
