@@ -2,7 +2,7 @@
  * Orrery's calibration benchmark. It needs only a C99 compiler and MPI 3:
  *
  *     mpicc -O2 benchmark.c -o benchmark
- *     mpiexec -n 4 ./benchmark [LARGEST_BYTES] >machine.txt
+ *     mpiexec -n 4 ./benchmark [LARGEST_BYTES [ROUNDS]] >machine.txt
  *     orrery calibrate --from machine.txt -o machine.xml
  *
  * Rank 0 times messages with one rank of its own node and one of another, where there are such.
@@ -25,15 +25,20 @@ enum {
     MOST_LARGEST = 1 << 29,
     SIZES_PER_OCTAVE = 8,
     MOST_SIZES = 32 * SIZES_PER_OCTAVE,
-    ROUNDS = 7,
+    DEFAULT_ROUNDS = 7,
+    MOST_ROUNDS = 100,
+    CLOCK_ROUNDS = 7,
     /* A timing covers about this many bytes, in at most so many round trips. */
     BATCH_BYTES = 1 << 18,
     LONGEST_BATCH = 16,
     POLLS = 200,
     THRESHOLD_VOTES = 3,
-    SPEED_ROUNDS = 41,
+    SPEEDS_PER_ROUND = 25,
+    SPEEDS_PER_STREAM = 5,
     MATRIX_SIDE = 48,
-    PRODUCTS = 100
+    PRODUCTS = 50,
+    /* The memory that a rank streams through, in largest messages. */
+    STREAM_MESSAGES = 4
 };
 
 enum tag {
@@ -53,6 +58,7 @@ struct pair {
 static int rank;
 static char *buffer;
 static int largest = DEFAULT_LARGEST;
+static int rounds = DEFAULT_ROUNDS;
 static double clock_cost;
 
 static void give_up(const char *reason)
@@ -60,6 +66,15 @@ static void give_up(const char *reason)
     fprintf(stderr, "calibration benchmark: %s\n", reason);
     MPI_Abort(MPI_COMM_WORLD, 1);
     exit(1);
+}
+
+static char *touched_memory(size_t bytes)
+{
+    char *memory = malloc(bytes);
+
+    if (!memory)
+        give_up("out of memory");
+    return memset(memory, 1, bytes);
 }
 
 static double seconds_since(double start)
@@ -70,13 +85,13 @@ static double seconds_since(double start)
 }
 
 /* A rank that waited in MPI would keep a core busy, and disturb those that measure. */
-static void rest_until_all_arrive(void)
+static void rest_until_all_arrive(MPI_Comm comm)
 {
     const struct timespec nap = {0, 2000000};
     MPI_Request barrier;
     int is_over = 0;
 
-    MPI_Ibarrier(MPI_COMM_WORLD, &barrier);
+    MPI_Ibarrier(comm, &barrier);
     for (;;) {
         MPI_Test(&barrier, &is_over, MPI_STATUS_IGNORE);
         if (is_over)
@@ -267,7 +282,7 @@ static double measure_clock(void)
 {
     double least = 1;
 
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < CLOCK_ROUNDS; round++) {
         double start = MPI_Wtime();
         double end = start;
         for (int i = 0; i < POLLS; i++)
@@ -330,10 +345,7 @@ static void measure_pair(const struct pair *pair)
     int sizes[MOST_SIZES];
     int count = choose_sizes(sizes, dice);
 
-    buffer = malloc(largest);
-    if (!buffer)
-        give_up("out of memory");
-    memset(buffer, 1, largest);
+    buffer = touched_memory(largest);
     /* The first messages set up connections, and touch the library's own buffers. */
     for (int i = 0; i < count; i++)
         bounce(pair, sizes[i], TAG_DATA);
@@ -346,7 +358,7 @@ static void measure_pair(const struct pair *pair)
         sizes[count++] = detached_limit - 1;
         sizes[count++] = detached_limit;
     }
-    for (int round = 0; round < ROUNDS; round++) {
+    for (int round = 0; round < rounds; round++) {
         shuffle(sizes, count, dice);
         for (int i = 0; i < count; i++)
             measure_size(pair, sizes[i], eager_limit, detached_limit);
@@ -362,7 +374,7 @@ static void measure_with(const char *place, int partner, int ranks)
 
     if (partner < ranks && (rank == 0 || rank == partner))
         measure_pair(&pair);
-    rest_until_all_arrive();
+    rest_until_all_arrive(MPI_COMM_WORLD);
 }
 
 /* ---- Computation ---- */
@@ -393,18 +405,50 @@ static double multiply_matrices(void)
     return seconds > 0 ? 2.0 * PRODUCTS * MATRIX_SIDE * MATRIX_SIDE * MATRIX_SIDE / seconds : 0;
 }
 
-/* A simulation computes on one core while the others rest. A real job keeps them all busy. */
-static void measure_speed(void)
+/* In bytes a second, over more memory than the caches hold. */
+static double stream_memory(void)
 {
-    for (int round = 0; round < SPEED_ROUNDS; round++) {
-        double alone = rank == 0 ? multiply_matrices() : 0;
-        rest_until_all_arrive();
-        MPI_Barrier(MPI_COMM_WORLD);
-        double together = multiply_matrices();
-        MPI_Barrier(MPI_COMM_WORLD);
-        if (rank == 0 && alone > 0 && together > 0)
-            printf("speed %.4e %.4e\n", alone, together);
+    size_t half = (size_t)largest * STREAM_MESSAGES / 2;
+    double start = MPI_Wtime();
+
+    memcpy(buffer, buffer + half, half);
+    double seconds = MPI_Wtime() - start;
+    return seconds > 0 ? (double)half / seconds : 0;
+}
+
+/*
+ * A simulation computes on one core, while the others rest. A real job keeps all of them busy, and
+ * at each exchange waits for the slowest.
+ */
+static void measure_rate(MPI_Comm node, int soloist, const char *what, double (*kernel)(void))
+{
+    int place;
+
+    MPI_Comm_rank(node, &place);
+    /* A nap slows the next moments of a core, so the first run of each kind is not counted. */
+    if (place == soloist)
+        kernel();
+    double alone = place == soloist ? kernel() : 0;
+    rest_until_all_arrive(node);
+    kernel();
+    MPI_Barrier(node);
+    double slowest = kernel();
+
+    MPI_Allreduce(MPI_IN_PLACE, &alone, 1, MPI_DOUBLE, MPI_MAX, node);
+    MPI_Allreduce(MPI_IN_PLACE, &slowest, 1, MPI_DOUBLE, MPI_MIN, node);
+    if (rank == 0 && alone > 0 && slowest > 0)
+        printf("%s %.4e %.4e\n", what, alone, slowest);
+}
+
+static void measure_node(MPI_Comm node, int cores)
+{
+    buffer = touched_memory((size_t)largest * STREAM_MESSAGES);
+    for (int i = 0; i < rounds * SPEEDS_PER_ROUND; i++) {
+        measure_rate(node, i % cores, "speed", multiply_matrices);
+        if (i % SPEEDS_PER_STREAM == 0)
+            measure_rate(node, i / SPEEDS_PER_STREAM % cores, "memory", stream_memory);
     }
+    free(buffer);
 }
 
 static void print_processor(void)
@@ -422,53 +466,59 @@ static void print_processor(void)
         fclose(file);
 }
 
-/* Finds the first other rank on rank 0's node and the first off it. Returns the ranks on it. */
-static int find_partners(int ranks, int *within, int *between)
+/* The first rank that volunteers, or the number of ranks. */
+static int first_volunteer(int volunteers, int ranks)
 {
-    MPI_Comm node;
-    int first_of_node, cores;
+    int first = volunteers ? rank : ranks;
 
-    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
-    MPI_Allreduce(&rank, &first_of_node, 1, MPI_INT, MPI_MIN, node);
-    MPI_Comm_size(node, &cores);
-    MPI_Comm_free(&node);
+    MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return first;
+}
 
-    int is_near = first_of_node == 0;
-    *within = is_near && rank > 0 ? rank : ranks;
-    *between = is_near ? ranks : rank;
-    MPI_Allreduce(MPI_IN_PLACE, within, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
-    MPI_Allreduce(MPI_IN_PLACE, between, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
-    return cores;
+static int read_count(const char *text, long least, long most)
+{
+    char *end;
+    long count = strtol(text, &end, 10);
+
+    if (*end || count < least || count > most)
+        give_up("the arguments are the largest size, 1024 to 536870912, and the rounds, 1 to 100");
+    return (int)count;
 }
 
 int main(int argc, char **argv)
 {
     /* All is printed at the end: a launcher that passes output on takes a core to do it. */
-    static char output[1 << 20];
-    int ranks, within, between;
+    static char output[4 << 20];
+    MPI_Comm node;
+    int ranks, cores, first_of_node;
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-    if (argc > 1) {
-        long asked = strtol(argv[1], NULL, 10);
-        if (asked < LEAST_LARGEST || asked > MOST_LARGEST)
-            give_up("the largest size must be from 1024 to 536870912 bytes");
-        largest = (int)asked;
-    }
-    int cores = find_partners(ranks, &within, &between);
+    if (argc > 1)
+        largest = read_count(argv[1], LEAST_LARGEST, MOST_LARGEST);
+    if (argc > 2)
+        rounds = read_count(argv[2], 1, MOST_ROUNDS);
+    MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank, MPI_INFO_NULL, &node);
+    MPI_Comm_size(node, &cores);
+    MPI_Allreduce(&rank, &first_of_node, 1, MPI_INT, MPI_MIN, node);
     clock_cost = measure_clock();
     if (rank == 0) {
         setvbuf(stdout, output, _IOFBF, sizeof output);
         printf("orrery-calibration %d\ncores %d\nclock %.4e\n", FORMAT_VERSION, cores, clock_cost);
         print_processor();
     }
-    measure_with("within", within, ranks);
-    measure_with("between", between, ranks);
-    measure_speed();
+
+    int is_near = first_of_node == 0;
+    measure_with("within", first_volunteer(is_near && rank > 0, ranks), ranks);
+    measure_with("between", first_volunteer(!is_near, ranks), ranks);
+    if (is_near)
+        measure_node(node, cores);
+    rest_until_all_arrive(MPI_COMM_WORLD);
     if (rank == 0) {
         puts("end");
         fflush(stdout);
     }
+    MPI_Comm_free(&node);
     return MPI_Finalize();
 }

@@ -20,14 +20,18 @@ enum {
     MOST_HOSTS = 1 << 20,
     /* The benchmark's own limits. */
     LEAST_LARGEST = 1 << 10,
-    MOST_LARGEST = 1 << 29
+    MOST_LARGEST = 1 << 29,
+    MOST_ROUNDS = 100
 };
+
+#define DEFAULT_LARGEST "16777216"
+#define DEFAULT_ROUNDS "7"
 
 static const double NOMINAL_SPEED = 1e10;
 
 struct request {
     struct command inputs[PLACES]; /* paths */
-    const char *compiler, *launcher, *ranks, *largest;
+    const char *compiler, *launcher, *ranks, *largest, *rounds;
     const char *record, *platform, *plot;
     uint32_t hosts, cores;
     double host_speed;
@@ -43,7 +47,8 @@ static _Noreturn void print_help(void)
           "  --mpicc COMMAND     the real MPI's compiler (mpicc)\n"
           "  --launcher COMMAND  what starts its jobs, such as 'srun -N 2 -n 4' (mpiexec)\n"
           "  -n, --ranks N       adds -n N to that (2, if it is a single word)\n"
-          "  --largest BYTES     the largest message (16777216)\n"
+          "  --largest BYTES     the largest message (" DEFAULT_LARGEST ")\n"
+          "  --rounds N          how often each size is timed (" DEFAULT_ROUNDS ")\n"
           "  --save FILE         keep the timings, to fit them later or elsewhere\n"
           "  --source            print the benchmark, for a machine without Orrery\n\n"
           "To fit:\n"
@@ -91,6 +96,10 @@ static void take_option(struct request *request, int letter, const char *value)
         option_count("--largest", value, LEAST_LARGEST, MOST_LARGEST);
         request->largest = value;
         break;
+    case 'r':
+        option_count("--rounds", value, 1, MOST_ROUNDS);
+        request->rounds = value;
+        break;
     case 's':
         request->record = value;
         break;
@@ -129,21 +138,15 @@ static bool measures(const struct request *request)
 
 static struct request read_request(int argc, char **argv)
 {
-    static const struct option names[] = {{"mpicc", required_argument, NULL, 'c'},
-                                          {"launcher", required_argument, NULL, 'l'},
-                                          {"ranks", required_argument, NULL, 'n'},
-                                          {"largest", required_argument, NULL, 'L'},
-                                          {"save", required_argument, NULL, 's'},
-                                          {"source", no_argument, NULL, 'B'},
-                                          {"from", required_argument, NULL, 'f'},
-                                          {"within", required_argument, NULL, 'w'},
-                                          {"hosts", required_argument, NULL, 'H'},
-                                          {"cores", required_argument, NULL, 'C'},
-                                          {"host-speed", required_argument, NULL, 'S'},
-                                          {"output", required_argument, NULL, 'o'},
-                                          {"plot", required_argument, NULL, 'p'},
-                                          {"help", no_argument, NULL, 'h'},
-                                          {0}};
+    static const struct option names[] = {
+        {"mpicc", required_argument, NULL, 'c'},  {"launcher", required_argument, NULL, 'l'},
+        {"ranks", required_argument, NULL, 'n'},  {"largest", required_argument, NULL, 'L'},
+        {"rounds", required_argument, NULL, 'r'}, {"save", required_argument, NULL, 's'},
+        {"source", no_argument, NULL, 'B'},       {"from", required_argument, NULL, 'f'},
+        {"within", required_argument, NULL, 'w'}, {"hosts", required_argument, NULL, 'H'},
+        {"cores", required_argument, NULL, 'C'},  {"host-speed", required_argument, NULL, 'S'},
+        {"output", required_argument, NULL, 'o'}, {"plot", required_argument, NULL, 'p'},
+        {"help", no_argument, NULL, 'h'},         {0}};
     struct request request = {0};
 
     for (int letter; (letter = option_next(argc, argv, ":n:o:h", names)) != -1;)
@@ -151,9 +154,10 @@ static struct request read_request(int argc, char **argv)
     if (optind < argc)
         die("'orrery calibrate' takes only options, not '%s'. Name timings with --from",
             argv[optind]);
-    if (!measures(&request) &&
-        (request.compiler || request.launcher || request.ranks || request.largest || request.record))
-        die("--mpicc, --launcher, -n, --largest and --save are for measuring, not for --from");
+    if (!measures(&request) && (request.compiler || request.launcher || request.ranks ||
+                                request.largest || request.rounds || request.record))
+        die("--mpicc, --launcher, -n, --largest, --rounds and --save are for measuring, not for "
+            "--from");
     if (!request.platform && !request.record)
         die("name the platform to write with -o; 'orrery calibrate --help' says more");
     if (!request.platform && (request.plot || request.hosts || request.cores || request.host_speed))
@@ -234,7 +238,9 @@ static void measure(struct timings *timings, const struct request *request)
         command_add(&launcher, "-n");
         command_add(&launcher, request->ranks ? request->ranks : "2");
     }
-    char *text = run_benchmark(&compiler, &launcher, request->largest);
+    char *text =
+        run_benchmark(&compiler, &launcher, request->largest ? request->largest : DEFAULT_LARGEST,
+                      request->rounds ? request->rounds : DEFAULT_ROUNDS);
     char *cut_up = duplicate_text(text);
 
     if (!is_record(text))
@@ -252,7 +258,7 @@ static struct timings time_this_machine(void)
 {
     struct timings timings = {0};
     char *smpicc = installed_folder("smpicc");
-    char *text = run_benchmark(&(struct command){&smpicc, 1, 1}, &(struct command){0}, NULL);
+    char *text = run_benchmark(&(struct command){&smpicc, 1, 1}, &(struct command){0}, "1024", "2");
 
     read_record(&timings, text, "the benchmark's output");
     free(text);
@@ -260,18 +266,27 @@ static struct timings time_this_machine(void)
     return timings;
 }
 
-static double choose_host_speed(const struct machine *machine)
+static double speed_of_this_machine(const struct timings *there)
 {
-    const struct timings *there = machine->timings;
-
-    if (there->busy_speed.count == 0)
-        return machine->speed;
-
     struct timings here = time_this_machine();
+
     /* On the same processor, a second measurement would add only its noise. */
     if (here.processor && there->processor && strcmp(here.processor, there->processor) == 0)
-        return machine->speed * samples_median(&there->idle_speedup, 1);
-    return samples_median(&here.busy_speed, machine->speed);
+        return 1 / samples_mean(&there->speed.alone);
+    if (here.speed.alone.count == 0)
+        die("cannot time this machine: give --host-speed");
+    return 1 / samples_mean(&here.speed.alone);
+}
+
+static void choose_speeds(struct machine *machine, const struct request *request)
+{
+    const struct timings *timings = machine->timings;
+    bool is_measured = timings->speed.together.count > 0;
+
+    machine->speed = is_measured ? 1 / samples_mean(&timings->speed.together) : NOMINAL_SPEED;
+    machine->host_speed = request->host_speed;
+    if (machine->host_speed == 0)
+        machine->host_speed = is_measured ? speed_of_this_machine(timings) : NOMINAL_SPEED;
 }
 
 static void choose_size(struct machine *machine, const struct request *request)
@@ -295,13 +310,12 @@ static void choose_size(struct machine *machine, const struct request *request)
 
 static void fit(const struct timings *timings, const struct request *request)
 {
-    struct machine machine = {.timings = timings,
-                              .speed = samples_median(&timings->busy_speed, NOMINAL_SPEED)};
+    struct machine machine = {.timings = timings};
 
     check_round_trips(timings);
     choose_size(&machine, request);
     machine.network = network_fit(timings);
-    machine.host_speed = request->host_speed > 0 ? request->host_speed : choose_host_speed(&machine);
+    choose_speeds(&machine, request);
     platform_file_save(request->platform, &machine);
     if (request->plot)
         fit_plot(request->plot, &machine);

@@ -14,8 +14,7 @@
 #include <sys/param.h>
 
 enum {
-    LONGEST_SUMMARY = 160,
-    /* With three curves, their cuts must fit in one table of a platform. */
+    LONGEST_SUMMARY = 256,
     MOST_SEGMENTS = LONGEST_SUMMARY / 2,
     SIDE_NEIGHBOURS = 2,
     SETTLING_PASSES = 2
@@ -59,10 +58,12 @@ static void set_typical_times(struct point *points, size_t count)
         size_t side = MIN(SIDE_NEIGHBOURS, MIN(i, count - 1 - i));
         points[i].typical = middle_of(&points[i - side], 2 * side + 1).seconds;
     }
-    /* The ends have neighbours on one side alone. No true time is less than one for a smaller size. */
+    /* The ends have neighbours on one side alone. No true time is less than one for a smaller size.
+     */
     if (count > 2) {
         points[count - 1].typical = fmax(points[count - 1].typical, points[count - 2].typical);
-        points[0].typical = fmax(points[0].typical, points[1].typical * points[0].size / points[1].size);
+        points[0].typical =
+            fmax(points[0].typical, points[1].typical * points[0].size / points[1].size);
     }
 }
 
@@ -79,7 +80,8 @@ double curve_noise(const struct point *points, size_t count)
         double expected = before->seconds + share * (after->seconds - before->seconds);
         strays[i - 1] = fabs(points[i].seconds - expected) / points[i].typical;
     }
-    double noise = gsl_stats_median(strays, 1, count - 2);
+    /* Half of a stray is the neighbours' own error. */
+    double noise = gsl_stats_median(strays, 1, count - 2) / 2;
     free(strays);
     return fmax(noise, LEAST_NOISE);
 }
@@ -203,7 +205,8 @@ struct curve curve_fit(struct point *points, size_t count, double least_slope)
 
     struct tolerance tolerance = {curve_noise(points, count), least_slope};
     struct partition partition = rough_partition(points, count, least_slope);
-    struct curve curve = {allocate_zeroed(partition.count, sizeof(struct segment)), partition.count};
+    struct curve curve = {allocate_zeroed(partition.count, sizeof(struct segment)),
+                          partition.count};
 
     fit_lines(&curve, &partition, points, tolerance);
     for (int pass = 0; pass < SETTLING_PASSES; pass++) {

@@ -41,7 +41,8 @@ static struct errors errors_at(const struct machine *machine, enum place place)
         sorted[i] = fabs(error_at(machine, place, &points.items[i]));
     gsl_sort(sorted, 1, points.count);
 
-    struct errors errors = {points.count, gsl_stats_median_from_sorted_data(sorted, 1, points.count),
+    struct errors errors = {points.count,
+                            gsl_stats_median_from_sorted_data(sorted, 1, points.count),
                             gsl_stats_quantile_from_sorted_data(sorted, 1, points.count, 0.9)};
     free(sorted);
     free(points.items);
@@ -67,6 +68,25 @@ static void print_place(const struct machine *machine, enum place place)
            100 * errors.median, errors.sizes, 100 * errors.ninth_decile);
 }
 
+static void print_speeds(const struct machine *machine)
+{
+    const struct timings *timings = machine->timings;
+
+    if (timings->speed.alone.count == 0) {
+        puts("Not measured, so nominal: the speed of a core");
+        return;
+    }
+    print_quantity("Speed of a core: ", machine->speed, "flop/s");
+    print_quantity(", against ", machine->host_speed, "flop/s");
+    puts(" where the simulation runs");
+    printf("With all of a node's ranks busy, arithmetic takes %.2f times as long",
+           rates_slowdown(&timings->speed));
+    if (timings->memory.alone.count > 0)
+        printf(", which that speed allows for,\n  and copying memory %.2f times",
+               rates_slowdown(&timings->memory));
+    putchar('\n');
+}
+
 void fit_print(const struct machine *machine)
 {
     const struct timings *timings = machine->timings;
@@ -84,20 +104,15 @@ void fit_print(const struct machine *machine)
         printf("Sends wait for their receiver from %.0f bytes\n", network->detached_limit);
     else
         puts("Not measured, so assumed: thresholds, overheads and polling costs");
-    if (timings->busy_speed.count > 0) {
-        print_quantity("Speed of a core: ", machine->speed, "flop/s");
-        print_quantity(", against ", machine->host_speed, "flop/s");
-        puts(" where the simulation runs");
-    } else {
-        puts("Not measured, so nominal: the speed of a core");
-    }
+    print_speeds(machine);
     printf("Hosts: %u. Cores in each: %u\n", machine->hosts, machine->cores);
 }
 
 void fit_warn_if_poor(const struct machine *machine)
 {
     for (int place = 0; place < PLACES; place++) {
-        double error = timings_cover(machine->timings, place) ? errors_at(machine, place).median : 0;
+        double error =
+            timings_cover(machine->timings, place) ? errors_at(machine, place).median : 0;
         if (error > POOR_ERROR)
             warn("the fit %s is poor: its median error is %.0f%%", place_name(place), 100 * error);
     }

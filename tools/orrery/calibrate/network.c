@@ -194,7 +194,8 @@ static struct route_figures fit_second_route(const struct network *network, stru
     for (size_t i = 0; i < points.count; i++) {
         struct point *point = &points.items[i];
         const struct range *range = range_of(network, point->size);
-        point->seconds = (point->seconds - overheads_in(range, point->size)) / range->latency_factor;
+        point->seconds =
+            (point->seconds - overheads_in(range, point->size)) / range->latency_factor;
         point->typical /= range->latency_factor;
         point->size /= range->bandwidth_factor * range->latency_factor;
     }
@@ -207,7 +208,8 @@ struct network network_fit(const struct timings *timings)
     enum place first = timings_main_place(timings);
     enum place second = first == PLACE_WITHIN ? PLACE_BETWEEN : PLACE_WITHIN;
     const struct place_timings *measured = &timings->at[first];
-    struct network network = {.eager_limit = ASSUMED_THRESHOLD, .detached_limit = ASSUMED_THRESHOLD};
+    struct network network = {.eager_limit = ASSUMED_THRESHOLD,
+                              .detached_limit = ASSUMED_THRESHOLD};
     struct points points[PLACES];
     struct curves curves = {.send = fit_overhead(&measured->of[OPERATION_SEND]),
                             .isend = fit_overhead(&measured->of[OPERATION_ISEND]),

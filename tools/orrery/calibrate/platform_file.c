@@ -71,7 +71,8 @@ static void write_protocols(FILE *file, const struct machine *machine)
     }
     write_threshold(file, "smpi/async-small-thresh", network->eager_limit);
     write_threshold(file, "smpi/send-is-detached-thresh", network->detached_limit);
-    write_number(file, "smpi/test", samples_median(&measured->of[OPERATION_TEST], ASSUMED_POLL), "");
+    write_number(file, "smpi/test", samples_median(&measured->of[OPERATION_TEST], ASSUMED_POLL),
+                 "");
     write_number(file, "smpi/iprobe", samples_median(&measured->of[OPERATION_IPROBE], ASSUMED_POLL),
                  "");
     if (timings->clock.count > 0)
@@ -91,7 +92,7 @@ static void write_config(FILE *file, const struct machine *machine)
           "    <prop id=\"smpi/coll-selector\" value=\"mpich\"/>\n",
           file);
     write_protocols(file, machine);
-    if (machine->timings->busy_speed.count > 0)
+    if (machine->timings->speed.alone.count > 0)
         fputs("    <!-- The speed of the machine that simulates, by the test that gave the hosts'. "
               "-->\n",
               file);

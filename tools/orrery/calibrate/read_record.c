@@ -57,13 +57,13 @@ static void read_place(struct place_timings *place, const struct source *source,
     }
 }
 
-static void read_speeds(struct timings *timings, const struct source *source, char **line)
+static void read_rates(struct rates *rates, const struct source *source, char **line)
 {
     double alone = source_number(source, next_word(line), "the speed", 1, FASTEST_CORE);
     double together = source_number(source, next_word(line), "the speed", 1, FASTEST_CORE);
 
-    samples_add(&timings->busy_speed, 0, together);
-    samples_add(&timings->idle_speedup, 0, alone / together);
+    samples_add(&rates->alone, 0, 1 / alone);
+    samples_add(&rates->together, 0, 1 / together);
 }
 
 static void read_measurement(struct timings *timings, const struct source *source, const char *word,
@@ -74,7 +74,9 @@ static void read_measurement(struct timings *timings, const struct source *sourc
     if (place >= 0) {
         read_place(&timings->at[place], source, line);
     } else if (strcmp(word, "speed") == 0) {
-        read_speeds(timings, source, line);
+        read_rates(&timings->speed, source, line);
+    } else if (strcmp(word, "memory") == 0) {
+        read_rates(&timings->memory, source, line);
     } else if (strcmp(word, "clock") == 0) {
         samples_add(&timings->clock, 0, next_time(source, line));
     } else if (strcmp(word, "cores") == 0) {

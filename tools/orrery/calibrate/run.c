@@ -69,7 +69,7 @@ char *benchmark_source(void)
 }
 
 char *run_benchmark(const struct command *compiler, const struct command *launcher,
-                    const char *largest)
+                    const char *largest, const char *rounds)
 {
     char *source = benchmark_source();
     struct command build = {0};
@@ -86,8 +86,8 @@ char *run_benchmark(const struct command *compiler, const struct command *launch
 
     command_append(&launch, launcher);
     command_add(&launch, program);
-    if (largest)
-        command_add(&launch, largest);
+    command_add(&launch, largest);
+    command_add(&launch, rounds);
     run_step(&launch, output);
     remove_program();
     free(source);

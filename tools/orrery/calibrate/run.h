@@ -4,9 +4,9 @@
 
 #include "command.h"
 
-/* Returns what it printed, to free. The launcher may be empty, and `largest` NULL. */
+/* Returns what it printed, to free. With an empty launcher, it runs by itself. */
 char *run_benchmark(const struct command *compiler, const struct command *launcher,
-                    const char *largest);
+                    const char *largest, const char *rounds);
 
 /* The path of its installed source, to free. */
 char *benchmark_source(void);

@@ -33,7 +33,8 @@ double source_number(const struct source *source, const char *word, const char *
     if (!word || !*word)
         die_at(source->path, source->line, "%s is missing", what);
     if (!units_parse(word, QUANTITY_PLAIN, &value))
-        die_at(source->path, source->line, "%s is '%.40s', which is not a plain number", what, word);
+        die_at(source->path, source->line, "%s is '%.40s', which is not a plain number", what,
+               word);
     if (value < least || value > most)
         die_at(source->path, source->line, "%s is %.40s, which is not from %g to %g", what, word,
                least, most);

@@ -1,4 +1,5 @@
-/* A text that is read a line at a time. Whatever is wrong in it stops the command, with its line. */
+/* A text that is read a line at a time. Whatever is wrong in it stops the command, with its line.
+ */
 #ifndef ORRERY_TOOLS_CALIBRATE_SOURCE_H
 #define ORRERY_TOOLS_CALIBRATE_SOURCE_H
 

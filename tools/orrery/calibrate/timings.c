@@ -2,12 +2,15 @@
 
 #include "base/memory.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 #include <stdlib.h>
 
 /* An overhead may be too short for the clock, and errors are shares of times. */
 static const double SHORTEST_TIME = 1e-10;
+
+static const double TRIMMED = 0.05;
 
 void samples_add(struct samples *samples, double bytes, double value)
 {
@@ -16,12 +19,18 @@ void samples_add(struct samples *samples, double bytes, double value)
     samples->items[samples->count++] = (struct sample){bytes, value};
 }
 
-static double median_value(const struct sample *items, size_t count)
+static double *values_of(const struct sample *items, size_t count)
 {
     double *values = allocate(count, sizeof *values);
 
     for (size_t i = 0; i < count; i++)
         values[i] = items[i].value;
+    return values;
+}
+
+static double median_value(const struct sample *items, size_t count)
+{
+    double *values = values_of(items, count);
     double median = gsl_stats_median(values, 1, count);
     free(values);
     return median;
@@ -30,6 +39,21 @@ static double median_value(const struct sample *items, size_t count)
 double samples_median(const struct samples *samples, double otherwise)
 {
     return samples->count > 0 ? median_value(samples->items, samples->count) : otherwise;
+}
+
+double samples_mean(const struct samples *samples)
+{
+    double *values = values_of(samples->items, samples->count);
+
+    gsl_sort(values, 1, samples->count);
+    double mean = gsl_stats_trmean_from_sorted_data(TRIMMED, values, 1, samples->count);
+    free(values);
+    return mean;
+}
+
+double rates_slowdown(const struct rates *rates)
+{
+    return samples_mean(&rates->together) / samples_mean(&rates->alone);
 }
 
 static int by_bytes(const void *left, const void *right)

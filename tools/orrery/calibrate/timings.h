@@ -44,12 +44,17 @@ struct place_timings {
     double eager_limit, detached_limit;
 };
 
+/* Seconds for each flop, or for each byte. */
+struct rates {
+    struct samples alone;    /* on one core, while the others rest */
+    struct samples together; /* on the slowest core, while all of the node's are busy */
+};
+
 /* Zero is empty. */
 struct timings {
     struct place_timings at[PLACES];
     struct samples clock;
-    struct samples busy_speed;   /* of a core, while all are busy */
-    struct samples idle_speedup; /* of a core, while the others rest */
+    struct rates speed, memory;
     uint32_t cores;
     char *processor;
 };
@@ -58,6 +63,12 @@ void samples_add(struct samples *samples, double bytes, double value);
 
 /* Of all the values, whatever their sizes; `otherwise` if there is none. */
 double samples_median(const struct samples *samples, double otherwise);
+
+/* Without the highest and lowest twentieth. There must be a value. */
+double samples_mean(const struct samples *samples);
+
+/* How many times longer work takes together than alone. */
+double rates_slowdown(const struct rates *rates);
 
 /* Free `items`. */
 struct points {

@@ -158,15 +158,13 @@ static json_t *to_json(const struct series pair[2], const struct comparison *com
     json_t *document = document_start("orrery-compare");
 
     json_object_update_new(
-        document, json_pack("{so s[oo] so so so sb so so}", "speedup",
-                            json_of_number(comparison->ratio), "interval",
-                            json_of_number(comparison->ratio_low),
-                            json_of_number(comparison->ratio_high), "t",
-                            json_of_number(comparison->t), "degrees_of_freedom",
-                            json_of_number(comparison->degrees_of_freedom), "p",
-                            json_of_number(comparison->p), "significant",
-                            comparison->is_significant, "a", series_to_json(&pair[0]), "b",
-                            series_to_json(&pair[1])));
+        document,
+        json_pack("{so s[oo] so so so sb so so}", "speedup", json_of_number(comparison->ratio),
+                  "interval", json_of_number(comparison->ratio_low),
+                  json_of_number(comparison->ratio_high), "t", json_of_number(comparison->t),
+                  "degrees_of_freedom", json_of_number(comparison->degrees_of_freedom), "p",
+                  json_of_number(comparison->p), "significant", comparison->is_significant, "a",
+                  series_to_json(&pair[0]), "b", series_to_json(&pair[1])));
     return document;
 }
 

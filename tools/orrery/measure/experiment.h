@@ -19,12 +19,18 @@ struct plan {
     bool keeps_link_order;
 };
 
-#define PLAN_DEFAULTS {.seed = 1}
+#define PLAN_DEFAULTS                                                                              \
+    {                                                                                              \
+        .seed = 1                                                                                  \
+    }
 
 #define PLAN_OPTIONS                                                                               \
     {"runs", required_argument, NULL, 'n'}, {"seed", required_argument, NULL, 's'},                \
         {"compute-noise", required_argument, NULL, 'C'},                                           \
-        {"network-noise", required_argument, NULL, 'N'}, {"no-relink", no_argument, NULL, 'R'}
+        {"network-noise", required_argument, NULL, 'N'},                                           \
+    {                                                                                              \
+        "no-relink", no_argument, NULL, 'R'                                                        \
+    }
 
 #define PLAN_HELP                                                                                  \
     "  -n, --runs N           runs of a command (default 15)\n"                                    \

@@ -99,11 +99,11 @@ json_t *series_to_json(const struct series *series)
                                               "seconds", series->seconds[i]));
     json_object_update(document, series->description);
     json_object_update_new(
-        document, json_pack("{so so sf s[oo] so}", "mean", json_of_number(estimate.mean),
-                            "standard_deviation", json_of_number(estimate.deviation), "confidence",
-                            1 - SIGNIFICANCE, "interval",
-                            json_of_number(estimate.mean - estimate.margin),
-                            json_of_number(estimate.mean + estimate.margin), "runs", runs));
+        document,
+        json_pack("{so so sf s[oo] so}", "mean", json_of_number(estimate.mean),
+                  "standard_deviation", json_of_number(estimate.deviation), "confidence",
+                  1 - SIGNIFICANCE, "interval", json_of_number(estimate.mean - estimate.margin),
+                  json_of_number(estimate.mean + estimate.margin), "runs", runs));
     return document;
 }
 
