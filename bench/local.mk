@@ -1,10 +1,14 @@
 EXTRA_DIST += %D%/internals.c %D%/patterns.c %D%/run.py %D%/scaling.gnuplot
+EXTRA_DIST += %D%/accuracy.py %D%/bursts.c %D%/held_out.py
 CLEANFILES += scaling.svg scaling.txt
 
-.PHONY: bench bench-scale
+.PHONY: bench bench-accuracy bench-scale
 
 bench: all tests/stage/stamp
 	$(PYTHON) $(srcdir)/%D%/run.py "$(STAGE)$(prefix)" speed internals
+
+bench-accuracy: all tests/stage/stamp
+	$(PYTHON) $(srcdir)/%D%/accuracy.py "$(STAGE)$(prefix)" load bursts sampling
 
 # Needs gnuplot, and 12 GiB of memory.
 bench-scale: all tests/stage/stamp

@@ -1,1 +1,25 @@
-TESTS +=
+# Calibration, error bars and the report on sampling. Nothing here depends on real time.
+ACCURACY_TESTS = \
+	%D%/calibrate_files.sh \
+	%D%/calibrate_machine.sh \
+	%D%/calibrate_peers.sh \
+	%D%/compare.sh \
+	%D%/measure.sh \
+	%D%/relink.sh \
+	%D%/sampling_report.sh
+
+TESTS += $(ACCURACY_TESTS)
+EXTRA_DIST += $(ACCURACY_TESTS) \
+	%D%/charges.c \
+	%D%/common.sh \
+	%D%/known.xml \
+	%D%/ping_pong.c
+
+if HAVE_CMOCKA
+check_PROGRAMS += %D%/curves %D%/estimates
+TESTS += %D%/curves %D%/estimates
+%C%_curves_CPPFLAGS = $(COMMAND_CPPFLAGS)
+%C%_curves_LDADD = tools/orrery/calibrate/libcalibrate.la $(UNIT_LIBS) $(GSL_LIBS)
+%C%_estimates_CPPFLAGS = $(COMMAND_CPPFLAGS)
+%C%_estimates_LDADD = tools/orrery/common/libcommon.la $(UNIT_LIBS) $(GSL_LIBS)
+endif

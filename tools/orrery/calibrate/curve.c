@@ -24,7 +24,7 @@ enum {
 static const double LEAST_NOISE = 0.002;
 
 /* Of a segment, in units of the logarithm of the number of points, as in Schwarz's criterion. */
-static const double PRICE = 1.5;
+static const double PRICE = 2;
 
 /*
  * The least ratio of a segment's last size to its first, so that a cluster of outliers makes none.

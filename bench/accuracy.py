@@ -1,0 +1,147 @@
+"""Measures how far load, short bursts and sampling move a prediction. Prints a Markdown table.
+
+usage: accuracy.py PREFIX [load] [bursts] [sampling]
+
+Each figure is a ratio of medians of interleaved runs, with a 95% bootstrap interval.
+"""
+import os
+import random
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+BURST_SECONDS = 2e-6
+BURSTS = 25000
+CORES = 2
+BUSY_PROCESSES = 4
+RESAMPLES = 2000
+FREE_MESSAGES = "--cfg=network/model:ideal"
+
+
+@dataclass(frozen=True)
+class Run:
+    predicted: float
+    real: float
+
+
+class Program:
+    def __init__(self, prefix: Path, source: Path, folder: Path) -> None:
+        self.smpirun = prefix / "bin/smpirun"
+        self.path = folder / source.stem
+        subprocess.run([prefix / "bin/smpicc", "-O2", source, "-o", self.path, "-lm"], check=True)
+
+    def run(self, ranks: int, setting: str, *arguments: int) -> Run:
+        began = time.perf_counter()
+        job = subprocess.run([self.smpirun, "-np", str(ranks), setting, self.path,
+                              *map(str, arguments)], capture_output=True, text=True, check=True)
+        real = time.perf_counter() - began
+        return Run(float(re.findall(r"predicted time (\S+) s", job.stderr)[0]), real)
+
+
+def interleave(count: int, first: Callable[[], Run],
+               second: Callable[[], Run]) -> list[tuple[Run, Run]]:
+    pairs = []
+    for _ in range(count):
+        if random.random() < 0.5:
+            pairs.append((first(), second()))
+        else:
+            later = second()
+            pairs.append((first(), later))
+    return pairs
+
+
+def ratio_of_medians(pairs: list[tuple[float, float]]) -> float:
+    return statistics.median(b for _, b in pairs) / statistics.median(a for a, _ in pairs)
+
+
+def report(title: str, pairs: list[tuple[Run, Run]]) -> None:
+    predicted = [(a.predicted, b.predicted) for a, b in pairs]
+    resampled = [ratio_of_medians(random.choices(predicted, k=len(pairs)))
+                 for _ in range(RESAMPLES)]
+    low, *_, high = statistics.quantiles(resampled, n=40)
+    real = ratio_of_medians([(a.real, b.real) for a, b in pairs])
+    pace = f"{real:.1f} times longer" if real >= 1 else f"{1 / real:.0f} times shorter"
+    print(f"| {title} | {len(pairs)} | {ratio_of_medians(predicted) - 1:+.1%} "
+          f"({low - 1:+.1%} to {high - 1:+.1%}) | {pace} |", flush=True)
+
+
+def steps_in_a_burst(bursts: Program) -> int:
+    steps = 10**7
+    seconds = statistics.median(bursts.run(1, FREE_MESSAGES, 1, steps).predicted for _ in range(5))
+    return round(steps * BURST_SECONDS / seconds)
+
+
+@contextmanager
+def busy_processes() -> Iterator[None]:
+    loops = [subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(BUSY_PROCESSES)]
+    try:
+        yield
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.wait()
+
+
+def measure_load(bursts: Program) -> None:
+    steps = steps_in_a_burst(bursts)
+
+    def compare(title: str, count: int, steps_each: int) -> None:
+        def idle() -> Run:
+            return bursts.run(2, FREE_MESSAGES, count, steps_each)
+
+        def loaded() -> Run:
+            with busy_processes():
+                return idle()
+
+        report(f"{BUSY_PROCESSES} busy processes on {CORES} cores, {title}",
+               interleave(41, idle, loaded))
+
+    compare("bursts of 10 ms", BURSTS // 5000, steps * 5000)
+    compare("bursts of 2 µs", BURSTS, steps)
+
+
+def measure_bursts(bursts: Program) -> None:
+    steps = steps_in_a_burst(bursts)
+
+    def compare(title: str, ranks: int) -> None:
+        report(f"One burst cut into bursts of 2 µs, {title}",
+               interleave(41, lambda: bursts.run(ranks, FREE_MESSAGES, 1, BURSTS * steps),
+                          lambda: bursts.run(ranks, FREE_MESSAGES, BURSTS, steps)))
+
+    compare("on one rank", 1)
+    compare("two ranks in turn", 2)
+
+
+def measure_sampling(kernel: Program) -> None:
+    report("Sampling in `sampled_kernel 2048 6`, on 4 ranks",
+           interleave(21, lambda: kernel.run(4, "--cfg=orrery/sampling:no", 2048, 6),
+                      lambda: kernel.run(4, "--cfg=orrery/sampling:yes", 2048, 6)))
+
+
+def main(prefix: Path, parts: list[str]) -> None:
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
+    print("| Change | Pairs of runs | The prediction moves by | The real time is |")
+    print("|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        bursts = Program(prefix, HERE / "bursts.c", Path(scratch))
+        if "load" in parts:
+            measure_load(bursts)
+        if "bursts" in parts:
+            measure_bursts(bursts)
+        if "sampling" in parts:
+            measure_sampling(Program(prefix, HERE.parent / "examples/sampled_kernel.c",
+                                     Path(scratch)))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 3 or not set(sys.argv[2:]) <= {"load", "bursts", "sampling"}:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]).resolve(), sys.argv[2:])

@@ -1,0 +1,80 @@
+#!/bin/sh
+# orrery calibrate finds the figures of a known machine, which a simulation stands in for.
+# shellcheck source=tests/accuracy/common.sh
+. "$(dirname "$0")/common.sh"
+
+build ping_pong
+cp "$here/known.xml" 'known machine.xml'
+launcher="smpirun -platform 'known machine.xml' --map-by core"
+quickly='--mpicc smpicc --largest 65536 --rounds 1'
+
+# near KEY VALUE: the setting's first number after any size is within 2% of that.
+near() {
+    sed -n "s|.*id=\"$1\" value=\"\(-1:\)\{0,1\}\([^:\"]*\).*|0,\2|p" found.xml >setting
+    echo "0,$2" >expected
+    agree 0.02 expected setting
+}
+
+# shellcheck disable=SC2086 # a list of options
+gives 0 orrery calibrate $quickly --launcher "$launcher" -n 3 --save saved --host-speed 2Gf \
+    -o found.xml
+shows '^Messages within a node: 7.0. µs if empty, 2 GB/s if large'
+shows '^Messages between nodes: 25.3 µs if empty, 100 MB/s if large'
+shows '^Sends wait for their receiver from 3000 bytes'
+shows '^Hosts: 64. Cores in each: 2'
+near smpi/async-small-thresh 3000
+near smpi/os 2e-6
+near smpi/ois 1e-6
+near smpi/or 3e-6
+near smpi/test 4e-6
+near smpi/iprobe 7e-6
+near smpi/wtime 1e-6
+is_xml found.svg
+for ranks in 2 3; do
+    sizes='0 1 700 2999 3000 50000 4000000'
+    # shellcheck disable=SC2086 # a list of sizes
+    round_trips 'known machine.xml' $ranks $sizes >expected
+    # shellcheck disable=SC2086
+    round_trips found.xml $ranks $sizes >simulated
+    agree 0.01 expected simulated
+done
+grep 'between round-trip' saved | cut -d ' ' -f 3 | sort -nc 2>/dev/null &&
+    fail "the sizes came in order"
+
+# Fitting apart gives the same platform, whatever a launcher or an editor added.
+{ echo 'Job 7 starts' && sed 's/$/\r/; 5a UCX WARN' saved; } >copied
+gives 0 orrery calibrate --from copied --host-speed 2Gf -o again.xml
+says 'copied:7: skipping'
+cmp found.xml again.xml
+sed '$d' saved >short
+refuses "short:[0-9]*: .* before their line 'end'" orrery calibrate --from short -o again.xml
+sed '1s/1/2/' saved >newer
+refuses 'newer:1: .*only version 1' orrery calibrate --from newer -o again.xml
+
+# A host has the speed of the slowest busy core. With the same processor here, the simulating
+# machine has that of a core alone.
+{
+    grep -v '^speed\|^memory\|^between\|^end' saved
+    printf 'speed 4e9 2e9\nspeed 4e9 6e9\nmemory 8e9 2e9\nend\n'
+} >one_node
+gives 0 orrery calibrate --from one_node -o one.xml
+shows '^Speed of a core: 3 Gflop/s'
+shows 'arithmetic takes 1.33 times'
+shows 'memory 4.00 times'
+! grep -q '^processor' saved || shows 'against 4 Gflop/s'
+shows '^Hosts: 1. Cores in each: 2'
+round_trips 'known machine.xml' 2 0 5000 >expected
+round_trips one.xml 2 0 5000 >simulated
+agree 0.01 expected simulated
+refuses 'cannot have 8 hosts' orrery calibrate --from one_node --hosts 8 -o again.xml
+
+refuses 'false failed' orrery calibrate --mpicc false -o again.xml
+refuses 'false failed' orrery calibrate --mpicc true --launcher false -o again.xml
+refuses 'true did not pass on' orrery calibrate --mpicc true --launcher true -o again.xml
+# shellcheck disable=SC2086
+refuses 'two ranks or more' orrery calibrate $quickly --launcher "$launcher -np 1" -o again.xml
+refuses 'no shell' orrery calibrate --launcher 'mpiexec | tee' -o again.xml
+cmp found.xml again.xml
+[ -z "$(find . -name 'orrery-benchmark*')" ] || fail "the benchmark was left behind"
+gives 0 orrery calibrate --source
+shows MPI_Comm_split_type
