@@ -23,13 +23,18 @@ BURSTS = 25000
 CORES = 2
 BUSY_PROCESSES = 4
 RESAMPLES = 2000
-FREE_MESSAGES = "--cfg=network/model:ideal"
+FREE_MESSAGES = "--cfg=network/model:ideal,smpi/os:0,smpi/ois:0,smpi/or:0"
 
 
 @dataclass(frozen=True)
 class Run:
     predicted: float
     real: float
+
+
+def keep_to_one_core() -> None:
+    """The cores of a virtual machine may differ in speed by more than any effect measured here."""
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
 
 class Program:
@@ -41,7 +46,8 @@ class Program:
     def run(self, ranks: int, setting: str, *arguments: int) -> Run:
         began = time.perf_counter()
         job = subprocess.run([self.smpirun, "-np", str(ranks), setting, self.path,
-                              *map(str, arguments)], capture_output=True, text=True, check=True)
+                              *map(str, arguments)], capture_output=True, text=True, check=True,
+                             preexec_fn=keep_to_one_core)
         real = time.perf_counter() - began
         return Run(float(re.findall(r"predicted time (\S+) s", job.stderr)[0]), real)
 
@@ -121,9 +127,9 @@ def measure_bursts(bursts: Program) -> None:
 
 
 def measure_sampling(kernel: Program) -> None:
-    report("Sampling in `sampled_kernel 2048 6`, on 4 ranks",
-           interleave(21, lambda: kernel.run(4, "--cfg=orrery/sampling:no", 2048, 6),
-                      lambda: kernel.run(4, "--cfg=orrery/sampling:yes", 2048, 6)))
+    report("Sampling in `sampled_kernel 2048 3`, on 4 ranks",
+           interleave(21, lambda: kernel.run(4, "--cfg=orrery/sampling:no", 2048, 3),
+                      lambda: kernel.run(4, "--cfg=orrery/sampling:yes", 2048, 3)))
 
 
 def main(prefix: Path, parts: list[str]) -> None:

@@ -36,7 +36,7 @@ enum {
     SPEEDS_PER_ROUND = 25,
     SPEEDS_PER_STREAM = 5,
     MATRIX_SIDE = 48,
-    PRODUCTS = 50,
+    PRODUCTS = 30,
     /* The memory that a rank streams through, in largest messages. */
     STREAM_MESSAGES = 4
 };
@@ -379,29 +379,49 @@ static void measure_with(const char *place, int partner, int ranks)
 
 /* ---- Computation ---- */
 
-/* In flop/s, on matrices that stay in the core's own cache. */
+static double left[MATRIX_SIDE][MATRIX_SIDE], right[MATRIX_SIDE][MATRIX_SIDE];
+static double product[MATRIX_SIDE][MATRIX_SIDE];
+
+/* The operations are independent, so the core's width limits them. */
+static void multiply_by_rows(void)
+{
+    for (int i = 0; i < MATRIX_SIDE; i++)
+        for (int k = 0; k < MATRIX_SIDE; k++)
+            for (int j = 0; j < MATRIX_SIDE; j++)
+                product[i][j] += left[i][k] * right[k][j];
+}
+
+/* Each sum waits for the one before, so the core's latency limits them. */
+static double add_up_product(double sum)
+{
+    for (int i = 0; i < MATRIX_SIDE; i++)
+        for (int j = 0; j < MATRIX_SIDE; j++)
+            for (int k = 0; k < MATRIX_SIDE; k++)
+                sum += left[i][k] * product[k][j];
+    return sum;
+}
+
+/* In flop/s, on matrices that stay in the core's own cache. Real programs mix both kinds of loop.
+ */
 static double multiply_matrices(void)
 {
-    static double a[MATRIX_SIDE][MATRIX_SIDE], b[MATRIX_SIDE][MATRIX_SIDE];
-    static double product[MATRIX_SIDE][MATRIX_SIDE];
+    /* The compiler must neither know the input nor drop the output. */
     static volatile double unknown = 0.5;
+    double sum = 0;
 
     for (int i = 0; i < MATRIX_SIDE; i++) {
         for (int j = 0; j < MATRIX_SIDE; j++) {
-            a[i][j] = b[j][i] = unknown;
+            left[i][j] = right[j][i] = unknown;
             product[i][j] = 0;
         }
     }
     double start = MPI_Wtime();
-    for (int repeat = 0; repeat < PRODUCTS; repeat++)
-        for (int i = 0; i < MATRIX_SIDE; i++)
-            for (int k = 0; k < MATRIX_SIDE; k++)
-                for (int j = 0; j < MATRIX_SIDE; j++)
-                    product[i][j] += a[i][k] * b[k][j];
+    for (int repeat = 0; repeat < PRODUCTS / 2; repeat++) {
+        multiply_by_rows();
+        sum = add_up_product(sum);
+    }
+    unknown = sum > 0 ? 0.5 : 0.25;
     double seconds = MPI_Wtime() - start;
-
-    /* Using the result keeps the compiler from dropping the work. */
-    unknown = product[rank % MATRIX_SIDE][1] > 0 ? 0.5 : 0.25;
     return seconds > 0 ? 2.0 * PRODUCTS * MATRIX_SIDE * MATRIX_SIDE * MATRIX_SIDE / seconds : 0;
 }
 
