@@ -29,6 +29,13 @@ void command_append(struct command *command, const struct command *tail)
         command_add(command, tail->words[i]);
 }
 
+void command_free_words(struct command *command)
+{
+    for (size_t i = 0; i < command->count; i++)
+        free(command->words[i]);
+    free(command->words);
+}
+
 void command_add_words(struct command *command, char *text)
 {
     while (text) {

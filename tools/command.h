@@ -13,6 +13,9 @@ struct command {
 void command_add(struct command *command, const char *word);
 void command_append(struct command *command, const struct command *tail);
 
+/* For a command whose words were all allocated. */
+void command_free_words(struct command *command);
+
 /* Splits `text` at blanks, in place. Quotes mean nothing. */
 void command_add_words(struct command *command, char *text);
 

@@ -25,7 +25,8 @@ COMMAND_LIBS = %D%/libcommand.la src/base/libbase.la
 %C%_smpirun_SOURCES = \
 	%D%/executable.c %D%/executable.h \
 	%D%/launch.c %D%/launch.h \
-	%D%/smpirun.c
+	%D%/smpirun.c \
+	src/mpi/coll/names.c
 %C%_smpirun_CPPFLAGS = $(COMMAND_CPPFLAGS) -DLIBEXECDIR_FROM_BINDIR='"$(LIBEXECDIR_FROM_BINDIR)"'
 %C%_smpirun_LDADD = $(COMMAND_LIBS)
 

@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "mpi/coll/names.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,9 +20,9 @@ enum action {
     WRAP,     /* in the flag's argument or else in `value` */
     WRAP_IN_GDB,
     IGNORE,
-    REFUSE, /* `detail` names the feature */
     SHOW_HELP,
     SHOW_KEYS,
+    SHOW_ALGORITHMS,
     SHOW_VERSION
 };
 
@@ -73,6 +74,7 @@ static const struct flag {
      .help = "run under valgrind, waiting for gdb"},
     {"-help", "-h", SHOW_HELP, .help = "print this"},
     {"-help-cfg", NULL, SHOW_KEYS, .help = "list the settings"},
+    {"-help-coll", NULL, SHOW_ALGORITHMS, .help = "list the algorithms of collectives"},
     {"-version", "-v", SHOW_VERSION, .help = "print the version"},
     {"-git-version", .action = SHOW_VERSION},
     {"-log", .action = IGNORE, .argument = "SPEC"},
@@ -80,7 +82,6 @@ static const struct flag {
     {"-keep-temps", .action = IGNORE},
     {"-quiet", .action = IGNORE},
     {"-foreground", .action = IGNORE},
-    {"-help-coll", .action = REFUSE, .detail = "listing the collective algorithms"},
 };
 
 static struct command wrapper;
@@ -149,13 +150,14 @@ static void act(const struct flag *flag, const char *word, const char *value)
         break;
     case IGNORE:
         break;
-    case REFUSE:
-        die("%s asks for %s, which " PACKAGE_NAME " does not support", word, flag->detail);
     case SHOW_HELP:
         print_help();
         finish_printing();
     case SHOW_KEYS:
         settings_print_help();
+        finish_printing();
+    case SHOW_ALGORITHMS:
+        coll_print_names();
         finish_printing();
     case SHOW_VERSION:
         puts(PACKAGE_NAME " version " PACKAGE_VERSION);
@@ -190,7 +192,7 @@ static char **read_options(char **words)
             value = *words++;
         if (flag->argument && (!value || (!*value && flag->action == SET_KEY)))
             die("%s needs an argument: %s %s", word, word, flag->argument);
-        if (value && !flag->argument && flag->action != REFUSE)
+        if (value && !flag->argument)
             die("%s takes no argument", word);
         act(flag, word, value ? value : flag->value);
     }

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define KEY_PREFIX "ORRERY_CFG_"
+#define OVERRIDE_PREFIX "ORRERY_OVERRIDE_" /* for tools that must outrank the command line */
 #define SAVED_PREFIX "ORRERY_SAVED_"
 #define PRELOAD "LD_PRELOAD"
 
@@ -63,10 +64,10 @@ static bool names_key(const char *variable, const char *name)
     return *variable == '=';
 }
 
-static void import_key(const char *entry)
+static void import_key(const char *entry, const char *prefix)
 {
     for (size_t key = 0; key < settings_count(); key++) {
-        if (!names_key(entry + strlen(KEY_PREFIX), settings_name(key)))
+        if (!names_key(entry + strlen(prefix), settings_name(key)))
             continue;
         char *complaint =
             settings_set(settings_name(key), strchr(entry, '=') + 1, FROM_COMMAND_LINE);
@@ -75,6 +76,13 @@ static void import_key(const char *entry)
         return;
     }
     die("the environment holds %.200s, which is not a setting of this version of Orrery", entry);
+}
+
+static void import_keys(char **environment, const char *prefix)
+{
+    for (; *environment; environment++)
+        if (text_after(*environment, prefix))
+            import_key(*environment, prefix);
 }
 
 static bool preload_is_ours(char **environment)
@@ -91,11 +99,13 @@ void settings_import(char **environment)
     char **kept = environment;
 
     settings_reset();
+    import_keys(environment, KEY_PREFIX);
+    import_keys(environment, OVERRIDE_PREFIX);
     for (char **entry = environment; *entry; entry++) {
         const char *saved = text_after(*entry, SAVED_PREFIX PRELOAD "=");
-        if (text_after(*entry, KEY_PREFIX))
-            import_key(*entry);
-        else if (saved && *saved)
+        if (text_after(*entry, KEY_PREFIX) || text_after(*entry, OVERRIDE_PREFIX))
+            continue;
+        if (saved && *saved)
             *kept++ = *entry + strlen(SAVED_PREFIX);
         else if (!saved && !(restores_preload && text_after(*entry, PRELOAD "=")))
             *kept++ = *entry;

@@ -136,7 +136,9 @@ void platform_scale_link(struct platform *platform, const char *name, double fac
 {
     if (scale_side(platform, name, "", factor))
         return;
-    if (!scale_side(platform, name, "_UP", factor))
+
+    bool has_up = scale_side(platform, name, "_UP", factor);
+    bool has_down = scale_side(platform, name, "_DOWN", factor);
+    if (!has_up && !has_down)
         die("the platform has no link '%.300s' to scale", name);
-    scale_side(platform, name, "_DOWN", factor);
 }

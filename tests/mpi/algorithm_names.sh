@@ -19,6 +19,11 @@ refuses "algorithm 'rab1' is not supported. The nearest is 'rab_rdb'" \
 refuses "no selector 'OpenMPI'" smpirun -np 2 --cfg=smpi/coll-selector:OpenMPI ./barrier
 refuses "no algorithm 'ntsl'. Did you mean 'NTSL'" smpirun -np 2 --cfg=smpi/bcast:ntsl ./barrier
 
+gives 0 smpirun -help-coll
+shows '^  ompi +Open MPI'
+shows '^--cfg=smpi/allreduce:NAME'
+shows 'Not supported \(try rab_rdb\):.* rab1'
+
 # SimGrid lists its names when it is given a wrong one.
 simgrid=${SIMGRID_PREFIX:-/usr}
 [ -d "$simgrid/include/simgrid" ] || exit 0

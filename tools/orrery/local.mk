@@ -7,6 +7,7 @@ include %D%/common/local.mk
 include %D%/calibrate/local.mk
 include %D%/measure/local.mk
 include %D%/platform/local.mk
+include %D%/sensitivity/local.mk
 include %D%/sweep/local.mk
 
 %C%_orrery_SOURCES = %D%/main.c %D%/subcommands.h

@@ -17,6 +17,7 @@ static const struct subcommand {
     {"calibrate", calibrate_command, "write a platform file from a real machine's timings"},
     {"measure", measure_command, "repeat a simulation, and give its time with error bars"},
     {"compare", compare_command, "tell whether two predictions really differ"},
+    {"sensitivity", sensitivity_command, "rank what would make a run faster"},
     {"sweep", sweep_command, "run a grid of simulations, and plot how they scale"},
     {0},
 };

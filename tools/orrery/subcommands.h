@@ -6,6 +6,7 @@ int calibrate_command(int argc, char **argv);
 int compare_command(int argc, char **argv);
 int measure_command(int argc, char **argv);
 int platform_command(int argc, char **argv);
+int sensitivity_command(int argc, char **argv);
 int sweep_command(int argc, char **argv);
 
 #endif

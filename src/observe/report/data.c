@@ -172,12 +172,12 @@ static json_t *path_json(const struct results *results)
 static json_t *head_json(const struct results *results, const char *command)
 {
     char *platform = make_line(settings.platform ? settings.platform : "default");
-    json_t *head = json.pack("{ss si ss ss si sf sf s{sf sf sf}}", "format", "orrery-report",
-                             "version", REPORT_VERSION, "command", command, "platform", platform,
-                             "rank_count", results->rank_count, "simulated_seconds",
-                             results->seconds, "ideal_network_seconds", results->ideal_seconds,
-                             "scales", "bandwidth", settings.bandwidth_scale, "latency",
-                             settings.latency_scale, "speed", settings.speed_scale);
+    json_t *head = json.pack(
+        "{ss si ss ss si sf sf s{sf sf sf sf}}", "format", "orrery-report", "version",
+        REPORT_VERSION, "command", command, "platform", platform, "rank_count", results->rank_count,
+        "simulated_seconds", results->seconds, "ideal_network_seconds", results->ideal_seconds,
+        "scales", "bandwidth", settings.bandwidth_scale, "latency", settings.latency_scale, "speed",
+        settings.speed_scale, "link", settings.scaled_link ? settings.link_scale : 1.0);
 
     free(platform);
     return head;

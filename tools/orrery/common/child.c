@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -129,4 +130,12 @@ char *child_finish(struct child *child)
     if (!messages)
         stop(EXIT_FAILURE);
     return messages;
+}
+
+size_t core_count(void)
+{
+    cpu_set_t cores;
+
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                           : sysconf(_SC_NPROCESSORS_ONLN);
 }

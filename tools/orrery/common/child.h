@@ -30,6 +30,9 @@ char *child_finish(struct child *child);
 /* The same, but returns NULL after a failure, for a caller that must tidy up. */
 char *child_try_finish(struct child *child);
 
+/* Those that children may run on. */
+size_t core_count(void);
+
 /* A file with no name, for what a child writes. */
 int scratch_open(void);
 

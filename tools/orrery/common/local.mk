@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += %D%/libcommon.la
 %C%_libcommon_la_SOURCES = \
 	%D%/axis.c %D%/axis.h \
 	%D%/child.c %D%/child.h \
+	%D%/document.c %D%/document.h \
 	%D%/estimate.c %D%/estimate.h \
 	%D%/input.c %D%/input.h \
 	%D%/markup.c %D%/markup.h \

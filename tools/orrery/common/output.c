@@ -118,3 +118,15 @@ void output_close(struct output *output)
     }
     free(output->bytes);
 }
+
+void output_check_beside(const struct command *command, const char *path)
+{
+    if (!path)
+        return;
+    output_check(path);
+    for (size_t i = 0; i < command->count; i++) {
+        const char *word = command->words[i];
+        const char *equals = strchr(word, '=');
+        output_protect(path, word[0] == '-' && equals ? equals + 1 : word);
+    }
+}

@@ -2,6 +2,8 @@
 #ifndef ORRERY_TOOLS_COMMON_OUTPUT_H
 #define ORRERY_TOOLS_COMMON_OUTPUT_H
 
+#include "command.h"
+
 #include <stdio.h>
 
 /* Must not move while it is open. */
@@ -17,6 +19,9 @@ void output_check(const char *path);
 
 /* Stops the command if writing `path` would replace `input`. Either may be NULL. */
 void output_protect(const char *path, const char *input);
+
+/* Both, for each file that the command may name. A NULL path passes. */
+void output_check_beside(const struct command *command, const char *path);
 
 /* The stream is in memory: nothing touches the disk until it is closed. "-" is standard output. */
 FILE *output_open(struct output *output, const char *path);

@@ -86,23 +86,30 @@ static struct prediction read_channel(int channel, const char *name)
     return prediction;
 }
 
-struct prediction simulation_finish(struct simulation *simulation)
+bool simulation_try_finish(struct simulation *simulation, struct prediction *prediction)
 {
-    char *messages = child_finish(&simulation->child);
-    struct prediction prediction = read_channel(simulation->channel, simulation->command.words[0]);
+    char *messages = child_try_finish(&simulation->child);
+    bool has_succeeded = messages != NULL;
 
+    if (has_succeeded)
+        *prediction = read_channel(simulation->channel, simulation->command.words[0]);
+    else
+        close(simulation->channel);
     pass_on_warnings(messages);
     free(messages);
     free(simulation->channel_variable);
     free(simulation->child.variables.words);
     free(simulation->command.words);
-    return prediction;
+    return has_succeeded;
 }
 
 struct prediction simulation_run(const struct command *command, const struct command *variables)
 {
     struct simulation simulation;
+    struct prediction prediction;
 
     simulation_start(&simulation, command, variables);
-    return simulation_finish(&simulation);
+    if (!simulation_try_finish(&simulation, &prediction))
+        stop(EXIT_FAILURE);
+    return prediction;
 }

@@ -25,10 +25,10 @@ struct simulation {
 void simulation_start(struct simulation *simulation, const struct command *command,
                       const struct command *variables);
 
-/* Passes on each of the job's warnings once. Stops this command, with the cause, if it failed. */
-struct prediction simulation_finish(struct simulation *simulation);
+/* Passes on each of the job's warnings once. Shows the cause of a failure, and returns false. */
+bool simulation_try_finish(struct simulation *simulation, struct prediction *prediction);
 
-/* Both. */
+/* Both. A failure stops this command. */
 struct prediction simulation_run(const struct command *command, const struct command *variables);
 
 #endif

@@ -99,8 +99,8 @@ static void find_commands(struct request *request, char **rest)
 
 static void check_outputs(const struct request *request, const struct command *inputs)
 {
-    experiment_check_output(inputs, request->output);
-    experiment_check_output(inputs, request->plot);
+    output_check_beside(inputs, request->output);
+    output_check_beside(inputs, request->plot);
 }
 
 /* A toss decides which goes first in each round, so that neither always warms up the other. */
@@ -155,7 +155,7 @@ static void print_comparison(const struct series pair[2], const struct compariso
 
 static json_t *to_json(const struct series pair[2], const struct comparison *comparison)
 {
-    json_t *document = document_start("orrery-compare");
+    json_t *document = document_start("orrery-compare", 1);
 
     json_object_update_new(
         document,

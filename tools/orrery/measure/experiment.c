@@ -4,7 +4,6 @@
 #include "base/message.h"
 #include "link_record.h"
 #include "orrery/common/options.h"
-#include "orrery/common/output.h"
 #include "orrery/common/simulation.h"
 
 #include <errno.h>
@@ -45,13 +44,10 @@ gsl_rng *plan_dice(const struct plan *plan)
 static json_t *describe(const struct experiment *experiment)
 {
     const struct plan *plan = experiment->plan;
-    json_t *words = json_array();
 
-    for (size_t i = 0; i < experiment->command->count; i++)
-        json_array_append_new(words, json_of_text(experiment->command->words[i]));
-    return json_pack("{so sI sb sf sf}", "command", words, "seed", (json_int_t)plan->seed,
-                     "relinked", experiment->relinkable != NULL, "compute_noise",
-                     plan->compute_noise, "network_noise", plan->network_noise);
+    return json_pack("{so sI sb sf sf}", "command", json_of_command(experiment->command), "seed",
+                     (json_int_t)plan->seed, "relinked", experiment->relinkable != NULL,
+                     "compute_noise", plan->compute_noise, "network_noise", plan->network_noise);
 }
 
 struct experiment experiment_start(const struct plan *plan, const struct command *command)
@@ -152,21 +148,7 @@ void experiment_run(struct experiment *experiment, gsl_rng *dice)
     json_object_set_new(series->description, "ranks", json_integer((json_int_t)prediction.ranks));
     show_progress(series);
     free(prediction.platform);
-    for (size_t i = 0; i < variables.count; i++)
-        free(variables.words[i]);
-    free(variables.words);
-}
-
-void experiment_check_output(const struct command *command, const char *path)
-{
-    if (!path)
-        return;
-    output_check(path);
-    for (size_t i = 0; i < command->count; i++) {
-        const char *word = command->words[i];
-        const char *equals = strchr(word, '=');
-        output_protect(path, word[0] == '-' && equals ? equals + 1 : word);
-    }
+    command_free_words(&variables);
 }
 
 void experiment_print_variations(const struct experiment *experiment)

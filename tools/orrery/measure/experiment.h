@@ -57,9 +57,6 @@ struct experiment experiment_start(const struct plan *plan, const struct command
 /* Adds a run to the series. Stops this command if it fails. */
 void experiment_run(struct experiment *experiment, gsl_rng *dice);
 
-/* Stops this command if `path`, which may be NULL, cannot be written or is one of the inputs. */
-void experiment_check_output(const struct command *command, const char *path);
-
 /* A line on standard output. */
 void experiment_print_variations(const struct experiment *experiment);
 

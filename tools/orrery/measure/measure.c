@@ -1,6 +1,7 @@
 /* orrery measure: a prediction with a confidence interval. */
 #include "base/message.h"
 #include "orrery/common/options.h"
+#include "orrery/common/output.h"
 #include "orrery/measure/experiment.h"
 #include "orrery/subcommands.h"
 
@@ -67,7 +68,7 @@ int measure_command(int argc, char **argv)
     struct series *series = &experiment.series;
     gsl_rng *dice = plan_dice(&request.plan);
 
-    experiment_check_output(&command, request.output);
+    output_check_beside(&command, request.output);
     while (series->count < request.plan.runs) {
         experiment_run(&experiment, dice);
         if (request.precision > 0 && series->count >= LEAST_RUNS_FOR_PRECISION &&

@@ -4,7 +4,6 @@
 #include "base/message.h"
 #include "orrery/common/input.h"
 #include "orrery/common/markup.h"
-#include "orrery/common/output.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -65,33 +64,10 @@ void series_print(const struct series *series)
            estimate.mean - estimate.margin, estimate.mean + estimate.margin, estimate.count);
 }
 
-json_t *json_of_number(double value)
-{
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
-json_t *json_of_text(const char *text)
-{
-    json_t *string = json_string(text);
-
-    if (!string) {
-        char *clean = markup_clean(text, SIZE_MAX);
-        string = json_string(clean);
-        free(clean);
-    }
-    return string;
-}
-
-json_t *document_start(const char *format)
-{
-    return json_pack("{ss si ss}", "format", format, "version", FORMAT_VERSION, "orrery",
-                     PACKAGE_VERSION);
-}
-
 json_t *series_to_json(const struct series *series)
 {
     struct estimate estimate = series_estimate(series);
-    json_t *document = document_start(FORMAT);
+    json_t *document = document_start(FORMAT, FORMAT_VERSION);
     json_t *runs = json_array();
 
     for (size_t i = 0; i < series->count; i++)
@@ -105,17 +81,6 @@ json_t *series_to_json(const struct series *series)
                   1 - SIGNIFICANCE, "interval", json_of_number(estimate.mean - estimate.margin),
                   json_of_number(estimate.mean + estimate.margin), "runs", runs));
     return document;
-}
-
-void document_save(json_t *document, const char *path)
-{
-    struct output output;
-    FILE *file = output_open(&output, path);
-
-    json_dumpf(document, file, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    fputc('\n', file);
-    output_close(&output);
-    json_decref(document);
 }
 
 static void read_runs(struct series *series, json_t *runs, const char *path)

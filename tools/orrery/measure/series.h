@@ -2,10 +2,9 @@
 #ifndef ORRERY_TOOLS_MEASURE_SERIES_H
 #define ORRERY_TOOLS_MEASURE_SERIES_H
 
-#include "command.h"
+#include "orrery/common/document.h"
 #include "orrery/common/estimate.h"
 
-#include <jansson.h>
 #include <stdint.h>
 
 enum {
@@ -30,14 +29,8 @@ char *series_command(const struct series *series);
 /* "1.23 s ± 0.4% (95% confidence interval ...; 15 runs)" and a new line, on standard output. */
 void series_print(const struct series *series);
 
-/* These return new references. A number that is not finite becomes null. */
+/* A new reference. */
 json_t *series_to_json(const struct series *series);
-json_t *document_start(const char *format);
-json_t *json_of_number(double value);
-json_t *json_of_text(const char *text);
-
-/* Takes the reference. */
-void document_save(json_t *document, const char *path);
 
 /* Stops the command at a file that `orrery measure` cannot have written. */
 struct series series_load(const char *path);

@@ -1,4 +1,5 @@
 /* Each run has a process of its own to watch and record it, which outlives a killed sweep. */
+#include "orrery/common/child.h"
 #include "orrery/sweep/run.h"
 
 #include "base/memory.h"
@@ -7,7 +8,6 @@
 #include "orrery/sweep/signals.h"
 
 #include <math.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -18,14 +18,6 @@ struct pool {
     size_t busy, done;
     bool is_closing;
 };
-
-static size_t core_count(void)
-{
-    cpu_set_t cores;
-
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
-                                                           : sysconf(_SC_NPROCESSORS_ONLN);
-}
 
 static void start_watcher(struct pool *pool, const struct sweep *sweep, size_t run, double timeout)
 {
