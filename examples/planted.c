@@ -1,8 +1,9 @@
 /*
- * planted [STEPS]: a ring of ranks with two faults to find.
+ * planted [STEPS [even]]: a ring of ranks with two faults to find.
  *
  * Rank 5 has three times the cells of the others, and planted.xml joins its two racks by a slow
- * link. The work is declared rather than done, so every run gives the same answer.
+ * link. With "even", the same cells are shared equally. The work is declared rather than done, so
+ * every run gives the same answer.
  *
  *     smpicc -g -O2 -o planted planted.c
  *     smpirun -np 16 -platform planted.xml -report planted.html ./planted
@@ -11,6 +12,7 @@
 #include <smpi/smpi.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     OVERLOADED_RANK = 5,
@@ -34,6 +36,8 @@ int main(int argc, char **argv)
     double *halo = calloc(BORDER, sizeof *halo);
     double time_step = 1, residual = 0;
 
+    if (argc > 2 && strcmp(argv[2], "even") == 0)
+        cells = (ranks + 2.0) * CELLS / ranks;
     for (long step = 0; step < steps; step++) {
         MPI_Sendrecv(border, BORDER, MPI_DOUBLE, (rank + 1) % ranks, 0, halo, BORDER, MPI_DOUBLE,
                      (rank + ranks - 1) % ranks, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);

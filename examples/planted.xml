@@ -5,6 +5,7 @@
   <config>
     <prop id="network/model" value="CM02"/>
     <prop id="smpi/coll-selector" value="mpich"/>
+    <prop id="smpi/simulate-computation" value="no"/>
   </config>
   <zone id="room" routing="Full">
     <cluster id="rack-a" prefix="a" suffix="" radical="0-7" speed="10Gf" bw="10Gbps" lat="5us"

@@ -1,9 +1,11 @@
 # End-to-end tests of smpicc and smpirun themselves.
 COMMAND_TESTS = \
 	%D%/compiler.sh \
+	%D%/from_simgrid.sh \
 	%D%/linking.sh \
 	%D%/options.sh \
-	%D%/platform_tool.sh %D%/platforms.sh
+	%D%/platform_tool.sh %D%/platforms.sh \
+	%D%/tutorial.sh
 
 TESTS += $(COMMAND_TESTS)
 EXTRA_DIST += $(COMMAND_TESTS) \

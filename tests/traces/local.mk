@@ -2,10 +2,15 @@
 TRACE_TESTS = \
 	%D%/replay.sh \
 	%D%/replay_input.sh \
-	%D%/replay_simgrid.sh
+	%D%/replay_simgrid.sh \
+	%D%/report.sh \
+	%D%/report_page.sh \
+	%D%/sensitivity.sh \
+	%D%/viewers.sh
 
 TESTS += $(TRACE_TESTS)
 EXTRA_DIST += $(TRACE_TESTS) \
 	%D%/common.sh \
 	%D%/habits.c \
+	%D%/late.c \
 	%D%/plain.xml

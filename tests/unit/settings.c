@@ -96,7 +96,7 @@ static void bad_settings_are_refused_by_name(void **state)
         {"network/model:LV09", "SMPI, LV08, CM02, raw"},
         {"network/model:IB", "add --cfg=network/engine:simgrid"},
         {"plugin:link_load", "link_load"},
-        {"tracing:yes", "tracing:yes asks for tracing"},
+        {"model-check:yes", "model-check:yes asks for model checking"},
         {"maxmin/concurrency-limit:100", "add --cfg=network/engine:simgrid"},
         {"smpi/async-small-thresh:65537", "cannot exceed smpi/send-is-detached-thresh"},
     };

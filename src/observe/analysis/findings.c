@@ -129,7 +129,9 @@ static void find_imbalance(void)
         add_finding("load_imbalance", excess,
                     format_text("Load imbalance: rank %d computes %.0f%% longer than the average",
                                 computing->rank_of_most, 100 * excess / computing->mean));
-    append(&finding->text, "It computes for %s, and the average rank for %s. It differs most ",
+    append(&finding->text,
+           "It computes for %s, and the average rank for %s. The gap is widest in the "
+           "code ",
            words_seconds(computing->most).text, words_seconds(computing->mean).text);
     append_region(&finding->text, region_of_most_excess(computing->rank_of_most));
     append(&finding->text, ".");
@@ -177,7 +179,7 @@ static void describe_link(const struct used_link *link, double usual_bandwidth,
     bool is_long = usual_latency > 0 && link->latency >= MUCH_SLOWER * usual_latency;
     double on_path = link->account.on_path;
     struct finding *finding = add_finding(
-        "slow_link", on_path,
+        is_narrow || is_long ? "slow_link" : "busy_link", on_path,
         format_text("%s link: %s %s", is_narrow || is_long ? "Slow" : "Busy", link->name,
                     reaches(on_path, WORTH_A_MENTION) ? "holds the run back"
                                                       : "is not yet what limits the run"));

@@ -115,7 +115,7 @@ static void take_head(size_t run)
     head_count++;
 }
 
-static void start_merging(void)
+void events_end(void)
 {
     store_run();
     spool_rewind(runs);
@@ -128,8 +128,6 @@ const struct trace_event *events_next(void)
 {
     static struct trace_event event;
 
-    if (!heads)
-        start_merging();
     if (head_count == 0)
         return NULL;
     event = heads[--head_count].event;

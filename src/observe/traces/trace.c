@@ -124,5 +124,6 @@ bool trace_write(const struct results *results, const char *command)
     for (size_t i = 0; i < job.comment.count; i++)
         make_printable(job.comment.items[i]);
     list_hosts();
+    events_end();
     return formats[settings.trace_format].write(&job);
 }

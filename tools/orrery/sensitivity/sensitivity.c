@@ -144,9 +144,8 @@ static void check_replay(double recorded, double replayed)
     if (isnan(replayed))
         die("the run could not be replayed");
     if (fabs(replayed - recorded) > FAITHFUL * recorded)
-        warn("the run took %.6g s and its replay %.6g s, as when ranks poll; savings are of the "
-             "replay",
-             recorded, replayed);
+        warn("the run took %.6g s and its replay %.6g s; savings are of the replay", recorded,
+             replayed);
 }
 
 int sensitivity_command(int argc, char **argv)

@@ -21,7 +21,7 @@ function showTable(id, rows, columns, whenEmpty = "None.") {
 }
 
 function showFindings() {
-  const causes = ["load_imbalance", "slow_link", "transfer", "serialisation", "call_overhead"];
+  const causes = ["load_imbalance", "slow_link", "busy_link", "transfer", "serialisation", "call_overhead"];
   const ranks = `${count(report.rank_count)} rank${report.rank_count === 1 ? "" : "s"}`;
 
   byId("headline").textContent = `Predicted time: ${seconds(duration, 4)} on ${ranks}`;

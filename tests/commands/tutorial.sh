@@ -1,0 +1,23 @@
+#!/bin/sh
+# Runs the commands of the tutorial. Each prints the lines that the page shows after it.
+# shellcheck source=tests/commands/common.sh
+. "$(dirname "$0")/common.sh"
+
+mkdir steps work
+awk '/^```sh$/ { file = sprintf("steps/%02d.sh", ++step); next }
+     /^```text$/ { file = sprintf("steps/%02d.shown", step); next }
+     /^```$/ { file = "" }
+     file { print >file }' "$here/../../docs/tutorial.md"
+[ -s steps/05.sh ] || fail "the tutorial has too few steps"
+
+for step in steps/*.sh; do
+    (cd work && SMPI_CC="$(smpicc -showme:command) $sanitizers" sh -e "../$step") >out 2>&1 ||
+        fail "$(cat "$step")"
+    [ -f "${step%.sh}.shown" ] || continue
+    while IFS= read -r line; do
+        grep -qF -- "${line% ...}" out || fail "$(cat "$step") does not print: $line"
+    done <"${step%.sh}.shown"
+done
+for file in report.html violins.svg study/scaling.svg; do
+    [ -s "work/$file" ] || fail "the tutorial makes no $file"
+done
