@@ -1,8 +1,9 @@
-"""Measures how far load, short bursts and sampling move a prediction. Prints a Markdown table.
+"""Measures how far load, short bursts, tracing and sampling move a prediction, as a table.
 
-usage: accuracy.py PREFIX [load] [bursts] [sampling]
+usage: accuracy.py PREFIX [load] [bursts] [tracing] [sampling]
 
-Each figure is a ratio of medians of interleaved runs, with a 95% bootstrap interval.
+Each figure is a ratio of medians of interleaved runs, with a 95% bootstrap interval. Sampling has
+means too: where the machine's speed jumps, a short run sees one speed and a long run their mix.
 """
 import os
 import random
@@ -47,7 +48,7 @@ class Program:
         began = time.perf_counter()
         job = subprocess.run([self.smpirun, "-np", str(ranks), setting, self.path,
                               *map(str, arguments)], capture_output=True, text=True, check=True,
-                             preexec_fn=keep_to_one_core)
+                             cwd=self.path.parent, preexec_fn=keep_to_one_core)
         real = time.perf_counter() - began
         return Run(float(re.findall(r"predicted time (\S+) s", job.stderr)[0]), real)
 
@@ -64,18 +65,17 @@ def interleave(count: int, first: Callable[[], Run],
     return pairs
 
 
-def ratio_of_medians(pairs: list[tuple[float, float]]) -> float:
-    return statistics.median(b for _, b in pairs) / statistics.median(a for a, _ in pairs)
+def report(title: str, pairs: list[tuple[Run, Run]],
+           middle: Callable[[list[float]], float] = statistics.median) -> None:
+    def ratio_of(times: list[tuple[float, float]]) -> float:
+        return middle([b for _, b in times]) / middle([a for a, _ in times])
 
-
-def report(title: str, pairs: list[tuple[Run, Run]]) -> None:
     predicted = [(a.predicted, b.predicted) for a, b in pairs]
-    resampled = [ratio_of_medians(random.choices(predicted, k=len(pairs)))
-                 for _ in range(RESAMPLES)]
+    resampled = [ratio_of(random.choices(predicted, k=len(pairs))) for _ in range(RESAMPLES)]
     low, *_, high = statistics.quantiles(resampled, n=40)
-    real = ratio_of_medians([(a.real, b.real) for a, b in pairs])
+    real = ratio_of([(a.real, b.real) for a, b in pairs])
     pace = f"{real:.1f} times longer" if real >= 1 else f"{1 / real:.0f} times shorter"
-    print(f"| {title} | {len(pairs)} | {ratio_of_medians(predicted) - 1:+.1%} "
+    print(f"| {title} | {len(pairs)} | {ratio_of(predicted) - 1:+.1%} "
           f"({low - 1:+.1%} to {high - 1:+.1%}) | {pace} |", flush=True)
 
 
@@ -126,10 +126,25 @@ def measure_bursts(bursts: Program) -> None:
     compare("two ranks in turn", 2)
 
 
+def measure_tracing(bursts: Program) -> None:
+    steps = steps_in_a_burst(bursts)
+
+    def compare(title: str, keys: str, count: int, steps_each: int) -> None:
+        report(title,
+               interleave(101, lambda: bursts.run(2, FREE_MESSAGES, count, steps_each),
+                          lambda: bursts.run(2, f"{FREE_MESSAGES},{keys}", count, steps_each)))
+
+    for flags, keys in (("`-trace -report`", "tracing:yes,orrery/report:run.json"),
+                        ("`-trace-ti`", "tracing:yes,tracing/smpi/format:TI")):
+        compare(f"{flags}, bursts of 100 µs", keys, BURSTS // 50, steps * 50)
+        compare(f"{flags}, bursts of 2 µs", keys, BURSTS, steps)
+
+
 def measure_sampling(kernel: Program) -> None:
-    report("Sampling in `sampled_kernel 2048 3`, on 4 ranks",
-           interleave(21, lambda: kernel.run(4, "--cfg=orrery/sampling:no", 2048, 3),
-                      lambda: kernel.run(4, "--cfg=orrery/sampling:yes", 2048, 3)))
+    pairs = interleave(61, lambda: kernel.run(4, "--cfg=orrery/sampling:no"),
+                       lambda: kernel.run(4, "--cfg=orrery/sampling:yes"))
+    report("Sampling in `sampled_kernel` on 4 ranks", pairs)
+    report("The same, by means", pairs, statistics.mean)
 
 
 def main(prefix: Path, parts: list[str]) -> None:
@@ -142,12 +157,14 @@ def main(prefix: Path, parts: list[str]) -> None:
             measure_load(bursts)
         if "bursts" in parts:
             measure_bursts(bursts)
+        if "tracing" in parts:
+            measure_tracing(bursts)
         if "sampling" in parts:
             measure_sampling(Program(prefix, HERE.parent / "examples/sampled_kernel.c",
                                      Path(scratch)))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3 or not set(sys.argv[2:]) <= {"load", "bursts", "sampling"}:
+    if len(sys.argv) < 3 or not set(sys.argv[2:]) <= {"load", "bursts", "tracing", "sampling"}:
         sys.exit(__doc__)
     main(Path(sys.argv[1]).resolve(), sys.argv[2:])

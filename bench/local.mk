@@ -8,7 +8,7 @@ bench: all tests/stage/stamp
 	$(PYTHON) $(srcdir)/%D%/run.py "$(STAGE)$(prefix)" speed internals
 
 bench-accuracy: all tests/stage/stamp
-	$(PYTHON) $(srcdir)/%D%/accuracy.py "$(STAGE)$(prefix)" load bursts sampling
+	$(PYTHON) $(srcdir)/%D%/accuracy.py "$(STAGE)$(prefix)" load bursts tracing sampling
 
 # Needs gnuplot, and 12 GiB of memory.
 bench-scale: all tests/stage/stamp

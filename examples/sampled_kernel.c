@@ -2,7 +2,7 @@
  * sampled_kernel [BODIES [STEPS]]: gravity among BODIES bodies on each rank, all against all.
  *
  * Every row of the force computation costs the same, and no message depends on its result. So the
- * simulator runs a few rows, and charges their mean time for the rest: the positions come out
+ * simulator runs some rows, and charges their mean time for the rest: the positions come out
  * wrong, and the time right. Built with a real MPI, the same source computes every row.
  *
  *     smpicc -O2 -o sampled_kernel sampled_kernel.c -lm
@@ -16,9 +16,9 @@
 #define TIME_STEP 1e-3
 #define SOFTENING 1e-4
 
-/* Sampling ends after this many rows, or when the mean is known to within this part of itself. */
-#define MOST_SAMPLES 50
-#define ACCURACY 0.01
+/* A few rows can agree closely while the real machine is briefly fast or slow, so time many. */
+#define SAMPLES 400
+#define NO_THRESHOLD 0
 
 struct vector {
     double x, y, z;
@@ -76,7 +76,7 @@ int main(int argc, char **argv)
                       MPI_COMM_WORLD);
 
         /* In place of: for (int i = 0; i < bodies; i++). GLOBAL, as all ranks do the same work. */
-        SMPI_SAMPLE_GLOBAL(int i = 0, i < bodies, i++, MOST_SAMPLES, ACCURACY)
+        SMPI_SAMPLE_GLOBAL(int i = 0, i < bodies, i++, SAMPLES, NO_THRESHOLD)
         {
             advance(&velocities[i], pull_on(own[i], everyone, all_bodies));
             rows_computed++;
