@@ -42,6 +42,7 @@ struct planned_collective {
     enum internal_collective internal;
     int mode; /* an enum coll_mode */
     int root; /* as the caller gave it */
+    bool is_in_place;
 };
 
 /* Any of the functions may be NULL. */

@@ -15,12 +15,12 @@ static void read_host_property(struct loader *loader, const struct element *elem
                                struct host_spec *spec)
 {
     const struct piecewise **overheads[] = {&spec->send_overhead, &spec->isend_overhead,
-                                            &spec->receive_overhead};
+                                            &spec->receive_overhead, &spec->copy_overhead};
     const char *id = NULL;
     const char *value = NULL;
 
     read_property(element, &id, &value);
-    int which = text_position("smpi/os smpi/ois smpi/or", id);
+    int which = text_position("smpi/os smpi/ois smpi/or orrery/copy", id);
     if (which < 0)
         return;
     struct piecewise *overhead = platform_adopt(loader->platform, allocate(1, sizeof *overhead));

@@ -40,7 +40,8 @@ struct host_spec {
     struct wattage wattage;
     /* From the host's properties. NULL leaves it to the settings. */
     const struct piecewise *send_overhead, *isend_overhead, *receive_overhead;
-    const struct disk_spec *disk; /* the host's first, or NULL */
+    const struct piecewise *copy_overhead; /* of a rank's own block in a collective; NULL is free */
+    const struct disk_spec *disk;          /* the host's first, or NULL */
 };
 
 /* Each direction of a SPLITDUPLEX link is a link of its own. */

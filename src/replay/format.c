@@ -14,15 +14,11 @@ enum {
 };
 
 const char *const trace_option_names[TRACE_OPTIONS] = {
-    [OPTION_COMM] = "comm",
-    [OPTION_CONTEXT] = "context",
-    [OPTION_DECLARED] = "declared",
-    [OPTION_ID] = "id",
-    [OPTION_MORE] = "more",
-    [OPTION_ORDERED] = "ordered",
-    [OPTION_PERSISTENT] = "persistent",
-    [OPTION_RECV_UNIT] = "recvunit",
-    [OPTION_REGION] = "region",
+    [OPTION_COMM] = "comm",          [OPTION_CONTEXT] = "context",
+    [OPTION_DECLARED] = "declared",  [OPTION_ID] = "id",
+    [OPTION_IN_PLACE] = "inplace",   [OPTION_MORE] = "more",
+    [OPTION_ORDERED] = "ordered",    [OPTION_PERSISTENT] = "persistent",
+    [OPTION_RECV_UNIT] = "recvunit", [OPTION_REGION] = "region",
     [OPTION_SEND_UNIT] = "sendunit",
 };
 

@@ -54,8 +54,8 @@ refuses 'newer:1: .*only version 1' orrery calibrate --from newer -o again.xml
 # A host has the speed of the slowest busy core. With the same processor here, the simulating
 # machine has that of a core alone.
 {
-    grep -v '^speed\|^memory\|^between\|^end' saved
-    printf 'speed 4e9 2e9\nspeed 4e9 6e9\nmemory 8e9 2e9\nend\n'
+    grep -v '^speed\|^memory\|^copy\|^between\|^end' saved
+    printf 'speed 4e9 2e9\nspeed 4e9 6e9\nmemory 8e9 2e9\ncopy 500 1e-3\ncopy 1500 4e-3\nend\n'
 } >one_node
 gives 0 orrery calibrate --from one_node -o one.xml
 shows '^Speed of a core: 3 Gflop/s'
@@ -63,6 +63,11 @@ shows 'arithmetic takes 1.33 times'
 shows 'memory 4.00 times'
 ! grep -q '^processor' saved || shows 'against 4 Gflop/s'
 shows '^Hosts: 1. Cores in each: 2'
+# A block of 1,000 bytes is halfway between the two that were timed.
+build own_block
+gives 0 smpirun -np 2 -platform one.xml "$unmeasured" --cfg=network/model:ideal \
+    --cfg=smpi/os:0,smpi/ois:0,smpi/or:0 ./own_block alltoall
+says 'predicted time 0\.00250* s'
 round_trips 'known machine.xml' 2 0 5000 >expected
 round_trips one.xml 2 0 5000 >simulated
 agree 0.01 expected simulated

@@ -5,6 +5,7 @@ ACCURACY_TESTS = \
 	%D%/calibrate_peers.sh \
 	%D%/compare.sh \
 	%D%/measure.sh \
+	%D%/own_block.sh \
 	%D%/relink.sh \
 	%D%/sampling_report.sh
 
@@ -13,6 +14,7 @@ EXTRA_DIST += $(ACCURACY_TESTS) \
 	%D%/charges.c \
 	%D%/common.sh \
 	%D%/known.xml \
+	%D%/own_block.c \
 	%D%/ping_pong.c
 
 if HAVE_CMOCKA

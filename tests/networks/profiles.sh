@@ -15,7 +15,7 @@ pair() {
 END
 }
 
-# Half of the first message has gone when the link slows down.
+# Half of the first message has gone when the link changes speed.
 traffic "0 a b 984" "1000 a b 984"
 pair "" "bandwidth_file='changes'"
 printf '0.00006 5e6\n' >changes
@@ -24,6 +24,8 @@ printf '\357\273\277# As Windows saves it.\r\n\r\n0.00006 5e6' >changes
 arrive_at "160 1210" -platform zone.xml
 printf '0 1e7\n0.00006 5e6\nLOOPAFTER 0.00094\n' >changes
 arrive_at "160 1160" -platform zone.xml
+printf '0.00006 2e7\n' >changes
+arrive_at "85 1060" -platform zone.xml
 printf '2 1e7\n1 5e6\n' >changes
 traffic_fails "changes:2: the dates must be in order" -platform zone.xml
 

@@ -218,6 +218,40 @@ static int read_team(struct reader *reader)
     return check_rank(reader->self, MPI_ERR_ROOT, "root", root, comm->peer_count);
 }
 
+static bool own_block_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct host_spec *host = schedule->request.owner->process.cpu->spec;
+
+    if (round == 0)
+        schedule->waiter.clock +=
+            piecewise_at(host->copy_overhead, (double)buffer_bytes(&task->send.each));
+    return round == 0;
+}
+
+static bool keeps_own_block(const struct reader *reader)
+{
+    const struct coll_arguments *arguments = reader->arguments;
+
+    return arguments->was_in_place || is_in_place(reader, &arguments->send) ||
+           is_in_place(reader, &arguments->recv);
+}
+
+/* The time to copy the block that a rank gives itself, whichever algorithm moves it. */
+static COLD void plan_own_block(struct reader *reader)
+{
+    const struct collective *collective = reader->collective;
+    const struct task *task = &reader->task;
+
+    if (collective->effect == REDUCES || collective->send == NOTHING ||
+        collective->direction == AMONG_NEIGHBOURS || reader->schedule->comm->is_inter ||
+        (collective->direction != AMONG_ALL && !is_root(reader)) || keeps_own_block(reader))
+        return;
+
+    struct buffer own = collective->direction == FROM_ROOT ? send_block(task, task->team.rank)
+                                                           : recv_block(task, task->team.rank);
+    plan_phase(reader->schedule, own_block_round, &(struct task){.send.each = own});
+}
+
 static int plan(struct reader *reader)
 {
     const struct collective *collective = reader->collective;
@@ -228,6 +262,8 @@ static int plan(struct reader *reader)
     error = collective->effect == REDUCES ? read_reduction(reader) : read_movement(reader);
     if (error)
         return error;
+    if (UNLIKELY(reader->self->process.cpu->spec->copy_overhead))
+        plan_own_block(reader);
     if (reader->schedule->comm->is_inter)
         collective->plan_between_groups(reader->schedule, &reader->task);
     else
@@ -264,7 +300,8 @@ int coll_call(struct rank *self, struct comm *comm, const struct collective *col
     }
     mismatch_check_collective(schedule, collective, mode, arguments->root, &reader.task);
     OBSERVE(collective_planned(&(struct planned_collective){
-        schedule, &reader.task, collective, .mode = mode, .root = arguments->root}));
+        schedule, &reader.task, collective, .mode = mode, .root = arguments->root,
+        .is_in_place = keeps_own_block(&reader)}));
     if (mode != COLL_BLOCKING)
         return request_launch(&schedule->request, mode == COLL_PERSISTENT, request);
     if (UNLIKELY(settings.barrier_collectives) && is_skewed(collective))

@@ -18,6 +18,7 @@ struct coll_arguments {
     struct coll_side send, recv;
     MPI_Op op;
     int root;
+    bool was_in_place; /* for a replay, which has two buffers where the run had one */
 };
 
 enum coll_mode {

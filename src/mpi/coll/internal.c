@@ -31,8 +31,8 @@ static struct schedule *plan_internal(struct rank *self, struct comm *comm,
         scatter_linear(schedule, &task);
     else
         plan_selected(schedule, tuned_as[kind], &task);
-    OBSERVE(collective_planned(
-        &(struct planned_collective){schedule, &task, NULL, kind, mode, task.root}));
+    OBSERVE(collective_planned(&(struct planned_collective){schedule, &task, .internal = kind,
+                                                            .mode = mode, .root = task.root}));
     return schedule;
 }
 

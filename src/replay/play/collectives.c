@@ -155,7 +155,8 @@ static struct coll_arguments arguments_of(struct player *player, const struct ac
                                           const struct collective *collective,
                                           struct fields *fields)
 {
-    struct coll_arguments arguments = {.root = fields->root};
+    struct coll_arguments arguments = {.root = fields->root,
+                                       .was_in_place = action->options[OPTION_IN_PLACE]};
 
     restore_unit(player, action, OPTION_SEND_UNIT, &fields->send);
     restore_unit(player, action, OPTION_RECV_UNIT, &fields->recv);

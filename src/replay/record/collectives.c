@@ -173,6 +173,8 @@ static void write_fields(const struct planned_collective *planned, const struct 
         line_option(OPTION_SEND_UNIT, send.type.scale);
     if (recv.type.is_derived)
         line_option(OPTION_RECV_UNIT, recv.type.scale);
+    if (planned->is_in_place && planned->collective->effect == MOVES)
+        line_option(OPTION_IN_PLACE, true);
     if (planned->schedule->op && !planned->schedule->op->is_commutative)
         line_option(OPTION_ORDERED, true);
 }

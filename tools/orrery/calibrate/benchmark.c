@@ -32,6 +32,7 @@ enum {
     BATCH_BYTES = 1 << 18,
     LONGEST_BATCH = 16,
     POLLS = 200,
+    SMALLEST_COPY = 64,
     THRESHOLD_VOTES = 3,
     SPEEDS_PER_ROUND = 25,
     SPEEDS_PER_STREAM = 5,
@@ -460,6 +461,27 @@ static void measure_rate(MPI_Comm node, int soloist, const char *what, double (*
         printf("%s %.4e %.4e\n", what, alone, slowest);
 }
 
+/* As a collective does with a rank's own block, which the rank has just written. */
+static void measure_copies(MPI_Comm node)
+{
+    for (int round = 0; round < rounds; round++) {
+        for (size_t bytes = SMALLEST_COPY; bytes <= (size_t)largest; bytes *= 2) {
+            size_t copies = 1 + BATCH_BYTES / bytes;
+            /* The compiler must not merge the copies. */
+            char *volatile to = buffer + bytes;
+
+            memset(buffer, round, 2 * bytes);
+            MPI_Barrier(node);
+            double start = MPI_Wtime();
+            for (size_t i = 0; i < copies; i++)
+                memcpy(to, buffer, bytes);
+            double seconds = seconds_since(start) / (double)copies;
+            if (rank == 0 && seconds > 0)
+                printf("copy %zu %.4e\n", bytes, seconds);
+        }
+    }
+}
+
 static void measure_node(MPI_Comm node, int cores)
 {
     buffer = touched_memory((size_t)largest * STREAM_MESSAGES);
@@ -468,6 +490,7 @@ static void measure_node(MPI_Comm node, int cores)
         if (i % SPEEDS_PER_STREAM == 0)
             measure_rate(node, i / SPEEDS_PER_STREAM % cores, "memory", stream_memory);
     }
+    measure_copies(node);
     free(buffer);
 }
 

@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 /* For data that do not show it. The default, 100 µs, is slower than any recent network. */
 static const double ASSUMED_POLL = 1e-6;
@@ -102,17 +103,41 @@ static void write_config(FILE *file, const struct machine *machine)
     fputs("  </config>\n", file);
 }
 
+/* Straight lines between the sizes that were timed, and the last one's rate beyond it. */
+static void write_copies(FILE *file, const struct samples *copies)
+{
+    struct points points = samples_summarise(copies, 1);
+    struct point last = {.size = ENVELOPE};
+
+    if (points.count == 0)
+        return;
+    fputs("      <prop id=\"orrery/copy\" value=\"", file);
+    for (size_t i = 0; i < points.count; last = points.items[i++]) {
+        struct point next = points.items[i];
+        if (next.size == last.size)
+            continue;
+        double slope = (next.seconds - last.seconds) / (next.size - last.size);
+        fprintf(file, "%.0f:%.6g:%.6g;", last.size - ENVELOPE,
+                last.seconds - slope * (last.size - ENVELOPE), slope);
+    }
+    fprintf(file, "%.0f:0:%.6g\"/>\n", last.size - ENVELOPE, last.seconds / last.size);
+    free(points.items);
+}
+
 static void write_lone_host(FILE *file, const struct machine *machine)
 {
     const struct route_figures *within = &machine->network.routes[PLACE_WITHIN];
 
+    fprintf(file, "    <host id=\"node\" speed=\"%.6gf\" core=\"%" PRIu32 "\">\n", machine->speed,
+            machine->cores);
+    write_copies(file, &machine->timings->copy);
     fprintf(file,
-            "    <host id=\"node\" speed=\"%.6gf\" core=\"%" PRIu32 "\"/>\n"
+            "    </host>\n"
             "    <link id=\"memory\" bandwidth=\"%.6gBps\" latency=\"%.6gs\" "
             "sharing_policy=\"FATPIPE\"/>\n"
             "    <route src=\"node\" dst=\"node\" symmetrical=\"NO\"><link_ctn id=\"memory\"/>"
             "</route>\n",
-            machine->speed, machine->cores, within->bandwidth, within->latency);
+            within->bandwidth, within->latency);
 }
 
 static void write_cluster(FILE *file, const struct machine *machine)
@@ -131,9 +156,11 @@ static void write_cluster(FILE *file, const struct machine *machine)
             "    <cluster id=\"cluster\" prefix=\"node\" suffix=\"\" radical=\"%" PRIu64 "-%" PRIu64
             "\" speed=\"%.6gf\" core=\"%" PRIu32 "\"\n"
             "             bw=\"%.6gBps\" lat=\"%.6gs\"\n"
-            "             loopback_bw=\"%.6gBps\" loopback_lat=\"%.6gs\"/>\n",
+            "             loopback_bw=\"%.6gBps\" loopback_lat=\"%.6gs\">\n",
             first, first + machine->hosts - 1, machine->speed, machine->cores, between->bandwidth,
             between->latency / 2, within->bandwidth, within->latency);
+    write_copies(file, &machine->timings->copy);
+    fputs("    </cluster>\n", file);
 }
 
 void platform_file_save(const char *path, const struct machine *machine)

@@ -79,6 +79,9 @@ static void read_measurement(struct timings *timings, const struct source *sourc
         read_rates(&timings->memory, source, line);
     } else if (strcmp(word, "clock") == 0) {
         samples_add(&timings->clock, 0, next_time(source, line));
+    } else if (strcmp(word, "copy") == 0) {
+        double bytes = source_bytes(source, next_word(line));
+        samples_add(&timings->copy, bytes, next_time(source, line));
     } else if (strcmp(word, "cores") == 0) {
         double cores = source_number(source, next_word(line), "the count", 1, MOST_CORES);
         if (cores > timings->cores)

@@ -53,7 +53,7 @@ struct rates {
 /* Zero is empty. */
 struct timings {
     struct place_timings at[PLACES];
-    struct samples clock;
+    struct samples clock, copy;
     struct rates speed, memory;
     uint32_t cores;
     char *processor;
