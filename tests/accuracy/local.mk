@@ -4,8 +4,8 @@ ACCURACY_TESTS = \
 	%D%/calibrate_machine.sh \
 	%D%/calibrate_peers.sh \
 	%D%/compare.sh \
+	%D%/copies.sh \
 	%D%/measure.sh \
-	%D%/own_block.sh \
 	%D%/relink.sh \
 	%D%/sampling_report.sh
 
