@@ -11,6 +11,8 @@ shows '^Varied: .*link order\.$'
 column=0
 for varied in environment stack heap code; do
     column=$((column + 1))
+    # AddressSanitizer keeps blocks of each size apart, so no gap moves them.
+    case $varied$sanitizers in heap*address*) continue ;; esac
     [ "$(cut -d ' ' -f $column layouts | sort -u | wc -l)" -gt 1 ] || fail "the $varied never moved"
 done
 [ -z "$(find . -name 'charges?*')" ] || fail "a relinked program was left behind"

@@ -23,9 +23,10 @@ compare() {
     shift 2
     # shellcheck disable=SC2086 # a list of options
     "$ORRERY_PREFIX/bin/smpirun" $options -platform "$here/sites.xml" ./collective_times "$@" \
-        >our-times 2>err &&
-        "$simgrid/bin/smpirun" $options -platform "$here/sites.xml" ./theirs "$@" >their-times 2>err ||
-        fail "$title: a run failed"
+        >our-times 2>err || fail "$title: our run failed"
+    # shellcheck disable=SC2086
+    "$simgrid/bin/smpirun" $options -platform "$here/sites.xml" ./theirs "$@" >their-times 2>err ||
+        fail "$title: SimGrid's run failed"
     paste our-times their-times |
         awk '$1 == $4 && ($2 / $5 - 1) ^ 2 < 1e-6 && ($3 / $6 - 1) ^ 2 < 1e-6 { same++; next }
              { print } END { exit same != '$#' }' >out || fail "$title: the times differ"

@@ -62,7 +62,7 @@ static int probe(struct rank *self, int source, int tag, struct comm *comm, int 
     struct queue_entry *match = flag ? queue_find_message(&self->unexpected, &pattern)
                                      : &probe_await(self, comm, pattern)->entry;
     poll_end(self, POLL_IPROBE, match != NULL);
-    if (!match) {
+    if (flag && !match) {
         *flag = false;
         return MPI_SUCCESS;
     }

@@ -84,7 +84,8 @@ static json_t *region_json(const void *item)
     const struct region *region = item;
     json_t *ids = json.array();
 
-    for (const struct region *copy = region; copy; copy = copy->next_copy)
+    json.append(ids, json.pack("I", (json_int_t)region->id));
+    for (const struct region *copy = region->next_copy; copy; copy = copy->next_copy)
         json.append(ids, json.pack("I", (json_int_t)copy->id));
     return json.pack("{ss ss sI so sf so}", "place", region->label, "function", region->function,
                      "visits", (json_int_t)region->visits, "seconds",

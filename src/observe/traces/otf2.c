@@ -8,20 +8,38 @@
 #include <otf2/otf2.h>
 #include <stdlib.h>
 
-#define FUNCTIONS(X)                                                                               \
-    X(Archive_Open)                                                                                \
-    X(Archive_Close) X(Archive_SetFlushCallbacks) X(Archive_SetSerialCollectiveCallbacks)          \
-        X(Archive_SetCreator) X(Archive_SetDescription) X(Archive_OpenEvtFiles)                    \
-            X(Archive_CloseEvtFiles) X(Archive_GetEvtWriter) X(Archive_CloseEvtWriter)             \
-                X(Archive_OpenDefFiles) X(Archive_CloseDefFiles) X(Archive_GetDefWriter)           \
-                    X(Archive_CloseDefWriter) X(Archive_GetGlobalDefWriter) X(EvtWriter_Enter)     \
-                        X(EvtWriter_Leave) X(EvtWriter_MpiSend) X(EvtWriter_MpiRecv) X(            \
-                            GlobalDefWriter_WriteClockProperties) X(GlobalDefWriter_WriteString)   \
-                            X(GlobalDefWriter_WriteRegion) X(GlobalDefWriter_WriteSystemTreeNode)  \
-                                X(GlobalDefWriter_WriteLocationGroup)                              \
-                                    X(GlobalDefWriter_WriteLocation) X(GlobalDefWriter_WriteGroup) \
-                                        X(GlobalDefWriter_WriteComm) X(Error_RegisterCallback)     \
-                                            X(Error_GetDescription)
+// clang-format off
+#define FUNCTIONS(X) \
+    X(Archive_Open) \
+    X(Archive_Close) \
+    X(Archive_SetFlushCallbacks) \
+    X(Archive_SetSerialCollectiveCallbacks) \
+    X(Archive_SetCreator) \
+    X(Archive_SetDescription) \
+    X(Archive_OpenEvtFiles) \
+    X(Archive_CloseEvtFiles) \
+    X(Archive_GetEvtWriter) \
+    X(Archive_CloseEvtWriter) \
+    X(Archive_OpenDefFiles) \
+    X(Archive_CloseDefFiles) \
+    X(Archive_GetDefWriter) \
+    X(Archive_CloseDefWriter) \
+    X(Archive_GetGlobalDefWriter) \
+    X(EvtWriter_Enter) \
+    X(EvtWriter_Leave) \
+    X(EvtWriter_MpiSend) \
+    X(EvtWriter_MpiRecv) \
+    X(GlobalDefWriter_WriteClockProperties) \
+    X(GlobalDefWriter_WriteString) \
+    X(GlobalDefWriter_WriteRegion) \
+    X(GlobalDefWriter_WriteSystemTreeNode) \
+    X(GlobalDefWriter_WriteLocationGroup) \
+    X(GlobalDefWriter_WriteLocation) \
+    X(GlobalDefWriter_WriteGroup) \
+    X(GlobalDefWriter_WriteComm) \
+    X(Error_RegisterCallback) \
+    X(Error_GetDescription)
+// clang-format on
 
 #define DECLARE(name) __typeof__(OTF2_##name) *name; // NOLINT(bugprone-macro-parentheses)
 #define IMPORT(name) {"OTF2_" #name, &otf2.name},

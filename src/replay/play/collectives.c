@@ -64,7 +64,7 @@ static struct fields read_fields(struct player *player, struct action *action,
                                  const struct trace_form *form, const struct comm *comm)
 {
     struct datatype *usual =
-        strchr(form->fields, FIELD_RECV_TYPE) ? player->usual_type : datatype_of(MPI_BYTE);
+        strchr(form->fields, FIELD_RECV_TYPE) ? player->usual_type : datatype_named(MPI_BYTE);
     struct fields fields = {
         .send = {.length = trace_list_length(form, comm, true), .type = usual},
         .recv = {.length = trace_list_length(form, comm, false), .type = usual}};

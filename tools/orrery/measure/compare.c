@@ -87,7 +87,8 @@ static void find_commands(struct request *request, char **rest)
     }
     if (request->commands[0].count > 0 && request->commands[1].count > 0 && !operands)
         return;
-    if (request->operands.count != 2 || request->commands[0].count + request->commands[1].count > 0)
+    if (!operands || request->operands.count != 2 ||
+        request->commands[0].count + request->commands[1].count > 0)
         die("give two results or two commands; 'orrery compare --help' shows how");
     if (is_command(operands[0]) && is_command(operands[1])) {
         request->commands[0] = option_command(operands[0]);

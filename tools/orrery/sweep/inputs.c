@@ -50,6 +50,7 @@ static const char *input_named_at(const struct command *command, size_t i)
         if (rest && i + 1 < command->count)
             return command->words[i + 1];
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): no word is null
     return access(command->words[i], X_OK) == 0 ? command->words[i] : NULL;
 }
 

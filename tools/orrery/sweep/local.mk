@@ -16,3 +16,4 @@ noinst_LTLIBRARIES += %D%/libsweep.la
 	%D%/tables.c %D%/tables.h
 %C%_libsweep_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
 ORRERY_SUBCOMMAND_LIBS += %D%/libsweep.la
+dist_man_MANS += docs/orrery-sweep.1
