@@ -13,4 +13,5 @@ EXTRA_DIST += $(TRACE_TESTS) \
 	%D%/common.sh \
 	%D%/habits.c \
 	%D%/late.c \
-	%D%/plain.xml
+	%D%/plain.xml \
+	%D%/steps.c

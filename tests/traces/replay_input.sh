@@ -62,6 +62,7 @@ rejects() {
     refuses "bad:3: .*$1" smpirun -replay bad
 }
 rejects "no action 'dance'" '0 dance'
+rejects 'not in CR alone' "$(printf '0 barrier\r1 barrier')"
 rejects 'expected a rank and an action' 'send 1 0 8'
 rejects 'lacks a count' '0 send 1 0'
 rejects 'needs a number' '0 compute 1,5'

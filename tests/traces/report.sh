@@ -52,3 +52,9 @@ refuses 'html' smpirun $LATE -report late.txt ./late
 refuses 'No such file' smpirun $LATE -report absent/late.json ./late
 smpirun -np 1 -report kept.json ./late >out 2>err && fail "a send to no rank succeeded"
 [ "$(cat kept.json)" = precious ] || fail "a failed job replaced an older report"
+
+# The work between two turns of a loop is not blamed on the function that communicates.
+build steps
+simulate -np 2 -report steps.json ./steps
+holds steps.json '.findings[] | select(.kind == "hot_spot") | .text |
+    test("round a loop in exchange or in a caller of it, takes 99")'

@@ -9,6 +9,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Shares of the run. */
 static const double WORTH_A_FINDING = 0.03;
@@ -63,10 +64,21 @@ static struct words of_the_run(double seconds)
     return words;
 }
 
+static bool leads_backwards(const struct region *region)
+{
+    return region->from && region->to && region->to->line > 0 &&
+           region->to->line <= region->from->line;
+}
+
 static void append_region(char **text, const struct region *region)
 {
     append(text, "from %s", region->label);
-    if (*region->function)
+    if (!*region->function)
+        return;
+    /* Calls from one line of a caller's loop look alike, so the work may be far from them. */
+    if (leads_backwards(region) && strcmp(region->function, "main") != 0)
+        append(text, ", round a loop in %s or in a caller of it", region->function);
+    else
         append(text, ", in %s", region->function);
 }
 

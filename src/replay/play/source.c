@@ -107,7 +107,11 @@ static char *read_line(struct reader *reader)
         reader->start += part + (stop != NULL);
     } while (!stop && refill(reader));
     current.text[length] = 0;
-    return text_trim(text_without_mark(current.text));
+
+    char *line = text_trim(text_without_mark(current.text));
+    if (strchr(line, '\r'))
+        die_at(reader->path, reader->line, "lines must end in LF or CRLF, not in CR alone");
+    return line;
 }
 
 /* Skips blank lines and comments. */
