@@ -96,9 +96,9 @@ static void restore_unit(struct player *player, const struct action *action,
     if (!*slot) {
         MPI_Datatype handle = MPI_DATATYPE_NULL;
         mpi_type_contiguous(player->self, unit, datatype_of(MPI_BYTE), &handle, true);
-        mpi_type_commit(player->self, datatype_of(handle));
+        *slot = handle_object(handle, HANDLE_DATATYPE);
+        mpi_type_commit(player->self, *slot);
         OBSERVE(handle_settled(handle));
-        *slot = datatype_of(handle);
     }
     side->type = *slot;
     side->count /= unit;
