@@ -49,10 +49,10 @@ static int probe(struct rank *self, int source, int tag, struct comm *comm, int 
 {
     struct envelope pattern = {comm->context, source, tag};
 
-    if (flag)
-        *flag = true;
     if (source == MPI_PROC_NULL) {
         status_fill(status, MPI_PROC_NULL, MPI_ANY_TAG, 0);
+        if (flag)
+            *flag = true;
         if (handle)
             *handle = MPI_MESSAGE_NO_PROC;
         return MPI_SUCCESS;
@@ -62,10 +62,10 @@ static int probe(struct rank *self, int source, int tag, struct comm *comm, int 
     struct queue_entry *match = flag ? queue_find_message(&self->unexpected, &pattern)
                                      : &probe_await(self, comm, pattern)->entry;
     poll_end(self, POLL_IPROBE, match != NULL);
-    if (flag && !match) {
-        *flag = false;
+    if (flag)
+        *flag = match != NULL;
+    if (!match)
         return MPI_SUCCESS;
-    }
 
     struct message *message = CONTAINER_OF(match, struct message, entry);
     OBSERVE(probed(self, message));

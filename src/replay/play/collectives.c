@@ -10,6 +10,7 @@
 #include "mpi/observers.h"
 #include "replay/play/player.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -97,6 +98,7 @@ static void restore_unit(struct player *player, const struct action *action,
         MPI_Datatype handle = MPI_DATATYPE_NULL;
         mpi_type_contiguous(player->self, unit, datatype_of(MPI_BYTE), &handle, true);
         *slot = handle_object(handle, HANDLE_DATATYPE);
+        assert(*slot);
         mpi_type_commit(player->self, *slot);
         OBSERVE(handle_settled(handle));
     }
