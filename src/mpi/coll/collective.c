@@ -106,6 +106,12 @@ static bool is_in_place(const struct reader *reader, const struct coll_side *sid
            (direction == AMONG_ALL || (direction != AMONG_NEIGHBOURS && is_root(reader)));
 }
 
+static bool has_side_in_place(const struct reader *reader)
+{
+    return is_in_place(reader, &reader->arguments->send) ||
+           is_in_place(reader, &reader->arguments->recv);
+}
+
 static void resolve_in_place(struct reader *reader)
 {
     struct task *task = &reader->task;
@@ -139,7 +145,7 @@ static int read_movement(struct reader *reader)
     if (!error && side_matters(reader, false) && !is_in_place(reader, recv))
         error =
             read_side(reader, RECV_NAMES, collective->recv, recv, reader->recv_peers, &task->recv);
-    if (!error && (is_in_place(reader, send) || is_in_place(reader, recv)))
+    if (!error && has_side_in_place(reader))
         resolve_in_place(reader);
     return error;
 }
@@ -230,10 +236,7 @@ static bool own_block_round(struct schedule *schedule, const struct task *task, 
 
 static bool keeps_own_block(const struct reader *reader)
 {
-    const struct coll_arguments *arguments = reader->arguments;
-
-    return arguments->was_in_place || is_in_place(reader, &arguments->send) ||
-           is_in_place(reader, &arguments->recv);
+    return reader->arguments->was_in_place || has_side_in_place(reader);
 }
 
 /* The time to copy the block that a rank gives itself, whichever algorithm moves it. */

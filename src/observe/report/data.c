@@ -82,11 +82,13 @@ static json_t *site_json(const void *item)
 static json_t *region_json(const void *item)
 {
     const struct region *region = item;
+    const struct region *copy = region;
     json_t *ids = json.array();
 
-    json.append(ids, json.pack("I", (json_int_t)region->id));
-    for (const struct region *copy = region->next_copy; copy; copy = copy->next_copy)
+    do {
         json.append(ids, json.pack("I", (json_int_t)copy->id));
+        copy = copy->next_copy;
+    } while (copy);
     return json.pack("{ss ss sI so sf so}", "place", region->label, "function", region->function,
                      "visits", (json_int_t)region->visits, "seconds",
                      spread_json(region_spread(region)), "on_critical_path",
