@@ -66,8 +66,9 @@ class Outcome:
 
 
 class Simulator:
-    def __init__(self, prefix: Path, folder: Path) -> None:
+    def __init__(self, prefix: Path, folder: Path, *settings: str) -> None:
         self.bin = prefix / "bin"
+        self.settings = settings
         self.folder = folder
         folder.mkdir()
 
@@ -100,7 +101,8 @@ class Simulator:
             f'{MACHINES[case.machine]}/></platform>\n')
         with (self.folder / "hosts").open("w") as hosts:
             hosts.writelines(f"h{rank // case.per_host}\n" for rank in range(case.ranks))
-        settings = ["smpi/simulate-computation:no", "smpi/host-speed:1Gf", *case.settings.split()]
+        settings = ["smpi/simulate-computation:no", "smpi/host-speed:1Gf", *self.settings,
+                    *case.settings.split()]
         return self.start(["-np", str(case.ranks), "-hostfile", "hosts", "-platform", "machine.xml",
                            *(f"--cfg={setting}" for setting in settings),
                            str(self.build("patterns", case.global_mib)), *case.arguments.split()])
@@ -163,7 +165,7 @@ def scale(ours: Simulator) -> None:
 def main(prefix: Path, parts: list[str]) -> None:
     simgrid_prefix = Path(os.environ.get("SIMGRID_PREFIX", "/usr"))
     with tempfile.TemporaryDirectory() as scratch:
-        ours = Simulator(prefix, Path(scratch) / "ours")
+        ours = Simulator(prefix, Path(scratch) / "ours", "orrery/like:simgrid")
         has_simgrid = (simgrid_prefix / "include/simgrid").is_dir()
         simgrid = Simulator(simgrid_prefix, Path(scratch) / "simgrid") if has_simgrid else None
         if "speed" in parts:

@@ -22,12 +22,15 @@ SH_LOG_COMPILER = $(SHELL)
 C_LOG_COMPILER = $(SHELL) $(srcdir)/%D%/mpi/run-program
 
 include %D%/accuracy/local.mk
+include %D%/collectives/local.mk
 include %D%/commands/local.mk
 include %D%/languages/local.mk
 include %D%/mpi/local.mk
 include %D%/networks/local.mk
+include %D%/polling/local.mk
 include %D%/ranks/local.mk
 include %D%/simgrid/local.mk
 include %D%/sweep/local.mk
 include %D%/traces/local.mk
 include %D%/unit/local.mk
+include %D%/work/local.mk

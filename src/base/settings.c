@@ -158,6 +158,14 @@ static void set_default(const char *name, const char *text)
     free(complaint);
 }
 
+static const char *default_text(const struct key *key)
+{
+    for (size_t i = 0; i < settings_like_default_count; i++)
+        if (strcmp(settings_like_defaults[i].name, key->name) == 0)
+            return settings_like_defaults[i].values[settings.likeness];
+    return *key->initial ? key->initial : NULL;
+}
+
 static void store(const struct key *key, const char *text, const union value *value)
 {
     switch (key->kind) {
@@ -172,7 +180,7 @@ static void store(const struct key *key, const char *text, const union value *va
         *(size_t *)key->field = (size_t)value->number * (key->scale ? key->scale : 1);
         break;
     case KEY_TEXT:
-        *(const char **)key->field = *text ? text : (*key->initial ? key->initial : NULL);
+        *(const char **)key->field = *text ? text : default_text(key);
         break;
     case KEY_CHOICE:
     case KEY_SET:
@@ -189,6 +197,13 @@ static void store(const struct key *key, const char *text, const union value *va
         *(enum network_model *)key->field = value->choice;
         for (int i = 0; i < MODEL_KEYS; i++)
             set_default(settings_model_keys[i], settings_model_defaults[value->choice][i]);
+        break;
+    case KEY_LIKENESS:
+        *(enum likeness *)key->field = value->choice;
+        for (size_t i = 0; i < settings_like_default_count; i++) {
+            const struct like_default *row = &settings_like_defaults[i];
+            set_default(row->name, row->values[value->choice]);
+        }
         break;
     }
 }
@@ -379,7 +394,7 @@ void settings_print_help(void)
     for (size_t i = 0; i < settings_key_count; i++) {
         const struct key *key = &settings_keys[i];
         printf("%s:%s\n    %s.\n", key->name, given[i].text, key->help);
-        if (key->named && key->kind != KEY_NUMBER) {
+        if (key->named && key->kind != KEY_NUMBER && key->kind != KEY_SIZE) {
             char *choices = list_choices("One of ", key->named);
             printf("    %s.\n", choices);
             free(choices);

@@ -58,6 +58,13 @@ enum network_model {
     MODEL_NS3
 };
 
+/* Whose behaviour the defaults follow. */
+enum likeness {
+    LIKE_MPI,
+    LIKE_SIMGRID,
+    LIKENESSES
+};
+
 enum trace_format {
     TRACE_PAJE,
     TRACE_PARAVER,
@@ -80,6 +87,7 @@ enum plugin {
 
 /* Times are in seconds, sizes in bytes, speeds in flop/s. */
 struct settings {
+    enum likeness likeness;
     size_t rank_count;               /* 0 when not set: the placement has the real count */
     const char *platform, *hostfile; /* NULL when not set */
     enum mapping mapping;
@@ -91,7 +99,7 @@ struct settings {
     int plugins;
 
     double time_precision;
-    size_t stack_size;
+    size_t stack_size; /* 0 when not set */
     bool switch_with_swapcontext;
 
     bool uses_simgrid;
@@ -114,9 +122,14 @@ struct settings {
     bool errors_are_fatal;
     enum on_mismatch on_mismatch;
     const char *collective_selector;
+    bool follows_simgrid_ports; /* of the selectors, and not the sources that they came from */
+    bool times_host_discovery, sends_empty_blocks;
     const char *algorithm[TUNABLE_COLLECTIVES]; /* NULL leaves it to the selector */
 
-    bool simulate_computation;
+    bool charges_inner_work;
+    double copy_bandwidth, piece_time, reduce_bandwidth;
+
+    bool simulate_computation, charges_children;
     double host_speed; /* 0 when not set */
     double cpu_threshold;
     bool skips_samples;

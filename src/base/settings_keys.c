@@ -30,6 +30,16 @@ const char *const settings_model_defaults[][MODEL_KEYS] = {
     [MODEL_NS3] = {"1", "1", "0", "4194304", "yes"},
 };
 
+/* All that orrery/like does. */
+const struct like_default settings_like_defaults[] = {
+    {"smpi/coll-selector", {"mpich", "default"}}, {"orrery/coll-source", {"real", "simgrid"}},
+    {"orrery/coll-discovery", {"no", "yes"}},     {"orrery/coll-empty-blocks", {"no", "yes"}},
+    {"orrery/inner-work", {"yes", "no"}},         {"orrery/child-time", {"yes", "no"}},
+    {"contexts/stack-size", {"auto", "8192"}},
+};
+
+const size_t settings_like_default_count = LENGTH_OF(settings_like_defaults);
+
 const struct named_value settings_booleans[] = {{YES, true}, {NO, false}, {0}};
 
 static const struct named_value trace_formats[] = {
@@ -41,6 +51,8 @@ static const struct named_value models[] = {{"SMPI", MODEL_SMPI},    {"LV08", MO
                                             {"bus", MODEL_BUS},      {"ideal", MODEL_IDEAL},
                                             {"IB", MODEL_IB},        {"Constant", MODEL_CONSTANT},
                                             {"ns-3 ns3", MODEL_NS3}, {0}};
+static const struct named_value likenesses[] = {{"mpi", LIKE_MPI}, {"simgrid", LIKE_SIMGRID}, {0}};
+static const struct named_value sources[] = {{"real", false}, {"simgrid", true}, {0}};
 static const struct named_value engines[] = {{"orrery", false}, {"simgrid", true}, {0}};
 static const struct named_value mappings[] = {
     {"entry", MAP_BY_ENTRY}, {"core slot", MAP_BY_CORE}, {"node", MAP_BY_NODE}, {0}};
@@ -71,8 +83,11 @@ static const struct named_value auto_is_negative[] = {{"auto", -1}, {0}};
                      .help = "Passed to the SimGrid engine"                                        \
     }
 
-/* A key without an initial value takes it from network/model. */
+/* A key without an initial value takes it from orrery/like or network/model. */
 const struct key settings_keys[] = {
+    {"orrery/like", .kind = KEY_LIKENESS, .field = &settings.likeness, .initial = "mpi",
+     .named = likenesses,
+     .help = "Whose behaviour the defaults follow: a real MPI's, or SimGrid's"},
     {"smpi/np", .kind = KEY_SIZE, .field = &settings.rank_count, .initial = "0", .most = MOST_RANKS,
      .help = "Number of ranks (-np); 0 is one for each slot"},
     {"orrery/platform", .kind = KEY_TEXT, .field = &settings.platform, .initial = "",
@@ -120,7 +135,8 @@ const struct key settings_keys[] = {
     {"network/weight-S", .kind = KEY_NUMBER, .field = &settings.weight_s,
      .help = "Bytes by which each link adds to a flow's sharing penalty"},
     {"network/TCP-gamma", .kind = KEY_NUMBER, .field = &settings.tcp_gamma,
-     .help = "Largest window in bytes, which caps a flow's rate; 0 is no cap"},
+     .negative_is_infinite = true,
+     .help = "Largest window in bytes, which caps a flow's rate; 0 or less is no cap"},
     {"network/crosstraffic", .kind = KEY_BOOLEAN, .field = &settings.cross_traffic,
      .help = "A flow also loads its reverse route by 5%"},
     {"network/loopback-bw", .kind = KEY_NUMBER, .field = &settings.loopback_bandwidth,
@@ -209,7 +225,14 @@ const struct key settings_keys[] = {
      .named = mismatches, .help = "What to do when ranks disagree on a message or a collective"},
 
     {"smpi/coll-selector", .kind = KEY_TEXT, .field = &settings.collective_selector,
-     .initial = "default", .help = "Whose choice of collective algorithms to follow"},
+     .help = "Whose choice of collective algorithms to follow"},
+    {"orrery/coll-source", .kind = KEY_SWITCH, .field = &settings.follows_simgrid_ports,
+     .named = sources,
+     .help = "Whether mpich and ompi are the real libraries', or SimGrid's ports"},
+    {"orrery/coll-discovery", .kind = KEY_BOOLEAN, .field = &settings.times_host_discovery,
+     .help = "A collective pays for finding which ranks share a host"},
+    {"orrery/coll-empty-blocks", .kind = KEY_BOOLEAN, .field = &settings.sends_empty_blocks,
+     .help = "Alltoallv and Alltoallw send their empty blocks too"},
     ALGORITHM("allgather", TUNE_ALLGATHER),
     ALGORITHM("allgatherv", TUNE_ALLGATHERV),
     ALGORITHM("allreduce", TUNE_ALLREDUCE),
@@ -222,6 +245,19 @@ const struct key settings_keys[] = {
     ALGORITHM("reduce_scatter", TUNE_REDUCE_SCATTER),
     ALGORITHM("scatter", TUNE_SCATTER),
 
+    {"orrery/inner-work", .kind = KEY_BOOLEAN, .field = &settings.charges_inner_work,
+     .help = "Charge packing, copies and reduction operators inside MPI"},
+    {"orrery/copy-bandwidth", .kind = KEY_NUMBER, .field = &settings.copy_bandwidth,
+     .initial = "10GBps", .quantity = QUANTITY_BANDWIDTH, .is_positive = true,
+     .help = "Rate at which a core copies memory inside MPI"},
+    {"orrery/piece-time", .kind = KEY_NUMBER, .field = &settings.piece_time, .initial = "2ns",
+     .quantity = QUANTITY_TIME, .help = "What packing adds for each contiguous piece"},
+    {"orrery/reduce-bandwidth", .kind = KEY_NUMBER, .field = &settings.reduce_bandwidth,
+     .initial = "6GBps", .quantity = QUANTITY_BANDWIDTH, .is_positive = true,
+     .help = "Rate at which a core folds an operand into a reduction"},
+
+    {"orrery/child-time", .kind = KEY_BOOLEAN, .field = &settings.charges_children,
+     .help = "A child process takes simulated time"},
     {"smpi/simulate-computation", .kind = KEY_BOOLEAN, .field = &settings.simulate_computation,
      .initial = "yes", .help = "Measure the code between MPI calls"},
     {"smpi/host-speed", .kind = KEY_NUMBER, .field = &settings.host_speed, .initial = "auto",
@@ -248,8 +284,9 @@ const struct key settings_keys[] = {
      .initial = "0", .help = "Fold every malloc of at least this many bytes; 0 folds none"},
     {"smpi/privatization", .kind = KEY_SWITCH, .field = &settings.privatize, .initial = "yes",
      .named = privatizations, .help = "Each rank has its own global variables"},
-    {"contexts/stack-size", .kind = KEY_SIZE, .field = &settings.stack_size, .initial = "8192",
-     .scale = 1024, .most = 1 << 24, .is_positive = true, .help = "Stack of each rank, in KiB"},
+    {"contexts/stack-size", .kind = KEY_SIZE, .field = &settings.stack_size, .named = auto_is_zero,
+     .scale = 1024, .most = 1 << 24, .is_positive = true,
+     .help = "Stack of each rank, in KiB; auto follows ulimit -s"},
     {"contexts/factory", .kind = KEY_SWITCH, .field = &settings.switch_with_swapcontext,
      .initial = "raw", .named = factories,
      .help = "How to switch ranks; ucontext is the slower swapcontext"},

@@ -2,6 +2,7 @@
 #ifndef ORRERY_BASE_SETTINGS_KEYS_H
 #define ORRERY_BASE_SETTINGS_KEYS_H
 
+#include "base/settings.h"
 #include "base/units.h"
 
 #include <stdbool.h>
@@ -19,6 +20,7 @@ enum key_kind {
     KEY_FACTOR,        /* struct piecewise */
     KEY_OVERHEAD,      /* struct piecewise */
     KEY_NETWORK_MODEL, /* an enum, which gives other keys their defaults */
+    KEY_LIKENESS,      /* the same */
     KEY_FOR_SIMGRID,   /* none: its text goes to the SimGrid engine */
 };
 
@@ -61,6 +63,15 @@ extern const size_t settings_foreign_key_count;
 /* The keys that network/model gives defaults to, and those defaults for each of its values. */
 extern const char *const settings_model_keys[MODEL_KEYS];
 extern const char *const settings_model_defaults[][MODEL_KEYS];
+
+/* A key that takes its default from orrery/like. */
+struct like_default {
+    const char *name;
+    const char *values[LIKENESSES];
+};
+
+extern const struct like_default settings_like_defaults[];
+extern const size_t settings_like_default_count;
 
 extern const struct named_value settings_booleans[];
 

@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #ifndef MADV_GUARD_INSTALL
@@ -16,6 +17,7 @@
 enum {
     GUARD_SIZE = 64 << 10,
     CANARY_SIZE = 256,
+    UNLIMITED_STACK = 1 << 30,
     /* Each protected guard takes two of the 65,530 mappings that a process gets by default. */
     MOST_PROTECTED_GUARDS = 16384,
 };
@@ -23,6 +25,15 @@ enum {
 static size_t page_size(void)
 {
     return (size_t)getpagesize();
+}
+
+size_t stacks_default_size(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur > UNLIMITED_STACK)
+        return UNLIMITED_STACK;
+    return limit.rlim_cur;
 }
 
 struct stack_arena stacks_reserve(size_t count, size_t stack_size)

@@ -34,4 +34,7 @@ bool stack_guard_holds(const struct stack *stack, const void *address);
 /* For GUARD_CANARY, where nothing faults: whether the stack has been overrun. */
 bool stack_was_overrun(const struct stack *stack);
 
+/* What `ulimit -s` would give a process. */
+size_t stacks_default_size(void);
+
 #endif

@@ -22,7 +22,7 @@ compare() {
     done
     shift 2
     # shellcheck disable=SC2086 # a list of options
-    "$ORRERY_PREFIX/bin/smpirun" $options -platform "$here/sites.xml" ./collective_times "$@" \
+    "$ORRERY_PREFIX/bin/smpirun" --cfg=orrery/like:simgrid $options -platform "$here/sites.xml" ./collective_times "$@" \
         >our-times 2>err || fail "$title: our run failed"
     # shellcheck disable=SC2086
     "$simgrid/bin/smpirun" $options -platform "$here/sites.xml" ./theirs "$@" >their-times 2>err ||

@@ -26,7 +26,7 @@ compare() {
     done
     shift 3
     # shellcheck disable=SC2086 # a list of options
-    ours=$("$ORRERY_PREFIX/bin/smpirun" $options -platform "$here/sites.xml" ./ours "$@" 2>log) &&
+    ours=$("$ORRERY_PREFIX/bin/smpirun" --cfg=orrery/like:simgrid $options -platform "$here/sites.xml" ./ours "$@" 2>log) &&
         theirs=$("$simgrid/bin/smpirun" $options -platform "$here/sites.xml" ./theirs "$@" 2>log) &&
         echo "$ours $theirs" | awk '{ exit !($2 == $4 && ($1 / $3 - 1) ^ 2 < 0.002 ^ 2) }' && return
     echo "$title: $ours, but SimGrid gives ${theirs:-nothing}"

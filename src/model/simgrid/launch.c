@@ -68,7 +68,7 @@ static void add_flow_model(struct words *words, const char *name)
     add_factors(words, "smpi/bw-factor", &settings.bandwidth_factor);
     add_number(words, "network/weight-S", settings.weight_s);
     add_number(words, "network/TCP-gamma",
-               settings.tcp_gamma > 0 ? settings.tcp_gamma : ENDLESS_WINDOW);
+               settings.tcp_gamma > 0 ? fmin(settings.tcp_gamma, ENDLESS_WINDOW) : ENDLESS_WINDOW);
     add_number(words, "network/crosstraffic", settings.cross_traffic);
     add_number(words, "network/loopback-bw", settings.loopback_bandwidth);
     add_number(words, "network/loopback-lat", settings.loopback_latency);

@@ -1,0 +1,1 @@
+# The choice of algorithms, and their times.

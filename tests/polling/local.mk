@@ -1,0 +1,1 @@
+# Loops that test, probe, or read a clock or a window.

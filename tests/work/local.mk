@@ -1,0 +1,1 @@
+# Work inside MPI: packing, copies and operators.
