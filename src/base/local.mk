@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += %D%/libbase.la
 %C%_libbase_la_SOURCES = \
+	%D%/claims.c %D%/claims.h \
 	%D%/compiler.h \
+	%D%/drafts.c %D%/drafts.h \
 	%D%/heap.c %D%/heap.h \
 	%D%/leak_roots.c %D%/leak_roots.h \
 	%D%/list.h \

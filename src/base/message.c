@@ -1,5 +1,7 @@
 #include "base/message.h"
 
+#include "base/drafts.h"
+
 #include <locale.h>
 #include <stdarg.h>
 #include <stdbool.h>
@@ -97,6 +99,7 @@ void die_at(const char *file, long line, const char *format, ...)
 
 void stop(int status)
 {
+    drafts_remove();
     if (message_make_way)
         message_make_way();
     fflush(NULL);

@@ -19,7 +19,7 @@ COLD PRINTF_LIKE(1, 2) _Noreturn void die(const char *format, ...);
 /* The same, as "orrery: error: FILE:LINE: ...". */
 COLD PRINTF_LIKE(3, 4) _Noreturn void die_at(const char *file, long line, const char *format, ...);
 
-/* Flushes the program's output and ends the whole job, running no exit handler. */
+/* Removes the drafts, flushes the program's output and ends the job, running no exit handler. */
 _Noreturn void stop(int status);
 
 /* Shows a line that the next one, of any kind, replaces. For terminals. */

@@ -1,0 +1,24 @@
+/* Unfinished files, which must not outlive this process however it ends. */
+#ifndef ORRERY_BASE_DRAFTS_H
+#define ORRERY_BASE_DRAFTS_H
+
+#include <signal.h>
+
+/* A file, or a folder with all that it holds. */
+void drafts_add(const char *path);
+
+/* The files whose paths start with `prefix`, and then their folder if that leaves it empty. */
+void drafts_add_all(const char *prefix);
+
+/* Takes what either was given off the list: the first leaves it on the disk. */
+void drafts_keep(const char *path);
+void drafts_discard(const char *path);
+
+/* Removes them all. It is async-signal-safe, and does nothing in a forked child. */
+void drafts_remove(void);
+
+/* No signal comes between these two: for making a draft and adding it, or moving several. */
+sigset_t drafts_hold_signals(void);
+void drafts_release_signals(const sigset_t *previous);
+
+#endif
