@@ -31,6 +31,7 @@ enum internal_collective {
     INTERNAL_GATHER,
     INTERNAL_SCATTER,
     INTERNAL_MAXIMUM,
+    INTERNAL_CONTEXT,
     INTERNAL_COLLECTIVES
 };
 
