@@ -125,7 +125,10 @@ static MPI_Count listed_count(const struct traced_side *side, int peer)
 {
     if (!side->is_listed)
         return 0;
-    return count_in(side, side->blocks->list ? &side->blocks->list[peer] : &side->blocks->each);
+
+    struct buffer block =
+        side->blocks->list ? block_at(side->blocks, side->length, peer) : side->blocks->each;
+    return count_in(side, &block);
 }
 
 static void write_side_field(char field, const struct traced_side *side)
