@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 
 enum {
     POOL_LARGE_LIMIT = 64 << 10,
@@ -24,12 +26,33 @@ static struct {
     char *next, *end;
 } chunk;
 
+size_t address_space_limit(void)
+{
+    struct rlimit all = {.rlim_cur = RLIM_INFINITY};
+    struct rlimit writable = all;
+
+    getrlimit(RLIMIT_AS, &all);
+    getrlimit(RLIMIT_DATA, &writable);
+    return MIN(all.rlim_cur, writable.rlim_cur);
+}
+
+static COLD _Noreturn void die_of_shortage(double bytes)
+{
+    size_t limit = address_space_limit();
+
+    if (limit != SIZE_MAX)
+        die("out of memory: no room for %.0f more bytes in the %zu KiB that ulimit -v or -d "
+            "allows all ranks together. Raise that limit, or use fewer ranks (-np)",
+            bytes, limit >> 10);
+    die("out of memory: no room for %.0f more bytes. Use fewer ranks (-np), or fold large "
+        "arrays with --cfg=smpi/auto-shared-malloc-thresh:BYTES",
+        bytes);
+}
+
 static void *checked(void *block, size_t count, size_t size)
 {
     if (!block)
-        die("out of memory: no room for %.0f more bytes. Use fewer ranks (-np), or fold large "
-            "arrays with --cfg=smpi/auto-shared-malloc-thresh:BYTES",
-            (double)count * (double)size);
+        die_of_shortage((double)count * (double)size);
     return block;
 }
 

@@ -19,6 +19,9 @@ __attribute__((returns_nonnull)) PRINTF_LIKE(1, 2) char *format_text(const char 
 __attribute__((returns_nonnull)) void *make_room(void *items, size_t count, size_t *capacity,
                                                  size_t size);
 
+/* What `ulimit -v` and `ulimit -d` let the job map, in bytes. SIZE_MAX without a limit. */
+size_t address_space_limit(void);
+
 /* Zeroed address space that costs memory only where it is touched. It is never released. */
 __attribute__((returns_nonnull)) void *reserve_zeroed(size_t count, size_t size);
 

@@ -22,6 +22,12 @@ struct stack_arena {
     size_t stride, stack_size;
 };
 
+/*
+ * Settles contexts/stack-size. When it is `auto`, that is what `ulimit -s` would give a process,
+ * and an arena that would crowd the address space has smaller stacks.
+ */
+void stacks_start(void);
+
 /* Stops the job, naming the setting that would help, if the address space is too small. */
 struct stack_arena stacks_reserve(size_t count, size_t stack_size);
 
@@ -33,6 +39,13 @@ bool stack_guard_holds(const struct stack *stack, const void *address);
 
 /* For GUARD_CANARY, where nothing faults: whether the stack has been overrun. */
 bool stack_was_overrun(const struct stack *stack);
+
+/*
+ * Makes all stacks executable once a loaded object asks for that, as the loader does for the
+ * kernel's stacks. Call it between a library's loading and its constructors. Cheap when none is
+ * new.
+ */
+void stacks_notice_libraries(void);
 
 /* What `ulimit -s` would give a process. */
 size_t stacks_default_size(void);
