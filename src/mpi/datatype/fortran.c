@@ -38,6 +38,7 @@ static MPI_Datatype unnamed_type(int combiner, int first, int second, MPI_Dataty
 
         type->recipe = recipe_create(combiner, false, 0, numbers);
         type->handle = handle_create(HANDLE_DATATYPE, type);
+        handle_share(type->handle);
         OBSERVE(handle_settled(type->handle)); /* the standard forbids freeing it */
         *slot = type->handle;
     }
