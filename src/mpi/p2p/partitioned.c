@@ -160,6 +160,12 @@ static int start(struct request *request)
     return MPI_SUCCESS;
 }
 
+/* The standard forbids it. The class is MPICH's. */
+static int cancel(struct request *request)
+{
+    return FAIL(request->owner, MPI_ERR_INTERN, "a partitioned request cannot be cancelled");
+}
+
 static int report(struct request *request, MPI_Status *status)
 {
     const struct side *side = side_of(request);
@@ -211,6 +217,7 @@ static void destroy(struct request *request)
 
 static const struct request_kind partitioned_kind = {
     .start = start,
+    .cancel = cancel,
     .report = report,
     .describe = describe,
     .destroy = destroy,
