@@ -6,7 +6,7 @@
 
 enum {
     FEW_STRETCHES = 4,
-    DEEP = 16, /* past this, only repetition nests further, and each at least doubles the size */
+    DEEP = 32, /* a layout that nests further is not walked as it is */
     FEW_RUNS = 32,
     TILE = 64
 };
@@ -20,13 +20,28 @@ struct layout *layout_of_run(MPI_Count length)
     return layout;
 }
 
-void layout_release(struct layout *layout)
+static void drop(struct layout *layout, struct layout **doomed)
 {
     if (!layout || --layout->references > 0)
         return;
-    for (size_t i = 0; i < layout->count; i++)
-        layout_release(layout->stretches[i].inner);
-    free(layout);
+    layout->next_doomed = *doomed;
+    *doomed = layout;
+}
+
+/* With a list and not by recursion, as layouts nest as deeply as types do. */
+void layout_release(struct layout *layout)
+{
+    struct layout *doomed = NULL;
+
+    drop(layout, &doomed);
+    while (doomed) {
+        layout = doomed;
+        doomed = layout->next_doomed;
+        for (size_t i = 0; i < layout->count; i++)
+            drop(layout->stretches[i].inner, &doomed);
+        drop(layout->shallow, &doomed);
+        free(layout);
+    }
 }
 
 static bool continues_at(const struct stretch *stretch, MPI_Count distance)
@@ -90,7 +105,7 @@ void layout_add(struct layout_builder *builder, struct layout *layout, MPI_Count
 {
     if (!layout || count == 0)
         return;
-    if (count == 1 && (layout->count <= FEW_STRETCHES || layout->depth >= DEEP)) {
+    if (count == 1 && layout->count <= FEW_STRETCHES) {
         for (size_t i = 0; i < layout->count; i++)
             append(builder, layout->stretches[i], offset);
         return;
@@ -116,6 +131,60 @@ struct layout *layout_finish(struct layout_builder *builder)
     }
     free(builder->stretches);
     return layout;
+}
+
+/* The stretches of a layout that are yet to be taken, and where that layout lies. */
+struct remainder {
+    const struct stretch *next, *end;
+    MPI_Count offset;
+};
+
+static struct layout *shallow_form(struct layout *layout);
+
+/*
+ * Spells out each deep layout that occurs once. One that is repeated stays inside, but at least
+ * doubles the size, which bounds both this recursion and the depth of the result.
+ */
+static struct layout *unnest(const struct layout *layout)
+{
+    struct remainder *stack = allocate(layout->depth, sizeof *stack);
+    struct layout_builder builder = {0};
+    size_t height = 0;
+
+    stack[height++] = (struct remainder){layout->stretches, layout->stretches + layout->count, 0};
+    while (height > 0) {
+        struct remainder *top = &stack[height - 1];
+
+        if (top->next == top->end) {
+            height--;
+            continue;
+        }
+        struct stretch stretch = *top->next++;
+        struct layout *inner = stretch.inner;
+
+        if (inner && inner->depth > DEEP && stretch.count == 1) {
+            /* Or a type that is used at each step of its growth would keep every step's form. */
+            layout_release(inner->shallow);
+            inner->shallow = NULL;
+            stack[height++] = (struct remainder){inner->stretches, inner->stretches + inner->count,
+                                                 top->offset + stretch.offset};
+        } else {
+            stretch.inner = inner ? shallow_form(inner) : NULL;
+            append(&builder, stretch, top->offset);
+        }
+    }
+    free(stack);
+    return layout_finish(&builder);
+}
+
+/* Made at the first walk and not with the type, so that adding a member takes constant time. */
+static struct layout *shallow_form(struct layout *layout)
+{
+    if (layout->depth <= DEEP)
+        return layout;
+    if (!layout->shallow)
+        layout->shallow = unnest(layout);
+    return layout->shallow;
 }
 
 static MPI_Count least(MPI_Count a, MPI_Count b)
@@ -247,7 +316,11 @@ void layout_walk(struct layout *layout, MPI_Count extent, MPI_Count skip, MPI_Co
     walk->position = 0;
     if (bytes <= 0)
         return;
-    struct stretch all = repeat(layout, (skip + bytes - 1) / layout->size + 1, extent);
+    struct layout *walked = shallow_form(layout);
+    struct stretch all = repeat(walked, (skip + bytes - 1) / layout->size + 1, extent);
 
+    /* A visitor may walk a layout that holds this one, which then drops its shallow form. */
+    walked->references++;
     walk_stretch(walk, &all, 0, skip, bytes);
+    layout_release(walked);
 }

@@ -16,10 +16,14 @@ struct stretch {
 
 /* NULL is the layout that has no data. */
 struct layout {
-    long references;
+    union {
+        long references;
+        struct layout *next_doomed;
+    };
     MPI_Count size;
     size_t count;
-    int depth; /* 1 if no stretch has an inner layout */
+    int depth;              /* 1 if no stretch has an inner layout */
+    struct layout *shallow; /* if it is deep and has been walked: the same bytes, less nested */
     struct stretch stretches[];
 };
 

@@ -1,7 +1,10 @@
 #include "mpi/datatype/signature.h"
 
+#include "base/memory.h"
 #include "mpi/datatype/named.h"
 #include "mpi/datatype/recipe.h"
+
+#include <stdlib.h>
 
 static MPI_Count amount_in(const struct datatype *type, enum measure measure)
 {
@@ -65,16 +68,47 @@ static bool walk_named(const struct datatype *type, MPI_Count count, signature_v
     return true;
 }
 
-bool signature_walk(const struct datatype *type, MPI_Count count, signature_visitor *visit,
-                    void *context)
+/* The types of mixed elements that a walk is inside. They may nest deeper than a stack allows. */
+struct nest {
+    struct level {
+        const struct datatype *type;
+        MPI_Count copies_left, next_member;
+    } * levels;
+    size_t depth, capacity;
+};
+
+/* Visits a type whose elements are alike, and enters any other. */
+static bool meet(struct nest *nest, const struct datatype *type, MPI_Count count,
+                 signature_visitor *visit, void *context)
 {
     if (count == 0 || type->size == 0)
         return true;
     if (type->base)
         return walk_named(type->base, count * (type->size / type->base->size), visit, context);
-    for (MPI_Count copy = 0; copy < count; copy++)
-        for (MPI_Count i = 0; i < type->recipe->type_count; i++)
-            if (!signature_walk(type->recipe->types[i], copies_of_member(type, i), visit, context))
-                return false;
+    nest->levels = make_room(nest->levels, nest->depth, &nest->capacity, sizeof *nest->levels);
+    nest->levels[nest->depth++] = (struct level){type, count, 0};
     return true;
+}
+
+bool signature_walk(const struct datatype *type, MPI_Count count, signature_visitor *visit,
+                    void *context)
+{
+    struct nest nest = {0};
+    bool goes_on = meet(&nest, type, count, visit, context);
+
+    while (goes_on && nest.depth > 0) {
+        struct level *level = &nest.levels[nest.depth - 1];
+        const struct datatype *outer = level->type;
+        MPI_Count member = level->next_member++;
+
+        if (level->next_member == outer->recipe->type_count) {
+            level->next_member = 0;
+            if (--level->copies_left == 0)
+                nest.depth--;
+        }
+        goes_on = meet(&nest, outer->recipe->types[member], copies_of_member(outer, member), visit,
+                       context);
+    }
+    free(nest.levels);
+    return goes_on;
 }
