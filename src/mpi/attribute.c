@@ -1,5 +1,6 @@
 #include "mpi/attribute.h"
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "mpi/observers.h"
 
@@ -15,10 +16,11 @@ struct keyval {
     bool is_freed;
     attribute_callback copy, erase;
     void *extra_state;
+    struct map uses; /* struct attribute, by the address of its struct attributes */
 };
 
 struct attribute {
-    struct attribute *older;
+    struct attribute *older, *newer;
     struct keyval *keyval; /* held */
     void *value;
 };
@@ -50,6 +52,8 @@ static int check_keyval(struct rank *self, enum handle_kind kind, int number,
         return FAIL(self, MPI_ERR_KEYVAL, "keyval is %d, which is predefined and not allowed here",
                     number);
     *keyval = handle_object(handle_of(number), HANDLE_KEYVAL);
+    if (!*keyval && handle_other_owner(handle_of(number)) >= 0)
+        return FAIL_HANDLE(self, MPI_ERR_KEYVAL, "keyval", handle_of(number), "keyval");
     if (!*keyval)
         return FAIL(self, MPI_ERR_KEYVAL, "keyval is %d, which was freed or never created", number);
     if ((*keyval)->kind != kind)
@@ -70,6 +74,7 @@ static void keyval_release(struct keyval *keyval)
     if (--keyval->references > 0)
         return;
     handle_destroy(handle_of(keyval->number));
+    map_destroy(&keyval->uses, NULL);
     free(keyval);
 }
 
@@ -138,32 +143,34 @@ static int call_erase(const struct keyval *key, void *owner, void *value)
 
 static struct attribute *find(const struct attributes *attributes, const struct keyval *keyval)
 {
-    struct attribute *attribute = attributes->newest;
-
-    while (attribute && attribute->keyval != keyval)
-        attribute = attribute->older;
-    return attribute;
+    return map_get(&keyval->uses, &attributes, sizeof attributes);
 }
 
 static void add(struct attributes *attributes, struct keyval *keyval, void *value)
 {
     struct attribute *attribute = allocate(1, sizeof *attribute);
 
-    *attribute = (struct attribute){attributes->newest, keyval_hold(keyval), value};
+    *attribute = (struct attribute){attributes->newest, NULL, keyval_hold(keyval), value};
+    if (attributes->newest)
+        attributes->newest->newer = attribute;
     attributes->newest = attribute;
+    *map_slot(&keyval->uses, &attributes, sizeof attributes) = attribute;
 }
 
-static void drop(struct attributes *attributes, const struct keyval *keyval)
+static void drop(struct attributes *attributes, struct keyval *keyval)
 {
-    for (struct attribute **link = &attributes->newest; *link; link = &(*link)->older) {
-        struct attribute *attribute = *link;
-        if (attribute->keyval == keyval) {
-            *link = attribute->older;
-            keyval_release(attribute->keyval);
-            free(attribute);
-            return;
-        }
-    }
+    struct attribute *attribute = map_remove(&keyval->uses, &attributes, sizeof attributes);
+
+    if (!attribute)
+        return;
+    if (attribute->older)
+        attribute->older->newer = attribute->newer;
+    if (attribute->newer)
+        attribute->newer->older = attribute->older;
+    else
+        attributes->newest = attribute->older;
+    keyval_release(keyval);
+    free(attribute);
 }
 
 /* The callback may change the list, so the attribute is looked up again after it. */

@@ -8,7 +8,7 @@
 
 #include "mpi/check.h"
 
-/* One rank's attributes of one object. Zero is none. */
+/* One rank's attributes of one object. Zero is none. It must not move while it has any. */
 struct attributes {
     struct attribute *newest;
 };

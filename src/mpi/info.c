@@ -1,5 +1,7 @@
 #include "mpi/info.h"
 
+#include "base/list.h"
+#include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls.h"
 #include "mpi/environment.h"
@@ -9,18 +11,41 @@
 #include <string.h>
 
 struct info_entry {
-    char *key, *value;
+    struct list in_order;
+    char *value;
+    char key[];
+};
+
+/* An entry and its index. The head of the list stands at both -1 and the count. */
+struct position {
+    struct list *link;
+    long index;
 };
 
 struct info {
-    struct info_entry *entries;
-    size_t count, capacity;
+    struct list entries;
+    struct map by_key;
+    struct position last_read; /* by MPI_Info_get_nthkey, which is called for each index in turn */
     MPI_Info handle;
 };
 
+static struct info_entry *entry_at(const struct list *link)
+{
+    return CONTAINER_OF(link, struct info_entry, in_order);
+}
+
+static void forget_last_read(struct info *info)
+{
+    info->last_read = (struct position){&info->entries, -1};
+}
+
 struct info *info_create(void)
 {
-    return allocate_zeroed(1, sizeof(struct info));
+    struct info *info = allocate_zeroed(1, sizeof *info);
+
+    list_init(&info->entries);
+    forget_last_read(info);
+    return info;
 }
 
 struct info *info_duplicate(const struct info *info)
@@ -31,28 +56,23 @@ struct info *info_duplicate(const struct info *info)
     return copy;
 }
 
-static void free_entry(const struct info_entry *entry)
+static void free_entry(void *entry)
 {
-    free(entry->key);
-    free(entry->value);
+    free(((struct info_entry *)entry)->value);
+    free(entry);
 }
 
 void info_destroy(struct info *info)
 {
     if (!info)
         return;
-    for (size_t i = 0; i < info->count; i++)
-        free_entry(&info->entries[i]);
-    free(info->entries);
+    map_destroy(&info->by_key, free_entry);
     free(info);
 }
 
 static struct info_entry *find(const struct info *info, const char *key)
 {
-    for (size_t i = 0; info && i < info->count; i++)
-        if (strcmp(info->entries[i].key, key) == 0)
-            return &info->entries[i];
-    return NULL;
+    return info ? map_get_text(&info->by_key, key) : NULL;
 }
 
 const char *info_get(const struct info *info, const char *key)
@@ -75,9 +95,10 @@ void info_set(struct info *info, const char *key, const char *value)
     char *copy = duplicate_text(value);
 
     if (!entry) {
-        info->entries = make_room(info->entries, info->count, &info->capacity, sizeof *entry);
-        entry = &info->entries[info->count++];
-        *entry = (struct info_entry){.key = duplicate_text(key)};
+        entry = allocate_zeroed(1, sizeof *entry + strlen(key) + 1);
+        memcpy(entry->key, key, strlen(key) + 1);
+        list_append(&info->entries, &entry->in_order);
+        *map_slot_text(&info->by_key, key) = entry;
     }
     free(entry->value);
     entry->value = copy;
@@ -93,8 +114,10 @@ void info_set_number(struct info *info, const char *key, long long value)
 
 void info_merge(struct info *info, const struct info *changes)
 {
-    for (size_t i = 0; changes && i < changes->count; i++)
-        info_set(info, changes->entries[i].key, changes->entries[i].value);
+    if (!changes)
+        return;
+    LIST_EACH (link, &changes->entries)
+        info_set(info, entry_at(link)->key, entry_at(link)->value);
 }
 
 MPI_Info info_publish(struct info *info)
@@ -171,13 +194,16 @@ int mpi_info_set(struct rank *self, struct info *info, const char *key, const ch
 
 int mpi_info_delete(struct rank *self, struct info *info, const char *key)
 {
-    struct info_entry *entry = find(info, key);
+    struct info_entry *entry = map_remove(&info->by_key, key, strlen(key));
 
     if (!entry)
         return FAIL(self, MPI_ERR_INFO_NOKEY, "key is \"%s\", which the info object lacks", key);
+    if (info->last_read.link == &entry->in_order)
+        info->last_read = (struct position){entry->in_order.previous, info->last_read.index - 1};
+    else
+        forget_last_read(info);
+    list_remove(&entry->in_order);
     free_entry(entry);
-    info->count--;
-    memmove(entry, entry + 1, (size_t)(info->entries + info->count - entry) * sizeof *entry);
     return MPI_SUCCESS;
 }
 
@@ -235,14 +261,32 @@ int mpi_info_get_string(struct rank *self, struct info *info, const char *key, i
 int mpi_info_get_nkeys(struct rank *self, struct info *info, int *nkeys)
 {
     (void)self;
-    *nkeys = (int)info->count;
+    *nkeys = (int)info->by_key.count;
     return MPI_SUCCESS;
+}
+
+static const struct info_entry *nth_entry(struct info *info, long n)
+{
+    const struct position ends[] = {{&info->entries, -1},
+                                    {&info->entries, (long)info->by_key.count}};
+    struct position at = info->last_read;
+
+    for (size_t i = 0; i < LENGTH_OF(ends); i++)
+        if (labs(ends[i].index - n) < labs(at.index - n))
+            at = ends[i];
+    for (; at.index < n; at.index++)
+        at.link = at.link->next;
+    for (; at.index > n; at.index--)
+        at.link = at.link->previous;
+    info->last_read = at;
+    return entry_at(at.link);
 }
 
 int mpi_info_get_nthkey(struct rank *self, struct info *info, int n, char *key)
 {
-    if ((size_t)n >= info->count)
-        return FAIL(self, MPI_ERR_ARG, "n is %d, but the info object has %zu keys", n, info->count);
-    copy_clipped(key, info->entries[n].key, MPI_MAX_INFO_KEY - 1);
+    if ((size_t)n >= info->by_key.count)
+        return FAIL(self, MPI_ERR_ARG, "n is %d, but the info object has %zu keys", n,
+                    info->by_key.count);
+    copy_clipped(key, nth_entry(info, n)->key, MPI_MAX_INFO_KEY - 1);
     return MPI_SUCCESS;
 }

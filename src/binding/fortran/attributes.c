@@ -12,14 +12,13 @@ typedef void erase_procedure(const MPI_Fint *object, const MPI_Fint *keyval, con
 
 /* C does not say when a keyval is gone, so these are kept, and shared by keyvals that are alike. */
 struct procedures {
-    struct procedures *next;
     copy_procedure *copy;
     erase_procedure *erase;
     MPI_Aint extra_state;
-    bool is_narrow;
+    MPI_Aint is_narrow; /* as wide as the rest, so that no padding is compared */
 };
 
-static struct procedures *known_procedures;
+static void *known_procedures; /* a tree */
 static void *wrapped_integers; /* a tree of their addresses */
 
 static int compare_addresses(const void *left, const void *right)
@@ -92,18 +91,23 @@ static int call_erase(void *object, int keyval, void *attribute, void *state)
     return error;
 }
 
+static int compare_procedures(const void *left, const void *right)
+{
+    return memcmp(left, right, sizeof(struct procedures));
+}
+
 static struct procedures *remember(void *copy, void *erase, MPI_Aint extra_state, bool is_narrow)
 {
-    struct procedures *found = known_procedures;
+    struct procedures *given = allocate_or_refuse(sizeof *given);
 
-    for (; found; found = found->next)
-        if (found->copy == copy && found->erase == erase && found->extra_state == extra_state &&
-            found->is_narrow == is_narrow)
-            return found;
-    found = allocate_or_refuse(sizeof *found);
-    *found = (struct procedures){known_procedures, copy, erase, extra_state, is_narrow};
-    known_procedures = found;
-    return found;
+    *given = (struct procedures){copy, erase, extra_state, is_narrow};
+
+    struct procedures **kept = tsearch(given, &known_procedures, compare_procedures);
+    if (!kept)
+        refuse("out of memory for a keyval");
+    if (*kept != given)
+        free(given);
+    return *kept;
 }
 
 int fortran_comm_create_keyval(void *copy, void *erase, int *keyval, MPI_Aint extra_state)

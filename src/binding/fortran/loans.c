@@ -1,7 +1,24 @@
 #include "binding/fortran/loans.h"
 
-/* Nearly always empty. */
-static struct loan *loans;
+#include <search.h>
+
+/* A tree of each request's first loan. Nearly always empty. */
+static void *loans;
+
+static int compare_requests(const void *left, const void *right)
+{
+    uintptr_t a = (uintptr_t)((const struct loan *)left)->request;
+    uintptr_t b = (uintptr_t)((const struct loan *)right)->request;
+
+    return (a > b) - (a < b);
+}
+
+static struct loan *first_loan_of(MPI_Request request)
+{
+    void *node = tfind(&(struct loan){.request = request}, &loans, compare_requests);
+
+    return node ? *(struct loan **)node : NULL;
+}
 
 static void end(struct loan *loan)
 {
@@ -17,30 +34,32 @@ void loan_grant(struct loan *loan, MPI_Request request)
         return;
     }
     loan->request = request;
-    loan->next = loans;
-    loans = loan;
+
+    struct loan **first = tsearch(loan, &loans, compare_requests);
+    if (!first)
+        refuse("out of memory for the buffers of a request");
+    loan->next = *first == loan ? NULL : *first;
+    *first = loan;
 }
 
 void loans_renew(int count, const MPI_Fint *requests)
 {
     for (int i = 0; loans && i < count; i++)
-        for (struct loan *loan = loans; loan; loan = loan->next)
-            if (loan->renew && loan->request == handle_of(requests[i]))
+        for (struct loan *loan = first_loan_of(handle_of(requests[i])); loan; loan = loan->next)
+            if (loan->renew)
                 loan->renew(loan);
 }
 
 static void end_all_of(MPI_Request request)
 {
-    struct loan **link = &loans;
+    struct loan *loan = first_loan_of(request);
 
-    while (*link) {
-        struct loan *loan = *link;
-        if (loan->request == request) {
-            *link = loan->next;
-            end(loan);
-        } else {
-            link = &loan->next;
-        }
+    if (loan)
+        tdelete(loan, &loans, compare_requests);
+    while (loan) {
+        struct loan *next = loan->next;
+        end(loan);
+        loan = next;
     }
 }
 
@@ -54,8 +73,8 @@ static bool is_in_progress(MPI_Request request)
 
 static void settle_if_complete(MPI_Request request)
 {
-    for (struct loan *loan = loans; loan; loan = loan->next)
-        if (loan->settle && loan->request == request && !is_in_progress(request))
+    for (struct loan *loan = first_loan_of(request); loan; loan = loan->next)
+        if (loan->settle && !is_in_progress(request))
             loan->settle(loan);
 }
 
@@ -71,10 +90,8 @@ void loans_settle(int count, const MPI_Fint *before, const MPI_Request *after)
 
 void loans_recall(MPI_Fint request)
 {
-    const struct loan *loan = loans;
+    const struct loan *loan = loans ? first_loan_of(handle_of(request)) : NULL;
 
-    while (loan && loan->request != handle_of(request))
-        loan = loan->next;
     if (!loan)
         return;
     if (is_in_progress(loan->request))

@@ -6,7 +6,7 @@
 
 /* It starts a block from malloc(). Either function may be NULL. */
 struct loan {
-    struct loan *next;
+    struct loan *next; /* of the same request */
     MPI_Request request;
     void (*renew)(struct loan *loan);  /* before a persistent request starts */
     void (*settle)(struct loan *loan); /* once it is complete; maybe more than once */

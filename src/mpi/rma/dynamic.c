@@ -1,52 +1,70 @@
 /* The memory that is attached to a dynamic window. */
 #include "base/memory.h"
+#include "base/message.h"
 #include "mpi/calls.h"
 #include "mpi/rma/win.h"
+
+#include <search.h>
+#include <stdlib.h>
 
 struct region {
     uintptr_t start, end;
 };
 
-/* In the order of their addresses. None overlaps another. */
 struct regions {
-    size_t count, capacity;
-    struct region items[];
+    void *tree;       /* of those that have bytes. None overlaps another */
+    struct map empty; /* from an address to how many regions of no bytes are there */
 };
 
-/* How many regions start at or before the address. */
-static size_t count_up_to(const struct regions *regions, uintptr_t address)
+/* Regions that overlap are equal. */
+static int compare_regions(const void *left, const void *right)
 {
-    size_t low = 0;
-    size_t high = regions ? regions->count : 0;
+    const struct region *a = left;
+    const struct region *b = right;
 
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (regions->items[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return (a->start >= b->end) - (a->end <= b->start);
+}
+
+static struct region *overlapping(const struct win *win, uintptr_t start, uintptr_t end)
+{
+    const struct region wanted = {start, end};
+    void *node = win->regions ? tfind(&wanted, &win->regions->tree, compare_regions) : NULL;
+
+    return node ? *(struct region **)node : NULL;
 }
 
 bool win_has_attached(const struct win *win, uintptr_t address)
 {
-    size_t before = count_up_to(win->regions, address);
-
-    return before > 0 && address < win->regions->items[before - 1].end;
+    return overlapping(win, address, address + 1) != NULL;
 }
 
-static struct regions *with_room(struct regions *regions)
+static void add(struct regions *regions, struct region region)
 {
-    size_t count = regions ? regions->count : 0;
-    size_t capacity = 2 * count + 1;
+    if (region.start == region.end) {
+        void **count = map_slot(&regions->empty, &region.start, sizeof region.start);
+        *count = (void *)((uintptr_t)*count + 1);
+    } else if (!tsearch(duplicate(&region, 1, sizeof region), &regions->tree, compare_regions)) {
+        die("out of memory for a region of a dynamic window");
+    }
+}
 
-    if (regions && count < regions->capacity)
-        return regions;
-    regions = reallocate(regions, 1, sizeof *regions + capacity * sizeof(struct region));
-    regions->count = count;
-    regions->capacity = capacity;
-    return regions;
+/* False if there is none. */
+static bool remove_empty(struct regions *regions, uintptr_t start)
+{
+    uintptr_t count = (uintptr_t)map_remove(&regions->empty, &start, sizeof start);
+
+    if (count > 1)
+        *map_slot(&regions->empty, &start, sizeof start) = (void *)(count - 1);
+    return count > 0;
+}
+
+void win_detach_all(struct win *win)
+{
+    if (!win->regions)
+        return;
+    tdestroy(win->regions->tree, free);
+    map_destroy(&win->regions->empty, NULL);
+    free(win->regions);
 }
 
 static int check_dynamic(struct rank *self, const struct win *win)
@@ -66,30 +84,28 @@ int mpi_win_attach(struct rank *self, struct win *win, void *base, MPI_Aint size
     if (error)
         return error;
 
-    struct regions *regions = win->regions = with_room(win->regions);
-    size_t at = count_up_to(regions, region.start);
-    if (win_has_attached(win, region.start) ||
-        (at < regions->count && regions->items[at].start < region.end))
+    if (overlapping(win, region.start, size > 0 ? region.end : region.start + 1))
         return FAIL(self, MPI_ERR_RMA_ATTACH, "the %ld bytes at base %p overlap attached memory",
                     (long)size, base);
-    memmove(&regions->items[at + 1], &regions->items[at], (regions->count - at) * sizeof region);
-    regions->items[at] = region;
-    regions->count++;
+    if (!win->regions)
+        win->regions = allocate_zeroed(1, sizeof *win->regions);
+    add(win->regions, region);
     return MPI_SUCCESS;
 }
 
 int mpi_win_detach(struct rank *self, struct win *win, const void *base)
 {
-    struct regions *regions = win->regions;
-    size_t after = count_up_to(regions, (uintptr_t)base);
+    uintptr_t start = (uintptr_t)base;
+    struct region *region = overlapping(win, start, start + 1);
     int error = check_dynamic(self, win);
 
     if (error)
         return error;
-    if (after == 0 || regions->items[after - 1].start != (uintptr_t)base)
+    if (region && region->start == start) {
+        tdelete(region, &win->regions->tree, compare_regions);
+        free(region);
+    } else if (!win->regions || !remove_empty(win->regions, start)) {
         return FAIL(self, MPI_ERR_BASE, "base is %p, at which no memory is attached", base);
-    memmove(&regions->items[after - 1], &regions->items[after],
-            (regions->count - after) * sizeof(struct region));
-    regions->count--;
+    }
     return MPI_SUCCESS;
 }

@@ -121,7 +121,7 @@ static void win_destroy(struct win *win)
     targets_destroy(win);
     comm_release(win->comm);
     info_destroy(win->hints);
-    free(win->regions);
+    win_detach_all(win);
     window_release(win->window);
 }
 

@@ -93,6 +93,7 @@ void win_take_hints(struct win *win, const struct info *hints);
 
 /* Whether the byte at that address is attached to the dynamic window. */
 bool win_has_attached(const struct win *win, uintptr_t address);
+void win_detach_all(struct win *win);
 
 int check_win(struct rank *self, const char *name, MPI_Win handle, struct win **win);
 int check_flavor(struct rank *self, const struct win *win, int flavor, const char *maker);
