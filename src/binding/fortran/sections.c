@@ -1,6 +1,7 @@
 #include "binding/fortran/sections.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 /* A descriptor that outlives the call. Strides are in bytes. */
 struct shape {
@@ -22,18 +23,24 @@ static ptrdiff_t length_of(const struct descriptor *array, int axis)
     return array->axes[axis].upper - array->axes[axis].lower + 1;
 }
 
+/* gfortran leaves the span zero in an array that an intrinsic has allocated. */
+static ptrdiff_t stride_of(const struct descriptor *array, int axis)
+{
+    return array->axes[axis].stride * MAX(array->span, (ptrdiff_t)array->element_size);
+}
+
 /* An array that is empty, or of assumed size, has a length below 1. */
 static bool has_gaps(const struct descriptor *array)
 {
-    ptrdiff_t elements = 1;
+    ptrdiff_t bytes = (ptrdiff_t)array->element_size;
     bool found = false;
 
     for (int axis = 0; axis < array->axis_count; axis++) {
         ptrdiff_t length = length_of(array, axis);
         if (length < 1)
             return false;
-        found |= length > 1 && array->axes[axis].stride != elements;
-        elements *= length;
+        found |= length > 1 && stride_of(array, axis) != bytes;
+        bytes *= length;
     }
     return found && array->element_size > 0;
 }
@@ -47,7 +54,7 @@ static struct shape shape_of(const struct descriptor *array)
 
     for (int axis = 0; axis < shape.axis_count; axis++) {
         shape.lengths[axis] = length_of(array, axis);
-        shape.strides[axis] = array->axes[axis].stride * (ptrdiff_t)array->element_size;
+        shape.strides[axis] = stride_of(array, axis);
         shape.element_count *= (size_t)shape.lengths[axis];
     }
     return shape;

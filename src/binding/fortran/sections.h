@@ -19,9 +19,10 @@ struct descriptor {
     int version;
     signed char axis_count, type;
     short attribute;
-    ptrdiff_t span;
+    ptrdiff_t span; /* more than element_size when the elements are parts of larger ones */
     struct {
-        ptrdiff_t stride, lower, upper; /* in elements */
+        ptrdiff_t stride; /* in spans */
+        ptrdiff_t lower, upper;
     } axes[];
 };
 
