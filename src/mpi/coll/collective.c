@@ -1,6 +1,7 @@
 #include "mpi/coll/collective.h"
 
 #include "base/settings.h"
+#include "mpi/calls.h"
 #include "mpi/coll/catalogue.h"
 #include "mpi/coll/lockstep.h"
 #include "mpi/comm/topology.h"
@@ -179,7 +180,7 @@ static int read_reduction(struct reader *reader)
         notice_equal_counts(&task->send, comm->size);
     }
     /* Rank 0 has no result in an exclusive scan, and need not give a buffer for one. */
-    if (reader->collective->plan == exscan_at_once && comm->rank == 0 && !result.address)
+    if (reader->collective == &coll_exscan && comm->rank == 0 && !result.address)
         result.count = 0;
     if (!error && side_matters(reader, false))
         error = read_side(reader, RESULT_NAMES, ONE_BLOCK, &result, 1, &task->recv);
@@ -267,6 +268,7 @@ static int plan(struct reader *reader)
         return error;
     if (UNLIKELY(reader->self->process.cpu->spec->copy_overhead))
         plan_own_block(reader);
+    reader->schedule->is_in_place = keeps_own_block(reader);
     if (reader->schedule->comm->is_inter)
         collective->plan_between_groups(reader->schedule, &reader->task);
     else
@@ -295,6 +297,8 @@ int coll_call(struct rank *self, struct comm *comm, const struct collective *col
 
     struct schedule *schedule = schedule_create(self, comm, op);
     struct reader reader = {self, schedule, collective, arguments, .task.root = 0};
+
+    schedule->is_blocking = mode == COLL_BLOCKING;
     int error = plan(&reader);
     if (error) {
         comm->collectives_begun--;

@@ -29,7 +29,8 @@ struct schedule {
     struct step_list ahead; /* posted, and left for a later round to wait for */
     struct phase *phases, **phases_end;
     struct possession *possessions;
-    bool is_blocking, was_truncated;
+    bool is_blocking, is_in_place; /* known while planning */
+    bool was_truncated;
     void (*then)(void *argument);
     void *argument;
     struct event completion;
