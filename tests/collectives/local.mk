@@ -1,1 +1,9 @@
 # The choice of algorithms, and their times.
+COLLECTIVES_TESTS = \
+	%D%/between_groups.c \
+	%D%/mpich_times.c \
+	%D%/ompi_times.c
+
+TESTS += $(COLLECTIVES_TESTS)
+EXTRA_DIST += $(COLLECTIVES_TESTS) \
+	%D%/timed.h

@@ -2,8 +2,14 @@
  * Every collective, in each mode, with each algorithm, on awkward sizes and roots.
  * Ranks: 3 1 2 5 8 11 14
  * Options:
- * Options: --cfg=smpi/coll-selector:mpich --cfg=smpi/barrier-collectives:yes
- * Options: --cfg=smpi/coll-selector:mpich --map-by node
+ * Options: --map-by node --cfg=smpi/send-is-detached-thresh:0
+ * Options: --cfg=orrery/like:simgrid
+ * Options: --cfg=orrery/like:simgrid --cfg=smpi/coll-selector:mpich
+ *          --cfg=smpi/barrier-collectives:yes
+ * Options: --cfg=orrery/like:simgrid --cfg=smpi/coll-selector:ompi
+ * Options: --cfg=orrery/like:simgrid --cfg=smpi/bcast:ompi_split_bintree
+ *          --cfg=smpi/reduce:ompi_chain --cfg=smpi/gather:ompi_linear_sync
+ *          --cfg=smpi/allgatherv:mpich_ring
  * Options: --cfg=smpi/bcast:scatter_LR_allgather --cfg=smpi/reduce:binomial
  *          --cfg=smpi/allreduce:rdb --cfg=smpi/allgather:ring --cfg=smpi/allgatherv:ring
  *          --cfg=smpi/alltoall:pair --cfg=smpi/alltoallv:pair --cfg=smpi/reduce_scatter:mpich_pair
@@ -14,6 +20,7 @@
  *          --cfg=smpi/allgatherv:mpich_ring --cfg=smpi/alltoall:ring
  *          --cfg=smpi/reduce_scatter:mpich_noncomm --cfg=smpi/send-is-detached-thresh:0
  * Options: --cfg=smpi/coll-selector:ompi
+ * Options: --cfg=smpi/coll-selector:ompi --map-by node --cfg=smpi/send-is-detached-thresh:0
  * Options: --cfg=smpi/bcast:NTSL --cfg=smpi/reduce:ompi_chain --cfg=smpi/allgatherv:GB
  *          --cfg=smpi/allgather:ompi_neighborexchange --cfg=smpi/gather:ompi_linear_sync
  *          --cfg=smpi/reduce_scatter:ompi_ring --cfg=smpi/scatter:ompi_basic_linear
@@ -47,7 +54,7 @@ static enum {
     PERSISTENT,
     MODES
 } mode;
-static MPI_Comm comm;
+static MPI_Comm comm = MPI_COMM_NULL;
 static MPI_Datatype type;
 static MPI_Op op;
 static int count, root, in_place, commutes;
@@ -260,6 +267,16 @@ static void try_all(void)
     }
 }
 
+/* MPICH 4.0.2 crashes in a long reduction in place, unless the root is rank 0. */
+static int long_reduce_is_in_place(void)
+{
+#ifdef MPICH_VERSION
+    return in_place && rank == root && root == 0;
+#else
+    return in_place && rank == root;
+#endif
+}
+
 /* The other ranks give another type than the root, with the same signature. */
 static void long_bcast_and_reduce(void)
 {
@@ -267,8 +284,8 @@ static void long_bcast_and_reduce(void)
     affine *data = calloc(2 * (size_t)LONG_COUNT, sizeof *data);
     affine *sum = calloc(2 * (size_t)LONG_COUNT, sizeof *sum);
 
-    fill(in_place && rank == root ? sum : data, 0, rank, 0, LONG_COUNT);
-    COLLECTIVE(Reduce, Ireduce, in_place && rank == root ? MPI_IN_PLACE : data, sum, LONG_COUNT,
+    fill(long_reduce_is_in_place() ? sum : data, 0, rank, 0, LONG_COUNT);
+    COLLECTIVE(Reduce, Ireduce, long_reduce_is_in_place() ? MPI_IN_PLACE : data, sum, LONG_COUNT,
                type, op, root, comm);
     stride = rank == root ? own_stride : 1;
     COLLECTIVE(Bcast, Ibcast, sum, LONG_COUNT, rank == root ? type : MPI_UINT64_T, root, comm);
@@ -279,6 +296,30 @@ static void long_bcast_and_reduce(void)
     free(sum);
 }
 
+static void long_allreduce(void)
+{
+    affine *data = calloc(2 * (size_t)LONG_COUNT, sizeof *data);
+    affine *sum = calloc(2 * (size_t)LONG_COUNT, sizeof *sum);
+
+    fill(in_place ? sum : data, 0, rank, 0, LONG_COUNT);
+    COLLECTIVE(Allreduce, Iallreduce, in_place ? MPI_IN_PLACE : data, sum, LONG_COUNT, type, op,
+               comm);
+    for (int i = 0; i < LONG_COUNT; i += 100)
+        expect_combined(at(sum, i), 0, size - 1, i);
+    free(data);
+    free(sum);
+}
+
+/* A new communicator has had no collectives. In a dealt one, hosts of four take turns. */
+static void renew_comm(int is_dealt)
+{
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    if (comm != MPI_COMM_NULL)
+        MPI_Comm_free(&comm);
+    MPI_Comm_split(MPI_COMM_WORLD, 0, is_dealt ? rank % 4 : 0, &comm);
+    MPI_Comm_rank(comm, &rank);
+}
+
 int main(void)
 {
     static const int lengths[] = {0, 1, 5, 37, MOST_COUNT};
@@ -287,7 +328,6 @@ int main(void)
     MPI_Op spaced_xor = MPI_OP_NULL;
 
     join();
-    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
     MPI_Type_create_resized(MPI_UINT64_T, 0, 2 * sizeof(affine), &spaced);
     MPI_Type_commit(&spaced);
     MPI_Op_create(compose, 0, &composition);
@@ -303,9 +343,13 @@ int main(void)
         mode = trial % MODES;
         count = lengths[trial % 5];
         root = trial * 7 / 3 % size;
-        try_all();
-        if (trial < 8)
+        if (trial % 15 == 0)
+            renew_comm(trial / 15 % 2);
+        if (trial % 15 < 7 && trial < 30) {
             long_bcast_and_reduce();
+            long_allreduce();
+        }
+        try_all();
     }
     if (rank == 0)
         printf("%u %u\n", in[0].scale, in[0].shift);

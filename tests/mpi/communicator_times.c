@@ -2,6 +2,7 @@
  * What making a communicator costs, in microseconds. The figures are SimGrid 3.32's.
  * Ranks: 4
  * Options: --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 --map-by node
+ *   --cfg=orrery/like:simgrid
  */
 #include "times.h"
 

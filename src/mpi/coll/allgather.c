@@ -1,11 +1,6 @@
 #include "mpi/coll/algorithms.h"
 #include "mpi/coll/selection.h"
 
-/* The ring that MPICH uses for irregular blocks cuts them into pieces of at least this size. */
-enum {
-    RING_PIECE_BYTES = 256 << 10
-};
-
 static bool at_once_round(struct schedule *schedule, const struct task *task, int round)
 {
     for (int peer = 0; round == 0 && peer < task->team.size; peer++) {
@@ -168,12 +163,10 @@ static bool neighbours_round(struct schedule *schedule, const struct task *task,
     return true;
 }
 
-/* Neighbours swap two blocks at a time: Pα/2 + Pnβ. With P odd, the ranks shift instead. */
+/* Neighbours swap two blocks at a time: Pα/2 + Pnβ. P must be even. */
 void allgather_neighbours(struct schedule *schedule, const struct task *task)
 {
-    if (task->team.size % 2 == 1)
-        allgather_shifted(schedule, task);
-    else if (task->recv.list)
+    if (task->recv.list)
         plan_on_packed(schedule, task, neighbours_round, 0);
     else
         plan_phase(schedule, neighbours_round, task);
@@ -185,7 +178,7 @@ void allgather_gather_bcast(struct schedule *schedule, const struct task *task)
     struct team team = task->team;
     struct blocks packed = plan_packed(schedule, &task->recv, team.size, 0);
 
-    gather_linear(schedule, &(struct task){team, 0, task->send, .recv = packed});
+    plan_selected(schedule, CHOICE_GATHERV, &(struct task){team, 0, task->send, .recv = packed});
     plan_selected(
         schedule, TUNE_BCAST,
         &(struct task){team, 0, .recv.each = blocks_span(&packed, team.size, 0, team.size)});
@@ -206,12 +199,12 @@ struct piece_ring {
 /* An empty piece if the cursor has reached its end. */
 static struct buffer next_piece(const struct task *task, struct cursor *cursor, MPI_Count bytes)
 {
-    struct buffer block = recv_block(task, cursor->block);
+    struct buffer block = bytes_of_dense(recv_block(task, cursor->block));
 
     while (cursor->blocks_left > 0 && cursor->offset == block.count) {
         *cursor =
             (struct cursor){team_wrap(&task->team, cursor->block - 1), cursor->blocks_left - 1, 0};
-        block = recv_block(task, cursor->block);
+        block = bytes_of_dense(recv_block(task, cursor->block));
     }
     MPI_Count left = cursor->blocks_left > 0 ? block.count - cursor->offset : 0;
     struct buffer piece = buffer_slice(&block, cursor->offset, left < bytes ? left : bytes);
@@ -230,7 +223,7 @@ static bool piece_ring_round(struct schedule *schedule, const struct task *task,
         ring->receiving = (struct cursor){left, team->size - 1, 0};
     }
     /* A rank whose own block is empty has nothing to pass on until it has received a piece. */
-    bool lags = recv_block(task, team->rank).count == 0 && round == 0;
+    bool lags = round == 0 && bytes_of_dense(recv_block(task, team->rank)).count == 0;
     struct buffer in = next_piece(task, &ring->receiving, ring->piece_bytes);
     struct buffer out = next_piece(task, &ring->sending, lags ? 0 : ring->piece_bytes);
     if (out.count > 0)
@@ -240,20 +233,38 @@ static bool piece_ring_round(struct schedule *schedule, const struct task *task,
     return out.count > 0 || in.count > 0;
 }
 
-/* A pipelined ring, so that one large block does not hold up every step. */
-void allgather_ring_in_pieces(struct schedule *schedule, const struct task *task)
+static void plan_piece_ring(struct schedule *schedule, const struct task *task,
+                            MPI_Count piece_bytes)
 {
     struct piece_ring *ring = plan_memory(schedule, sizeof *ring);
     struct task with_ring = *task;
 
-    ring->piece_bytes = INT64_MAX;
+    ring->piece_bytes = piece_bytes;
+    with_ring.state = ring;
+    if (task->recv.each.type->is_dense)
+        plan_phase(schedule, piece_ring_round, &with_ring);
+    else
+        plan_on_packed(schedule, &with_ring, piece_ring_round, 0);
+}
+
+/* A pipelined ring, so that one large block does not hold up every step. */
+void allgather_ring_in_32k(struct schedule *schedule, const struct task *task)
+{
+    plan_piece_ring(schedule, task, 32 << 10);
+}
+
+/* The same, in pieces as large as the smallest block. */
+void allgather_ring_in_long_pieces(struct schedule *schedule, const struct task *task)
+{
+    enum {
+        LEAST_PIECE_BYTES = 256 << 10
+    };
+    MPI_Count bytes = INT64_MAX;
+
     for (int i = 0; i < task->team.size; i++) {
         struct buffer block = recv_block(task, i);
-        if (buffer_bytes(&block) < ring->piece_bytes)
-            ring->piece_bytes = buffer_bytes(&block);
+        if (buffer_bytes(&block) < bytes)
+            bytes = buffer_bytes(&block);
     }
-    if (ring->piece_bytes < RING_PIECE_BYTES)
-        ring->piece_bytes = RING_PIECE_BYTES;
-    with_ring.state = ring;
-    plan_on_packed(schedule, &with_ring, piece_ring_round, 0);
+    plan_piece_ring(schedule, task, bytes < LEAST_PIECE_BYTES ? LEAST_PIECE_BYTES : bytes);
 }

@@ -1,8 +1,20 @@
 #include "mpi/coll/algorithms.h"
 
-enum {
-    BATCH = 4
-};
+static void offer(struct schedule *schedule, const struct task *task, int to)
+{
+    struct buffer block = send_block(task, to);
+
+    if (!task->recv.list || !is_left_out(&block))
+        round_isend(schedule, task, to, block);
+}
+
+static void expect(struct schedule *schedule, const struct task *task, int from)
+{
+    struct buffer room = recv_block(task, from);
+
+    if (!task->recv.list || !is_left_out(&room))
+        round_receive(schedule, task, from, room);
+}
 
 static void keep_own_block(struct schedule *schedule, const struct task *task)
 {
@@ -17,14 +29,10 @@ static void exchange_at_distances(struct schedule *schedule, const struct task *
     const struct team *team = &task->team;
     int origin = team->rank == NOT_IN_TEAM ? 0 : team->rank;
 
-    for (int distance = first; distance < end; distance++) {
-        int from = team_wrap(team, origin + distance);
-        round_receive(schedule, task, from, recv_block(task, from));
-    }
-    for (int distance = first; distance < end; distance++) {
-        int to = team_wrap(team, origin - distance);
-        round_isend(schedule, task, to, send_block(task, to));
-    }
+    for (int distance = first; distance < end; distance++)
+        expect(schedule, task, team_wrap(team, origin + distance));
+    for (int distance = first; distance < end; distance++)
+        offer(schedule, task, team_wrap(team, origin - distance));
 }
 
 static bool at_once_round(struct schedule *schedule, const struct task *task, int round)
@@ -47,11 +55,11 @@ static bool rank_order_round(struct schedule *schedule, const struct task *task,
         return false;
     for (int from = 0; from < task->team.size; from++) {
         if (from != task->team.rank)
-            round_receive(schedule, task, from, recv_block(task, from));
+            expect(schedule, task, from);
     }
     for (int to = 0; to < task->team.size; to++) {
         if (to != task->team.rank)
-            round_isend(schedule, task, to, send_block(task, to));
+            offer(schedule, task, to);
     }
     return true;
 }
@@ -63,31 +71,48 @@ void alltoall_in_rank_order(struct schedule *schedule, const struct task *task)
     plan_phase(schedule, rank_order_round, task);
 }
 
-/* `task->root` is the first distance that takes a message. */
+struct batching {
+    int size;
+    int first_distance; /* 0 makes the rank's own block a message too */
+};
+
 static bool batch_round(struct schedule *schedule, const struct task *task, int round)
 {
-    exchange_at_distances(schedule, task, round == 0 ? task->root : round * BATCH,
-                          smaller((round + 1) * BATCH, task->team.size));
-    return round * BATCH < task->team.size;
+    const struct batching *batching = task->state;
+
+    exchange_at_distances(schedule, task,
+                          round == 0 ? batching->first_distance : round * batching->size,
+                          smaller((round + 1) * batching->size, task->team.size));
+    return round * batching->size < task->team.size;
 }
 
-/* A few peers at a time: αP/4 + Pnβ. */
-void alltoall_in_batches(struct schedule *schedule, const struct task *task)
+/* A batch of b peers at a time: αP/b + Pnβ. */
+static void plan_batches(struct schedule *schedule, const struct task *task,
+                         struct batching batching)
 {
-    struct task from_neighbours = *task;
+    struct batching *kept = plan_memory(schedule, sizeof *kept);
+    struct task batched = *task;
 
-    from_neighbours.root = 1;
-    keep_own_block(schedule, task);
-    plan_phase(schedule, batch_round, &from_neighbours);
+    *kept = batching;
+    batched.state = kept;
+    if (batching.first_distance > 0)
+        keep_own_block(schedule, task);
+    plan_phase(schedule, batch_round, &batched);
 }
 
-/* The same, but the rank's own block is a message too. */
-void alltoall_in_batches_through_self(struct schedule *schedule, const struct task *task)
+void alltoall_by_32(struct schedule *schedule, const struct task *task)
 {
-    struct task from_self = *task;
+    plan_batches(schedule, task, (struct batching){32, .first_distance = 1});
+}
 
-    from_self.root = 0;
-    plan_phase(schedule, batch_round, &from_self);
+void alltoall_by_4(struct schedule *schedule, const struct task *task)
+{
+    plan_batches(schedule, task, (struct batching){4, .first_distance = 1});
+}
+
+void alltoall_by_4_through_self(struct schedule *schedule, const struct task *task)
+{
+    plan_batches(schedule, task, (struct batching){4, .first_distance = 0});
 }
 
 static bool exchange_in_turn(struct schedule *schedule, const struct task *task, int round, int to,
@@ -95,8 +120,8 @@ static bool exchange_in_turn(struct schedule *schedule, const struct task *task,
 {
     if (round + 1 >= task->team.size)
         return false;
-    round_isend(schedule, task, to, send_block(task, to));
-    round_receive(schedule, task, from, recv_block(task, from));
+    offer(schedule, task, to);
+    expect(schedule, task, from);
     return true;
 }
 
@@ -127,6 +152,58 @@ void alltoall_pairwise(struct schedule *schedule, const struct task *task)
 {
     keep_own_block(schedule, task);
     plan_phase(schedule, is_power_of_two(task->team.size) ? pairwise_round : shifted_round, task);
+}
+
+static bool lowest_first_round(struct schedule *schedule, const struct task *task, int round)
+{
+    int peer = round + (round >= task->team.rank);
+
+    return exchange_in_turn(schedule, task, round, peer, peer);
+}
+
+/* For MPI_IN_PLACE. Each rank swaps with the others in their order, and so queues: 2P(α + nβ). */
+void alltoall_swapping_in_order(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, lowest_first_round, task);
+}
+
+/* At each distance, blocks go down the ranks in one round and up in the next. */
+static bool nearest_first_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    int shift = (round / 2 + 1) * (round % 2 == 0 ? -1 : 1);
+
+    return exchange_in_turn(schedule, task, round, team_wrap(team, team->rank + shift),
+                            team_wrap(team, team->rank - shift));
+}
+
+/* For MPI_IN_PLACE: P(α + nβ). */
+void alltoall_swapping_outwards(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, nearest_first_round, task);
+}
+
+/* Both groups shift as if they had the size of the larger. */
+static bool remote_shifted_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct comm *comm = schedule->comm;
+    int size = comm->size > task->team.size ? comm->size : task->team.size;
+    int to = (comm->rank + round) % size;
+    int from = (comm->rank - round + size) % size;
+
+    if (round == size)
+        return false;
+    if (to < task->team.size)
+        offer(schedule, task, to);
+    if (from < task->team.size)
+        expect(schedule, task, from);
+    return true;
+}
+
+/* P(α + nβ), for a remote team. */
+void alltoall_shifted_between_groups(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, remote_shifted_round, task);
 }
 
 /* Moves the blocks of `recv` whose number has the bit to or from `parcel`, and gives their span. */

@@ -16,6 +16,12 @@ void barrier_linear(struct schedule *schedule, const struct task *task)
     through_first_rank(schedule, task, gather_linear, scatter_linear);
 }
 
+/* The same, but the answers go one at a time. */
+void barrier_linear_in_turn(struct schedule *schedule, const struct task *task)
+{
+    through_first_rank(schedule, task, gather_linear, scatter_in_turn);
+}
+
 /* Up a tree and down again: 2α log P. */
 void barrier_binomial(struct schedule *schedule, const struct task *task)
 {

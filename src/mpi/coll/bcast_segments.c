@@ -105,7 +105,7 @@ static void flood_from_first(struct schedule *schedule, const struct task *task,
 /* P(α + nβ), since the segments share each link and so arrive together. */
 void bcast_flooded_chain(struct schedule *schedule, const struct task *task)
 {
-    flood_from_first(schedule, task, tree_of_chains(&task->team, 1));
+    flood_from_first(schedule, task, tree_as_chain(&task->team));
 }
 
 /* (α + 2nβ) log P. */
@@ -139,7 +139,7 @@ void bcast_pipeline(struct schedule *schedule, const struct task *task)
     struct blocks segments = blocks_cut_from(bytes, pipeline_segment_bytes(team.size, bytes.count));
 
     plan_relay(schedule, relay_round, (struct task){team, .recv = segments},
-               (struct relay){tree_of_chains(&team, 1), .looks_ahead = true, .uses_isend = true});
+               (struct relay){tree_as_chain(&team), .looks_ahead = true, .uses_isend = true});
     if (team.rank > 0)
         plan_put_back(schedule, task->recv.each, bytes);
 }
@@ -166,22 +166,10 @@ static bool swap_halves_round(struct schedule *schedule, const struct task *task
 }
 
 /* Odd ranks get the first half and even ones the second, and then they swap: α log P + nβ. */
-void bcast_split_binary(struct schedule *schedule, const struct task *task)
+static void split_down_binary(struct schedule *schedule, const struct task *task, MPI_Count segment)
 {
-    enum {
-        SHORT_SEGMENT = 1 << 10,
-        LONG_SEGMENT = 8 << 10,
-        LONG_SEGMENTS_FROM = 370728
-    };
     struct team team = team_rooted(task->team, task->root);
     MPI_Count size = buffer_bytes(&task->recv.each);
-    MPI_Count segment = size < LONG_SEGMENTS_FROM ? SHORT_SEGMENT : LONG_SEGMENT;
-
-    if (size / 2 < segment) {
-        bcast_pipeline(schedule, task);
-        return;
-    }
-
     struct buffer bytes = plan_as_bytes(schedule, task->recv.each, team.rank == 0);
     struct buffer first = buffer_slice(&bytes, 0, size - size / 2);
     struct buffer second = buffer_slice(&bytes, first.count, size / 2);
@@ -204,4 +192,31 @@ void bcast_split_binary(struct schedule *schedule, const struct task *task)
         plan_phase(schedule, swap_halves_round, &swap);
     if (team.rank > 0)
         plan_put_back(schedule, task->recv.each, bytes);
+}
+
+/* Each half is one segment. */
+void bcast_split_binary(struct schedule *schedule, const struct task *task)
+{
+    MPI_Count size = buffer_bytes(&task->recv.each);
+
+    if (size < 2)
+        bcast_chain(schedule, task);
+    else
+        split_down_binary(schedule, task, size);
+}
+
+void bcast_split_binary_in_segments(struct schedule *schedule, const struct task *task)
+{
+    enum {
+        SHORT_SEGMENT = 1 << 10,
+        LONG_SEGMENT = 8 << 10,
+        LONG_SEGMENTS_FROM = 370728
+    };
+    MPI_Count size = buffer_bytes(&task->recv.each);
+    MPI_Count segment = size < LONG_SEGMENTS_FROM ? SHORT_SEGMENT : LONG_SEGMENT;
+
+    if (size / 2 < segment)
+        bcast_pipeline(schedule, task);
+    else
+        split_down_binary(schedule, task, segment);
 }

@@ -4,21 +4,30 @@
 #include "mpi/coll/selection.h"
 #include "mpi/comm/topology.h"
 
-#define SELECTED(name, collective)                                                                 \
+#define SELECTED(name, choice)                                                                     \
     static void name(struct schedule *schedule, const struct task *task)                           \
     {                                                                                              \
-        plan_selected(schedule, collective, task);                                                 \
+        plan_selected(schedule, choice, task);                                                     \
     }
 
 SELECTED(plan_allreduce, TUNE_ALLREDUCE)
 SELECTED(plan_alltoall, TUNE_ALLTOALL)
 SELECTED(plan_alltoallv, TUNE_ALLTOALLV)
+SELECTED(plan_alltoallw, CHOICE_ALLTOALLW)
 SELECTED(plan_barrier, TUNE_BARRIER)
-SELECTED(plan_bcast, TUNE_BCAST)
+SELECTED(plan_exscan, CHOICE_EXSCAN)
 SELECTED(plan_gather, TUNE_GATHER)
-SELECTED(plan_reduce, TUNE_REDUCE)
+SELECTED(plan_gatherv, CHOICE_GATHERV)
 SELECTED(plan_reduce_scatter, TUNE_REDUCE_SCATTER)
-SELECTED(plan_scatter, TUNE_SCATTER)
+SELECTED(plan_reduce_scatter_block, CHOICE_REDUCE_SCATTER_BLOCK)
+SELECTED(plan_scan, CHOICE_SCAN)
+SELECTED(plan_scatterv, CHOICE_SCATTERV)
+SELECTED(plan_allgather_between, CHOICE_ALLGATHER_BETWEEN)
+SELECTED(plan_allgatherv_between, CHOICE_ALLGATHERV_BETWEEN)
+SELECTED(plan_alltoall_between, CHOICE_ALLTOALL_BETWEEN)
+SELECTED(plan_barrier_between, CHOICE_BARRIER_BETWEEN)
+SELECTED(plan_gather_between, CHOICE_GATHER_BETWEEN)
+SELECTED(plan_scatter_between, CHOICE_SCATTER_BETWEEN)
 
 static void plan_allgather(struct schedule *schedule, const struct task *task)
 {
@@ -71,41 +80,43 @@ static void neighbour_alltoall(struct schedule *schedule, const struct task *tas
 }
 
 const struct collective coll_barrier = {AMONG_ALL, NOTHING,      NOTHING,
-                                        MOVES,     plan_barrier, barrier_between_groups};
-const struct collective coll_bcast = {FROM_ROOT, NOTHING,    ONE_BLOCK,
-                                      MOVES,     plan_bcast, bcast_between_groups};
+                                        MOVES,     plan_barrier, plan_barrier_between};
+const struct collective coll_bcast = {FROM_ROOT, NOTHING,           ONE_BLOCK,
+                                      MOVES,     bcast_as_selected, bcast_between_groups};
 const struct collective coll_gather = {TO_ROOT, ONE_BLOCK,   EQUAL_BLOCKS,
-                                       MOVES,   plan_gather, gather_linear};
-const struct collective coll_gatherv = {TO_ROOT, ONE_BLOCK,     PLACED_BLOCKS,
-                                        MOVES,   gather_linear, gather_linear};
-const struct collective coll_scatter = {FROM_ROOT, EQUAL_BLOCKS, ONE_BLOCK,
-                                        MOVES,     plan_scatter, scatter_linear};
-const struct collective coll_scatterv = {FROM_ROOT, PLACED_BLOCKS,  ONE_BLOCK,
-                                         MOVES,     scatter_linear, scatter_linear};
+                                       MOVES,   plan_gather, plan_gather_between};
+const struct collective coll_gatherv = {TO_ROOT, ONE_BLOCK,    PLACED_BLOCKS,
+                                        MOVES,   plan_gatherv, gatherv_linear};
+const struct collective coll_scatter = {FROM_ROOT, EQUAL_BLOCKS,        ONE_BLOCK,
+                                        MOVES,     scatter_as_selected, plan_scatter_between};
+const struct collective coll_scatterv = {FROM_ROOT, PLACED_BLOCKS, ONE_BLOCK,
+                                         MOVES,     plan_scatterv, scatterv_linear};
 const struct collective coll_allgather = {AMONG_ALL, ONE_BLOCK,      EQUAL_BLOCKS,
-                                          MOVES,     plan_allgather, allgather_at_once};
+                                          MOVES,     plan_allgather, plan_allgather_between};
 const struct collective coll_allgatherv = {AMONG_ALL, ONE_BLOCK,      PLACED_BLOCKS,
-                                           MOVES,     plan_allgather, allgather_at_once};
+                                           MOVES,     plan_allgather, plan_allgatherv_between};
 const struct collective coll_alltoall = {AMONG_ALL, EQUAL_BLOCKS,  EQUAL_BLOCKS,
-                                         MOVES,     plan_alltoall, alltoall_at_once};
+                                         MOVES,     plan_alltoall, plan_alltoall_between};
 const struct collective coll_alltoallv = {AMONG_ALL, PLACED_BLOCKS,  PLACED_BLOCKS,
-                                          MOVES,     plan_alltoallv, alltoall_at_once};
-const struct collective coll_alltoallw = {AMONG_ALL, TYPED_BLOCKS,     TYPED_BLOCKS,
-                                          MOVES,     alltoall_at_once, alltoall_at_once};
+                                          MOVES,     plan_alltoallv, plan_alltoall_between};
+const struct collective coll_alltoallw = {AMONG_ALL, TYPED_BLOCKS,   TYPED_BLOCKS,
+                                          MOVES,     plan_alltoallw, plan_alltoall_between};
 
-const struct collective coll_reduce = {TO_ROOT, ONE_BLOCK,   ONE_BLOCK,
-                                       REDUCES, plan_reduce, reduce_between_groups};
+const struct collective coll_reduce = {TO_ROOT, ONE_BLOCK,          ONE_BLOCK,
+                                       REDUCES, reduce_as_selected, reduce_between_groups};
 const struct collective coll_allreduce = {AMONG_ALL, ONE_BLOCK,      ONE_BLOCK,
                                           REDUCES,   plan_allreduce, allreduce_between_groups};
 const struct collective coll_reduce_scatter = {AMONG_ALL,           COUNTED_BLOCKS,
                                                ONE_BLOCK,           REDUCES,
                                                plan_reduce_scatter, reduce_scatter_between_groups};
-const struct collective coll_reduce_scatter_block = {
-    AMONG_ALL, EQUAL_BLOCKS,        ONE_BLOCK,
-    REDUCES,   plan_reduce_scatter, reduce_scatter_between_groups};
-const struct collective coll_scan = {AMONG_ALL, ONE_BLOCK, ONE_BLOCK, REDUCES, scan_at_once, NULL};
-const struct collective coll_exscan = {AMONG_ALL, ONE_BLOCK,      ONE_BLOCK,
-                                       REDUCES,   exscan_at_once, NULL};
+const struct collective coll_reduce_scatter_block = {AMONG_ALL,
+                                                     EQUAL_BLOCKS,
+                                                     ONE_BLOCK,
+                                                     REDUCES,
+                                                     plan_reduce_scatter_block,
+                                                     reduce_scatter_between_groups};
+const struct collective coll_scan = {AMONG_ALL, ONE_BLOCK, ONE_BLOCK, REDUCES, plan_scan, NULL};
+const struct collective coll_exscan = {AMONG_ALL, ONE_BLOCK, ONE_BLOCK, REDUCES, plan_exscan, NULL};
 
 const struct collective coll_neighbor_allgather = {
     AMONG_NEIGHBOURS, ONE_BLOCK, EQUAL_BLOCKS, MOVES, neighbour_allgather, NULL};

@@ -41,7 +41,4 @@ static inline struct team local_team(const struct comm *comm)
     return team_of_range(comm->size, comm->rank, 0, 1);
 }
 
-algorithm barrier_between_groups, bcast_between_groups, reduce_between_groups,
-    allreduce_between_groups, reduce_scatter_between_groups;
-
 #endif

@@ -18,6 +18,27 @@ bool pair_up_round(struct schedule *schedule, const struct task *task, int round
     return round == 0;
 }
 
+/* The two fold half each, and then the one that sits out gives its half to the other. */
+static bool pair_up_by_halves_round(struct schedule *schedule, const struct task *task, int round)
+{
+    int mate = task->team.rank ^ 1;
+    bool sits_out = own_player(task) == SITS_OUT;
+    struct buffer whole = whole_of(task);
+    struct buffer players = buffer_slice(&whole, 0, whole.count / 2);
+    struct buffer others = buffer_slice(&whole, players.count, whole.count - players.count);
+
+    if (round == 0) {
+        round_isend(schedule, task, mate, sits_out ? players : others);
+        round_receive_operand(schedule, task, mate, sits_out ? others : players,
+                              side_of_peer(task, mate));
+    } else if (round == 1 && sits_out) {
+        round_send(schedule, task, mate, others);
+    } else if (round == 1) {
+        round_receive(schedule, task, mate, others);
+    }
+    return round <= 1;
+}
+
 static bool doubling_round(struct schedule *schedule, const struct task *task, int round)
 {
     if (1 << round >= player_count(task))
@@ -78,7 +99,7 @@ static bool regather_round(struct schedule *schedule, const struct task *task, i
 }
 
 static void plan_among_players(struct schedule *schedule, const struct task *task, int root,
-                               bool halves)
+                               round_function *pair_up, bool halves)
 {
     int rank = task->team.rank;
     struct buffer sum = plan_partial_result(schedule, task, root == NO_ROOT || root == rank);
@@ -87,7 +108,7 @@ static void plan_among_players(struct schedule *schedule, const struct task *tas
     bool is_paired = rank < 2 * pair_count(task);
 
     if (is_paired)
-        plan_phase(schedule, pair_up_round, &game);
+        plan_phase(schedule, pair_up, &game);
     if (own_player(&game) != SITS_OUT)
         plan_phase(schedule, halves ? halving_round : doubling_round, &game);
     if (own_player(&game) != SITS_OUT && halves)
@@ -99,16 +120,27 @@ static void plan_among_players(struct schedule *schedule, const struct task *tas
 /* (α + nβ) log P. */
 void allreduce_doubling(struct schedule *schedule, const struct task *task)
 {
-    plan_among_players(schedule, task, NO_ROOT, false);
+    plan_among_players(schedule, task, NO_ROOT, pair_up_round, false);
 }
 
 /* Rabenseifner's: 2α log P + 2nβ. */
 void allreduce_halving(struct schedule *schedule, const struct task *task)
 {
-    plan_among_players(schedule, task, NO_ROOT, true);
+    plan_among_players(schedule, task, NO_ROOT, pair_up_round, true);
 }
 
 void reduce_halving(struct schedule *schedule, const struct task *task)
 {
-    plan_among_players(schedule, task, task->root, true);
+    plan_among_players(schedule, task, task->root, pair_up_round, true);
+}
+
+/* The same as those two, but for how the ranks past a power of two pair up. */
+void allreduce_halving_throughout(struct schedule *schedule, const struct task *task)
+{
+    plan_among_players(schedule, task, NO_ROOT, pair_up_by_halves_round, true);
+}
+
+void reduce_halving_throughout(struct schedule *schedule, const struct task *task)
+{
+    plan_among_players(schedule, task, task->root, pair_up_by_halves_round, true);
 }

@@ -20,17 +20,14 @@ static struct schedule *plan_internal(struct rank *self, struct comm *comm,
                                       enum internal_collective kind, enum coll_mode mode,
                                       struct op *op, struct task task)
 {
-    static const enum tunable_collective tuned_as[] = {[INTERNAL_BARRIER] = TUNE_BARRIER,
-                                                       [INTERNAL_BCAST] = TUNE_BCAST,
-                                                       [INTERNAL_MAXIMUM] = TUNE_ALLREDUCE};
+    static const int choices[INTERNAL_COLLECTIVES] = {
+        [INTERNAL_BARRIER] = TUNE_BARRIER,       [INTERNAL_BCAST] = TUNE_BCAST,
+        [INTERNAL_GATHER] = CHOICE_PLAIN_GATHER, [INTERNAL_SCATTER] = CHOICE_PLAIN_SCATTER,
+        [INTERNAL_MAXIMUM] = TUNE_ALLREDUCE,     [INTERNAL_CONTEXT] = CHOICE_CONTEXT};
     struct schedule *schedule = schedule_create(self, comm, op);
 
-    if (kind == INTERNAL_GATHER)
-        gather_linear(schedule, &task);
-    else if (kind == INTERNAL_SCATTER)
-        scatter_linear(schedule, &task);
-    else
-        plan_selected(schedule, tuned_as[kind], &task);
+    schedule->is_blocking = mode == COLL_BLOCKING;
+    plan_selected(schedule, choices[kind], &task);
     OBSERVE(collective_planned(&(struct planned_collective){schedule, &task, .internal = kind,
                                                             .mode = mode, .root = task.root}));
     return schedule;
@@ -76,12 +73,37 @@ void coll_scatter_bytes(struct rank *self, struct comm *comm, const void *all, v
     run(self, comm, INTERNAL_SCATTER, task_on_bytes(comm, all, own, size, root));
 }
 
-void coll_agree_on_max(struct rank *self, struct comm *comm, MPI_Count *value)
+static struct op *maximum(struct rank *self)
 {
-    struct blocks operand = {.each = {(char *)value, 1, datatype_of(MPI_COUNT)}};
     struct op *max = NULL;
 
     check_op(self, "op", MPI_MAX, &max);
-    schedule_run(plan_internal(self, comm, INTERNAL_MAXIMUM, COLL_BLOCKING, max,
+    return max;
+}
+
+void coll_agree_on_max(struct rank *self, struct comm *comm, MPI_Count *value)
+{
+    struct blocks operand = {.each = {(char *)value, 1, datatype_of(MPI_COUNT)}};
+
+    schedule_run(plan_internal(self, comm, INTERNAL_MAXIMUM, COLL_BLOCKING, maximum(self),
                                (struct task){local_team(comm), 0, operand, .recv = operand}));
+}
+
+static struct schedule *plan_context(struct rank *self, struct comm *comm, enum coll_mode mode)
+{
+    return plan_internal(self, comm, INTERNAL_CONTEXT, mode, maximum(self),
+                         task_on_bytes(comm, NULL, NULL, 0, 0));
+}
+
+void coll_agree_on_context(struct rank *self, struct comm *comm)
+{
+    schedule_run(plan_context(self, comm, COLL_BLOCKING));
+}
+
+struct request *coll_agree_on_context_start(struct rank *self, struct comm *comm)
+{
+    struct schedule *schedule = plan_context(self, comm, COLL_NONBLOCKING);
+
+    schedule->request.kind->start(&schedule->request);
+    return &schedule->request;
 }

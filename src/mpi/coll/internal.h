@@ -1,7 +1,7 @@
 /*
  * Collectives on plain bytes, for the calls that make objects. They are timed like a program's
  * own. As ranks share an address space, the bytes may well be a pointer. On an intercommunicator
- * they run within the local group. All suspend, except coll_bcast_start().
+ * they run within the local group. All suspend, except those that start a request.
  */
 #ifndef ORRERY_MPI_COLL_INTERNAL_H
 #define ORRERY_MPI_COLL_INTERNAL_H
@@ -23,6 +23,12 @@ void coll_agree_on_max(struct rank *self, struct comm *comm, MPI_Count *value);
 /* A pending request with no handle. `then(argument)` runs, in any context, as it completes. */
 struct request *coll_bcast_start(struct rank *self, struct comm *comm, void *data, size_t size,
                                  int root, void (*then)(void *argument), void *argument);
+
+/* Only takes the time that the members of a new communicator need to agree on its context. */
+void coll_agree_on_context(struct rank *self, struct comm *comm);
+
+/* The same, as a pending request with no handle. */
+struct request *coll_agree_on_context_start(struct rank *self, struct comm *comm);
 
 /* Stops the job if a setting names an algorithm or a selector that we lack. */
 void coll_check_settings(void);

@@ -1,4 +1,4 @@
-/* Reductions to one rank, and scans. */
+/* Reductions to one rank. */
 #include "mpi/coll/algorithms.h"
 
 struct buffer plan_partial_result(struct schedule *schedule, const struct task *task, bool is_root)
@@ -120,40 +120,4 @@ void reduce_binomial(struct schedule *schedule, const struct task *task)
 void reduce_4nomial(struct schedule *schedule, const struct task *task)
 {
     reduce_up_tree(schedule, task, fournomial_round, 4);
-}
-
-/* `task->root` is the nearest lower rank whose operand is folded in rather than taken as it is. */
-static bool scan_round(struct schedule *schedule, const struct task *task, int round)
-{
-    if (round > 0)
-        return false;
-    for (int peer = task->team.rank - 1; peer >= 0; peer--) {
-        if (peer > task->root)
-            round_receive(schedule, task, peer, task->recv.each);
-        else
-            round_receive_operand(schedule, task, peer, task->recv.each, FROM_THE_LEFT);
-    }
-    for (int peer = task->team.rank + 1; peer < task->team.size; peer++)
-        round_isend(schedule, task, peer, task->send.each);
-    return true;
-}
-
-/* Every rank sends to every higher one: α + Pnβ. */
-void scan_at_once(struct schedule *schedule, const struct task *task)
-{
-    struct task inclusive = *task;
-
-    inclusive.root = task->team.rank - 1;
-    plan_copy(schedule, task->recv.each, task->send.each);
-    plan_phase(schedule, scan_round, &inclusive);
-}
-
-void exscan_at_once(struct schedule *schedule, const struct task *task)
-{
-    struct task exclusive = *task;
-
-    exclusive.root = task->team.rank - 2;
-    if (task->send.each.address == task->recv.each.address)
-        exclusive.send.each = plan_partial_result(schedule, task, false);
-    plan_phase(schedule, scan_round, &exclusive);
 }

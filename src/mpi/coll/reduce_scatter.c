@@ -1,5 +1,4 @@
 #include "mpi/coll/algorithms.h"
-#include "mpi/coll/selection.h"
 
 static struct buffer all_of(const struct task *task, const struct blocks *blocks)
 {
@@ -23,18 +22,18 @@ struct blocks plan_blocks_like(struct schedule *schedule, const struct blocks *l
     return blocks;
 }
 
-/* A reduction of everything, then a scatter. */
-void reduce_scatter_through_root(struct schedule *schedule, const struct task *task)
+void plan_reduce_then_scatter(struct schedule *schedule, const struct task *task, algorithm *reduce,
+                              algorithm *scatter)
 {
     struct task reduction = {.team = task->team, .send.each = all_of(task, &task->send)};
-    struct task scatter = {.team = task->team, .recv = task->recv};
+    struct task result = {.team = task->team, .recv = task->recv};
 
     if (task->team.rank == 0) {
-        scatter.send = plan_blocks_like(schedule, &task->send, task->team.size);
-        reduction.recv.each = all_of(task, &scatter.send);
+        result.send = plan_blocks_like(schedule, &task->send, task->team.size);
+        reduction.recv.each = all_of(task, &result.send);
     }
-    plan_as_by_default(schedule, TUNE_REDUCE, &reduction);
-    scatter_linear(schedule, &scatter);
+    reduce(schedule, &reduction);
+    scatter(schedule, &result);
 }
 
 static bool pairwise_round(struct schedule *schedule, const struct task *task, int round)

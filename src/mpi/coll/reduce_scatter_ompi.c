@@ -1,7 +1,8 @@
-/* Open MPI's reduce-scatters. Each folds into `recv`, a copy of all the rank's operands. */
+/* Open MPI's reduce-scatters, of which MPICH has the far halving too. */
 #include "mpi/coll/algorithms.h"
 #include "mpi/coll/players.h"
 
+/* Each algorithm folds into `recv`, a copy of all the rank's operands. */
 static struct task plan_working_copy(struct schedule *schedule, const struct task *task)
 {
     int size = task->team.size;

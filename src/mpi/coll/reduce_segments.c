@@ -1,4 +1,4 @@
-/* Reductions that pass segments up a tree, with the segment sizes of Open MPI. */
+/* Open MPI's reductions up a tree: whole, or in the segments that its older rules chose. */
 #include "mpi/coll/algorithms.h"
 #include "mpi/coll/tree_shapes.h"
 
@@ -40,8 +40,7 @@ static bool inner_round(struct schedule *schedule, const struct task *task, int 
     return true;
 }
 
-/* The nearest whole number of elements. */
-static MPI_Count elements_in_segment(const struct buffer *operand, MPI_Count segment_bytes)
+MPI_Count elements_in_segment(const struct buffer *operand, MPI_Count segment_bytes)
 {
     MPI_Count size = operand->type->size;
 
@@ -80,8 +79,8 @@ void reduce_binary_in_order(struct schedule *schedule, const struct task *task)
         plan_handover(schedule, team, team.size - 1, sum, task->root, task->recv.each);
 }
 
-static void reduce_up(struct schedule *schedule, const struct task *task,
-                      struct tree (*shape)(const struct team *team), MPI_Count segment_bytes)
+static void reduce_up(struct schedule *schedule, const struct task *task, tree_shape *shape,
+                      MPI_Count segment_bytes)
 {
     struct team team = team_rooted(task->team, task->root);
 
@@ -91,15 +90,43 @@ static void reduce_up(struct schedule *schedule, const struct task *task,
         reduce_binary_in_order(schedule, task);
 }
 
+/* P(α + nβ). */
+void reduce_chain(struct schedule *schedule, const struct task *task)
+{
+    reduce_up(schedule, task, tree_as_chain, UNCUT);
+}
+
+void reduce_chain_in_8k(struct schedule *schedule, const struct task *task)
+{
+    reduce_up(schedule, task, tree_as_chain, 8 << 10);
+}
+
+static struct tree four_chains(const struct team *team)
+{
+    return tree_of_chains(team, 4);
+}
+
+void reduce_four_chains(struct schedule *schedule, const struct task *task)
+{
+    reduce_up(schedule, task, four_chains, UNCUT);
+}
+
+/* (α + 2nβ) log P. */
+void reduce_binary(struct schedule *schedule, const struct task *task)
+{
+    reduce_up(schedule, task, tree_interleaved, UNCUT);
+}
+
+/* A rank asks for one child's operand while it waits for another's. */
+void reduce_binomial_ahead(struct schedule *schedule, const struct task *task)
+{
+    reduce_up(schedule, task, tree_binomial, UNCUT);
+}
+
 /* Open MPI chooses segment sizes by which side of a fitted line the case is on. */
 static bool has_more_ranks_than(const struct task *task, double per_kib, double base)
 {
     return task->team.size > per_kib / 1024 * (double)buffer_bytes(&task->send.each) + base;
-}
-
-static struct tree one_chain(const struct team *team)
-{
-    return tree_of_chains(team, 1);
 }
 
 /* (P + n/s)(α + sβ), for segments of s bytes. */
@@ -111,7 +138,7 @@ void reduce_pipeline(struct schedule *schedule, const struct task *task)
         segment_kib = 1;
     else if (has_more_ranks_than(task, 0.0033, 1.6761))
         segment_kib = 32;
-    reduce_up(schedule, task, one_chain, segment_kib << 10);
+    reduce_up(schedule, task, tree_as_chain, segment_kib << 10);
 }
 
 static struct tree short_chains(const struct team *team)
@@ -120,13 +147,13 @@ static struct tree short_chains(const struct team *team)
 }
 
 /* The root hears from up to 32 chains. */
-void reduce_chains(struct schedule *schedule, const struct task *task)
+void reduce_many_chains(struct schedule *schedule, const struct task *task)
 {
     reduce_up(schedule, task, short_chains, 64 << 10);
 }
 
 /* (log P + n/s)(α + 2sβ). */
-void reduce_binary(struct schedule *schedule, const struct task *task)
+void reduce_binary_in_segments(struct schedule *schedule, const struct task *task)
 {
     reduce_up(schedule, task, tree_interleaved, 32 << 10);
 }

@@ -1,103 +1,102 @@
-/* The default selector and MPICH's. The thresholds are those that SimGrid 4.1 applies. */
 #include "mpi/coll/rules.h"
 
-static void allreduce_as_ompi(struct schedule *schedule, const struct task *task)
+#include "mpi/coll/nodes.h"
+
+void plan_nothing(struct schedule *schedule, const struct task *task)
 {
-    plan_by_table(schedule, &ompi_selector.tables[TUNE_ALLREDUCE], task);
+    (void)schedule;
+    (void)task;
 }
 
-static void alltoall_as_ompi(struct schedule *schedule, const struct task *task)
+static MPI_Count bytes_in_all(const struct blocks *blocks)
 {
-    plan_by_table(schedule, &ompi_selector.tables[TUNE_ALLTOALL], task);
+    return blocks->total * blocks->each.type->size;
 }
 
-static const struct rule default_reduce[] = {
-    {0, 0, ORDERED, reduce_in_order},
-    {0, 0, DERIVED_TYPE, reduce_in_order},
-    {0, 0, 0, reduce_at_once},
-};
+/* Each rank of a gather or scatter between groups has only one side. */
+static MPI_Count bytes_of_remote_root(const struct schedule *schedule, const struct task *task)
+{
+    const struct blocks *side = task->send.each.type ? &task->send : &task->recv;
 
-static const struct rule default_allreduce[] = {
-    {0, 0, DERIVED_TYPE, allreduce_as_ompi},
-    {0, 0, 0, allreduce_through_root},
-};
+    return bytes_in_all(side) * (task->root == NOT_IN_TEAM ? 1 : schedule->comm->size);
+}
 
-static const struct rule default_reduce_scatter[] = {
-    {0, 0, REGULAR, reduce_scatter_through_root},
-    {0, 512 * KIB + 1, 0, reduce_scatter_doubling},
-    {0, 0, 0, reduce_scatter_pairwise},
-};
+static MPI_Count size_of(const struct schedule *schedule, const struct task *task,
+                         enum measure measure)
+{
+    switch (measure) {
+    case BLOCK_SENT:
+        return buffer_bytes(&task->send.each);
+    case BLOCK_RECEIVED:
+        return buffer_bytes(&task->recv.each);
+    case MEAN_BLOCK_RECEIVED:
+        return bytes_in_all(&task->recv) / task->team.size;
+    case BYTES_SENT:
+        return bytes_in_all(&task->send);
+    case BYTES_RECEIVED:
+        return bytes_in_all(&task->recv);
+    case BYTES_OF_REMOTE_ROOT:
+        return bytes_of_remote_root(schedule, task);
+    case ELEMENTS_SENT:
+        return task->send.total;
+    case ELEMENTS_RECEIVED:
+        return task->recv.total;
+    default:
+        return 0;
+    }
+}
 
-static const struct rule mpich_reduce_scatter[] = {
-    {0, 0, ORDERED, reduce_scatter_halving},
-    {0, 512 * KIB + 1, 0, reduce_scatter_doubling},
-    {0, 0, 0, reduce_scatter_pairwise},
-};
+static unsigned traits_of_call(const struct schedule *schedule, const struct task *task)
+{
+    int size = task->team.size;
+    unsigned traits = (is_power_of_two(size) ? POWER_OF_TWO : 0) | (size % 2 == 0 ? EVEN : 0) |
+                      (schedule->is_in_place ? IN_PLACE : 0);
 
-static const struct rule mpich_allgather[] = {
-    {0, 512 * KIB, POWER_OF_TWO, allgather_doubling},
-    {0, 80 * KIB + 1, 0, allgather_bruck},
-    {0, 0, 0, allgather_shifted},
-};
+    if (!schedule->op || !task->send.each.type)
+        return traits;
+    traits |= schedule->op->is_commutative ? COMMUTES : ORDERED;
+    traits |= schedule->op->is_predefined ? BUILT_IN : 0;
+    traits |= task->send.each.type->is_predefined ? 0 : DERIVED_TYPE;
+    traits |= task->send.each.count >= 1 << floor_log2(size) ? DIVISIBLE : 0;
+    return traits | (task->send.list ? 0 : REGULAR);
+}
 
-static const struct rule mpich_allgatherv[] = {
-    {0, 1, 0, allgather_ring_in_pieces},
-    {0, 512 * KIB, POWER_OF_TWO, allgather_doubling},
-    {0, 80 * KIB + 1, 0, allgather_bruck},
-    {0, 0, 0, allgather_ring_in_pieces},
-};
+static unsigned traits_of_hosts(struct schedule *schedule, const struct task *task)
+{
+    if (task->team.size == 1)
+        return 0;
 
-static const struct rule mpich_alltoall[] = {
-    {8, 32 * KIB, 0, alltoall_in_batches_through_self},
-    {0, 256, 0, alltoall_bruck},
-    {0, 32 * KIB, 0, alltoall_in_batches_through_self},
-    {0, 0, 0, alltoall_shifted},
-};
+    const struct node_layout *layout = nodes_of(schedule, task);
+    return (layout->node_count == 1 ? ONE_HOST : SEVERAL_HOSTS) |
+           (layout->node_count < task->team.size ? SHARED_HOSTS : 0) |
+           (layout->is_uniform ? UNIFORM_HOSTS : 0) | (layout->is_in_runs ? HOSTS_IN_RUNS : 0);
+}
 
-static const struct rule mpich_bcast[] = {
-    {0, 0, WHOLE_GROUP, bcast_by_node}, {9, 0, 0, bcast_binomial},
-    {0, 12 * KIB, 0, bcast_binomial},   {0, 512 * KIB, EVEN, bcast_scatter_doubling},
-    {0, 0, 0, bcast_scatter_ring},
-};
+static algorithm *look_up(struct schedule *schedule, const struct rule_table *table,
+                          const struct task *task)
+{
+    MPI_Count size = size_of(schedule, task, table->measure);
+    unsigned traits = traits_of_call(schedule, task);
 
-static const struct rule mpich_reduce[] = {
-    {0, 0, WHOLE_GROUP | COMMUTES, reduce_by_node},
-    {0, 2 * KIB, 0, reduce_binomial},
-    {0, 0, COMMUTES | DIVISIBLE, reduce_halving},
-    {0, 0, 0, reduce_binomial},
-};
+    for (const struct rule *rule = table->rules;; rule++) {
+        if ((rule->ranks_below && task->team.size >= rule->ranks_below) ||
+            (rule->size_below && size >= rule->size_below))
+            continue;
+        if (rule->traits & HOST_TRAITS)
+            traits |= traits_of_hosts(schedule, task);
+        if (!(rule->traits & ~traits))
+            return rule->plan;
+    }
+}
 
-static const struct rule mpich_allreduce[] = {
-    {0, 0, WHOLE_GROUP | COMMUTES, allreduce_by_node},
-    {0, 2 * KIB + 1, 0, allreduce_doubling},
-    {0, 0, COMMUTES | DIVISIBLE, allreduce_halving},
-    {0, 0, 0, allreduce_doubling},
-};
+void plan_by(struct schedule *schedule, const struct selector *selector, int choice,
+             const struct task *task)
+{
+    algorithm *plan = NULL;
 
-const struct selector default_selector = {{
-    [TUNE_ALLGATHER] = {ALWAYS(allgather_at_once)},
-    [TUNE_ALLGATHERV] = {ALWAYS(allgather_at_once)},
-    [TUNE_ALLREDUCE] = {default_allreduce},
-    [TUNE_ALLTOALL] = {ALWAYS(alltoall_as_ompi)},
-    [TUNE_ALLTOALLV] = {ALWAYS(alltoall_in_rank_order)},
-    [TUNE_BARRIER] = {ALWAYS(barrier_linear)},
-    [TUNE_BCAST] = {ALWAYS(bcast_binomial)},
-    [TUNE_GATHER] = {ALWAYS(gather_linear)},
-    [TUNE_REDUCE] = {default_reduce},
-    [TUNE_REDUCE_SCATTER] = {default_reduce_scatter, ELEMENTS_SENT},
-    [TUNE_SCATTER] = {ALWAYS(scatter_linear)},
-}};
-
-const struct selector mpich_selector = {{
-    [TUNE_ALLGATHER] = {mpich_allgather, BYTES_RECEIVED},
-    [TUNE_ALLGATHERV] = {mpich_allgatherv, ELEMENTS_RECEIVED},
-    [TUNE_ALLREDUCE] = {mpich_allreduce, BLOCK_SENT},
-    [TUNE_ALLTOALL] = {mpich_alltoall, BLOCK_RECEIVED},
-    [TUNE_ALLTOALLV] = {ALWAYS(alltoall_in_batches)},
-    [TUNE_BARRIER] = {ALWAYS(barrier_dissemination)},
-    [TUNE_BCAST] = {mpich_bcast, BLOCK_RECEIVED},
-    [TUNE_GATHER] = {ALWAYS(gather_binomial)},
-    [TUNE_REDUCE] = {mpich_reduce, BLOCK_SENT},
-    [TUNE_REDUCE_SCATTER] = {mpich_reduce_scatter, ELEMENTS_SENT},
-    [TUNE_SCATTER] = {ALWAYS(scatter_binomial)},
-}};
+    for (; !plan; selector = selector->base) {
+        if (selector->tables[choice].rules)
+            plan = look_up(schedule, &selector->tables[choice], task);
+    }
+    plan(schedule, task);
+}

@@ -3,131 +3,94 @@
 #include "mpi/coll/internal.h"
 #include "mpi/coll/names.h"
 #include "mpi/coll/rules.h"
+#include "mpi/coll/variants.h"
 
 #include <string.h>
 
-#define SELECTOR_ROW(name, help) {#name, &name##_selector},
-static const struct {
+#define SELECTOR_ROW(name, blocking, nonblocking, ported, help)                                    \
+    {#name, &(blocking), &(nonblocking), &(ported)},
+static const struct library {
     const char *name;
-    const struct selector *selector;
-} selectors[] = {EACH_SELECTOR(SELECTOR_ROW)};
+    const struct selector *blocking, *nonblocking, *ported;
+} libraries[] = {EACH_SELECTOR(SELECTOR_ROW)};
 
-/* A named algorithm is a table of one rule. */
-#define ALGORITHM_ROW(collective, name, plan, help) {TUNE_##collective, name, {0, 0, 0, plan}},
+#define ALGORITHM_ROW(collective, name, plan, help) {TUNE_##collective, name, plan},
 static const struct {
-    enum tunable_collective collective;
+    int collective;
     const char *name;
-    struct rule rule;
+    algorithm *plan;
 } algorithms[] = {EACH_ALGORITHM(ALGORITHM_ROW)};
 
-/* What the settings chose. */
-static struct selector chosen;
+/* What the settings chose: one algorithm, or else a library. */
+static struct decision {
+    algorithm *plan;
+    const struct library *library;
+} decisions[CHOICES];
 
-static const struct selector *find_selector(const char *name)
+static const struct library *find_library(const char *name)
 {
-    for (size_t i = 0; i < LENGTH_OF(selectors); i++) {
-        if (strcmp(selectors[i].name, name) == 0)
-            return selectors[i].selector;
+    for (size_t i = 0; i < LENGTH_OF(libraries); i++) {
+        if (strcmp(libraries[i].name, name) == 0)
+            return &libraries[i];
     }
     return NULL;
 }
 
-static struct rule_table find_table(enum tunable_collective collective, const char *name)
+static struct decision decide(int collective, const char *name)
 {
-    const struct selector *selector = find_selector(name);
+    const struct library *library = find_library(name);
 
-    if (selector)
-        return selector->tables[collective];
+    if (library)
+        return (struct decision){.library = library};
     for (size_t i = 0; i < LENGTH_OF(algorithms); i++) {
         if (algorithms[i].collective == collective && strcmp(algorithms[i].name, name) == 0)
-            return (struct rule_table){&algorithms[i].rule, NO_MEASURE};
+            return (struct decision){.plan = algorithms[i].plan};
     }
     coll_refuse_algorithm(collective, name);
 }
 
 void coll_check_settings(void)
 {
-    const struct selector *selector = find_selector(settings.collective_selector);
+    const struct library *library = find_library(settings.collective_selector);
 
-    if (!selector)
+    if (!library)
         coll_refuse_selector(settings.collective_selector);
-    for (int i = 0; i < TUNABLE_COLLECTIVES; i++)
-        chosen.tables[i] =
-            settings.algorithm[i] ? find_table(i, settings.algorithm[i]) : selector->tables[i];
-}
-
-static MPI_Count bytes_in_all(const struct blocks *blocks)
-{
-    return blocks->total * blocks->each.type->size;
-}
-
-static MPI_Count size_of(const struct task *task, enum measure measure)
-{
-    switch (measure) {
-    case BLOCK_SENT:
-        return buffer_bytes(&task->send.each);
-    case BLOCK_RECEIVED:
-        return buffer_bytes(&task->recv.each);
-    case MEAN_BLOCK_RECEIVED:
-        return bytes_in_all(&task->recv) / task->team.size;
-    case BYTES_SENT:
-        return bytes_in_all(&task->send);
-    case BYTES_RECEIVED:
-        return bytes_in_all(&task->recv);
-    case ELEMENTS_SENT:
-        return task->send.total;
-    case ELEMENTS_RECEIVED:
-        return task->recv.total;
-    default:
-        return 0;
+    for (int i = 0; i < CHOICES; i++) {
+        const char *name = i < TUNABLE_COLLECTIVES ? settings.algorithm[i] : NULL;
+        decisions[i] = name ? decide(i, name) : (struct decision){.library = library};
     }
+    decisions[CHOICE_REDUCE_SCATTER_BLOCK] = decisions[TUNE_REDUCE_SCATTER];
 }
 
-static unsigned traits_of(const struct schedule *schedule, const struct task *task)
+static const struct selector *selector_for(const struct library *library,
+                                           const struct schedule *schedule)
 {
-    int size = task->team.size;
-    unsigned traits = (is_power_of_two(size) ? POWER_OF_TWO : 0) | (size % 2 == 0 ? EVEN : 0);
-
-    if (!schedule->op || !task->send.each.type)
-        return traits;
-    traits |= schedule->op->is_commutative ? COMMUTES : ORDERED;
-    traits |= task->send.each.type->is_predefined ? 0 : DERIVED_TYPE;
-    traits |= task->send.each.count >= 1 << floor_log2(size) ? DIVISIBLE : 0;
-    return traits | (task->send.list ? 0 : REGULAR);
+    if (settings.follows_simgrid_ports)
+        return library->ported;
+    return schedule->is_blocking ? library->blocking : library->nonblocking;
 }
 
-static void plan_by_rules(struct schedule *schedule, const struct rule_table *table,
-                          const struct task *task, unsigned traits)
+void plan_selected(struct schedule *schedule, int choice, const struct task *task)
 {
-    const struct rule *rule = table->rules;
-    MPI_Count size = size_of(task, table->measure);
+    const struct decision *decision = &decisions[choice];
 
-    while ((rule->ranks_below && task->team.size >= rule->ranks_below) ||
-           (rule->size_below && size >= rule->size_below) || (rule->traits & ~traits))
-        rule++;
-    rule->plan(schedule, task);
+    if (decision->plan)
+        decision->plan(schedule, task);
+    else
+        plan_by(schedule, selector_for(decision->library, schedule), choice, task);
 }
 
-void plan_by_table(struct schedule *schedule, const struct rule_table *table,
-                   const struct task *task)
+void bcast_as_selected(struct schedule *schedule, const struct task *task)
 {
-    plan_by_rules(schedule, table, task, traits_of(schedule, task) | WHOLE_GROUP);
+    plan_selected(schedule, TUNE_BCAST, task);
 }
 
-void plan_selected(struct schedule *schedule, enum tunable_collective collective,
-                   const struct task *task)
+void reduce_as_selected(struct schedule *schedule, const struct task *task)
 {
-    plan_by_table(schedule, &chosen.tables[collective], task);
+    plan_selected(schedule, TUNE_REDUCE, task);
 }
 
-void plan_as_by_default(struct schedule *schedule, enum tunable_collective collective,
-                        const struct task *task)
+void scatter_as_selected(struct schedule *schedule, const struct task *task)
 {
-    plan_by_table(schedule, &default_selector.tables[collective], task);
-}
-
-void plan_within_level(struct schedule *schedule, enum tunable_collective collective,
-                       const struct task *task)
-{
-    plan_by_rules(schedule, &mpich_selector.tables[collective], task, traits_of(schedule, task));
+    plan_selected(schedule, TUNE_SCATTER, task);
 }

@@ -2,19 +2,37 @@
 #ifndef ORRERY_MPI_COLL_SELECTION_H
 #define ORRERY_MPI_COLL_SELECTION_H
 
-#include "base/settings.h"
-#include "mpi/coll/schedule.h"
+#include "mpi/coll/algorithms.h"
 
-/* Plans what the settings ask for. The task's team must be the communicator's whole group. */
-void plan_selected(struct schedule *schedule, enum tunable_collective collective,
-                   const struct task *task);
+/* A choice is an enum tunable_collective, or one of these, which have no key of their own. */
+enum {
+    CHOICE_ALLTOALLW = TUNABLE_COLLECTIVES,
+    CHOICE_EXSCAN,
+    CHOICE_GATHERV,
+    CHOICE_REDUCE_SCATTER_BLOCK,
+    CHOICE_SCAN,
+    CHOICE_SCATTERV,
 
-/* The same, for the default selector. */
-void plan_as_by_default(struct schedule *schedule, enum tunable_collective collective,
-                        const struct task *task);
+    /* Inside other calls */
+    CHOICE_CONTEXT,
+    CHOICE_PLAIN_GATHER,
+    CHOICE_PLAIN_SCATTER,
 
-/* MPICH's choice for any team, leaving out the algorithms that work in two levels. */
-void plan_within_level(struct schedule *schedule, enum tunable_collective collective,
-                       const struct task *task);
+    /* On an intercommunicator, and within one of its groups */
+    CHOICE_ALLGATHER_BETWEEN,
+    CHOICE_ALLGATHERV_BETWEEN,
+    CHOICE_ALLTOALL_BETWEEN,
+    CHOICE_BARRIER_BETWEEN,
+    CHOICE_GATHER_BETWEEN,
+    CHOICE_SCATTER_BETWEEN,
+    CHOICE_LOCAL_BCAST,
+    CHOICE_LOCAL_REDUCE,
+    CHOICES
+};
+
+/* Plans what the settings ask for. The task's team must be a whole group of the communicator. */
+void plan_selected(struct schedule *schedule, int choice, const struct task *task);
+
+algorithm bcast_as_selected, reduce_as_selected, scatter_as_selected;
 
 #endif

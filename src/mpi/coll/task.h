@@ -10,7 +10,7 @@ struct team {
     int rank;           /* our own; NOT_IN_TEAM in the remote group of an intercommunicator */
     int rotation;       /* added to a number, modulo the size, before it is mapped */
     int first, stride;  /* the mapping to the communicator's ranks... */
-    const int *members; /* ...unless this lists them */
+    const int *members; /* ...or to places in this list of them */
 };
 
 enum {
@@ -40,8 +40,9 @@ static inline struct team team_rooted(struct team team, int root)
 
 static inline int team_member(const struct team *team, int number)
 {
-    number = team_wrap(team, number + team->rotation);
-    return team->members ? team->members[number] : team->first + number * team->stride;
+    int place = team->first + team_wrap(team, number + team->rotation) * team->stride;
+
+    return team->members ? team->members[place] : place;
 }
 
 /* A buffer cut into one block for each member. A plain buffer is `each` alone. */
@@ -101,6 +102,12 @@ static inline struct buffer recv_block(const struct task *task, int index)
 static inline struct buffer recv_span(const struct task *task, int first, int end)
 {
     return blocks_span(&task->recv, task->team.size, first, end);
+}
+
+static inline struct buffer bytes_of_dense(struct buffer data)
+{
+    return buffer_of_bytes((char *)((uintptr_t)data.address + data.type->true_lb),
+                           buffer_bytes(&data));
 }
 
 static inline bool is_power_of_two(int number)

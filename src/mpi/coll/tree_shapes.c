@@ -12,7 +12,7 @@ struct tree tree_of_chains(const struct team *team, int chains)
     int others = team->size - 1;
     int head = 1;
 
-    chains = smaller(smaller(chains, others), MOST_CHILDREN);
+    chains = smaller(smaller(chains, others), MOST_CHAINS);
     for (int i = 0; i < chains; i++) {
         int end = head + others / chains + (i < others % chains);
 
@@ -25,6 +25,11 @@ struct tree tree_of_chains(const struct team *team, int chains)
         head = end;
     }
     return tree;
+}
+
+struct tree tree_as_chain(const struct team *team)
+{
+    return tree_of_chains(team, 1);
 }
 
 struct tree tree_as_heap(const struct team *team)
@@ -55,6 +60,36 @@ struct tree tree_binomial(const struct team *team)
 
     for (int bit = 1; bit < team->size && !(team->rank & bit); bit *= 2)
         adopt(&tree, team, team->rank + bit);
+    return tree;
+}
+
+struct tree tree_binomial_interleaved(const struct team *team)
+{
+    struct tree tree = {.parent = NO_PARENT};
+    int bit = 1;
+
+    if (team->rank > 0) {
+        bit = 2 << floor_log2(team->rank);
+        tree.parent = team->rank - bit / 2;
+    }
+    for (; bit < team->size; bit *= 2)
+        adopt(&tree, team, team->rank + bit);
+    return tree;
+}
+
+struct tree tree_4nomial(const struct team *team)
+{
+    struct tree tree = {.parent = NO_PARENT};
+    int levels = (ceil_log2(team->size) + 1) / 2;
+
+    if (team->rank > 0) {
+        levels = __builtin_ctz(team->rank) / 2;
+        tree.parent = team->rank & -(4 << 2 * levels);
+    }
+    while (levels-- > 0) {
+        for (int digit = 1; digit < 4; digit++)
+            adopt(&tree, team, team->rank + (digit << 2 * levels));
+    }
     return tree;
 }
 

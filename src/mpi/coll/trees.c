@@ -1,5 +1,6 @@
 /* Broadcast, gather and scatter. In a binomial tree a rank's parent lacks its lowest set bit. */
 #include "mpi/coll/algorithms.h"
+#include "mpi/coll/nodes.h"
 
 /* The subtree of a rank is those from itself up to, but not including, this one. */
 static int subtree_end(const struct team *team, int rank)
@@ -71,9 +72,9 @@ static bool scatter_round(struct schedule *schedule, const struct task *task, in
 
     int rank = round == 0 ? team->rank : team->rank + (1 << child_number);
     struct buffer data = subtree_data(task, rank);
-    if (data.count > 0 && round > 0)
+    if (buffer_bytes(&data) > 0 && round > 0)
         round_send(schedule, task, rank, data);
-    else if (data.count > 0 && rank > 0)
+    else if (buffer_bytes(&data) > 0 && rank > 0)
         round_receive(schedule, task, parent_of(team), data);
     return true;
 }
@@ -110,15 +111,15 @@ void bcast_4nomial(struct schedule *schedule, const struct task *task)
 {
     struct task rooted = {.team = team_rooted(task->team, task->root), .recv = task->recv};
 
-    plan_finding_nodes(schedule, task);
+    if (settings.times_host_discovery)
+        nodes_of(schedule, task);
     plan_phase(schedule, fournomial_round, &rooted);
 }
 
 struct buffer plan_as_bytes(struct schedule *schedule, struct buffer data, bool is_source)
 {
     if (data.type->is_dense)
-        return buffer_of_bytes((char *)((uintptr_t)data.address + data.type->true_lb),
-                               buffer_bytes(&data));
+        return bytes_of_dense(data);
 
     struct buffer bytes = plan_packed(schedule, &(struct blocks){.each = data}, 1, 0).each;
     if (is_source)
@@ -130,6 +131,16 @@ void plan_put_back(struct schedule *schedule, struct buffer data, struct buffer 
 {
     if (!data.type->is_dense)
         plan_copy(schedule, data, bytes);
+}
+
+/* Takes no time, as no real library makes this copy. */
+static bool shadow_round(struct schedule *schedule, const struct task *task, int round)
+{
+    struct rank *owner = schedule->request.owner;
+
+    if (round == 0)
+        buffer_copy(owner, &task->recv.each, owner, &task->send.each, task->send.each.count);
+    return round == 0;
 }
 
 /* Scatters the bytes in P pieces, then has `allgather` put them together everywhere. */
@@ -147,8 +158,9 @@ static void bcast_in_pieces(struct schedule *schedule, const struct task *task,
     pieces.recv = blocks_cut_from(bytes, (bytes.count + task->team.size - 1) / task->team.size);
     /* The root receives pieces too, and its own buffer may be read-only. */
     if (data.type->is_dense && is_root) {
-        pieces.recv.each.address = plan_scratch(schedule, &bytes, bytes.count).address;
-        plan_copy(schedule, recv_span(&pieces, 0, task->team.size), bytes);
+        struct buffer shadow = plan_scratch(schedule, &bytes, bytes.count);
+        pieces.recv.each.address = shadow.address;
+        plan_phase(schedule, shadow_round, &(struct task){.send.each = bytes, .recv.each = shadow});
     }
     plan_phase(schedule, scatter_far_first_round, &pieces);
     allgather(schedule, &pieces);
@@ -168,63 +180,24 @@ void bcast_scatter_doubling(struct schedule *schedule, const struct task *task)
     bcast_in_pieces(schedule, task, allgather_doubling);
 }
 
-static bool gather_linear_round(struct schedule *schedule, const struct task *task, int round)
-{
-    if (round > 0)
-        return false;
-    if (task->team.rank != task->root) {
-        round_isend(schedule, task, task->root, task->send.each);
-        return true;
-    }
-    for (int peer = 0; peer < task->team.size; peer++) {
-        if (peer == task->team.rank)
-            round_copy(schedule, recv_block(task, peer), task->send.each);
-        else
-            round_receive(schedule, task, peer, recv_block(task, peer));
-    }
-    return true;
-}
-
-/* α + Pnβ. */
-void gather_linear(struct schedule *schedule, const struct task *task)
-{
-    plan_phase(schedule, gather_linear_round, task);
-}
-
-static bool scatter_linear_round(struct schedule *schedule, const struct task *task, int round)
-{
-    if (round > 0)
-        return false;
-    if (task->team.rank != task->root) {
-        round_receive(schedule, task, task->root, task->recv.each);
-        return true;
-    }
-    for (int peer = 0; peer < task->team.size; peer++) {
-        if (peer == task->team.rank)
-            round_copy(schedule, task->recv.each, send_block(task, peer));
-        else
-            round_isend(schedule, task, peer, send_block(task, peer));
-    }
-    return true;
-}
-
-/* α + Pnβ. */
-void scatter_linear(struct schedule *schedule, const struct task *task)
-{
-    plan_phase(schedule, scatter_linear_round, task);
-}
-
-/* A task rooted at 0 whose `recv` has room for the blocks of this rank's subtree only. */
+/*
+ * A task rooted at 0 whose `recv` has room for the blocks of this rank's subtree only. That is the
+ * user's own buffer at a leaf, and at a root whose blocks, `all`, are in the tree's order.
+ */
 static struct task plan_subtree(struct schedule *schedule, const struct task *task,
-                                struct buffer own)
+                                struct buffer own, const struct blocks *all)
 {
     struct task tree = {.team = team_rooted(task->team, task->root)};
     int rank = tree.team.rank;
-    struct blocks room = plan_packed(schedule, &(struct blocks){.each = own},
-                                     subtree_end(&tree.team, rank) - rank, 0);
+    int count = subtree_end(&tree.team, rank) - rank;
 
-    tree.recv = blocks_of(buffer_slice(&room.each, -rank * room.each.count, room.each.count),
-                          tree.team.size);
+    if (rank == 0 && task->root == 0) {
+        tree.recv = *all;
+        return tree;
+    }
+    if (count > 1)
+        own = plan_packed(schedule, &(struct blocks){.each = own}, count, 0).each;
+    tree.recv = blocks_of(buffer_slice(&own, -rank * own.count, own.count), tree.team.size);
     return tree;
 }
 
@@ -243,26 +216,38 @@ static bool gather_binomial_round(struct schedule *schedule, const struct task *
 /* α log P + Pnβ. */
 void gather_binomial(struct schedule *schedule, const struct task *task)
 {
-    struct task tree = plan_subtree(schedule, task, task->send.each);
+    struct task tree = plan_subtree(schedule, task, task->send.each, &task->recv);
 
     plan_copy(schedule, recv_block(&tree, tree.team.rank), task->send.each);
     plan_phase(schedule, gather_binomial_round, &tree);
-    if (tree.team.rank == 0)
+    if (tree.team.rank == 0 && task->root != 0)
         plan_rotation(schedule,
                       &(struct task){task->team, task->root, tree.recv, .recv = task->recv});
+}
+
+static void scatter_down_tree(struct schedule *schedule, const struct task *task,
+                              round_function *make_round)
+{
+    struct task tree = plan_subtree(schedule, task, task->recv.each, &task->send);
+
+    if (tree.team.rank == 0 && task->root != 0)
+        plan_rotation(schedule,
+                      &(struct task){task->team, -task->root, task->send, .recv = tree.recv});
+    plan_phase(schedule, make_round, &tree);
+    if (tree.team.rank > 0)
+        plan_copy(schedule, task->recv.each, recv_block(&tree, tree.team.rank));
+    else
+        plan_copy(schedule, task->recv.each, send_block(task, task->root));
 }
 
 /* α log P + Pnβ. */
 void scatter_binomial(struct schedule *schedule, const struct task *task)
 {
-    struct task tree = plan_subtree(schedule, task, task->recv.each);
+    scatter_down_tree(schedule, task, scatter_far_first_round);
+}
 
-    if (tree.team.rank == 0)
-        plan_rotation(schedule,
-                      &(struct task){task->team, -task->root, task->send, .recv = tree.recv});
-    plan_phase(schedule, scatter_near_first_round, &tree);
-    if (tree.team.rank > 0)
-        plan_copy(schedule, task->recv.each, recv_block(&tree, tree.team.rank));
-    else
-        plan_copy(schedule, task->recv.each, send_block(task, task->root));
+/* Up to twice that, as the largest subtree is served last. */
+void scatter_binomial_near_first(struct schedule *schedule, const struct task *task)
+{
+    scatter_down_tree(schedule, task, scatter_near_first_round);
 }
