@@ -2,12 +2,16 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "libc/children.h"
 #include "libc/descriptors.h"
 #include "process/console.h"
+#include "process/locks.h"
+#include "process/ownership.h"
 
 #include <fcntl.h>
 #include <stdio_ext.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 ssize_t __read_chk(int file, void *bytes, size_t length, size_t room);
@@ -29,7 +33,7 @@ bool descriptors_are_private(void)
 
 static int copy_aside(int descriptor)
 {
-    return fcntl(descriptor, F_DUPFD_CLOEXEC, STANDARD_DESCRIPTORS);
+    return REAL(fcntl)(descriptor, F_DUPFD_CLOEXEC, STANDARD_DESCRIPTORS);
 }
 
 static const struct descriptors *descriptors_in(const struct libc_state *state)
@@ -124,6 +128,43 @@ int descriptors_redirect(int source, int standard)
     return standard;
 }
 
+static struct process *caller(void)
+{
+    struct process *self = process_running();
+
+    return self && self->in_program ? self : NULL;
+}
+
+int descriptors_claim(int fresh)
+{
+    if (caller())
+        ownership_claim(fresh, process_current);
+    return fresh;
+}
+
+int descriptors_note_copy(int file, int copy)
+{
+    if (caller()) {
+        ownership_claim(copy, process_current);
+        ownership_note_copy(file, copy);
+    }
+    return copy;
+}
+
+void descriptors_before_closing(int file)
+{
+    if (!caller())
+        return;
+    children_before_writing(file);
+    if (locks_are_used_by(process_current)) {
+        struct process *self = burst_interrupt();
+
+        locks_close(self, file);
+        burst_resume(self);
+    }
+    ownership_drop(file);
+}
+
 int descriptors_renumber(int fresh)
 {
     for (int i = 0; are_swapped && fresh >= 0 && i < STANDARD_DESCRIPTORS; i++) {
@@ -133,7 +174,7 @@ int descriptors_renumber(int fresh)
             return i;
         }
     }
-    return fresh;
+    return descriptors_claim(fresh);
 }
 
 static bool is_private(int file)
@@ -143,6 +184,7 @@ static bool is_private(int file)
 
 EXPORTED int close(int file)
 {
+    descriptors_before_closing(file);
     if (!is_private(file))
         return REAL(close)(file);
     descriptors_redirect(-1, file);
@@ -151,21 +193,49 @@ EXPORTED int close(int file)
 
 EXPORTED int dup(int file)
 {
-    return descriptors_renumber(REAL(dup)(file));
+    return descriptors_note_copy(file, descriptors_renumber(REAL(dup)(file)));
 }
 
 EXPORTED int dup2(int source, int file)
 {
-    if (!is_private(file) || source == file || source < 0)
+    if (source == file || source < 0)
         return REAL(dup2)(source, file);
-    return descriptors_redirect(source, file);
+    descriptors_before_closing(file);
+    return is_private(file) ? descriptors_redirect(source, file)
+                            : descriptors_note_copy(source, REAL(dup2)(source, file));
 }
 
 EXPORTED int dup3(int source, int file, int flags)
 {
-    if (!is_private(file) || source == file || source < 0)
+    if (source == file || source < 0)
         return REAL(dup3)(source, file, flags);
-    return descriptors_redirect(source, file);
+    descriptors_before_closing(file);
+    return is_private(file) ? descriptors_redirect(source, file)
+                            : descriptors_note_copy(source, REAL(dup3)(source, file, flags));
+}
+
+static int claim_pair(int result, const int ends[2])
+{
+    if (result == 0) {
+        descriptors_claim(ends[0]);
+        descriptors_claim(ends[1]);
+    }
+    return result;
+}
+
+EXPORTED int pipe(int ends[2])
+{
+    return claim_pair(REAL(pipe)(ends), ends);
+}
+
+EXPORTED int pipe2(int ends[2], int flags)
+{
+    return claim_pair(REAL(pipe2)(ends, flags), ends);
+}
+
+EXPORTED int socketpair(int domain, int type, int protocol, int ends[2])
+{
+    return claim_pair(REAL(socketpair)(domain, type, protocol, ends), ends);
 }
 
 static bool reads_nothing_from(int file)
@@ -176,10 +246,12 @@ static bool reads_nothing_from(int file)
 
 EXPORTED ssize_t read(int file, void *bytes, size_t length)
 {
-    return reads_nothing_from(file) ? 0 : REAL(read)(file, bytes, length);
+    if (reads_nothing_from(file))
+        return 0;
+    return children_before_reading(file) ? REAL(read)(file, bytes, length) : fail_with(EINTR);
 }
 
 EXPORTED ssize_t __read_chk(int file, void *bytes, size_t length, size_t room)
 {
-    return reads_nothing_from(file) ? 0 : REAL(__read_chk)(file, bytes, length, room);
+    return length > room ? REAL(__read_chk)(file, bytes, length, room) : read(file, bytes, length);
 }

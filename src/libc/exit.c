@@ -1,9 +1,11 @@
 #include "libc/stand_in.h"
 
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
 #include "libc/exit.h"
+#include "libc/fork_handlers.h"
 #include "libc/signals.h"
 #include "process/objects.h"
 
@@ -87,6 +89,7 @@ EXPORTED void __cxa_finalize(void *object)
     }
     *end = NULL;
     run_handlers(&chosen, 0);
+    fork_handlers_remove(object);
 }
 
 EXPORTED int on_exit(void (*function)(int, void *), void *argument)
@@ -218,6 +221,7 @@ void exit_job(int status)
 {
     job = 0;
     fflush(NULL);
+    drafts_remove();
     objects_finalise_shared();
     REAL(exit)(status);
     __builtin_unreachable();

@@ -13,6 +13,8 @@
 
 int __open_2(const char *path, int flags);
 int __open64_2(const char *path, int flags);
+int __openat_2(int folder, const char *path, int flags);
+int __openat64_2(int folder, const char *path, int flags);
 
 static int open_in(int folder, const char *path, int flags, va_list arguments)
 {
@@ -38,17 +40,43 @@ OPENER(open64, (const char *path, int flags, ...), AT_FDCWD)
 OPENER(openat, (int folder, const char *path, int flags, ...), folder)
 OPENER(openat64, (int folder, const char *path, int flags, ...), folder)
 
-IN_TURN(int, __open_2, (const char *path, int flags), (path, flags))
-IN_TURN(int, __open64_2, (const char *path, int flags), (path, flags))
+/* Defines one that opens a file as the real one does. */
+#define PLAIN_OPENER(name, parameters, arguments)                                                  \
+    EXPORTED int name parameters                                                                   \
+    {                                                                                              \
+        take_turn();                                                                               \
+        path = identity_real_path(path);                                                           \
+        return descriptors_renumber(REAL(name)                                                     \
+                                        arguments); /* NOLINT(bugprone-macro-parentheses) */       \
+    }
 
-EXPORTED int creat(const char *path, mode_t mode)
+PLAIN_OPENER(__open_2, (const char *path, int flags), (path, flags))
+PLAIN_OPENER(__open64_2, (const char *path, int flags), (path, flags))
+PLAIN_OPENER(__openat_2, (int folder, const char *path, int flags), (folder, path, flags))
+PLAIN_OPENER(__openat64_2, (int folder, const char *path, int flags), (folder, path, flags))
+PLAIN_OPENER(creat, (const char *path, mode_t mode), (path, mode))
+PLAIN_OPENER(creat64, (const char *path, mode_t mode), (path, mode))
+
+static FILE *open_stream(const char *path, const char *mode)
 {
     take_turn();
-    return descriptors_renumber(REAL(creat)(path, mode));
+
+    FILE *stream = REAL(fopen)(identity_real_path(path), mode);
+    if (stream)
+        descriptors_claim(fileno(stream));
+    return stream;
 }
 
-IN_TURN(FILE *, fopen, (const char *path, const char *mode), (identity_real_path(path), mode))
-IN_TURN(FILE *, fopen64, (const char *path, const char *mode), (identity_real_path(path), mode))
+EXPORTED FILE *fopen(const char *path, const char *mode)
+{
+    return open_stream(path, mode);
+}
+
+EXPORTED FILE *fopen64(const char *path, const char *mode)
+{
+    return open_stream(path, mode);
+}
+
 IN_TURN(DIR *, opendir, (const char *path), (identity_real_path(path)))
 IN_TURN(int, access, (const char *path, int mode), (path, mode))
 IN_TURN(int, mkdir, (const char *path, mode_t mode), (path, mode))
@@ -60,22 +88,11 @@ IN_TURN(int, stat, (const char *path, struct stat *status), (path, status))
 IN_TURN(int, stat64, (const char *path, struct stat64 *status), (path, status))
 IN_TURN(int, lstat, (const char *path, struct stat *status), (path, status))
 IN_TURN(int, lstat64, (const char *path, struct stat64 *status), (path, status))
-
-/* What the command prints comes after what ranks have printed. */
-static void before_command(void)
-{
-    take_turn();
-    fflush(stdout);
-}
-
-EXPORTED int system(const char *command)
-{
-    before_command();
-    return REAL(system)(command);
-}
-
-EXPORTED FILE *popen(const char *command, const char *mode)
-{
-    before_command();
-    return REAL(popen)(command, mode);
-}
+IN_TURN(int, faccessat, (int folder, const char *path, int mode, int flags),
+        (folder, path, mode, flags))
+IN_TURN(int, mkdirat, (int folder, const char *path, mode_t mode), (folder, path, mode))
+IN_TURN(int, unlinkat, (int folder, const char *path, int flags), (folder, path, flags))
+IN_TURN(int, renameat, (int old_folder, const char *from, int new_folder, const char *to),
+        (old_folder, from, new_folder, to))
+IN_TURN(int, link, (const char *from, const char *to), (from, to))
+IN_TURN(int, symlink, (const char *from, const char *to), (from, to))

@@ -1,4 +1,4 @@
-/* Who and where a rank is: its process ID, its host, and that host's cores. */
+/* Who and where a rank is: its process ID and its host. */
 #include "libc/stand_in.h"
 
 #include "base/map.h"
@@ -7,9 +7,7 @@
 #include "model/machine.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
-#include <sys/sysinfo.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -39,16 +37,14 @@ struct process *identity_find(pid_t pid)
 }
 
 /* Rank 0 keeps the real one. */
-static pid_t as_seen(pid_t real)
+pid_t identity_of(const struct process *process)
 {
-    if (real != job_pid || !process_loaded || process_loaded->index == 0)
-        return real;
-    return pid_before_first() + process_loaded->index;
+    return process->index == 0 ? job_pid : pid_before_first() + process->index;
 }
 
-static pid_t as_real(pid_t pid)
+static pid_t as_seen(pid_t real)
 {
-    return pid >= FIRST_MADE_UP_PID && identity_find(pid) ? job_pid : pid;
+    return real == job_pid && process_loaded ? identity_of(process_loaded) : real;
 }
 
 const char *identity_real_path(const char *path)
@@ -76,16 +72,6 @@ EXPORTED pid_t gettid(void)
 EXPORTED pid_t getppid(void)
 {
     return as_seen(REAL(getppid)());
-}
-
-EXPORTED int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *set)
-{
-    return REAL(sched_getaffinity)(as_real(pid), size, set);
-}
-
-EXPORTED int sched_setaffinity(pid_t pid, size_t size, const cpu_set_t *set)
-{
-    return REAL(sched_setaffinity)(as_real(pid), size, set);
 }
 
 static int give_host_name(char *name, size_t size)
@@ -119,21 +105,4 @@ EXPORTED int uname(struct utsname *system)
         platform_host_name(machine, process_loaded->cpu->host, system->nodename,
                            sizeof system->nodename);
     return result;
-}
-
-EXPORTED long sysconf(int name)
-{
-    if ((name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) && process_loaded)
-        return process_loaded->cpu->spec->cores;
-    return REAL(sysconf)(name);
-}
-
-EXPORTED int get_nprocs(void)
-{
-    return process_loaded ? process_loaded->cpu->spec->cores : REAL(get_nprocs)();
-}
-
-EXPORTED int get_nprocs_conf(void)
-{
-    return process_loaded ? process_loaded->cpu->spec->cores : REAL(get_nprocs_conf)();
 }

@@ -5,6 +5,9 @@
 
 #include <sys/types.h>
 
+/* What getpid() gives the rank. */
+pid_t identity_of(const struct process *process);
+
 /* The rank that getpid() gives that number, or NULL. */
 struct process *identity_find(pid_t pid);
 

@@ -1,6 +1,7 @@
 /* Output, which appears in the order of simulated time. */
 #include "libc/stand_in.h"
 
+#include "libc/children.h"
 #include "process/console.h"
 #include "process/workers.h"
 
@@ -71,6 +72,7 @@ static ssize_t write_bytes(int file, const void *bytes, size_t length)
 {
     if (!is_console(file)) {
         take_turn();
+        children_before_writing(file);
         return REAL(write)(file, bytes, length);
     }
     take_turn_to_print(last_of(bytes, length));
@@ -177,6 +179,40 @@ EXPORTED size_t fwrite(const void *items, size_t size, size_t count, FILE *strea
     return REAL(fwrite)(items, size, count, stream);
 }
 
+EXPORTED int fputs_unlocked(const char *text, FILE *stream)
+{
+    before_text(stream, text);
+    return REAL(fputs_unlocked)(text, stream);
+}
+
+static int put_unlocked(int character, FILE *stream)
+{
+    before_character(stream, character);
+    return REAL(fputc_unlocked)(character, stream);
+}
+
+EXPORTED int putchar_unlocked(int character)
+{
+    return put_unlocked(character, stdout);
+}
+
+EXPORTED int putc_unlocked(int character, FILE *stream)
+{
+    return put_unlocked(character, stream);
+}
+
+EXPORTED int fputc_unlocked(int character, FILE *stream)
+{
+    return put_unlocked(character, stream);
+}
+
+/* The brackets keep a macro of that name out. */
+EXPORTED size_t(fwrite_unlocked)(const void *items, size_t size, size_t count, FILE *stream)
+{
+    before_character(stream, last_of(items, size * count));
+    return REAL(fwrite_unlocked)(items, size, count, stream);
+}
+
 EXPORTED ssize_t write(int file, const void *bytes, size_t length)
 {
     return write_bytes(file, bytes, length);
@@ -188,6 +224,7 @@ EXPORTED ssize_t writev(int file, const struct iovec *parts, int count)
 
     if (!is_console(file)) {
         take_turn();
+        children_before_writing(file);
         return REAL(writev)(file, parts, count);
     }
     for (int i = 0; i < count; i++) {

@@ -3,9 +3,12 @@
 
 #include "libc/identity.h"
 #include "libc/signals.h"
+#include "process/child_time.h"
 #include "process/signals.h"
+#include "process/ticker.h"
 #include "process/workers.h"
 
+#include <math.h>
 #include <unistd.h>
 
 sighandler_t bsd_signal(int number, sighandler_t handler);
@@ -21,7 +24,7 @@ static int set_action(int number, const struct sigaction *action, struct sigacti
     if (!is_for_rank())
         return REAL(sigaction)(number, action, previous);
     /* The C library refuses the signals that it keeps for itself in the same way. */
-    if (number == FREEZE_SIGNAL || number == ALARM_TICK_SIGNAL)
+    if (number == FREEZE_SIGNAL || number == ALARM_TICK_SIGNAL || number == RELAY_SIGNAL)
         return fail_with(EINVAL);
     return signals_set_action(number, action, previous);
 }
@@ -47,8 +50,20 @@ EXPORTED int sigaction(int number, const struct sigaction *action, struct sigact
 
 HANDLER_SETTER(signal, SA_RESTART)
 HANDLER_SETTER(bsd_signal, SA_RESTART)
+HANDLER_SETTER(ssignal, SA_RESTART)
 HANDLER_SETTER(sysv_signal, SA_RESETHAND | SA_NODEFER)
 HANDLER_SETTER(__sysv_signal, SA_RESETHAND | SA_NODEFER)
+
+sigset_t without_reserved_signals(const sigset_t *set)
+{
+    sigset_t allowed = *set;
+
+    sigdelset(&allowed, FREEZE_SIGNAL);
+    sigdelset(&allowed, ALARM_TICK_SIGNAL);
+    sigdelset(&allowed, RELAY_SIGNAL);
+    sigdelset(&allowed, TICK_SIGNAL);
+    return allowed;
+}
 
 static int set_mask(int how, const sigset_t *set, sigset_t *previous)
 {
@@ -58,9 +73,7 @@ static int set_mask(int how, const sigset_t *set, sigset_t *previous)
         return REAL(pthread_sigmask)(how, NULL, previous);
     if (is_main_thread_of_rank() && is_for_rank())
         signals_keep_masks();
-    allowed = *set;
-    sigdelset(&allowed, FREEZE_SIGNAL);
-    sigdelset(&allowed, ALARM_TICK_SIGNAL);
+    allowed = without_reserved_signals(set);
     return REAL(pthread_sigmask)(how, &allowed, previous);
 }
 
@@ -88,12 +101,37 @@ EXPORTED int raise(int number)
     return send_to_self(number);
 }
 
+EXPORTED int gsignal(int number)
+{
+    return send_to_self(number);
+}
+
+/* The child first does all that comes before the signal's date. */
+static int send_outside(pid_t pid, int number)
+{
+    const struct process *running = process_running();
+    struct process *self = running && children_of(running) ? burst_interrupt() : NULL;
+
+    if (self)
+        children_meet(self);
+
+    struct child *child = self ? child_find(self, pid) : NULL;
+    if (child && (number == SIGKILL || number == SIGTERM))
+        child->killed_at = fmin(child->killed_at, self->thread.clock);
+
+    int result = REAL(kill)(pid, number);
+    burst_resume(self);
+    return result;
+}
+
 EXPORTED int kill(pid_t pid, int number)
 {
     struct process *target = identity_find(pid);
 
+    if (in_forked_child)
+        return lifeline_kill(pid, number, false);
     if (!target)
-        return REAL(kill)(pid, number);
+        return send_outside(pid, number);
     if (number < 0 || number >= NSIG)
         return fail_with(EINVAL);
     if (target == process_loaded)
@@ -111,35 +149,4 @@ EXPORTED int kill(pid_t pid, int number)
         signals_post(target, number);
     burst_resume(self);
     return exists ? 0 : fail_with(ESRCH);
-}
-
-int wait_for_signal(void)
-{
-    struct process *self = workers_are_busy(process_loaded) ? NULL : burst_interrupt();
-
-    if (!self)
-        return REAL(pause)();
-    signals_await(self);
-    burst_resume(self);
-    return fail_with(EINTR);
-}
-
-EXPORTED int pause(void)
-{
-    return is_main_thread_of_rank() ? wait_for_signal() : REAL(pause)();
-}
-
-EXPORTED int sigsuspend(const sigset_t *mask)
-{
-    sigset_t usual;
-
-    if (!is_main_thread_of_rank())
-        return REAL(sigsuspend)(mask);
-
-    unsigned caught = signals_caught();
-    set_mask(SIG_SETMASK, mask, &usual);
-    if (signals_caught() == caught)
-        wait_for_signal();
-    set_mask(SIG_SETMASK, &usual, NULL);
-    return fail_with(EINTR);
 }

@@ -1,8 +1,10 @@
 #include "libc/stand_in.h"
 
+#include "base/settings.h"
 #include "libc/clocks.h"
 #include "libc/signals.h"
 #include "libc/sleeps.h"
+#include "process/children.h"
 #include "process/workers.h"
 
 #include <math.h>
@@ -27,36 +29,28 @@ static double sleep_really(double seconds)
     }
 }
 
-static double sleep_in_rank(struct process *self, double seconds)
+/* Most sleeps only move the clock, as nothing can cut them short. */
+static bool needs_company(const struct process *self)
 {
-    double end = self->thread.clock + seconds;
-
-    if (alarm_date(self) >= end || !signals_would_catch(SIGALRM)) {
-        process_sleep(self, seconds);
-        return 0;
-    }
-
-    double date = alarm_date(self);
-    process_delay(self, date - self->thread.clock);
-    self->thread.clock = fmax(self->thread.clock, date);
-    thread_catch_up(&self->thread);
-    return end - date;
+    return self->libc && (children_of(self) || signals_may_interrupt(self));
 }
 
 double sleep_account(double seconds)
 {
     struct worker_clock *worker = worker_own_clock();
     struct process *interrupted = burst_interrupt();
-    double left = 0;
 
+    if (interrupted && seconds > 0 && needs_company(interrupted))
+        return sleep_until_signal(interrupted, interrupted->thread.clock +
+                                                   fmax(seconds, settings.time_precision));
     if (interrupted)
-        left = sleep_in_rank(interrupted, seconds);
+        process_sleep(interrupted, seconds);
     else if (worker)
         worker->slept += fmax(seconds, 0);
     else
         process_delay(process_current, seconds);
     burst_resume(interrupted);
-    return left;
+    return 0;
 }
 
 double sleep_simulated(double seconds)
@@ -83,7 +77,7 @@ static int sleep_on(clockid_t id, int flags, const struct timespec *span, struct
     bool is_date = flags & TIMER_ABSTIME;
 
     if (!clocks_are_simulated())
-        return REAL(clock_nanosleep)(id, flags, span, left);
+        return lifeline_sleep(REAL(clock_nanosleep), id, flags, span, left);
     if (!span)
         return EFAULT;
     if (id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID || id < 0 ||

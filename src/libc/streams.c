@@ -1,6 +1,8 @@
 /* The standard streams, which ranks share: rank 0 alone reads, and none may spoil them. */
 #include "libc/stand_in.h"
 
+#include "libc/children.h"
+#include "libc/commands.h"
 #include "libc/descriptors.h"
 #include "process/console.h"
 
@@ -27,28 +29,55 @@ static int redirect(FILE *stream, int source)
     return source < 0 ? REAL(close)(standard) : REAL(dup2)(source, standard);
 }
 
+static void before_closing(FILE *stream)
+{
+    int own_errno = errno;
+    int file = fileno(stream);
+
+    errno = own_errno;
+    if (file >= 0)
+        descriptors_before_closing(file);
+}
+
 EXPORTED int fclose(FILE *stream)
 {
+    if (commands_own(stream))
+        return pclose(stream);
     take_turn();
-    if (libc_standard_descriptor(stream) < 0)
+    if (libc_standard_descriptor(stream) < 0) {
+        before_closing(stream);
         return REAL(fclose)(stream);
+    }
     return redirect(stream, -1) < 0 ? EOF : 0;
 }
 
-EXPORTED int fflush(FILE *stream)
+static int flush(FILE *stream)
 {
     if (stream && !is_output(stream)) {
         take_turn();
+        children_before_writing(stream->_fileno);
         return REAL(fflush)(stream);
     }
     return REAL(fflush)(stream) == 0 && console_flush() ? 0 : EOF;
 }
 
+EXPORTED int fflush(FILE *stream)
+{
+    return flush(stream);
+}
+
+EXPORTED int fflush_unlocked(FILE *stream)
+{
+    return flush(stream);
+}
+
 static FILE *reopen(const char *path, const char *mode, FILE *stream)
 {
     take_turn();
-    if (libc_standard_descriptor(stream) < 0)
+    if (libc_standard_descriptor(stream) < 0) {
+        before_closing(stream);
         return REAL(freopen)(path, mode, stream);
+    }
     if (!path)
         return stream;
 

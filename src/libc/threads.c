@@ -66,6 +66,20 @@ EXPORTED int thrd_create(thrd_t *thread, thrd_start_t body, void *argument)
     return thrd_error;
 }
 
+/* Garbage collectors and runtimes that guard against overflow ask where their stack is. */
+EXPORTED int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes)
+{
+    if (!process_loaded || !workers_is_main_thread(thread))
+        return REAL(pthread_getattr_np)(thread, attributes);
+
+    const struct stack *stack = &process_loaded->thread.context.stack;
+    int error = pthread_attr_init(attributes);
+
+    if (!error)
+        error = pthread_attr_setguardsize(attributes, 0);
+    return error ? error : pthread_attr_setstack(attributes, stack->bottom, stack->size);
+}
+
 static void swap_values(struct libc_state *leaving, const struct libc_state *entering)
 {
     const struct thread_keys *old = leaving->thread_keys;

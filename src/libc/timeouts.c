@@ -23,9 +23,13 @@ enum {
 };
 
 int __poll_chk(struct pollfd *files, nfds_t count, int timeout, size_t room);
+int __ppoll_chk(struct pollfd *files, nfds_t count, const struct timespec *timeout,
+                const sigset_t *mask, size_t room);
 
 static bool is_plain_sleep(const struct timespec *timeout, bool watches_files)
 {
+    if (in_forked_child)
+        return !watches_files && timeout;
     return !watches_files && clocks_are_simulated() && (timeout || on_simulation_thread);
 }
 
@@ -35,6 +39,8 @@ static int sleep_plainly(const struct timespec *timeout)
         return wait_for_signal();
     if (timeout->tv_sec < 0 || timeout->tv_nsec < 0)
         return fail_with(EINVAL);
+    if (in_forked_child)
+        return nanosleep(timeout, NULL);
     return sleep_simulated(seconds_in(timeout)) > 0 ? fail_with(EINTR) : 0;
 }
 
@@ -84,6 +90,14 @@ EXPORTED int __poll_chk(struct pollfd *files, nfds_t count, int timeout, size_t 
 EXPORTED int ppoll(struct pollfd *files, nfds_t count, const struct timespec *timeout,
                    const sigset_t *mask)
 {
+    return poll_for(files, count, timeout, mask);
+}
+
+EXPORTED int __ppoll_chk(struct pollfd *files, nfds_t count, const struct timespec *timeout,
+                         const sigset_t *mask, size_t room)
+{
+    if (count > room / sizeof *files)
+        return REAL(__ppoll_chk)(files, count, timeout, mask, room);
     return poll_for(files, count, timeout, mask);
 }
 

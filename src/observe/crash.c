@@ -1,5 +1,6 @@
 #include "observe/crash.h"
 
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
@@ -80,6 +81,7 @@ static void say_what_happened(const siginfo_t *cause, const ucontext_t *register
 static void give_up(int number)
 {
     (void)number;
+    drafts_remove(); /* NOLINT(bugprone-signal-handler): it is async-signal-safe */
     syscall(SYS_exit_group, crash_status); /* NOLINT(bugprone-signal-handler): _exit() is ours */
 }
 

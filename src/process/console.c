@@ -12,6 +12,7 @@
 #include "process/real.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -46,6 +47,8 @@ static struct channel channels[CHANNELS];
 static struct channel *error_channel; /* the first, if both descriptors lead to one file */
 static size_t held_count;
 static bool is_unbuffered, job_has_ended;
+static atomic_int lock_depth;
+static void (*_Atomic after_salvage)(void);
 
 static void append(struct text *text, const char *bytes, size_t length)
 {
@@ -69,7 +72,7 @@ static void send_bytes(struct channel *channel, const char *bytes, size_t length
 {
     if (length == 0)
         return;
-    fwrite_unlocked(bytes, 1, length, channel->stream);
+    REAL(fwrite_unlocked)(bytes, 1, length, channel->stream);
     channel->is_mid_line = bytes[length - 1] != '\n';
 }
 
@@ -215,13 +218,59 @@ static bool write_elsewhere(int descriptor, const char *bytes, size_t length)
     return true;
 }
 
+static struct text unwritten_in(const FILE *stream)
+{
+    return (struct text){stream->_IO_write_base,
+                         (size_t)(stream->_IO_write_ptr - stream->_IO_write_base), 0};
+}
+
+/* With nothing but write(). It starts a line of its own, unless it `continues` the last. */
+static void salvage_text(struct channel *channel, struct text text, bool continues)
+{
+    if (text.length == 0)
+        return;
+    if (channel->is_mid_line && !continues)
+        write_elsewhere(channel->stream->_fileno, "\n", 1);
+    write_elsewhere(channel->stream->_fileno, text.bytes, text.length);
+    channel->is_mid_line = text.bytes[text.length - 1] != '\n';
+}
+
+static void salvage(bool has_rest)
+{
+    struct text rest = unwritten_in(console_output);
+
+    for (struct channel *channel = channels; channel < channels + CHANNELS; channel++)
+        salvage_text(channel, unwritten_in(channel->stream), true);
+    /* A whole line there is on its way through console_write(), and may be out already. */
+    if (has_rest && rest.length > 0 && rest.bytes[rest.length - 1] != '\n' &&
+        console_routes[STDOUT_FILENO] == STDOUT_FILENO)
+        salvage_text(channels, rest, channels->holder == process_loaded);
+    for (struct channel *channel = channels; channel < channels + CHANNELS; channel++) {
+        salvage_text(channel, channel->queue, false);
+        for (size_t i = 0; held_count > 0 && i < process_count(); i++)
+            if (held_line(channel, process_at(i)))
+                salvage_text(channel, *held_line(channel, process_at(i)), false);
+    }
+    after_salvage();
+}
+
+void console_salvage(void (*then)(void))
+{
+    after_salvage = then;
+    if (lock_depth == 0)
+        salvage(true);
+}
+
 void console_lock(void)
 {
     flockfile(channels[0].stream);
+    lock_depth++;
 }
 
 void console_unlock(void)
 {
+    if (--lock_depth == 0 && UNLIKELY(after_salvage))
+        salvage(false);
     funlockfile(channels[0].stream);
 }
 
@@ -244,7 +293,7 @@ bool console_write(int descriptor, const char *bytes, size_t length)
         length -= piece;
     }
     if (descriptor == STDERR_FILENO || channel != channels || channel->is_mid_line || is_unbuffered)
-        fflush_unlocked(channel->stream);
+        REAL(fflush_unlocked)(channel->stream);
     bool has_failed = ferror_unlocked(channel->stream);
     clearerr_unlocked(channel->stream);
     console_unlock();
@@ -253,7 +302,11 @@ bool console_write(int descriptor, const char *bytes, size_t length)
 
 bool console_flush(void)
 {
-    return REAL(fflush)(channels[0].stream) == 0;
+    console_lock();
+
+    bool is_flushed = REAL(fflush)(channels[0].stream) == 0;
+    console_unlock();
+    return is_flushed;
 }
 
 void console_stop_buffering(void)
@@ -278,7 +331,7 @@ void console_end_process(void)
         queue_held_line(channel, process_loaded);
         if (channel->holder == process_loaded || !channel->holder)
             release(channel);
-        fflush_unlocked(channel->stream);
+        REAL(fflush_unlocked)(channel->stream);
         console_unlock();
     }
 }
@@ -299,7 +352,7 @@ static void make_way(void)
             release(channel);
             end_line(channel);
         }
-        fflush_unlocked(channel->stream);
+        REAL(fflush_unlocked)(channel->stream);
     }
     console_unlock();
 }

@@ -6,6 +6,7 @@
 #define ORRERY_PROCESS_CONSOLE_H
 
 #include "process/process.h"
+#include "process/real.h"
 
 #include <stdio.h>
 
@@ -45,11 +46,17 @@ void console_move(int descriptor, int copy);
 static inline void console_collect(void)
 {
     if (UNLIKELY(console_output->_IO_write_ptr != console_output->_IO_write_base))
-        fflush_unlocked(console_output);
+        REAL(fflush_unlocked)(console_output);
 }
 
 /* The loaded process will never finish the lines that it has begun. */
 void console_end_process(void);
+
+/*
+ * For a signal handler: sends out all that has been printed, then calls `then`. If the signal came
+ * in the middle of our work, it returns, and both happen once that is done.
+ */
+void console_salvage(void (*then)(void));
 
 /* What is written from now on is the job's, not a process's. */
 void console_end_job(void);

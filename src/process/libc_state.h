@@ -16,6 +16,18 @@ struct libc_variables {
     int option_index, option_errors, option_letter;
 };
 
+/* Where one of a process's threads may run. */
+struct binding {
+    const struct affinity *affinity;
+    unsigned number; /* the main thread has 0 */
+};
+
+/* A call of the C library in which a process is suspended, for the report of a deadlock. */
+struct stuck {
+    const char *call;
+    void (*describe)(const struct stuck *stuck, char *text, size_t size); /* or NULL */
+};
+
 /* Each field belongs to one file. It is zero until that needs it, and zero means "as the job's". */
 struct libc_state {
     struct libc_variables variables; /* while another process is loaded */
@@ -39,6 +51,12 @@ struct libc_state {
     struct thread_keys *thread_keys;
     struct roster *workers;
     struct plugin_use *plugins;
+    struct binding binding; /* of the main thread */
+    struct child *children;
+    struct command_pipe *command_pipes;
+    struct fork_handlers *fork_handlers;
+    struct hold *holds;
+    const struct stuck *stuck;
 };
 
 /* Made if need be. */

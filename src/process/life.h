@@ -25,6 +25,9 @@ struct process_outcome {
 
 extern struct process_outcome processes_outcome;
 
+/* Set once the job can only fail. A process that computes on and on is then stopped. */
+extern bool processes_are_failing;
+
 /* Call it on the simulation's thread, before any constructor of the program has run. */
 void processes_boot(void);
 

@@ -2,9 +2,11 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
+#include "process/children.h"
 #include "process/console.h"
 #include "process/libc_state.h"
 #include "process/life.h"
+#include "process/locks.h"
 #include "process/objects.h"
 #include "process/real.h"
 #include "process/workers.h"
@@ -37,6 +39,7 @@ bool in_forked_child;
 void (*process_program)(struct process *self, int argc, char **argv);
 void (*process_on_exit)(struct process *self, int status);
 struct process_outcome processes_outcome;
+bool processes_are_failing;
 
 static struct {
     struct launch *items;
@@ -193,6 +196,10 @@ void process_end(struct process *self, int status)
         process_on_exit(self, status);
     if (UNLIKELY(workers_exist))
         workers_freeze(self);
+    if (locks_are_used_by(self))
+        locks_end_process(self);
+    while (children_of(self))
+        child_forget(children_of(self));
     console_end_process();
     processes_outcome.ended_count++;
     processes_outcome.last_end = fmax(processes_outcome.last_end, self->thread.clock);
@@ -215,6 +222,7 @@ void processes_boot(void)
 {
     on_simulation_thread = true;
     job_pid = REAL(getpid)();
+    workers_note_main_thread();
     objects_survey();
     segments_snapshot();
     console_open();

@@ -31,13 +31,19 @@ static bool is_system_call(const unsigned char *instruction)
     return memcmp(instruction, SYSTEM_CALL, sizeof SYSTEM_CALL) == 0;
 }
 
-bool is_safe_point(const ucontext_t *registers)
+bool is_in_own_code(const ucontext_t *registers)
 {
     static const char *const without_locks[] = {"libm.so", "libmvec.so", NULL};
-    const unsigned char *next = (const unsigned char *)NEXT_INSTRUCTION(registers->uc_mcontext);
-    const struct object *object = object_at(next);
+    const struct object *object = object_at((const void *)NEXT_INSTRUCTION(registers->uc_mcontext));
 
-    if (object && (object->is_private || object_is_among(object, without_locks)))
+    return object && (object->is_private || object_is_among(object, without_locks));
+}
+
+bool is_safe_point(const ucontext_t *registers)
+{
+    const unsigned char *next = (const unsigned char *)NEXT_INSTRUCTION(registers->uc_mcontext);
+
+    if (is_in_own_code(registers))
         return true;
     /* Their locks may be handed to a waiter, which must then run. */
     if (objects_is_in_allocator(next))

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <ucontext.h>
 
+/* Whether a signal found the thread in code that has no state in common with other processes. */
+bool is_in_own_code(const ucontext_t *registers);
+
 /* Whether a signal found the thread in the program's own code, or waiting in the kernel. */
 bool is_safe_point(const ucontext_t *registers);
 

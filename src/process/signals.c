@@ -6,13 +6,19 @@
 #include "process/life.h"
 #include "process/objects.h"
 #include "process/real.h"
+#include "process/ticker.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum {
-    SIGNALLED_STATUS = 128
+    SIGNALLED_STATUS = 128,
+    /* In si_errno, which Linux does not use: the signal has found its process already. */
+    RELAYED = 0x6f72,
 };
 
 /* A bit for each signal. */
@@ -23,9 +29,12 @@ struct signals {
     sigset_t mask;                   /* while another process is loaded */
     signal_bits pending;             /* the same */
     _Atomic signal_bits due;
+    siginfo_t *causes; /* of the relayed signals that are due or pending; NULL if none can be */
     unsigned caught;
     bool is_waiting;
 };
+
+bool (*signals_route_sigchld)(const siginfo_t *cause);
 
 static struct sigaction job_actions[NSIG];
 static signal_bits customised; /* by any process */
@@ -44,8 +53,18 @@ static int take_lowest(signal_bits *bits)
     return number;
 }
 
+static void note_job_mask(void)
+{
+    static bool is_noted;
+
+    if (!is_noted)
+        REAL(sigprocmask)(SIG_SETMASK, NULL, &untouched.mask);
+    is_noted = true;
+}
+
 static struct signals *signals_of(struct libc_state *state)
 {
+    note_job_mask();
     if (!state->signals)
         state->signals = duplicate(&untouched, 1, sizeof untouched);
     return state->signals;
@@ -72,7 +91,63 @@ static bool is_for_all(const siginfo_t *cause)
 {
     if (cause->si_code == SI_USER)
         return cause->si_pid != job_pid && !in_forked_child;
-    return cause->si_code == SI_KERNEL && (cause->si_signo == SIGINT || cause->si_signo == SIGHUP);
+    return cause->si_code == SI_KERNEL && !in_forked_child &&
+           (cause->si_signo == SIGINT || cause->si_signo == SIGHUP || cause->si_signo == SIGQUIT);
+}
+
+bool signals_broadcast(const siginfo_t *cause)
+{
+    bool is_handled = false;
+
+    for (size_t i = 0; is_for_all(cause) && i < process_count(); i++) {
+        struct process *process = process_at(i);
+
+        if (process->thread.state != THREAD_ENDED &&
+            is_handler(peek(process->libc)->actions[cause->si_signo])) {
+            make_due(process, cause->si_signo);
+            is_handled = true;
+        }
+    }
+    return is_handled;
+}
+
+static bool is_default_anywhere(int number)
+{
+    for (size_t i = 0; i < process_count(); i++) {
+        const struct sigaction *action = peek(process_at(i)->libc)->actions[number];
+
+        if (process_at(i)->thread.state != THREAD_ENDED &&
+            (!action || action->sa_handler == SIG_DFL))
+            return true;
+    }
+    return false;
+}
+
+/* Returns whether the signal is now for the loaded process to handle. */
+static bool route(siginfo_t *cause, void *registers)
+{
+    int number = cause->si_signo;
+    const struct sigaction *jobs = &job_actions[number];
+
+    if (cause->si_errno == RELAYED) {
+        cause->si_errno = 0;
+        return true;
+    }
+    if (ticker_take(cause))
+        return false;
+    if (number == SIGCHLD && cause->si_code > 0 && signals_route_sigchld && !in_forked_child &&
+        signals_route_sigchld(cause))
+        return false;
+    if (!is_for_all(cause))
+        return true;
+    if (objects_is_ours((const void *)jobs->sa_sigaction) && is_default_anywhere(number))
+        jobs->sa_sigaction(number, cause, registers);
+    else
+        signals_broadcast(cause);
+    if (!process_loaded->in_program || !peek(process_loaded->libc)->actions[number])
+        return false;
+    process_loaded->libc->signals->due &= ~bit_of(number);
+    return true;
 }
 
 static void on_signal(int number, siginfo_t *cause, void *registers)
@@ -80,20 +155,7 @@ static void on_signal(int number, siginfo_t *cause, void *registers)
     struct signals *signals = process_loaded->libc ? process_loaded->libc->signals : NULL;
     struct sigaction *action = signals ? signals->actions[number] : NULL;
 
-    /* The check on memory has a timer. */
-    if (number == SIGURG && cause->si_code == SI_TIMER && is_handler(&job_actions[number])) {
-        job_actions[number].sa_handler(number);
-        return;
-    }
-    if (is_for_all(cause)) {
-        for (size_t i = 0; i < process_count(); i++)
-            if (is_handler(peek(process_at(i)->libc)->actions[number]))
-                make_due(process_at(i), number);
-        if (!action || !process_loaded->in_program)
-            return;
-        signals->due &= ~bit_of(number);
-    }
-    if (!is_handler(action))
+    if (!route(cause, registers) || !is_handler(action))
         return;
 
     struct sigaction taken = *action;
@@ -109,12 +171,13 @@ static void on_signal(int number, siginfo_t *cause, void *registers)
 static int install(int number, const struct sigaction *action)
 {
     struct sigaction real = action ? *action : job_actions[number];
-    bool job_needs_it = is_handler(&job_actions[number]);
+    /* With SIGXFSZ ignored, a trace that is too large is an error that we can report. */
+    bool job_needs_it = is_handler(&job_actions[number]) || number == SIGXFSZ;
 
     if (is_handler(action)) {
         real.sa_sigaction = on_signal;
         real.sa_flags = (int)((real.sa_flags | SA_SIGINFO) & ~SA_RESETHAND);
-    } else if (job_needs_it && (real.sa_handler == SIG_DFL || number == SIGURG)) {
+    } else if (job_needs_it && (real.sa_handler == SIG_DFL || number == TICK_SIGNAL)) {
         real = job_actions[number];
     }
     return REAL(sigaction)(number, &real, NULL);
@@ -138,8 +201,24 @@ static void put_away(struct signals *signals)
     REAL(sigprocmask)(SIG_SETMASK, &all, &signals->mask);
     if (sigisemptyset(&signals->mask))
         return;
-    for (int number = 0; (number = sigtimedwait(&signals->mask, NULL, &(struct timespec){0})) > 0;)
-        signals->pending |= bit_of(number);
+    for (siginfo_t cause; REAL(sigtimedwait)(&signals->mask, &cause, &(struct timespec){0}) > 0;) {
+        signals->pending |= bit_of(cause.si_signo);
+        if (cause.si_errno == RELAYED)
+            signals->causes[cause.si_signo] = cause;
+    }
+}
+
+/* A relayed signal keeps its sender. */
+static void raise_own(const struct signals *signals, int number)
+{
+    if (!signals->causes || signals->causes[number].si_errno != RELAYED) {
+        REAL(raise)(number);
+        return;
+    }
+
+    siginfo_t cause = signals->causes[number];
+    signals->causes[number].si_errno = 0;
+    syscall(SYS_rt_tgsigqueueinfo, job_pid, job_pid, number, &cause);
 }
 
 static void swap_signals(struct libc_state *leaving, const struct libc_state *entering)
@@ -155,16 +234,12 @@ static void swap_signals(struct libc_state *leaving, const struct libc_state *en
     }
     REAL(sigprocmask)(SIG_SETMASK, &next->mask, NULL);
     while (next->pending)
-        REAL(raise)(take_lowest(&entering->signals->pending));
+        raise_own(next, take_lowest(&entering->signals->pending));
 }
 
 void signals_keep_masks(void)
 {
-    static bool are_kept;
-
-    if (!are_kept)
-        REAL(sigprocmask)(SIG_SETMASK, NULL, &untouched.mask);
-    are_kept = true;
+    note_job_mask();
     libc_state_on_swap(swap_signals);
 }
 
@@ -253,7 +328,7 @@ void signals_post(struct process *to, int number)
     bool is_held_up = thread->state == THREAD_SUSPENDED && !thread->alarm.instant && !is_waiting;
 
     signals_stop_if_fatal(number);
-    if (is_held_up || !signals_would_catch(number)) {
+    if (is_held_up || (!is_waiting && !signals_would_catch(number))) {
         REAL(raise)(number);
     } else {
         make_due(to, number);
@@ -264,13 +339,68 @@ void signals_post(struct process *to, int number)
     process_visit(previous);
 }
 
+void signals_expect_relays(struct process *self)
+{
+    struct signals *signals = signals_of(libc_state_of(self));
+
+    if (!signals->causes)
+        signals->causes = allocate_zeroed(NSIG, sizeof *signals->causes);
+}
+
+void signals_relay(struct process *to, const siginfo_t *cause)
+{
+    siginfo_t *kept = &to->libc->signals->causes[cause->si_signo];
+
+    *kept = *cause;
+    kept->si_errno = RELAYED;
+    make_due(to, cause->si_signo);
+    if (to == process_running() && to->in_program)
+        signals_take_due(to);
+}
+
+bool signals_has_handler(int number)
+{
+    return is_handler(peek(process_loaded->libc)->actions[number]);
+}
+
+bool signals_may_interrupt(const struct process *self)
+{
+    /* Fortran's runtime handles all of these, in every program. */
+    const signal_bits of_crashes =
+        bit_of(SIGQUIT) | bit_of(SIGILL) | bit_of(SIGTRAP) | bit_of(SIGABRT) | bit_of(SIGBUS) |
+        bit_of(SIGFPE) | bit_of(SIGSEGV) | bit_of(SIGXCPU) | bit_of(SIGXFSZ) | bit_of(SIGSYS);
+
+    for (signal_bits bits = customised & ~of_crashes; bits;)
+        if (is_handler(peek(self->libc)->actions[take_lowest(&bits)]))
+            return true;
+    return false;
+}
+
+bool signals_due_restart(const struct process *self)
+{
+    const struct signals *signals = peek(self->libc);
+
+    for (signal_bits due = signals->due; due;) {
+        int number = take_lowest(&due);
+
+        if (is_handler(signals->actions[number]) && !is_blocked(number) &&
+            !(signals->actions[number]->sa_flags & SA_RESTART))
+            return false;
+    }
+    return true;
+}
+
 void signals_take_due(struct process *self)
 {
     int own_errno = errno;
 
     self->has_signals_due = false;
-    for (signal_bits due = atomic_exchange(&self->libc->signals->due, 0); due;)
-        REAL(raise)(take_lowest(&due));
+    for (signal_bits due = atomic_exchange(&self->libc->signals->due, 0); due;) {
+        int number = take_lowest(&due);
+
+        signals_stop_if_fatal(number);
+        raise_own(self->libc->signals, number);
+    }
     errno = own_errno;
 }
 
@@ -279,14 +409,32 @@ unsigned signals_caught(void)
     return peek(process_loaded->libc)->caught;
 }
 
-void signals_await(struct process *self)
-{
-    thread_catch_up(&self->thread);
-    signals_keep_masks();
+struct wake_up {
+    struct event event;
+    struct thread *thread;
+};
 
+static void on_wake_up(struct event *event)
+{
+    thread_resume(CONTAINER_OF(event, struct wake_up, event)->thread);
+}
+
+void signals_await(struct process *self, double until)
+{
     struct signals *signals = signals_of(libc_state_of(self));
+    struct wake_up wake_up = {.thread = &self->thread};
+    double start = self->thread.clock;
+
+    if (self->has_signals_due)
+        return;
+    if (until < INFINITY)
+        event_schedule(&wake_up.event, until, on_wake_up);
     signals->is_waiting = true;
-    while (!self->has_signals_due)
-        thread_suspend(&self->thread);
+    thread_suspend(&self->thread);
     signals->is_waiting = false;
+    /* Events that are closer than the precision fire together. */
+    if (until < INFINITY && !wake_up.event.instant)
+        self->thread.clock = fmax(self->thread.clock, until);
+    event_cancel(&wake_up.event);
+    self->seconds_slept += self->thread.clock - start;
 }

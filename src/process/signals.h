@@ -21,14 +21,34 @@ bool signals_would_catch(int number);
  */
 void signals_post(struct process *to, int number);
 
+/* Call it before the process can be sent one by signals_relay(). */
+void signals_expect_relays(struct process *self);
+
+/* From a signal handler, or from anywhere. It arrives when the process next runs its program. */
+void signals_relay(struct process *to, const siginfo_t *cause);
+
+/* If set, takes each SIGCHLD from the kernel, and says whether it has found the parent. */
+extern bool (*signals_route_sigchld)(const siginfo_t *cause);
+
+/* Passes a signal from outside on to each process that handles it. False if none does. */
+bool signals_broadcast(const siginfo_t *cause);
+
+bool signals_has_handler(int number);
+
+/* Whether the process has a handler for any signal but those of a crash. */
+bool signals_may_interrupt(const struct process *self);
+
+/* Whether a call that the due signals interrupt is to go on after them. */
+bool signals_due_restart(const struct process *self);
+
 /* On the process's own stack, when `has_signals_due`. */
 COLD void signals_take_due(struct process *self);
 
 /* How many handlers have run in the loaded process. */
 unsigned signals_caught(void);
 
-/* Suspends until a signal is due. */
-void signals_await(struct process *self);
+/* Once it has caught up: suspends until the date, a signal, or thread_resume(). */
+void signals_await(struct process *self, double until);
 
 /* Stops the job if the signal would end the loaded process. Those of a crash are left alone. */
 void signals_stop_if_fatal(int number);

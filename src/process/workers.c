@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
+#include "process/affinity.h"
 #include "process/console.h"
 #include "process/libc_state.h"
 #include "process/life.h"
@@ -12,6 +13,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <limits.h>
 #include <linux/futex.h>
 #include <math.h>
 #include <semaphore.h>
@@ -28,6 +30,8 @@ enum {
 struct worker {
     struct worker *next;
     pthread_t thread;
+    _Atomic pid_t id;
+    struct binding binding;
     void *(*body)(void *);
     void *argument;
     bool is_pooled; /* by libgomp, whose idle threads touch only the heap */
@@ -40,12 +44,14 @@ struct worker {
 
 struct roster {
     struct worker *first;
+    unsigned made_count;
 };
 
 bool workers_exist;
 
 /* Guards the rosters. While it is held, no thread of theirs can start or end. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_t main_thread;
 static sem_t answers;
 static pthread_key_t end_key;
 static _Thread_local struct worker *own __attribute__((tls_model("initial-exec")));
@@ -57,6 +63,54 @@ static struct worker **first_of(struct process *process)
     struct libc_state *state = (settings.privatize ? process : process_at(0))->libc;
 
     return state && state->workers ? &state->workers->first : &none;
+}
+
+void workers_note_main_thread(void)
+{
+    main_thread = pthread_self();
+}
+
+bool workers_is_main_thread(pthread_t thread)
+{
+    return pthread_equal(thread, main_thread);
+}
+
+void workers_lock(void)
+{
+    pthread_mutex_lock(&lock);
+}
+
+void workers_unlock(void)
+{
+    pthread_mutex_unlock(&lock);
+}
+
+/* One of the two tells the thread. */
+static struct binding *find_binding(const pthread_t *thread, pid_t id)
+{
+    struct binding *found = NULL;
+
+    pthread_mutex_lock(&lock);
+    for (struct worker *worker = *first_of(process_loaded); worker; worker = worker->next)
+        if (!worker->has_ended &&
+            (thread ? pthread_equal(*thread, worker->thread) : id == worker->id))
+            found = &worker->binding;
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
+struct binding *workers_binding(pthread_t thread)
+{
+    if (!process_loaded)
+        return NULL;
+    if (workers_is_main_thread(thread))
+        return &libc_state_in_use()->binding;
+    return own && pthread_equal(thread, pthread_self()) ? &own->binding : find_binding(&thread, 0);
+}
+
+struct binding *workers_binding_by_id(pid_t id)
+{
+    return find_binding(NULL, id);
 }
 
 static double use_of(const struct worker *worker)
@@ -124,9 +178,48 @@ static void *work(void *value)
 {
     struct worker *self = own = value;
 
+    self->id = REAL(gettid)();
     pthread_setspecific(end_key, self);
     mask_freezing(SIG_UNBLOCK, NULL);
     return self->body(self->argument);
+}
+
+/* The cores that attributes name are the simulated host's, and the kernel must not see them. */
+struct wanted_cores {
+    cpu_set_t sets[8];
+};
+
+static bool names_cores(const pthread_attr_t *attributes, struct wanted_cores *cores)
+{
+    return attributes && process_loaded &&
+           pthread_attr_getaffinity_np(attributes, sizeof *cores, cores->sets) == 0 &&
+           CPU_COUNT_S(sizeof *cores, cores->sets) < (int)(CHAR_BIT * sizeof *cores);
+}
+
+static int start(pthread_t *thread, const pthread_attr_t *attributes, struct worker *worker)
+{
+    pthread_attr_t *changed = (pthread_attr_t *)attributes;
+    struct wanted_cores cores;
+
+    if (!names_cores(attributes, &cores))
+        return REAL(pthread_create)(thread, attributes, work, worker);
+    pthread_attr_setaffinity_np(changed, 0, cores.sets);
+
+    int error = REAL(pthread_create)(thread, attributes, work, worker);
+    pthread_attr_setaffinity_np(changed, sizeof cores, cores.sets);
+    return error;
+}
+
+static const struct affinity *first_affinity(const pthread_attr_t *attributes)
+{
+    const struct binding *makers = workers_binding(pthread_self());
+    const struct affinity *affinity = makers ? makers->affinity : NULL;
+    struct wanted_cores cores;
+
+    /* Cores that the host lacks are no error: rank 0's libraries start before it has a host. */
+    if (names_cores(attributes, &cores))
+        affinity_from_set(sizeof cores, cores.sets, &affinity);
+    return affinity;
 }
 
 int worker_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
@@ -139,6 +232,7 @@ int worker_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*b
 
     worker->body = body;
     worker->argument = argument;
+    worker->binding.affinity = first_affinity(attributes);
     worker->is_pooled = maker && object_is_among(maker, pool);
 
     pthread_mutex_lock(&lock);
@@ -148,9 +242,10 @@ int worker_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*b
         process_loaded && !settings.privatize ? libc_state_of(process_at(0)) : libc_state_in_use();
     if (!state->workers)
         state->workers = allocate_zeroed(1, sizeof *state->workers);
+    worker->binding.number = ++state->workers->made_count;
     /* It inherits the mask, and so hears nothing until it knows who it is. */
     mask_freezing(SIG_BLOCK, &mask);
-    int error = REAL(pthread_create)(thread, attributes, work, worker);
+    int error = start(thread, attributes, worker);
     REAL(pthread_sigmask)(SIG_SETMASK, &mask, NULL);
     if (!error) {
         worker->thread = *thread;

@@ -19,6 +19,18 @@ struct workers_use {
 
 extern bool workers_exist;
 
+/* Call it on the simulation's thread, which is every process's main one. */
+void workers_note_main_thread(void);
+bool workers_is_main_thread(pthread_t thread);
+
+/* For state that any thread may change. No thread is frozen while it holds this. */
+void workers_lock(void);
+void workers_unlock(void);
+
+/* That of a thread of the loaded process, or NULL. The second takes a number from gettid(). */
+struct binding *workers_binding(pthread_t thread);
+struct binding *workers_binding_by_id(pid_t id);
+
 /* As pthread_create(), for the loaded process. */
 int worker_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
                   void *argument);

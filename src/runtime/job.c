@@ -32,7 +32,9 @@
 #include "replay/play/replay.h"
 #include "replay/record/recorder.h"
 #include "runtime/hosts.h"
+#include "runtime/interruption.h"
 #include "runtime/memory_watch.h"
+#include "runtime/preemption.h"
 #include "runtime/result.h"
 
 #include <malloc.h>
@@ -73,7 +75,6 @@ static void stop_for_rank(struct process *process, int status)
     }
     if (site)
         say("  rank %d: called from %s", process->index, source_describe(site));
-    recorder_abandon();
     orrery_debug_failure();
     stop(status);
 }
@@ -93,11 +94,10 @@ static void report_failed_rank(void)
 static void stop_survivors(struct event *event)
 {
     (void)event;
-    if (engine_next_date() == INFINITY)
+    if (engine_next_date() == INFINITY && !preemption_has_stopped_ranks())
         return;
     report_failed_rank();
-    say("  the ranks that were still running %g s after rank %d left MPI are stopped", GRACE_PERIOD,
-        deserter->index);
+    say("  the ranks that went on running after rank %d left MPI are stopped", deserter->index);
     stop(job_status());
 }
 
@@ -111,6 +111,7 @@ static void watch_exit(struct process *self, int status)
     enum rank_phase phase = ((struct rank *)self)->phase;
     if (!deserter && phase != AFTER_FINALIZE && (status != 0 || phase == AFTER_INIT)) {
         deserter = self;
+        processes_are_failing = true;
         event_schedule(&end_of_grace, self->thread.clock + GRACE_PERIOD, stop_survivors);
     }
 }
@@ -147,7 +148,6 @@ static _Noreturn void conclude(void)
         complain("deadlock at %.9g s: %zu of %zu ranks %s for what can no longer happen",
                  latest_clock(), stuck, process_count(), stuck == 1 ? "waits" : "wait");
         deadlock_report();
-        recorder_abandon();
         orrery_debug_failure();
         stop(job_status() ? job_status() : EXIT_FAILURE);
     }
@@ -229,7 +229,10 @@ void job_run(main_function *main, int argc, char **argv)
     check_allocator();
     keep_freed_memory();
     allow_most_descriptors();
+    /* LLVM's OpenMP would look for the simulated host's cores in /proc/cpuinfo, and abort. */
+    setenv("KMP_TOPOLOGY_METHOD", "flat", true);
     crashes_watch();
+    interruptions_watch();
     memory_watch_start(placement.rank_count);
     clocks_start();
     exits_start();
@@ -245,6 +248,7 @@ void job_run(main_function *main, int argc, char **argv)
     explain_start(argc, argv);
     recorder_start(placement.rank_count);
 
+    preemption_start();
     layout_start();
     engine_run(isatty(STDERR_FILENO) ? show_progress : NULL);
     conclude();

@@ -5,8 +5,10 @@ noinst_LTLIBRARIES += %D%/libheadroom.la
 lib_LTLIBRARIES += %D%/libmpi_abi.la
 %C%_libmpi_abi_la_SOURCES = \
 	%D%/hosts.c %D%/hosts.h \
+	%D%/interruption.c %D%/interruption.h \
 	%D%/job.c %D%/job.h \
 	%D%/memory_watch.c %D%/memory_watch.h \
+	%D%/preemption.c %D%/preemption.h \
 	%D%/result.c %D%/result.h \
 	%D%/start.c
 %C%_libmpi_abi_la_LIBADD = \

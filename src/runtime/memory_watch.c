@@ -4,20 +4,13 @@
 #include "base/settings.h"
 #include "process/life.h"
 #include "process/real.h"
+#include "process/ticker.h"
 #include "runtime/headroom.h"
 
-#include <errno.h>
 #include <math.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
-
-/*
- * One burst can fill the memory, so the checks come from a timer. It counts CPU time, and so never
- * interrupts a system call. Its signal is one that debuggers pass on and programs seldom use.
- */
-#define WATCH_SIGNAL SIGURG
 
 #define MIB (1024.0 * 1024.0)
 #define FASTEST_GROWTH 16e9 /* bytes in a second of CPU time */
@@ -30,7 +23,8 @@ enum {
     PAGE_TABLE_ENTRY = 8,
 };
 
-static timer_t timer;
+/* One burst can fill the memory. This counts CPU time, and so never interrupts a system call. */
+static struct ticker ticker;
 
 static double spare(struct headroom room)
 {
@@ -48,18 +42,13 @@ static double peak_use(void)
 /* The next check comes before the job can have used up what is left. */
 static void plan_check(struct headroom room)
 {
-    double seconds = fmin(1, fmax(LEAST_INTERVAL, spare(room) / FASTEST_GROWTH));
-    struct itimerspec once = {.it_value = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}};
-
-    timer_settime(timer, 0, &once, NULL);
+    ticker_plan(&ticker, fmin(1, fmax(LEAST_INTERVAL, spare(room) / FASTEST_GROWTH)));
 }
 
-static void check(int signal)
+static void check(void)
 {
-    int own_errno = errno;
     struct headroom room = headroom_measure("");
 
-    (void)signal;
     /* A small job on a full machine is not the one that the kernel would kill. */
     if (spare(room) < 0 && peak_use() > room.available) {
         if (process_current)
@@ -70,7 +59,6 @@ static void check(int signal)
             peak_use() / MIB, fmax(0, room.available) / MIB);
     }
     plan_check(room);
-    errno = own_errno;
 }
 
 static void refuse_if_too_many(size_t rank_count, struct headroom room)
@@ -88,12 +76,8 @@ static void refuse_if_too_many(size_t rank_count, struct headroom room)
 void memory_watch_start(size_t rank_count)
 {
     struct headroom room = headroom_measure("");
-    struct sigaction action = {.sa_handler = check, .sa_flags = SA_ONSTACK | SA_RESTART};
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = WATCH_SIGNAL};
 
     refuse_if_too_many(rank_count, room);
-    event._sigev_un._tid = job_pid;
-    REAL(sigaction)(WATCH_SIGNAL, &action, NULL);
-    if (REAL(timer_create)(CLOCK_THREAD_CPUTIME_ID, &event, &timer) == 0)
-        plan_check(room);
+    ticker_create(&ticker, CLOCK_THREAD_CPUTIME_ID, check);
+    plan_check(room);
 }

@@ -1,5 +1,6 @@
 #include "runtime/result.h"
 
+#include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
@@ -12,8 +13,10 @@ static char *path;
 
 void result_start(void)
 {
-    if (settings.result_file)
-        path = duplicate_text(settings.result_file);
+    if (!settings.result_file)
+        return;
+    path = duplicate_text(settings.result_file);
+    claim_output(path, "the result file");
 }
 
 void result_deliver(double seconds, size_t ranks)

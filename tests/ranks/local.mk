@@ -1,17 +1,23 @@
 # End-to-end tests of what makes a rank a process. Each builds its programs with the staged smpicc.
 RANKS_TESTS = \
+	%D%/children.sh \
 	%D%/computation.sh \
+	%D%/cores.sh \
 	%D%/debugging.sh \
 	%D%/endings.sh \
 	%D%/examples.sh \
 	%D%/headers.sh \
+	%D%/interruptions.sh \
+	%D%/locks.sh \
 	%D%/misuse.sh \
 	%D%/privacy.sh \
-	%D%/processes.sh
+	%D%/processes.sh \
+	%D%/twins.sh
 
 TESTS += $(RANKS_TESTS)
 EXTRA_DIST += $(RANKS_TESTS) \
 	%D%/annotated.c \
+	%D%/bound.c \
 	%D%/clocks.c \
 	%D%/common.sh \
 	%D%/ending.c \
@@ -19,12 +25,15 @@ EXTRA_DIST += $(RANKS_TESTS) \
 	%D%/folding.c \
 	%D%/hosts.xml \
 	%D%/libc_state.c \
+	%D%/locking.c \
 	%D%/mismatched.c \
 	%D%/misused.c \
+	%D%/parent.c \
 	%D%/private_data.c \
 	%D%/private_library.c \
 	%D%/process_state.c \
 	%D%/sampling.c \
 	%D%/shortage.c \
+	%D%/spinning.c \
 	%D%/threaded.c \
 	%D%/waiting.c

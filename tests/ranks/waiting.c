@@ -53,6 +53,21 @@ static void signal_between_ranks(void)
     }
 }
 
+static void signal_in_sleep(void)
+{
+    int pid = getpid();
+
+    signal(SIGUSR2, count_signal);
+    MPI_Bcast(&pid, 1, MPI_INT, 1, MPI_COMM_WORLD);
+    if (rank == 1) {
+        EXPECT(sleep(100) > 0 && caught == 1);
+        EXPECT(fabs(MPI_Wtime() - 7) < 0.01);
+    } else if (rank == 0) {
+        sleep(7);
+        kill(pid, SIGUSR2);
+    }
+}
+
 static void alarms(void)
 {
     signal(SIGALRM, count_signal);
@@ -104,5 +119,5 @@ static void busy_wait(void)
     EXPECT(MPI_Wtime() - start < 3.001);
 }
 
-PLAY_ONE_OF(SCENARIO(dispositions), SCENARIO(signal_between_ranks), SCENARIO(alarms),
-            SCENARIO(watchdog), SCENARIO(timeouts), SCENARIO(busy_wait))
+PLAY_ONE_OF(SCENARIO(dispositions), SCENARIO(signal_between_ranks), SCENARIO(signal_in_sleep),
+            SCENARIO(alarms), SCENARIO(watchdog), SCENARIO(timeouts), SCENARIO(busy_wait))

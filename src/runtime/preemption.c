@@ -1,0 +1,143 @@
+#include "runtime/preemption.h"
+
+#include "base/settings.h"
+#include "compute/burst.h"
+#include "process/life.h"
+#include "process/real.h"
+#include "process/safe_point.h"
+#include "process/ticker.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* Seconds of CPU time. Once one rank has had to give way, the next is likely to do the same. */
+static const double SLOW_TICK = 0.1, QUICK_TICK = 0.004;
+static const double FIRST_PATIENCE = 1, LATER_PATIENCE = 0.02;
+
+/* Ranks that run in turns hold their temporary memory all at once: a second more for this much. */
+static const double BYTES_PER_SECOND = 16 << 20;
+
+static struct ticker ticker;
+static struct sigaction usual_action;
+static size_t waiting_count, stopped_count;
+
+/* The stretch for which one rank has run with nothing else happening. */
+static struct {
+    const struct process *rank;
+    double date;
+    double started_at, patience;
+    long faults_before;
+} turn;
+
+static double seconds_of(struct timeval span)
+{
+    return (double)span.tv_sec + 1e-6 * (double)span.tv_usec;
+}
+
+/* The point at which it happens depends on real time, and must not show in the result. */
+static bool may_give_way(const struct process *self)
+{
+    return settings.simulate_computation && settings.privatize && settings.compute_noise == 0 &&
+           self->is_timed && !self->open_samples;
+}
+
+static _Noreturn void stop_for_good(struct process *self)
+{
+    self->in_program = false;
+    stopped_count++;
+    for (;;)
+        thread_suspend(&self->thread);
+}
+
+/* Each turn is as long as all before it, so that a long burst is cut in few places. */
+static void give_way(struct process *self, double patience)
+{
+    burst_end(self);
+    waiting_count++;
+    thread_catch_up(&self->thread);
+    waiting_count--;
+    turn.rank = NULL;
+    turn.patience = 2 * patience;
+    burst_begin(self);
+}
+
+static bool is_on_own_stack(const struct process *self)
+{
+    const struct stack *stack = &self->thread.context.stack;
+
+    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack->bottom < stack->size;
+}
+
+static void on_rank_stack(int number, siginfo_t *cause, void *registers)
+{
+    struct process *self = process_running();
+    int own_errno = errno;
+
+    REAL(sigaction)(number, &usual_action, NULL);
+    ticker_take(cause);
+    if (self && self->in_program && is_on_own_stack(self) && is_in_own_code(registers)) {
+        if (processes_are_failing)
+            stop_for_good(self);
+        give_way(self, turn.patience);
+    }
+    errno = own_errno;
+}
+
+/* The tick has the alternate stack, where no rank can be suspended. This signal comes after it. */
+static void interrupt_rank(void)
+{
+    struct sigaction action = {.sa_sigaction = on_rank_stack,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+
+    REAL(sigaction)(TICK_SIGNAL, &action, &usual_action);
+    REAL(raise)(TICK_SIGNAL);
+}
+
+static bool is_overdue(const struct process *self)
+{
+    static long faults_at_last_tick;
+    struct rusage use;
+
+    REAL(getrusage)(RUSAGE_THREAD, &use);
+
+    double now = seconds_of(use.ru_utime) + seconds_of(use.ru_stime);
+    if (!self || turn.rank != self || turn.date != engine_now) {
+        /* A rank that has just come back from giving way has left its own figure. */
+        if (turn.rank || turn.patience == 0)
+            turn.patience = waiting_count + stopped_count > 0 ? LATER_PATIENCE : FIRST_PATIENCE;
+        turn.rank = self;
+        turn.date = engine_now;
+        turn.started_at = now;
+        turn.faults_before = faults_at_last_tick;
+    }
+    faults_at_last_tick = use.ru_minflt;
+
+    double seconds = now - turn.started_at;
+    double taken_bytes = (double)(use.ru_minflt - turn.faults_before) * getpagesize();
+    if (processes_are_failing)
+        return seconds > (stopped_count > 0 ? LATER_PATIENCE : FIRST_PATIENCE);
+    return self && may_give_way(self) && seconds > turn.patience + taken_bytes / BYTES_PER_SECOND;
+}
+
+static void on_tick(void)
+{
+    const struct process *self = process_running();
+    bool is_due = is_overdue(self);
+
+    ticker_plan(&ticker, is_due || waiting_count + stopped_count > 0 ? QUICK_TICK : SLOW_TICK);
+    if (is_due && self && self->in_program)
+        interrupt_rank();
+}
+
+void preemption_start(void)
+{
+    ticker_create(&ticker, CLOCK_THREAD_CPUTIME_ID, on_tick);
+    ticker_plan(&ticker, SLOW_TICK);
+}
+
+bool preemption_has_stopped_ranks(void)
+{
+    return stopped_count > 0;
+}
