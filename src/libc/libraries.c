@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/settings.h"
 #include "base/text.h"
+#include "engine/stacks.h"
 #include "process/objects.h"
 
 #include <dlfcn.h>
@@ -17,6 +18,7 @@ void __gmon_start__(void);
 /* Every library calls this, for a profiler, as its first step after the loader's relocations. */
 EXPORTED UNSANITIZED void __gmon_start__(void)
 {
+    stacks_notice_libraries();
     plugins_notice_construction();
 }
 
@@ -84,6 +86,7 @@ EXPORTED void *dlopen(const char *name, int flags)
     char *path = as_caller_means(caller, name);
     void *handle = keeps_private(caller) ? plugins_open(path, flags) : REAL(dlopen)(path, flags);
 
+    stacks_notice_libraries();
     free(path);
     burst_resume(self);
     return handle;

@@ -26,6 +26,7 @@ noinst_LTLIBRARIES += %D%/libstandins.la
 	%D%/surroundings.c \
 	%D%/threads.c \
 	%D%/timeouts.c \
+	%D%/trampolines.c \
 	%D%/waits.c \
 	%D%/wide_output.c
 # The compiler must not turn a stand-in's body into a call to that stand-in.

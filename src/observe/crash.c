@@ -3,7 +3,6 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/settings.h"
 #include "mpi/world.h"
 #include "observe/backtrace.h"
 #include "process/life.h"
@@ -69,9 +68,10 @@ static void say_what_happened(const siginfo_t *cause, const ucontext_t *register
     const struct stack *stack = &process->thread.context.stack;
     const char *call = world_current_call(process);
     if (process_running() && is_overflow(stack, cause, stack_pointer(registers)))
-        complain("rank %d crashed: stack overflow. Its stack has %zu KiB; raise that with "
-                 "--cfg=contexts/stack-size:KIB",
-                 process->index, settings.stack_size >> 10);
+        complain(
+            "rank %d crashed: stack overflow. Its stack has %zu KiB; raise that with ulimit -s "
+            "or --cfg=contexts/stack-size:KIB",
+            process->index, stack->size >> 10);
     else
         complain("rank %d crashed%s%s%s: %s", process->index,
                  on_simulation_thread ? "" : " in another of its threads", call ? " in " : "",

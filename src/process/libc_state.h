@@ -57,6 +57,7 @@ struct libc_state {
     struct fork_handlers *fork_handlers;
     struct hold *holds;
     const struct stuck *stuck;
+    struct trampoline *trampolines;
 };
 
 /* Made if need be. */

@@ -222,8 +222,7 @@ void job_run(main_function *main, int argc, char **argv)
         program_main = replay_main;
     }
     placement = placement_from_settings();
-    if (settings.stack_size == 0)
-        settings.stack_size = stacks_default_size();
+    stacks_start();
     if (!settings.privatize)
         segments_share();
     check_allocator();
