@@ -103,14 +103,19 @@ static void show_last_lines(char *text)
     }
 }
 
+char *child_wait(struct child *child, int *status)
+{
+    if (waitpid(child->pid, status, 0) < 0)
+        die("cannot wait for %s: %s", child->command->words[0], strerror(errno));
+    return scratch_take(child->messages, NULL);
+}
+
 char *child_try_finish(struct child *child)
 {
     const char *name = child->command->words[0];
-    int status;
+    int status = 0;
+    char *messages = child_wait(child, &status);
 
-    if (waitpid(child->pid, &status, 0) < 0)
-        die("cannot wait for %s: %s", name, strerror(errno));
-    char *messages = scratch_take(child->messages, NULL);
     if (status == 0)
         return messages;
 

@@ -30,6 +30,9 @@ char *child_finish(struct child *child);
 /* The same, but returns NULL after a failure, for a caller that must tidy up. */
 char *child_try_finish(struct child *child);
 
+/* The same, but it says nothing: `status` is that of waitpid(). */
+char *child_wait(struct child *child, int *status);
+
 /* Those that children may run on. */
 size_t core_count(void);
 

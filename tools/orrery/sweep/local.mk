@@ -7,13 +7,15 @@ noinst_LTLIBRARIES += %D%/libsweep.la
 	%D%/inputs.c %D%/inputs.h \
 	%D%/outcome.c %D%/outcome.h \
 	%D%/pool.c \
+	%D%/queue.c %D%/queue.h \
 	%D%/request.c %D%/request.h \
 	%D%/results.c %D%/results.h \
 	%D%/run.c %D%/run.h \
 	%D%/signals.c %D%/signals.h \
 	%D%/slurm.c %D%/slurm.h \
 	%D%/sweep.c \
-	%D%/tables.c %D%/tables.h
+	%D%/tables.c %D%/tables.h \
+	%D%/whereabouts.c %D%/whereabouts.h
 %C%_libsweep_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
 ORRERY_SUBCOMMAND_LIBS += %D%/libsweep.la
 dist_man_MANS += docs/orrery-sweep.1

@@ -5,85 +5,20 @@
 #include "base/text.h"
 #include "orrery/common/child.h"
 #include "orrery/common/output.h"
-#include "orrery/sweep/inputs.h"
 #include "orrery/sweep/outcome.h"
+#include "orrery/sweep/queue.h"
 #include "orrery/sweep/run.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 #define ARRAY_PLAN "slurm/array.json"
 
-/* Gives what the command wrote, to free, and frees its words. Stops this one if it fails. */
-static char *ask_slurm(struct command *command)
+static size_t count_tasks(const struct whereabouts *place, size_t runs, size_t most_tasks)
 {
-    struct child child = {.command = command, .keeps_output = true};
+    size_t tasks = queue_limit_tasks(place, most_tasks && most_tasks < runs ? most_tasks : runs);
 
-    child_start(&child);
-
-    char *answer = child_finish(&child);
-    run_command_free(command);
-    return answer;
-}
-
-static struct command command_of(const char *const *words)
-{
-    struct command command = {0};
-
-    for (; *words; words++)
-        command_add(&command, duplicate_text(*words));
-    return command;
-}
-
-/* The queue is searched by name, as a job's number is lost if we are killed while submitting. */
-static char *name_option(const struct sweep *sweep, const char *option)
-{
-    return format_text("%s=sweep-%016" PRIx64, option, fingerprint_of_text(sweep->path));
-}
-
-/* 0 if there is none. */
-static long queued_job(const struct sweep *sweep)
-{
-    struct command squeue =
-        command_of((const char *[]){"squeue", "--all", "--noheader", "--format=array %F", NULL});
-
-    command_add(&squeue, format_text("--user=%ju", (uintmax_t)getuid()));
-    command_add(&squeue, name_option(sweep, "--name"));
-
-    char *answer = ask_slurm(&squeue);
-    long job = 0;
-    for (char *rest = answer; rest && !job;) {
-        const char *number = text_after(strsep(&rest, "\n"), "array ");
-        job = number ? strtol(number, NULL, 10) : 0;
-    }
-    free(answer);
-    return job;
-}
-
-static size_t limited_by(size_t count, const char *configuration, const char *key)
-{
-    const char *entry = strcasestr(configuration, key);
-
-    if (!entry)
-        return count;
-    entry += strlen(key);
-
-    size_t limit = strtoul(entry + strspn(entry, " ="), NULL, 10);
-    return limit < count ? limit : count;
-}
-
-static size_t count_tasks(size_t runs, size_t most_tasks)
-{
-    struct command scontrol = command_of((const char *[]){"scontrol", "show", "config", NULL});
-    char *configuration = ask_slurm(&scontrol);
-    size_t tasks = most_tasks && most_tasks < runs ? most_tasks : runs;
-
-    tasks = limited_by(tasks, configuration, "\nMaxArraySize");
-    tasks = limited_by(tasks, configuration, "max_array_tasks");
-    free(configuration);
     if (tasks == 0)
         die("this Slurm allows no job arrays: run the sweep without --slurm, inside one job");
     return tasks;
@@ -134,33 +69,60 @@ static void write_plan(const struct sweep *sweep, json_t *runs, size_t tasks, do
 
 static void submit(const struct sweep *sweep, const struct sweep_request *request, json_t *runs)
 {
-    size_t tasks = count_tasks(json_array_size(runs), request->most_tasks);
-    struct command sbatch =
-        command_of((const char *[]){"sbatch", "--ntasks=1", "--open-mode=append", NULL});
+    struct whereabouts place = whereabouts_from_options(&request->sbatch_options);
+    size_t tasks = count_tasks(&place, json_array_size(runs), request->most_tasks);
+    struct command sbatch = {0};
 
     folder_add_subfolder(sweep, "slurm");
     write_plan(sweep, runs, tasks, request->timeout);
+    whereabouts_write(sweep, &place);
+    whereabouts_free(&place);
+    command_add(&sbatch, duplicate_text("sbatch"));
+    command_add(&sbatch, duplicate_text("--ntasks=1"));
+    command_add(&sbatch, duplicate_text("--open-mode=append"));
     command_add(&sbatch, log_option(sweep));
     for (size_t i = 0; i < request->sbatch_options.count; i++)
         command_add(&sbatch, duplicate_text(request->sbatch_options.words[i]));
     /* These come after the user's, and so win. */
-    command_add(&sbatch, name_option(sweep, "--job-name"));
+    command_add(&sbatch, queue_name_option(sweep, "--job-name"));
     command_add(&sbatch, request->jobs ? format_text("--array=0-%zu%%%zu", tasks - 1, request->jobs)
                                        : format_text("--array=0-%zu", tasks - 1));
     command_add(&sbatch, write_script(sweep));
     command_add(&sbatch, installed_folder("."));
     command_add(&sbatch, duplicate_text(sweep->path));
 
-    char *answer = ask_slurm(&sbatch);
+    /* Never tried again: it may have failed after the job was taken. */
+    struct child child = {.command = &sbatch, .keeps_output = true};
+    child_start(&child);
+    char *answer = child_try_finish(&child);
+    if (!answer) {
+        /* The clusters may be misspelt, and then squeue could never answer for them. */
+        whereabouts_forget(sweep);
+        stop(EXIT_FAILURE);
+    }
+    run_command_free(&sbatch);
     say("orrery: %zu of %zu runs to do, in an array of %zu. %s", json_array_size(runs),
         sweep->campaign.run_count, tasks, text_trim(answer));
     free(answer);
 }
 
+/* The latest job is where it was sent, whatever this command says. */
+static struct whereabouts latest_whereabouts(const struct sweep *sweep,
+                                             const struct sweep_request *request)
+{
+    struct whereabouts place;
+
+    if (whereabouts_read(sweep, &place))
+        return place;
+    return whereabouts_from_options(&request->sbatch_options);
+}
+
 void slurm_submit(const struct sweep *sweep, const struct sweep_request *request)
 {
-    long job = queued_job(sweep);
+    struct whereabouts place = latest_whereabouts(sweep, request);
+    long job = queue_find_job(sweep, &place, TRIES_TO_SUBMIT);
 
+    whereabouts_free(&place);
     if (job && request->retries)
         die("job %ld of this sweep is still in the queue: retry when it has ended", job);
     if (job) {
@@ -177,20 +139,25 @@ void slurm_submit(const struct sweep *sweep, const struct sweep_request *request
 }
 
 /* Asks ever less often, to spare a controller that many people share. */
-void slurm_wait(const struct sweep *sweep)
+void slurm_wait(const struct sweep *sweep, const struct sweep_request *request)
 {
     enum {
         FIRST_PAUSE_MS = 250,
         LONGEST_PAUSE_MS = 60000
     };
-    long job = queued_job(sweep);
+    struct whereabouts place = latest_whereabouts(sweep, request);
+    long job = queue_find_job(sweep, &place, TRIES_TO_WAIT);
 
-    if (job)
-        say("orrery: waiting. Ctrl-C leaves the job running, and 'scancel %ld' ends it", job);
-    for (long pause = FIRST_PAUSE_MS; job; job = queued_job(sweep)) {
+    if (job) {
+        char *cancel = queue_cancel_command(sweep, &place, job);
+        say("orrery: waiting. Ctrl-C leaves the job running, and '%s' ends it", cancel);
+        free(cancel);
+    }
+    for (long pause = FIRST_PAUSE_MS; job; job = queue_find_job(sweep, &place, TRIES_TO_WAIT)) {
         nanosleep(&(struct timespec){pause / 1000, pause % 1000 * 1000000}, NULL);
         pause += pause < LONGEST_PAUSE_MS ? pause / 8 : 0;
     }
+    whereabouts_free(&place);
 }
 
 int slurm_run_task(const struct sweep *sweep, size_t task)

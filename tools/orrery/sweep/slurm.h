@@ -9,7 +9,7 @@
 void slurm_submit(const struct sweep *sweep, const struct sweep_request *request);
 
 /* Returns when the queue has no task of this folder. */
-void slurm_wait(const struct sweep *sweep);
+void slurm_wait(const struct sweep *sweep, const struct sweep_request *request);
 
 /* On a compute node. Like run_one(), gives the signal that stopped it, or 0. */
 int slurm_run_task(const struct sweep *sweep, size_t task);

@@ -108,7 +108,7 @@ static int carry_out(const struct sweep *sweep, const struct sweep_request *requ
     if (request->action == RUN_ON_SLURM) {
         slurm_submit(sweep, request);
         if (!request->leaves_early)
-            slurm_wait(sweep);
+            slurm_wait(sweep, request);
         return 0;
     }
     if (request->retries)
