@@ -12,6 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define NO_EFFECT "SimGrid's; has no effect"
+
 enum action {
     SET_RANKS,
     SET_KEY, /* `detail`, to the flag's argument or else to `value` */
@@ -26,7 +28,7 @@ enum action {
     SHOW_VERSION
 };
 
-/* Each may be written with one dash or two. Those without help are left out of it. */
+/* Each may be written with one dash or two. */
 static const struct flag {
     const char *name, *synonym;
     enum action action;
@@ -60,10 +62,14 @@ static const struct flag {
      .help = "write a trace as paje, paraver, otf2, perfetto or ti"},
     {"-trace-ti", NULL, TRACE_AS, .value = "TI", .help = "write a time-independent trace"},
     {"-trace-file", NULL, SET_KEY, "FILE", "tracing/filename", .help = "name of the trace"},
-    {"-trace-comment", NULL, SET_KEY, "TEXT", "tracing/comment", .help = NULL},
-    {"-trace-comment-file", NULL, SET_KEY, "FILE", "tracing/comment-file", .help = NULL},
-    {"-trace-grouped", NULL, SET_KEY, NULL, "tracing/smpi/group", "yes", NULL},
-    {"-trace-resource", NULL, SET_KEY, NULL, "tracing/uncategorized", "yes", NULL},
+    {"-trace-comment", NULL, SET_KEY, "TEXT", "tracing/comment",
+     .help = "text for the head of the trace"},
+    {"-trace-comment-file", NULL, SET_KEY, "FILE", "tracing/comment-file",
+     .help = "the same, from a file"},
+    {"-trace-grouped", NULL, SET_KEY, NULL, "tracing/smpi/group", "yes",
+     "in a Paje trace, put ranks inside their hosts"},
+    {"-trace-resource", NULL, SET_KEY, NULL, "tracing/uncategorized", "yes",
+     "in a Paje trace, add the use of hosts and links"},
     {"-replay", NULL, SET_KEY, "FILE", "smpi/replay",
      .help = "run a time-independent trace, in place of PROGRAM"},
     {"-wrapper", NULL, WRAP, "COMMAND",
@@ -76,12 +82,16 @@ static const struct flag {
     {"-help-cfg", NULL, SHOW_KEYS, .help = "list the settings"},
     {"-help-coll", NULL, SHOW_ALGORITHMS, .help = "list the algorithms of collectives"},
     {"-version", "-v", SHOW_VERSION, .help = "print the version"},
-    {"-git-version", .action = SHOW_VERSION},
-    {"-log", .action = IGNORE, .argument = "SPEC"},
-    {"-tmpdir", .action = IGNORE, .argument = "FOLDER"},
-    {"-keep-temps", .action = IGNORE},
-    {"-quiet", .action = IGNORE},
-    {"-foreground", .action = IGNORE},
+    {"-git-version", NULL, SHOW_VERSION, .help = "the same"},
+    {"-log", NULL, IGNORE, "SPEC", .help = NO_EFFECT},
+    {"-tmpdir", NULL, IGNORE, "FOLDER", .help = NO_EFFECT},
+    {"-keep-temps", NULL, IGNORE, .help = NO_EFFECT},
+    {"-quiet", NULL, IGNORE, .help = NO_EFFECT},
+    {"-foreground", NULL, IGNORE, .help = NO_EFFECT},
+};
+
+enum {
+    HELP_COLUMN = 22
 };
 
 static struct command wrapper;
@@ -92,14 +102,15 @@ static void print_help(void)
          "Runs an MPI program on a simulated machine, and predicts how long it takes there.\n");
     for (size_t i = 0; i < LENGTH_OF(flags); i++) {
         const struct flag *flag = &flags[i];
-        char form[32];
-        if (!flag->help)
-            continue;
-        if (flag->action == SET_LIST)
-            snprintf(form, sizeof form, "-%s=%s", flag->name, flag->argument);
-        else
-            snprintf(form, sizeof form, "%s %s", flag->name, flag->argument ? flag->argument : "");
-        printf("  %-18s %s\n", form, flag->help);
+        int width = printf("  %s%s", flag->action == SET_LIST ? "-" : "", flag->name);
+        if (flag->synonym)
+            width += printf(", %s", flag->synonym);
+        if (flag->argument)
+            width += printf("%c%s", flag->action == SET_LIST ? '=' : ' ', flag->argument);
+        /* A long form has a line to itself. */
+        if (width >= HELP_COLUMN)
+            putchar('\n');
+        printf("%*s%s\n", HELP_COLUMN - (width < HELP_COLUMN ? width : 0), "", flag->help);
     }
     puts("\nA flag may start with one dash or two. See smpirun(1) for more.");
 }
@@ -215,6 +226,9 @@ static struct command read_program(char **words)
 
     for (; *words; words++) {
         const char *list = text_after(*words, "--cfg=");
+        if (strcmp(*words, ":") == 0)
+            die("several programs in one job, as in 'a : b', are not supported: all ranks run the "
+                "same one");
         if (list)
             settings_parse(list);
         else if (!text_after(*words, "--log="))

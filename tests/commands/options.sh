@@ -37,6 +37,7 @@ refuses '-np needs an argument' smpirun -np
 refuses 'no program to run' smpirun -np 2
 refuses 'core or node' smpirun --map-by socket ./report
 refuses SMPI_PRIVATIZATION env SMPI_PRIVATIZATION=perhaps smpirun ./report
+refuses "'a : b', are not supported" smpirun -n 1 ./report : -n 2 ./report
 refuses 'No such file' smpirun ./absent
 refuses 'cannot find the program' smpirun absent
 gives 127 smpirun -wrapper absent-tool ./report
@@ -54,6 +55,11 @@ done <keys
 gives 0 smpirun -help
 sed -n 's/^  \(-[a-z-]*\).*/\1/p' out >flags
 [ -s flags ] || fail 'no flag is listed'
+sed -n '/^} flags/,/^};/p' "$here/../../tools/smpirun.c" | grep -o '"-[a-z-]*"' | tr -d '"' >accepted
+[ -s accepted ] || fail 'no flag is found in the source'
+while read -r flag; do
+    shows "^  (-?|-[a-z-]*, )$flag([ ,=]|\$)"
+done <accepted
 while read -r flag; do
     for page in commands.md smpirun.1; do
         sed 's/\\//g' "$here/../../docs/$page" | grep -qF -- "$flag" || fail "$page lacks $flag"
