@@ -2,6 +2,7 @@
 
 #include "executable.h"
 
+#include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
@@ -143,12 +144,26 @@ static char *list_preloads(const struct executable *executable, const char *ours
     return list;
 }
 
+/* The job guards its own inputs, but cannot know of the script that started it. */
+static void protect_script(const char *path)
+{
+    const char *outputs[] = {settings.tracing ? settings.trace_file : NULL, settings.report_file,
+                             settings.result_file};
+
+    claim_input(path, "the program");
+    for (size_t i = 0; i < LENGTH_OF(outputs); i++)
+        if (outputs[i])
+            claim_output(outputs[i], "the output");
+}
+
 void launch(struct command *wrapper, struct command *program)
 {
     char *path = find_program(program->words[0]);
     struct executable executable = executable_read(path);
     char *ours = format_text("%s/" LIBRARY, installed_folder(LIBDIR_FROM_BINDIR));
 
+    if (executable.is_script)
+        protect_script(path);
     if (!executable.is_script && !(executable.loader && loads_ours_first(&executable, ours))) {
         refuse_stranger(&executable, path);
         char *preloads = list_preloads(&executable, ours);

@@ -6,6 +6,7 @@
 #include "observe/analysis/messages.h"
 #include "observe/analysis/summary.h"
 #include "observe/analysis/wording.h"
+#include "observe/program_inputs.h"
 #include "observe/report/report.h"
 #include "observe/traces/trace.h"
 
@@ -65,6 +66,7 @@ void explain_start(int argc, char **argv)
         .job_ended = write_all,
     };
 
+    program_inputs_claim(argc, argv);
     if (!settings.analyze && !settings.report_file && !is_tracing())
         return;
     is_on = true;

@@ -22,6 +22,7 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/leftovers.c %D%/leftovers.h \
 	%D%/library.c %D%/library.h \
 	%D%/output.c %D%/output.h \
+	%D%/program_inputs.c %D%/program_inputs.h \
 	%D%/report/data.c %D%/report/data.h \
 	%D%/report/report.c %D%/report/report.h \
 	%D%/report/timeline.c %D%/report/timeline.h \

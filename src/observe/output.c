@@ -1,5 +1,7 @@
 #include "observe/output.h"
 
+#include "base/claims.h"
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
@@ -80,9 +82,13 @@ static int open_draft(struct output *output)
 {
     output->draft = output_scratch_pattern(output);
 
+    sigset_t mask = drafts_hold_signals();
     int file = mkostemp(output->draft, O_CLOEXEC);
-    if (file >= 0)
+    if (file >= 0) {
+        drafts_add(output->draft);
         output_give_usual_mode(file);
+    }
+    drafts_release_signals(&mask);
     return file;
 }
 
@@ -111,8 +117,7 @@ bool output_finish(struct output *output, bool is_good)
         return is_good;
     if (is_good && rename(output->draft, output->path) != 0)
         is_good = output_fail(output);
-    if (!is_good)
-        unlink(output->draft);
+    drafts_discard(output->draft);
     free(output->draft);
     output->draft = NULL;
     return is_good;
@@ -130,10 +135,11 @@ const char *output_trace_name(const char *usual)
     return name;
 }
 
-void output_prepare(struct output *output, const char *name)
+void output_prepare(struct output *output, const char *name, const char *role)
 {
     struct stat status;
 
+    claim_output(name, role);
     /* A limit on the size of files must be an error like a full disk, and leave no draft. */
     REAL(sigaction)(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, NULL);
     *output = (struct output){.name = output_absolute_path(name)};

@@ -13,8 +13,8 @@ struct output {
     FILE *stream;
 };
 
-/* Before the job: stops it if the file could not be written. */
-void output_prepare(struct output *output, const char *name);
+/* Before the job: stops it if the file could not be written, or is one of the job's others. */
+void output_prepare(struct output *output, const char *name, const char *role);
 
 /* A pattern for mkstemp() on the file's own disk, or in TMPDIR for a device or a pipe. Free it. */
 char *output_scratch_pattern(const struct output *output);

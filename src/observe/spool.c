@@ -1,5 +1,6 @@
 #include "observe/spool.h"
 
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "observe/output.h"
@@ -51,10 +52,13 @@ struct spool *spool_create(char *pattern, const char *purpose, size_t expected_s
     spool->purpose = purpose;
     spool->block_size = MAX(share, (size_t)SMALLEST_BLOCK);
     spool->room = spool->block_size - sizeof(struct block);
+
+    sigset_t mask = drafts_hold_signals();
     spool->file = mkostemp(pattern, O_CLOEXEC);
     if (spool->file < 0)
         fail(spool);
     unlink(pattern);
+    drafts_release_signals(&mask);
     free(pattern);
     return spool;
 }

@@ -1,5 +1,6 @@
 #include "platform/hostfile.h"
 
+#include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
@@ -86,6 +87,7 @@ struct host_list hostfile_read(const char *path, const struct platform *platform
     if (!reader.file || ferror(reader.file))
         die("cannot read the hostfile %s: %s", path, strerror(errno));
     fclose(reader.file);
+    claim_input(path, "the hostfile");
     if (list.count == 0)
         die_at(path, 1, "the hostfile gives no host a slot");
     return list;

@@ -1,5 +1,6 @@
 # Traces, replays and reports.
 TRACE_TESTS = \
+	%D%/outputs.sh \
 	%D%/replay.sh \
 	%D%/replay_input.sh \
 	%D%/replay_simgrid.sh \
@@ -11,6 +12,7 @@ TRACE_TESTS = \
 TESTS += $(TRACE_TESTS)
 EXTRA_DIST += $(TRACE_TESTS) \
 	%D%/common.sh \
+	%D%/endings.c \
 	%D%/habits.c \
 	%D%/late.c \
 	%D%/plain.xml \

@@ -38,7 +38,7 @@ void report_start(void)
     else if (!text_ends_with(name, ".json"))
         die("the name of a report must end in .html or .json, and '%.200s' does not", name);
     json_load_library();
-    output_prepare(&output, name);
+    output_prepare(&output, name, "the report");
     timeline_start();
 }
 

@@ -1,6 +1,8 @@
 #include "observe/traces/archive.h"
 
+#include "base/claims.h"
 #include "base/compiler.h"
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
 
@@ -25,21 +27,34 @@ static bool is_of_a_rank(const char *name)
     return suffix > name && (strcmp(suffix, ".evt") == 0 || strcmp(suffix, ".def") == 0);
 }
 
-/* Whether the folder holds nothing else. */
-static bool visit_ranks_files(const char *path, bool removes)
+/* Whether the folder holds nothing else. `visit` may be NULL. */
+static bool visit_ranks_files(const char *path, void (*visit)(const char *path))
 {
     DIR *folder = opendir(path);
     bool has_others = !folder && errno != ENOENT;
 
     for (const struct dirent *entry; folder && (entry = readdir(folder));) {
-        if (!is_of_a_rank(entry->d_name))
+        if (!is_of_a_rank(entry->d_name)) {
             has_others |= strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-        else if (removes)
-            unlinkat(dirfd(folder), entry->d_name, 0);
+        } else if (visit) {
+            char *file = format_text("%s/%s", path, entry->d_name);
+            visit(file);
+            free(file);
+        }
     }
     if (folder)
         closedir(folder);
     return !has_others;
+}
+
+static void claim(const char *path)
+{
+    claim_output(path, "the trace");
+}
+
+static void remove_file(const char *path)
+{
+    unlink(path);
 }
 
 void archive_prepare(struct archive *archive, const struct output *anchor)
@@ -51,7 +66,9 @@ void archive_prepare(struct archive *archive, const struct output *anchor)
 
     char *ranks = path_of(archive, archive->folder, "");
     char *definitions = path_of(archive, archive->folder, ".def");
-    if (!*archive->name || !visit_ranks_files(ranks, false))
+    claim(ranks);
+    claim(definitions);
+    if (!*archive->name || !visit_ranks_files(ranks, claim))
         die("cannot write %s: the archive needs a folder %s of its own", anchor->name, ranks);
     if (access(definitions, F_OK) == 0 && access(anchor->name, F_OK) != 0)
         die("cannot write %s: the archive would replace %s", anchor->name, definitions);
@@ -68,24 +85,39 @@ static bool fail(const struct archive *archive)
 bool archive_open_draft(struct archive *archive)
 {
     archive->draft = format_text("%s/.orrery-XXXXXX", archive->folder);
-    return mkdtemp(archive->draft) || fail(archive);
+
+    sigset_t mask = drafts_hold_signals();
+    bool is_made = mkdtemp(archive->draft) || fail(archive);
+    if (is_made)
+        drafts_add(archive->draft);
+    drafts_release_signals(&mask);
+    return is_made;
 }
 
-static void remove_from(const struct archive *archive, const char *place)
+/* The older one stays whole if the job has put a file of its own in that one's folder. */
+static bool remove_older(const struct archive *archive)
 {
-    for (size_t i = LENGTH_OF(suffixes); i > 0; i--) {
-        char *path = path_of(archive, place, suffixes[i - 1]);
-        if (!*suffixes[i - 1])
-            visit_ranks_files(path, true);
+    char *ranks = path_of(archive, archive->folder, "");
+    bool is_ours = visit_ranks_files(ranks, NULL);
+
+    if (is_ours)
+        visit_ranks_files(ranks, remove_file);
+    else
+        complain("cannot write %s.otf2: the archive needs a folder %s of its own", ranks, ranks);
+    for (size_t i = 0; is_ours && i < LENGTH_OF(suffixes); i++) {
+        char *path = path_of(archive, archive->folder, suffixes[i]);
         remove(path);
         free(path);
     }
+    free(ranks);
+    return is_ours;
 }
 
 bool archive_finish(struct archive *archive, bool is_good)
 {
-    if (is_good)
-        remove_from(archive, archive->folder);
+    sigset_t mask = drafts_hold_signals();
+
+    is_good = is_good && remove_older(archive);
     for (size_t i = 0; is_good && i < LENGTH_OF(suffixes); i++) {
         char *from = path_of(archive, archive->draft, suffixes[i]);
         char *to = path_of(archive, archive->folder, suffixes[i]);
@@ -93,7 +125,7 @@ bool archive_finish(struct archive *archive, bool is_good)
         free(from);
         free(to);
     }
-    remove_from(archive, archive->draft);
-    rmdir(archive->draft);
+    drafts_discard(archive->draft);
+    drafts_release_signals(&mask);
     return is_good;
 }

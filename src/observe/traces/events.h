@@ -38,7 +38,7 @@ struct trace_event {
 /* Starts to listen. Events come back by date, or by rank and then by date. */
 void events_start(const struct output *beside, bool by_rank);
 
-/* Stops the job if the disk is full, so call it before there is a draft to leave behind. */
+/* Stops the job if the disk is full. */
 void events_end(void);
 
 /* Once the job is over. The result is valid until the next call, and NULL after the last. */

@@ -1,4 +1,5 @@
 /* Paraver: the records (.prv), their labels (.pcf), and the names of rows (.row). */
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/text.h"
 #include "observe/traces/formats.h"
@@ -53,7 +54,7 @@ static void prepare_companion(struct output *companion, const struct output *out
     char *name =
         format_text("%.*s%s", (int)(strlen(output->name) - strlen(".prv")), output->name, suffix);
 
-    output_prepare(companion, name);
+    output_prepare(companion, name, "the trace");
     free(name);
 }
 
@@ -187,7 +188,10 @@ bool paraver_write(const struct trace_job *job)
 
     bool is_good = draft(job->output, write_records, job) && draft(&labels, write_labels, job) &&
                    draft(&rows, write_rows, job);
+    sigset_t mask = drafts_hold_signals();
     is_good = output_finish(&labels, is_good);
     is_good = output_finish(&rows, is_good);
-    return output_finish(job->output, is_good);
+    is_good = output_finish(job->output, is_good);
+    drafts_release_signals(&mask);
+    return is_good;
 }

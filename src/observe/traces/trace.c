@@ -1,5 +1,6 @@
 #include "observe/traces/trace.h"
 
+#include "base/claims.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -73,6 +74,7 @@ static void read_comment_file(const char *path)
     if (fgetc(file) != EOF)
         die("%s has over %d bytes, which is too long for a comment", path, LONGEST_COMMENT);
     fclose(file);
+    claim_input(path, "the comment file");
     add_comment(text_without_mark(text));
     free(text);
 }
@@ -84,7 +86,7 @@ void trace_start(void)
     char *name =
         format_text("%s%s", given, text_ends_with(given, format->suffix) ? "" : format->suffix);
 
-    output_prepare(&output, name);
+    output_prepare(&output, name, "the trace");
     free(name);
     if (format->prepare)
         format->prepare(&output);

@@ -1,5 +1,6 @@
 #include "replay/play/source.h"
 
+#include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
@@ -191,6 +192,7 @@ static char *locate(const struct reader *index, const char *name)
     free(copy);
     if (!found)
         die_at(index->path, index->line, "there is no file '%.200s'", name);
+    claim_input(found, "the replayed trace");
     return found;
 }
 
@@ -200,6 +202,7 @@ size_t source_open(const char *path)
     char *rest = NULL;
     char *line = read_content(&index);
 
+    claim_input(path, "the replayed trace");
     if (line && rank_of_line(line, &rest) >= 0 && access(line, F_OK) != 0) {
         deal_lines(index.path);
     } else {

@@ -1,12 +1,16 @@
 #include "replay/record/files.h"
 
+#include "base/claims.h"
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/text.h"
 #include "observe/output.h"
 #include "replay/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -24,6 +28,7 @@ static struct rank_file *files;
 static int file_count;
 static size_t buffer_size;
 static char *folder, *folder_as_named;
+static char *prefix; /* of the paths of this trace's files */
 static char stamp[sizeof "XXXXXX"];
 
 static char *path_in(const char *place, int rank)
@@ -31,30 +36,61 @@ static char *path_in(const char *place, int rank)
     return format_text("%s/%s_rank-%d.txt", place, stamp, rank + 1);
 }
 
-static void remove_file(int rank)
-{
-    char *path = path_in(folder, rank);
-
-    unlink(path);
-    free(path);
-}
-
-void trace_files_discard(void)
-{
-    for (int rank = 0; rank < file_count; rank++)
-        remove_file(rank);
-    output_finish(&index_file, false);
-    if (folder)
-        rmdir(folder);
-    file_count = 0;
-}
-
 static _Noreturn void fail(const char *path)
 {
-    int cause = errno;
+    die("cannot write %s: %s", path, strerror(errno));
+}
 
-    trace_files_discard();
-    die("cannot write %s: %s", path, strerror(cause));
+/* NULL unless a file is there that could be an older trace's index. */
+static FILE *open_older_index(void)
+{
+    struct stat status;
+
+    return stat(index_file.path, &status) == 0 && S_ISREG(status.st_mode)
+               ? fopen(index_file.path, "re")
+               : NULL;
+}
+
+/* The name of the file, if the line of an index names a rank's file in our folder. */
+static const char *name_in_folder(char *line)
+{
+    char *slash = strrchr(line, '/');
+
+    if (!slash || fnmatch("*_rank-+([0-9]).txt", slash + 1, FNM_EXTMATCH) != 0)
+        return NULL;
+    *slash = '\0';
+
+    const char *before = strrchr(line, '/');
+    return strcmp(before ? before + 1 : line, strrchr(folder, '/') + 1) == 0 ? slash + 1 : NULL;
+}
+
+/* Only those that the index lists: the folder's others may be of a trace that was renamed. */
+static void visit_older_files(FILE *index, void (*visit)(const char *path))
+{
+    char line[PATH_MAX];
+
+    if (!index)
+        return;
+    while (fgets(line, sizeof line, index)) {
+        const char *name = name_in_folder(text_trim(line));
+        if (!name)
+            break;
+        char *path = format_text("%s/%s", folder, name);
+        visit(path);
+        free(path);
+    }
+    fclose(index);
+}
+
+static void claim(const char *path)
+{
+    claim_output(path, "the trace");
+}
+
+static void remove_unless_ours(const char *path)
+{
+    if (!text_after(path, prefix))
+        unlink(path);
 }
 
 /* The first file gets a name of its own, so the files of an older trace stay as they are. */
@@ -64,9 +100,14 @@ static void choose_stamp(void)
     char *path = format_text("%s/XXXXXX%s", folder, suffix);
     int file = mkostemps(path, (int)strlen(suffix), O_CLOEXEC);
 
-    if (file < 0)
-        fail(folder);
+    if (file < 0) {
+        complain("cannot write %s: %s", folder, strerror(errno));
+        rmdir(folder);
+        stop(EXIT_FAILURE);
+    }
     memcpy(stamp, path + strlen(folder) + 1, sizeof stamp - 1);
+    prefix = format_text("%s/%s_rank-", folder, stamp);
+    drafts_add_all(prefix);
     output_give_usual_mode(file);
     close(file);
     free(path);
@@ -76,12 +117,17 @@ void trace_files_open(const char *index, int rank_count)
 {
     if (strpbrk(index, "\r\n"))
         die("the name of a time-independent trace cannot hold a line break");
-    output_prepare(&index_file, index);
+    output_prepare(&index_file, index, "the trace");
     folder_as_named = format_text("%s_files", index);
     folder = output_absolute_path(folder_as_named);
+    claim(folder);
+    visit_older_files(open_older_index(), claim);
+
+    sigset_t mask = drafts_hold_signals();
     if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
         fail(folder);
     choose_stamp();
+    drafts_release_signals(&mask);
     files = allocate_zeroed((size_t)rank_count, sizeof *files);
     file_count = rank_count;
     buffer_size = trace_buffer_size((size_t)rank_count);
@@ -165,7 +211,7 @@ static bool write_index(int count)
         fprintf(index_file.stream, "%s\n", path);
         free(path);
     }
-    return output_finish(&index_file, output_close(&index_file));
+    return output_close(&index_file);
 }
 
 void trace_files_close(bool as_one_file)
@@ -176,9 +222,14 @@ void trace_files_close(bool as_one_file)
             move_to_first_file(rank);
     }
     flush(0);
-    if (!write_index(as_one_file ? 1 : file_count)) {
-        trace_files_discard();
+    if (!write_index(as_one_file ? 1 : file_count))
         stop(EXIT_FAILURE);
-    }
-    file_count = 0;
+
+    sigset_t mask = drafts_hold_signals();
+    FILE *older = open_older_index();
+    if (!output_finish(&index_file, true))
+        stop(EXIT_FAILURE);
+    drafts_keep(prefix);
+    visit_older_files(older, remove_unless_ours);
+    drafts_release_signals(&mask);
 }

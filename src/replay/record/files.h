@@ -18,9 +18,7 @@ void trace_files_append(int rank, const char *bytes, size_t length);
 /* Replaces bytes that were appended. */
 void trace_files_amend(int rank, off_t position, const char *bytes, size_t length);
 
-/* The index appears last, so a trace that has one is whole. */
+/* The index appears last, so a trace that has one is whole. The one that it replaces goes. */
 void trace_files_close(bool as_one_file);
-
-void trace_files_discard(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* The start and the end of a recording, and the time that ranks spend outside messages. */
 #include "replay/record/recorder.h"
 
+#include "base/drafts.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -228,8 +229,7 @@ static bool on_job_end(void)
 
 void recorder_abandon(void)
 {
-    if (recording_count > 0)
-        trace_files_discard();
+    drafts_remove();
 }
 
 void recorder_start(size_t rank_count)

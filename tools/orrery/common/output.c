@@ -1,5 +1,7 @@
 #include "orrery/common/output.h"
 
+#include "base/claims.h"
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
 
@@ -42,14 +44,8 @@ void output_check(const char *path)
 
 void output_protect(const char *path, const char *input)
 {
-    struct stat written;
-    struct stat other;
-
-    if (!path || !input)
-        return;
-    bool are_one_file = stat(path, &written) == 0 && stat(input, &other) == 0 &&
-                        written.st_dev == other.st_dev && written.st_ino == other.st_ino;
-    if (are_one_file ? S_ISREG(written.st_mode) : strcmp(path, input) == 0)
+    if (path && input &&
+        (paths_clash(path, input) || (strcmp(path, "-") == 0 && strcmp(input, "-") == 0)))
         die("writing %s would replace %s: choose another name", path, input);
 }
 
@@ -82,6 +78,8 @@ static void replace(const struct output *output, mode_t mode)
     char *linked = realpath(output->path, NULL);
     const char *target = linked ? linked : output->path;
     char *temporary = format_text("%s.XXXXXX", target);
+    /* Held back, SIGXFSZ becomes an error like a full disk. */
+    sigset_t mask = drafts_hold_signals();
     int descriptor = mkstemp(temporary);
 
     if (descriptor < 0)
@@ -93,6 +91,7 @@ static void replace(const struct output *output, mode_t mode)
         unlink(temporary);
         refuse(output->path, cause);
     }
+    drafts_release_signals(&mask);
     free(temporary);
     free(linked);
 }
@@ -124,6 +123,8 @@ void output_check_beside(const struct command *command, const char *path)
     if (!path)
         return;
     output_check(path);
+    if (strcmp(path, "-") != 0)
+        claim_output_in_children(path);
     for (size_t i = 0; i < command->count; i++) {
         const char *word = command->words[i];
         const char *equals = strchr(word, '=');

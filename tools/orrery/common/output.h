@@ -20,7 +20,7 @@ void output_check(const char *path);
 /* Stops the command if writing `path` would replace `input`. Either may be NULL. */
 void output_protect(const char *path, const char *input);
 
-/* Both, for each file that the command may name. A NULL path passes. */
+/* Both, for each file that the command names or its job will use. A NULL path passes. */
 void output_check_beside(const struct command *command, const char *path);
 
 /* The stream is in memory: nothing touches the disk until it is closed. "-" is standard output. */

@@ -1,14 +1,15 @@
 /* orrery platform: reads the command line, and loads the file. */
 #include "orrery/subcommands.h"
 
+#include "base/claims.h"
 #include "base/message.h"
 #include "base/settings.h"
 #include "command.h"
 #include "orrery/common/options.h"
-#include "orrery/common/output.h"
 #include "orrery/platform/actions.h"
 #include "platform/shipped.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,7 +69,8 @@ static void act_on_file(int argc, char **argv)
         show_route(open_platform(operands[0]), operands[1], operands[2]);
     } else if (strcmp(action, "draw") == 0) {
         expect_operands(action, argc - optind, 1, "one FILE, and perhaps -o SVG");
-        output_protect(output, operands[0]);
+        if (output && strcmp(output, "-") != 0)
+            claim_output(output, "the drawing");
         draw_platform(open_platform(operands[0]), output ? output : "-");
     } else {
         die("'orrery platform' can check, route, draw or new, but not '%s'", action);
