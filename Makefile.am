@@ -1,6 +1,6 @@
 # Each folder's local.mk appends to the variables that start here.
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include/smpi $(EXPAT_CFLAGS) $(UNWIND_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include/smpi $(UNWIND_CFLAGS)
 AM_CFLAGS = -std=c11 -fvisibility=hidden -fno-plt $(WARNING_CFLAGS)
 
 bin_PROGRAMS =
@@ -8,6 +8,7 @@ bin_SCRIPTS =
 check_PROGRAMS =
 lib_LTLIBRARIES =
 noinst_LTLIBRARIES =
+noinst_PROGRAMS =
 pkglibexec_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =

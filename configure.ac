@@ -17,7 +17,9 @@ LT_INIT([disable-static])
 dnl Only a checkout needs Python: the tarball holds the generated bindings.
 AM_PATH_PYTHON([3.9], [], [:])
 
-PKG_CHECK_MODULES([EXPAT], [expat])
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
+
+ORRERY_LIBXML2
 dnl Loaded with dlopen when a backtrace is wanted, so only their headers are used here.
 PKG_CHECK_MODULES([UNWIND], [libunwind libdw])
 PKG_CHECK_MODULES([JANSSON], [jansson])

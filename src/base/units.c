@@ -39,6 +39,10 @@ static const struct unit {
     {QUANTITY_BANDWIDTH, "bps", 0.125, binary_prefixes, 1024},
     {QUANTITY_SPEED, "f", 1, decimal_prefixes, 1000},
     {QUANTITY_SPEED, "flops", 1, spelt_prefixes, 1000},
+    {QUANTITY_SIZE, "B", 1, decimal_prefixes, 1000},
+    {QUANTITY_SIZE, "B", 1, binary_prefixes, 1024},
+    {QUANTITY_SIZE, "b", 0.125, decimal_prefixes, 1000},
+    {QUANTITY_SIZE, "b", 0.125, binary_prefixes, 1024},
 };
 
 static bool is_blank(const char *text)
@@ -85,18 +89,33 @@ bool units_parse(const char *text, enum quantity quantity, double *value)
     return true;
 }
 
-bool units_parse_count(const char *text, uint32_t most, uint32_t *value)
+/* What follows the number, or NULL if there is none that fits. */
+static const char *read_digits(const char *digits, uint32_t most, uint32_t *value)
 {
-    const char *digits = text + strspn(text, BLANKS);
     char *end = NULL;
 
     if (*digits < '0' || *digits > '9')
-        return false;
+        return NULL;
     unsigned long long number = strtoull(digits, &end, 10);
-    if (number > most || !is_blank(end))
-        return false;
     *value = (uint32_t)number;
-    return true;
+    return number <= most ? end : NULL;
+}
+
+bool units_parse_count(const char *text, uint32_t most, uint32_t *value)
+{
+    const char *rest = read_digits(text + strspn(text, BLANKS), most, value);
+
+    return rest && is_blank(rest);
+}
+
+bool units_parse_whole(const char *text, uint32_t most, uint32_t *value)
+{
+    const char *start = text + strspn(text, BLANKS);
+    const char *rest = read_digits(start + (*start == '+'), most, value);
+
+    if (rest && *rest == '.')
+        rest += 1 + strspn(rest + 1, "0");
+    return rest && is_blank(rest);
 }
 
 const char *units_describe(enum quantity quantity)
@@ -106,6 +125,7 @@ const char *units_describe(enum quantity quantity)
         [QUANTITY_TIME] = "a time, such as 1.5us, 20ms or 1s",
         [QUANTITY_BANDWIDTH] = "a bandwidth, such as 125MBps (bytes) or 10Gbps (bits)",
         [QUANTITY_SPEED] = "a speed, such as 500Mf or 10Gf",
+        [QUANTITY_SIZE] = "a size, such as 500GiB or 2TB",
     };
 
     return descriptions[quantity];

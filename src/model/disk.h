@@ -1,19 +1,24 @@
 /*
- * How long file accesses take. A host that has a disk uses it, and all the others share one file
- * system. The reads and writes in progress on either get equal shares of its time.
+ * How long file accesses take. A host uses the disks that it has or mounts, and those with none
+ * share one file system. The reads and writes in progress on a disk get equal shares of its time.
+ * With another host's disk, the data cross the network before a write and after a read.
  */
 #ifndef ORRERY_MODEL_DISK_H
 #define ORRERY_MODEL_DISK_H
 
 #include "model/cpu.h"
 #include "model/crowd.h"
+#include "model/network.h"
 
 /* Embedded in its owner. */
 struct disk_access {
     struct event arrival;
     struct crowd_job job;
+    struct transfer transfer;
     struct crowd *disk;
-    double seconds_alone;
+    uint32_t client, server;
+    double bytes, seconds_alone;
+    bool is_write;
     void (*finish)(struct disk_access *access);
 };
 

@@ -10,7 +10,7 @@ int parse_counts(char *list, uint32_t *counts, int most)
     int found = 0;
 
     for (; list; found++)
-        if (found == most || !units_parse_count(strsep(&list, ","), MOST_HOSTS, &counts[found]) ||
+        if (found == most || !units_parse_whole(strsep(&list, ","), MOST_HOSTS, &counts[found]) ||
             counts[found] == 0)
             return 0;
     return found;

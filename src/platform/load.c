@@ -1,23 +1,42 @@
 /* Reads a platform file in two passes: what it declares, then what joins those. */
 #include "platform/loader.h"
 
+#include "base/claims.h"
 #include "base/settings.h"
 #include "base/text.h"
 #include "platform/graph.h"
 
 #include <stdlib.h>
 
-static void load_config(const struct element *element)
+/* Of two values for a key the first counts, as in SimGrid. */
+static void load_config(const struct element *element, struct map *given)
 {
     xml_check_attributes(element, "id");
     XML_EACH_CHILD (child, element) {
         const char *key = NULL;
         const char *value = NULL;
         read_property(child, &key, &value);
+        const struct element **first = (const struct element **)map_slot_text(given, key);
+        if (*first) {
+            XML_WARN(child, "this has no effect, as line %ld sets %.200s already", (*first)->line,
+                     key);
+            continue;
+        }
+        *first = child;
         char *complaint = settings_set(key, value, FROM_PLATFORM);
         if (complaint)
             XML_REFUSE(child, "%s", complaint);
     }
+}
+
+static void load_configs(const struct element *root)
+{
+    struct map given = {0};
+
+    XML_EACH_CHILD (child, root)
+        if (xml_is(child, "config"))
+            load_config(child, &given);
+    map_destroy(&given, NULL);
 }
 
 static void load_router(struct loader *loader, const struct element *element, struct zone *zone)
@@ -62,6 +81,7 @@ static const struct content {
     {"host_link", false, {NULL, load_host_link}},
     {"trace", true, {load_trace, NULL}},
     {"trace_connect", true, {NULL, load_trace_connect}},
+    {"random", true, {NULL, NULL}}, /* SimGrid ignores it too */
 };
 
 static const struct content *content_of(const struct element *element, bool is_outermost)
@@ -121,7 +141,11 @@ static void check_root(const struct element *root)
         XML_REFUSE(root, "this is not a platform: it starts with <%.200s>, not <platform>",
                    root->name);
     xml_check_attributes(root, "version");
-    xml_choice(root, "version", "4.1 4.0 4", "4.1");
+
+    const char *text = xml_text(root, "version", "4.1");
+    double version = 0;
+    if (!units_parse(text, QUANTITY_PLAIN, &version) || version < 4 || version > 4.1)
+        XML_REFUSE(root, "version=\"%.200s\" is not supported; Orrery reads 4 and 4.1", text);
 }
 
 static void add_loopback(struct loader *loader, const struct element *root)
@@ -141,16 +165,16 @@ struct platform *platform_load(const char *path)
     struct zone *top = create_zone(platform);
 
     platform->path = keep_text(&loader, path);
+    claim_input(path, "the platform");
     struct element *root = xml_read(platform->path);
     check_root(root);
-    XML_EACH_CHILD (child, root)
-        if (xml_is(child, "config"))
-            load_config(child);
+    load_configs(root);
     add_loopback(&loader, root);
     read_contents(&loader, root, top, PASS_DECLARE);
     if (platform->host_count == 0)
         XML_REFUSE(root, "the platform has no host");
     names_index(&platform->names, path);
+    mount_remote_disks(&loader);
     read_contents(&loader, root, top, PASS_CONNECT);
 
     map_destroy(&loader.links, free);

@@ -1,7 +1,6 @@
 #include "platform/loader.h"
 
 #include "base/settings.h"
-#include "base/text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,36 +10,20 @@ enum {
     MOST_PSTATES = 1024
 };
 
-static void read_host_property(struct loader *loader, const struct element *element,
-                               struct host_spec *spec)
+static const struct piecewise *read_overhead(struct loader *loader, const struct element *element,
+                                             const char *id)
 {
-    const struct piecewise **overheads[] = {&spec->send_overhead, &spec->isend_overhead,
-                                            &spec->receive_overhead, &spec->copy_overhead};
-    const char *id = NULL;
-    const char *value = NULL;
+    struct property property = find_property(element, id);
 
-    read_property(element, &id, &value);
-    int which = text_position("smpi/os smpi/ois smpi/or orrery/copy", id);
-    if (which < 0)
-        return;
+    if (!property.element)
+        return NULL;
+
     struct piecewise *overhead = platform_adopt(loader->platform, allocate(1, sizeof *overhead));
-    const char *fault = piecewise_parse(value, PIECEWISE_OVERHEAD, overhead);
+    const char *fault = piecewise_parse(property.value, PIECEWISE_OVERHEAD, overhead);
     if (fault)
-        XML_REFUSE(element, "%s cannot be '%.200s': %s", id, value, fault);
+        XML_REFUSE(property.element, "%s cannot be '%.200s': %s", id, property.value, fault);
     platform_adopt(loader->platform, overhead->pieces);
-    *overheads[which] = overhead;
-}
-
-static void read_disk(struct loader *loader, const struct element *element, struct host_spec *spec)
-{
-    xml_check_attributes(element, "id read_bw write_bw");
-    struct disk_spec disk = {xml_positive(element, "read_bw", QUANTITY_BANDWIDTH),
-                             xml_positive(element, "write_bw", QUANTITY_BANDWIDTH)};
-
-    XML_EACH_CHILD (child, element)
-        skip_property(child);
-    if (!spec->disk)
-        spec->disk = platform_adopt(loader->platform, duplicate(&disk, 1, sizeof disk));
+    return overhead;
 }
 
 /* A copy of `model` for each of the speeds. */
@@ -78,12 +61,13 @@ static const struct host_spec *read_host_spec(struct loader *loader, const struc
     struct host_spec model = {.cores = (int)xml_count(element, "core", 1, MOST_CORES)};
     uint32_t pstate = xml_count(element, "pstate", 0, INT32_MAX);
 
-    XML_EACH_CHILD (child, element) {
+    model.send_overhead = read_overhead(loader, element, "smpi/os");
+    model.isend_overhead = read_overhead(loader, element, "smpi/ois");
+    model.receive_overhead = read_overhead(loader, element, "smpi/or");
+    model.copy_overhead = read_overhead(loader, element, "orrery/copy");
+    XML_EACH_CHILD (child, element)
         if (xml_is(child, "disk"))
             read_disk(loader, child, &model);
-        else
-            read_host_property(loader, child, &model);
-    }
 
     struct host_spec *pstates = read_pstates(loader, element, model);
     if (pstate >= pstates->pstate_count)
@@ -92,6 +76,7 @@ static const struct host_spec *read_host_spec(struct loader *loader, const struc
     if (pstates[pstate].speed == 0)
         XML_REFUSE(element, "speed must be more than 0");
     read_host_wattage(element, pstates, pstates->pstate_count);
+    note_remote_disk(loader, element, pstates);
     return &pstates[pstate];
 }
 
@@ -149,8 +134,8 @@ struct radical read_radical(const struct element *element)
         char *last = strsep(&rest, ",");
         char *first = strsep(&last, "-");
         struct range range = {0};
-        if (!units_parse_count(first, INT32_MAX, &range.first) ||
-            !units_parse_count(last ? last : first, INT32_MAX, &range.last) ||
+        if (!units_parse_whole(first, INT32_MAX, &range.first) ||
+            !units_parse_whole(last ? last : first, INT32_MAX, &range.last) ||
             range.last < range.first)
             XML_REFUSE(element,
                        "radical=\"%.200s\" is not a list of rising ranges, such as 0-3,7, within "

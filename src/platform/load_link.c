@@ -85,7 +85,7 @@ static void load_wifi_link(struct loader *loader, const struct element *element)
     char *list = duplicate_text(xml_text(element, "bandwidth", NULL));
     struct link_spec spec = {.latency = xml_quantity(element, "latency", QUANTITY_TIME, "0")};
 
-    *strchrnul(list, ',') = '\0';
+    list[strcspn(list, ",;")] = '\0';
     if (!units_parse(list, QUANTITY_BANDWIDTH, &spec.bandwidth))
         XML_REFUSE(element, "bandwidth=\"%.200s\" is not %s", list,
                    units_describe(QUANTITY_BANDWIDTH));

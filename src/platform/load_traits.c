@@ -1,13 +1,12 @@
 /* Gives hosts and links their profiles: by an attribute, or by <trace> and <trace_connect>. */
 #include "platform/loader.h"
 
+#include "base/claims.h"
 #include "base/settings.h"
 #include "platform/profile.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* In the order of trace_connect's kinds. */
 enum profile_kind {
@@ -35,23 +34,6 @@ static struct profile *read_profile(struct loader *loader, const struct element 
     return profile;
 }
 
-/* Looks in the working directory, then in the one that `path` sets, then beside the platform. */
-static char *locate(const struct element *element, const char *name)
-{
-    char *platform = duplicate_text(element->file);
-    const char *folders[] = {settings.search_path, dirname(platform)};
-    char *path = duplicate_text(name);
-
-    for (size_t i = 0; i < LENGTH_OF(folders) && *name != '/' && access(path, F_OK) != 0; i++) {
-        if (folders[i]) {
-            free(path);
-            path = format_text("%s/%s", folders[i], name);
-        }
-    }
-    free(platform);
-    return path;
-}
-
 /* NULL if the attribute is absent. A file is read once, unless each user needs its own draws. */
 static struct profile *read_file(struct loader *loader, const struct element *element,
                                  const char *attribute)
@@ -62,7 +44,8 @@ static struct profile *read_file(struct loader *loader, const struct element *el
     const char *name = xml_text(element, attribute, NULL);
     struct profile **known = (struct profile **)map_slot_text(&loader->profile_files, name);
     if (!*known || (*known)->draws) {
-        char *path = locate(element, name);
+        char *path = locate_file(element, name);
+        claim_input(path, "the profile");
         struct lines lines = {.file = fopen(path, "re"), .path = path};
         *known = read_profile(loader, element, &lines, 0);
         free(path);

@@ -2,33 +2,12 @@
 #include "platform/loader.h"
 
 #include "base/settings.h"
-#include "base/text.h"
 
 #include <stdlib.h>
 
 enum {
     MOST_FIGURES = 3
 };
-
-struct property {
-    const struct element *element; /* NULL if there is none */
-    const char *id, *value;
-};
-
-static struct property find_property(const struct element *element, const char *ids)
-{
-    struct property found = {0};
-
-    XML_EACH_CHILD (child, element) {
-        struct property property = {.element = child};
-        if (xml_is(child, "disk") && xml_is(element, "host"))
-            continue;
-        read_property(child, &property.id, &property.value);
-        if (text_position(ids, property.id) >= 0)
-            found = property;
-    }
-    return found;
-}
 
 static void object(struct property property, const char *form, enum plugin plugin)
 {

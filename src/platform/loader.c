@@ -1,8 +1,11 @@
 #include "platform/loader.h"
 
+#include "base/settings.h"
 #include "base/text.h"
 
+#include <libgen.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 enum {
     MOST_NAME_RUNS = 1 << 20
@@ -13,9 +16,9 @@ void refuse_element(const struct element *element)
     static const char supported[] =
         "platform config prop zone AS cluster cabinet host peer disk router link backbone "
         "host_link route zoneRoute ASroute bypassRoute bypassZoneRoute bypassASroute link_ctn "
-        "trace trace_connect";
+        "trace trace_connect random";
     static const char unsupported[] =
-        "actor argument include model_prop mount process random storage storage_type";
+        "actor argument include model_prop mount process storage storage_type";
 
     if (text_position(unsupported, element->name) >= 0)
         XML_REFUSE(element, "<%s> is not supported", element->name);
@@ -36,7 +39,7 @@ void read_property(const struct element *element, const char **id, const char **
         refuse_element(element);
     xml_check_attributes(element, "id value");
     refuse_children(element);
-    *id = xml_text(element, "id", NULL);
+    *id = xml_given_text(element, "id");
     *value = xml_given_text(element, "value");
 }
 
@@ -46,6 +49,37 @@ void skip_property(const struct element *element)
     const char *value = NULL;
 
     read_property(element, &id, &value);
+}
+
+struct property find_property(const struct element *element, const char *ids)
+{
+    struct property found = {0};
+
+    XML_EACH_CHILD (child, element) {
+        struct property property = {.element = child};
+        if (xml_is(child, "disk") && xml_is(element, "host"))
+            continue;
+        read_property(child, &property.id, &property.value);
+        if (!found.element && text_position(ids, property.id) >= 0)
+            found = property;
+    }
+    return found;
+}
+
+char *locate_file(const struct element *element, const char *name)
+{
+    char *platform = duplicate_text(element->file);
+    const char *folders[] = {settings.search_path, dirname(platform)};
+    char *path = duplicate_text(name);
+
+    for (size_t i = 0; i < LENGTH_OF(folders) && *name != '/' && access(path, F_OK) != 0; i++) {
+        if (folders[i]) {
+            free(path);
+            path = format_text("%s/%s", folders[i], name);
+        }
+    }
+    free(platform);
+    return path;
 }
 
 void check_name(const struct loader *loader, const struct element *element, size_t length)

@@ -11,6 +11,17 @@ struct named_link {
     long line;
 };
 
+struct property {
+    const struct element *element; /* NULL if there is none */
+    const char *id, *value;
+};
+
+/* One that is yet to be mounted, as its server may come later in the file. */
+struct remote_disk {
+    struct property property;
+    struct host_spec *pstates;
+};
+
 struct loader {
     struct platform *platform;
     struct map links;                 /* from names to struct named_link */
@@ -18,6 +29,8 @@ struct loader {
     struct map traces, profile_files; /* from names to struct profile */
     struct point *routers;
     size_t router_count, router_capacity;
+    struct remote_disk *remote_disks;
+    size_t remote_disk_count, remote_disk_capacity;
 };
 
 enum sharing {
@@ -49,6 +62,12 @@ const char *keep_text(struct loader *loader, const char *text);
 void read_property(const struct element *element, const char **id, const char **value);
 void skip_property(const struct element *element);
 
+/* The element's first with one of the space-separated `ids`: SimGrid too drops the later ones. */
+struct property find_property(const struct element *element, const char *ids);
+
+/* In the working directory, or the one that `path` sets, or else beside the platform. Free it. */
+char *locate_file(const struct element *element, const char *name);
+
 /* Refuses names that are too long or too many, and more hosts than fit. */
 void check_name(const struct loader *loader, const struct element *element, size_t length);
 void check_host_room(const struct loader *loader, const struct element *element, double count);
@@ -72,6 +91,13 @@ struct member *add_single_host(struct loader *loader, const struct element *elem
 struct member *add_numbered_hosts(struct loader *loader, const struct element *element,
                                   struct zone *zone, struct radical radical, double count);
 struct radical read_radical(const struct element *element);
+
+void read_disk(struct loader *loader, const struct element *element, struct host_spec *spec);
+void note_remote_disk(struct loader *loader, const struct element *element,
+                      struct host_spec *pstates);
+
+/* Once all names are known. */
+void mount_remote_disks(struct loader *loader);
 
 /* Gives them to the zone's latest member. */
 void read_coordinates(struct loader *loader, const struct element *element, struct zone *zone);

@@ -21,8 +21,30 @@ enum {
 struct platform;
 struct profile;
 
+/* A file that a disk's `content` says it starts with. */
+struct listed_file {
+    const char *name;
+    double bytes;
+    long line;
+};
+
+/* Of one disk, as only a single host can have any. */
 struct disk_spec {
+    const char *name;
     double read_bandwidth, write_bandwidth; /* B/s */
+    double size;                            /* B; infinite unless it is given */
+    const char *list_path;
+    const struct listed_file *listed;
+    size_t listed_count;
+};
+
+/* A disk as a host sees it: its own, or that of `server`. */
+struct mount {
+    struct mount *next;
+    const struct disk_spec *disk;
+    const char *point;
+    bool is_remote;
+    uint32_t server;
 };
 
 /* In watts. Under a load, the power rises in a straight line from `least` to `full`. */
@@ -41,7 +63,7 @@ struct host_spec {
     /* From the host's properties. NULL leaves it to the settings. */
     const struct piecewise *send_overhead, *isend_overhead, *receive_overhead;
     const struct piecewise *copy_overhead; /* of a rank's own block in a collective; NULL is free */
-    const struct disk_spec *disk;          /* the host's first, or NULL */
+    struct mount *mounts;                  /* by the names of their disks; or NULL */
 };
 
 /* Each direction of a SPLITDUPLEX link is a link of its own. */

@@ -35,7 +35,8 @@ rows Keys >keys
 rows 'Flags of smpirun' >flags
 rows 'Flags of the compilers' >compiler_flags
 rows 'Elements of a platform' >elements
-for list in keys flags compiler_flags elements; do
+rows Functions >functions
+for list in keys flags compiler_flags elements functions; do
     [ -s $list ] || fail "no $list are listed"
     [ -z "$(cut -d ' ' -f 1 $list | sort | uniq -d)" ] || fail "one of the $list is listed twice"
 done
@@ -86,6 +87,15 @@ while read -r element verdict; do
     fi
 done <elements
 
+nm -D --defined-only --format=just-symbols "$libraries/libmpi_abi.so.1" >exported
+while read -r name verdict; do
+    if grep -q "^$(echo "$name" | sed 's/\*$/.*/')\$" exported; then
+        [ "$verdict" != Unsupported ] || fail "$name links"
+    else
+        [ "$verdict" = Unsupported ] || fail "$name does not link"
+    fi
+done <functions
+
 simgrid=${SIMGRID_PREFIX:-/usr}
 [ -d "$simgrid/include/simgrid" ] || exit 0
 "$simgrid/bin/smpicc" empty.c -o theirs
@@ -94,3 +104,5 @@ simgrid=${SIMGRID_PREFIX:-/usr}
 require_listed keys "keys of SimGrid" <their_keys
 "$simgrid/bin/smpirun" -help | sed -n 's/^ *\(-[a-z-]*\) .*/\1/p' >their_flags
 require_listed flags "flags of SimGrid" <their_flags
+sed -En 's/^XBT_PUBLIC [^(]*[ *]((smpi|SMPI)_\w+)\(.*/\1/p' "$simgrid/include/smpi/smpi.h" >their_functions
+require_listed functions "functions of SimGrid" <their_functions

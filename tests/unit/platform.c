@@ -1,5 +1,7 @@
 #include "platform_text.h"
 
+#include "platform/mounts.h"
+
 #define HOSTS "<host id='a' speed='1f'/><host id='b' speed='1f'/>"
 #define LINK "<link id='l' bandwidth='1'/>"
 #define ROUTE "<route src='a' dst='b'><link_ctn id='l'/></route>"
@@ -113,6 +115,7 @@ static void hosts_have_their_attributes(void **state)
         platform_of("\xef\xbb\xbf<?xml version='1.0'?>\r\n<!-- no DOCTYPE -->\r\n" IN_ZONE(
             "<host id='a' speed='1Gf, 2Gf,0f' pstate='1' core='8'>"
             "<prop id='smpi/or' value='0:1:2'/><prop id='colour' value=''/>"
+            "<prop id='smpi/or' value='0:5:5'/>"
             "<disk read_bw='3' write_bw='4'/><disk id='other' read_bw='5' write_bw='6'/>"
             "</host>" CLUSTER("n", "0-16777214", "")));
     const struct host_spec *host = platform_host(platform, 0);
@@ -122,7 +125,7 @@ static void hosts_have_their_attributes(void **state)
     assert_int_equal(host->cores, 8);
     assert_null(host->send_overhead);
     assert_close(piecewise_at(host->receive_overhead, 10), 21, 0);
-    assert_close(host->disk->write_bandwidth, 4, 0);
+    assert_close(host->mounts->disk->write_bandwidth, 4, 0);
     assert_int_equal(platform_host_count(platform), MOST_HOSTS);
     assert_int_equal(platform_host(platform, MOST_HOSTS - 1)->cores, 1);
     platform_destroy(platform);
@@ -156,11 +159,25 @@ static void load(const char *text)
 #define SHAPED(topology, parameters)                                                               \
     IN_ZONE(CLUSTER("n", "0-15", "topology='" topology "' topo_parameters='" parameters "'"))
 
+#define MOUNTING(value)                                                                            \
+    IN_ZONE("<host id='a' speed='1f'><prop id='remote_disk' value='" value "'/></host>")
+
 static void bad_platforms_are_refused_with_line_and_cause(void **state)
 {
     static const char *const cases[][2] = {
         {"", ":1: the file is empty"},
-        {"<platform>\n<zone>\n</platform>", ":3: bad XML: mismatched tag"},
+        {"<platform>\n<zone>\n</platform>", ":3: bad XML: Opening and ending tag mismatch"},
+        {"<platform>\n<!-- a\n-->\n<zone\nid='z'\n/></platform>", ":4: <zone> needs"},
+        {"<!DOCTYPE platform SYSTEM 'x'><platform>&e;</platform>", "'e' not defined"},
+        {"<!DOCTYPE platform [<!ENTITY % e SYSTEM 'x'> %e;]><platform/>", "parameter entities"},
+        {"<!DOCTYPE platform [<!ATTLIST host core CDATA '2'>]><platform/>", "<!ATTLIST> is not"},
+        {IN_ZONE(HOSTS) "<zone/>", "Extra content"},
+        {IN_ZONE("<host id='a' speed='1f' speed='2f'/>"), "speed redefined"},
+        {IN_ZONE("<host id='a' speed='1f' core='2.5'/>"), "core=\"2.5\" is not a whole number"},
+        {IN_ZONE("<host id='a' speed='1f' core='1e3'/>"), "core=\"1e3\" is not a whole number"},
+        {MOUNTING("/m"), "is not MOUNT:DISK:HOST"},
+        {MOUNTING("/m:d:s"), "there is no host 's'"},
+        {MOUNTING("/m:d:a"), "the host 'a' has no disk 'd'"},
         {"<html/>", "not a platform"},
         {"<platform version='3'/>", "version=\"3\" is not supported"},
         {"<!DOCTYPE platform [<!ENTITY e SYSTEM 'more.xml'>]><platform>&e;</platform>",
@@ -210,6 +227,75 @@ static void bad_platforms_are_refused_with_line_and_cause(void **state)
         assert_refused(load, cases[i][0], cases[i][1]);
 }
 
+#define FOUR_CORES IN_ZONE("<host id='a' speed='1f' core='4'/>")
+
+static void what_simgrid_lets_through_is_read(void **state)
+{
+    static const char *const texts[] = {
+        "\n <?xml version='1.0'?>" FOUR_CORES,
+        "<!-- first --><?xml version='1.0'?>" FOUR_CORES,
+        "<?xml version='4.1' encoding='UTF-16'?>" FOUR_CORES,
+        "<?xml encoding='unheard-of'?>" FOUR_CORES,
+        "<!-- --cfg=a:b -- \xc3\xa9 --x -->" FOUR_CORES "<!---- end ---->",
+        "<?xml version='1.0' encoding='US-ASCII'?><!-- \xc3\xa9 -->" FOUR_CORES,
+        "<?xml version='1.0' encoding='windows-1252'?><!-- \x92 \x81 -->" FOUR_CORES,
+        "<!-- Latin-1: \xe9 \xe0-->" FOUR_CORES,
+        IN_ZONE("<host id='a'speed=\"1f\"core='4'/>"),
+        IN_ZONE("<host id='a' <!-- core='2' -->\nspeed='1f'<!---->core='4'<!-- > -->/>"),
+        IN_ZONE("<host id='a' speed='1f' core='4.0' pstate='0.0'><prop id='' value=''/></host>"),
+        IN_ZONE("<host id='a' speed='1f' core=' +4.'/>"),
+        IN_ZONE(CLUSTER("n", "0.0-3.0", "core='4' topology='TORUS' topo_parameters='2.0,+2'")),
+        "<platform version='4.10'><random id='r'/>" CLUSTER("n", "0", "core='4'") "</platform>",
+        "<!DOCTYPE platform [<!ENTITY n '4'>]>" IN_ZONE("<host id='a' speed='1f' core='&n;'/>"),
+    };
+
+    (void)state;
+    for (size_t i = 0; i < LENGTH_OF(texts); i++) {
+        struct platform *platform = platform_of(texts[i]);
+        assert_int_equal(platform_host(platform, 0)->cores, 4);
+        platform_destroy(platform);
+    }
+}
+
+static void names_in_latin_1_become_utf_8(void **state)
+{
+    struct platform *platform = platform_of(
+        "<?xml version='1.0' encoding='ISO-8859-1'?>" IN_ZONE("<host id='\xe9t\xe9' speed='1f'/>"));
+
+    (void)state;
+    assert_int_equal(host_named(platform, "\xc3\xa9t\xc3\xa9"), 0);
+    platform_destroy(platform);
+}
+
+static void a_file_cut_anywhere_is_refused(void **state)
+{
+    char text[] = "\n<?xml version='1.0'?><!-- -- -->" IN_ZONE("<host id='a'speed='1f'<!-- -->/>");
+
+    (void)state;
+    for (size_t length = strlen(text) - 1; length > 0; length--) {
+        text[length] = '\0';
+        assert_refused(load, text, "bad XML");
+    }
+}
+
+static void a_file_is_on_the_longest_mount_point(void **state)
+{
+    struct platform *platform = platform_of(IN_ZONE(
+        "<host id='a' speed='1f,2f' pstate='1'><prop id='remote_disk' value='/data/far:z:s'/>"
+        "<disk id='y' read_bw='2' write_bw='2'><prop id='mount' value='/data/'/></disk>"
+        "<disk id='x' read_bw='1' write_bw='1'><prop id='mount' value='/home'/></disk></host>"
+        "<host id='s' speed='1f'><disk id='z' read_bw='3' write_bw='3'/></host>"));
+    const struct host_spec *host = platform_host(platform, 0);
+
+    (void)state;
+    assert_string_equal(mount_of_file(host, "/data/file")->disk->name, "y");
+    assert_string_equal(mount_of_file(host, "/data/farther")->disk->name, "y");
+    assert_string_equal(mount_of_file(host, "/data/far/file")->disk->name, "z");
+    assert_int_equal(mount_of_file(host, "/data/far/file")->server, 1);
+    assert_string_equal(mount_of_file(host, "file")->disk->name, "x");
+    platform_destroy(platform);
+}
+
 static void deep_nesting_is_refused(void **state)
 {
     char text[1024] = "";
@@ -230,6 +316,10 @@ int main(void)
         cmocka_unit_test(hosts_have_their_attributes),
         cmocka_unit_test(names_and_numbers_map_to_each_other),
         cmocka_unit_test(bad_platforms_are_refused_with_line_and_cause),
+        cmocka_unit_test(what_simgrid_lets_through_is_read),
+        cmocka_unit_test(names_in_latin_1_become_utf_8),
+        cmocka_unit_test(a_file_cut_anywhere_is_refused),
+        cmocka_unit_test(a_file_is_on_the_longest_mount_point),
         cmocka_unit_test(deep_nesting_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

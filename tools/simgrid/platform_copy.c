@@ -74,21 +74,46 @@ static bool is_left_out(const struct element *element)
 {
     if (xml_is(element, "trace_connect"))
         return text_position("HOST_AVAIL SPEED", xml_text(element, "kind", "HOST_AVAIL")) >= 0;
-    return xml_is(element, "config");
+    return xml_is(element, "config") || xml_is(element, "random");
+}
+
+static void go_to_line(struct copy *copy, long line)
+{
+    for (; copy->line < line; copy->line++)
+        fputc('\n', copy->file);
+}
+
+static void put_children(struct copy *copy, const struct element *parent);
+
+static void put_element(struct copy *copy, const struct element *element)
+{
+    fprintf(copy->file, "<%s", element->name);
+    put_attributes(copy, element);
+    fputc('>', copy->file);
+    if (element->text && xml_is(element, "trace")) {
+        go_to_line(copy, element->text_line);
+        put_text(copy, element->text);
+    }
+    put_children(copy, element);
+    fprintf(copy->file, "</%s>", element->name);
 }
 
 static void put_children(struct copy *copy, const struct element *parent)
 {
     XML_EACH_CHILD (element, parent) {
+        /* SimGrid 4.0 crashes on a torus or a fat tree that is in no zone. */
+        bool needs_zone = !parent->parent && xml_is(element, "cluster");
         if (is_left_out(element))
             continue;
-        for (; copy->line < element->line; copy->line++)
-            fputc('\n', copy->file);
-        fprintf(copy->file, "<%s", element->name);
-        put_attributes(copy, element);
-        fputc('>', copy->file);
-        put_children(copy, element);
-        fprintf(copy->file, "</%s>", element->name);
+        go_to_line(copy, element->line);
+        if (needs_zone) {
+            fputs("<zone routing='Full' id=\"around ", copy->file);
+            put_text(copy, xml_text(element, "id", NULL));
+            fputs("\">", copy->file);
+        }
+        put_element(copy, element);
+        if (needs_zone)
+            fputs("</zone>", copy->file);
     }
 }
 

@@ -1,6 +1,8 @@
 #include "mpi/io/storage.h"
 
+#include "base/claims.h"
 #include "base/memory.h"
+#include "mpi/io/space.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,6 +39,11 @@ static const char *path_of(const char *name)
     return name;
 }
 
+const char *storage_plain_name(const struct storage *storage)
+{
+    return path_of(storage->name);
+}
+
 static char *absolute_path(const char *path)
 {
     char *directory = path[0] == '/' ? NULL : getcwd(NULL, 0);
@@ -68,10 +75,12 @@ int storage_open(const char *name, int amode, mode_t permissions, struct storage
         close(descriptor);
         return error ? error : EISDIR;
     }
+    claim_late_input(path, "the program's file");
     *storage = allocate(1, sizeof **storage);
     **storage = (struct storage){.descriptor = descriptor,
                                  .is_readable = is_readable,
                                  .name = duplicate_text(name),
+                                 .path = absolute_path(path),
                                  .doomed_path =
                                      amode & MPI_MODE_DELETE_ON_CLOSE ? absolute_path(path) : NULL,
                                  .first_size = facts.st_size,
@@ -85,6 +94,7 @@ void storage_release(struct storage *storage)
         return;
     close(storage->descriptor);
     free(storage->doomed_path);
+    free(storage->path);
     free(storage->name);
     free(storage);
 }
@@ -191,7 +201,13 @@ int storage_move(const struct storage *storage, struct file_region region, bool 
 
     layout_walk(region.layout, region.extent, region.skip, *bytes, &movement.walk);
     *bytes = movement.moved;
-    return !movement.error && is_write && movement.is_over ? EIO : movement.error;
+    if (movement.error)
+        return movement.error;
+    if (is_write && movement.is_over)
+        return EIO;
+    if (movement.is_over)
+        space_check_end(storage, process_current->cpu);
+    return !is_write || space_suffices(storage, process_current->cpu) ? 0 : ENOSPC;
 }
 
 static int class_of(int number)

@@ -15,6 +15,7 @@ struct storage {
     int descriptor;
     bool is_readable;
     char *name;            /* as the program gave it */
+    char *path;            /* absolute */
     char *doomed_path;     /* absolute; NULL without MPI_MODE_DELETE_ON_CLOSE */
     MPI_Offset first_size; /* when it was opened */
     MPI_Offset shared_pointer;
@@ -24,6 +25,9 @@ struct storage {
 int storage_open(const char *name, int amode, mode_t permissions, struct storage **storage);
 void storage_release(struct storage *storage);
 int storage_delete(const char *name);
+
+/* Without a prefix such as "nfs:". */
+const char *storage_plain_name(const struct storage *storage);
 
 int storage_size(const struct storage *storage, MPI_Offset *size);
 
