@@ -218,7 +218,11 @@ void play_internal(struct player *player, struct action *action)
     MPI_Count value = 0;
 
     player_enter(player, action, "(making a communicator)");
-    if (kind == INTERNAL_BCAST && action->has_option[OPTION_ID])
+    if (kind == INTERNAL_CONTEXT && action->has_option[OPTION_ID])
+        requests_add(player, action, coll_agree_on_context_start(self, comm), NULL, COLLECTIVE_KEY);
+    else if (kind == INTERNAL_CONTEXT)
+        coll_agree_on_context(self, comm);
+    else if (kind == INTERNAL_BCAST && action->has_option[OPTION_ID])
         requests_add(player, action, coll_bcast_start(self, comm, data, size, root, NULL, NULL),
                      NULL, COLLECTIVE_KEY);
     else if (kind == INTERNAL_BCAST)
