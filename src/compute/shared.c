@@ -33,6 +33,10 @@ static struct process *enter(const char *macro)
 
 static void *leave_with(struct process *interrupted, void *block, size_t size)
 {
+    if (!block && address_space_limit() != SIZE_MAX)
+        die("out of address space for a shared allocation of %zu bytes: folded memory counts "
+            "against ulimit -v, which is %zu KiB",
+            size, address_space_limit() >> 10);
     if (!block)
         die("out of address space for a shared allocation of %zu bytes", size);
     burst_resume(interrupted);
@@ -104,6 +108,8 @@ static void wait_for_result(struct process *self, struct shared_call *call)
     call->waiters = &waiter;
     while (!call->is_known)
         thread_suspend(&self->thread);
+    /* It is so already, but GCC cannot tell that nothing points to this frame. */
+    call->waiters = NULL;
 }
 
 /* The first caller may be suspended inside the function, which must still run only once. */
