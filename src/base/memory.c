@@ -116,6 +116,13 @@ void *reserve_zeroed(size_t count, size_t size)
     return block;
 }
 
+struct sparse_array sparse_array_create(size_t count, size_t item_size)
+{
+    char **blocks = reserve_zeroed(howmany(count, SPARSE_BLOCK_ITEMS), sizeof *blocks);
+
+    return (struct sparse_array){blocks, item_size};
+}
+
 /* A small job stays in its first chunk. A large one gains from fewer faults and TLB misses. */
 static void start_chunk(void)
 {

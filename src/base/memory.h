@@ -26,6 +26,30 @@ size_t address_space_limit(void);
 __attribute__((returns_nonnull)) void *reserve_zeroed(size_t count, size_t size);
 
 /*
+ * A zeroed array that costs even address space only near the items that are used, for the hosts
+ * and links of a large platform. Items never move, and are never released.
+ */
+struct sparse_array {
+    char **blocks;
+    size_t item_size;
+};
+
+enum {
+    SPARSE_BLOCK_ITEMS = 1024
+};
+
+struct sparse_array sparse_array_create(size_t count, size_t item_size);
+
+static inline void *sparse_array_at(const struct sparse_array *array, size_t index)
+{
+    char **block = &array->blocks[index / SPARSE_BLOCK_ITEMS];
+
+    if (UNLIKELY(!*block))
+        *block = reserve_zeroed(SPARSE_BLOCK_ITEMS, array->item_size);
+    return *block + index % SPARSE_BLOCK_ITEMS * array->item_size;
+}
+
+/*
  * Pools, for the objects that each message needs. A block is aligned to POOL_GRAIN and is not
  * zeroed. It goes back with the size that it was taken with. Only for the simulation's thread.
  */
