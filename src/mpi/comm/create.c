@@ -107,9 +107,7 @@ static struct comm *prepare_duplicate(struct rank *self, const struct comm *comm
 
 static struct comm *announce(struct rank *self, struct comm *comm)
 {
-    unsigned context = comm->context;
-
-    coll_bcast_bytes(self, comm, &context, sizeof context, 0);
+    coll_agree_on_context(self, comm);
     return comm;
 }
 
@@ -161,29 +159,6 @@ int mpi_comm_free(struct rank *self, struct comm *comm)
     return error ? error : comm_withdraw(self, comm);
 }
 
-struct announcement {
-    struct comm *comm; /* held */
-    unsigned context;
-};
-
-static void end_announcement(void *argument)
-{
-    struct announcement *announcement = argument;
-
-    comm_release(announcement->comm);
-    free(announcement);
-}
-
-static MPI_Request start_announcement(struct rank *self, struct comm *comm)
-{
-    struct announcement *announcement = allocate(1, sizeof *announcement);
-
-    *announcement = (struct announcement){comm_hold(comm), comm->context};
-    return request_publish(coll_bcast_start(self, comm, &announcement->context,
-                                            sizeof announcement->context, 0, end_announcement,
-                                            announcement));
-}
-
 /* Blocks if `request` is NULL. */
 int mpi_comm_idup_with_info(struct rank *self, struct comm *comm, struct info *info,
                             MPI_Comm *newcomm, MPI_Request *request)
@@ -205,7 +180,7 @@ int mpi_comm_idup_with_info(struct rank *self, struct comm *comm, struct info *i
     }
     *newcomm = handle;
     if (request)
-        *request = start_announcement(self, copy);
+        *request = request_publish(coll_agree_on_context_start(self, copy));
     return MPI_SUCCESS;
 }
 

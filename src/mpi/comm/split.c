@@ -1,5 +1,6 @@
 /* Splitting communicators. Rank 0 builds each group once, and sends its address to the members. */
 #include "base/memory.h"
+#include "base/settings.h"
 #include "mpi/calls.h"
 #include "mpi/coll/internal.h"
 #include "mpi/comm/bridge.h"
@@ -37,7 +38,7 @@ struct partition {
     size_t part_count, capacity;
 };
 
-/* Both are held for the member. On an intracommunicator only `group` is sent. */
+/* Both are held for the member. SimGrid sends only `group` on an intracommunicator. */
 struct assignment {
     struct group *group, *remote;
 };
@@ -122,12 +123,12 @@ static size_t assignment_size(const struct comm *comm)
     return comm->is_inter ? sizeof(struct assignment) : sizeof(struct group *);
 }
 
-/* Gives rank 0's own assignment. */
-static struct assignment assign(struct rank *self, struct comm *comm, const struct wish *wishes)
+/* Gives each rank's assignment. SimGrid sends each at once; otherwise they are scattered later. */
+static struct assignment *assign(struct rank *self, struct comm *comm, const struct wish *wishes)
 {
     struct partition *local = partition_create(comm, wishes);
     struct partition *remote = NULL;
-    struct assignment own = {0};
+    struct assignment *assignments = allocate_zeroed((size_t)comm->size, sizeof *assignments);
 
     if (comm->is_inter) {
         const struct bridge bridge = bridge_across(comm);
@@ -145,15 +146,14 @@ static struct assignment assign(struct rank *self, struct comm *comm, const stru
             group_hold(assignment.group);
             if (assignment.remote)
                 group_hold(assignment.remote);
-            if (rank == 0)
-                own = assignment;
-            else
+            assignments[rank] = assignment;
+            if (rank != 0 && settings.follows_simgrid_ports)
                 bridge_send(self, &bridge, &assignment, assignment_size(comm));
         }
     }
     partition_release(local);
     partition_release(remote);
-    return own;
+    return assignments;
 }
 
 struct comm *comm_split(struct rank *self, struct comm *comm, int colour, int key)
@@ -164,13 +164,17 @@ struct comm *comm_split(struct rank *self, struct comm *comm, int colour, int ke
     struct comm *part = NULL;
 
     coll_gather_bytes(self, comm, &wish, wishes, sizeof wish, 0);
-    if (wishes) {
-        own = assign(self, comm, wishes);
-        free(wishes);
+    struct assignment *assignments = wishes ? assign(self, comm, wishes) : NULL;
+    free(wishes);
+    if (!settings.follows_simgrid_ports) {
+        coll_scatter_bytes(self, comm, assignments, &own, sizeof own, 0);
+    } else if (assignments) {
+        own = assignments[0];
     } else if (colour != MPI_UNDEFINED) {
         const struct bridge bridge = bridge_to_member(comm, 0);
         bridge_receive(self, &bridge, &own, assignment_size(comm));
     }
+    free(assignments);
     if (!own.group)
         return NULL;
     if (own.remote || !comm->is_inter)
