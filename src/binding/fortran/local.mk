@@ -14,6 +14,7 @@ lib_LTLIBRARIES += %D%/liborrery_fortran.la
 	%D%/arguments.c %D%/arguments.h \
 	%D%/attributes.c %D%/attributes.h \
 	%D%/callbacks.c %D%/callbacks.h \
+	%D%/descriptor.c %D%/descriptor.h \
 	%D%/entry.h \
 	%D%/extras.c \
 	%D%/loans.c %D%/loans.h \

@@ -1,7 +1,6 @@
 #include "binding/fortran/sections.h"
 
 #include <string.h>
-#include <sys/param.h>
 
 /* A descriptor that outlives the call. Strides are in bytes. */
 struct shape {
@@ -18,34 +17,22 @@ struct copy {
     _Alignas(max_align_t) char elements[];
 };
 
-static ptrdiff_t length_of(const struct descriptor *array, int axis)
-{
-    return array->axes[axis].upper - array->axes[axis].lower + 1;
-}
-
-/* gfortran leaves the span zero in an array that an intrinsic has allocated. */
-static ptrdiff_t stride_of(const struct descriptor *array, int axis)
-{
-    return array->axes[axis].stride * MAX(array->span, (ptrdiff_t)array->element_size);
-}
-
-/* An array that is empty, or of assumed size, has a length below 1. */
-static bool has_gaps(const struct descriptor *array)
+static bool has_gaps(const struct descriptor *array, ptrdiff_t span)
 {
     ptrdiff_t bytes = (ptrdiff_t)array->element_size;
     bool found = false;
 
     for (int axis = 0; axis < array->axis_count; axis++) {
-        ptrdiff_t length = length_of(array, axis);
+        ptrdiff_t length = descriptor_length(array, axis);
         if (length < 1)
             return false;
-        found |= length > 1 && stride_of(array, axis) != bytes;
+        found |= length > 1 && array->axes[axis].stride * span != bytes;
         bytes *= length;
     }
     return found && array->element_size > 0;
 }
 
-static struct shape shape_of(const struct descriptor *array)
+static struct shape shape_of(const struct descriptor *array, ptrdiff_t span)
 {
     struct shape shape = {.first = array->first,
                           .element_size = array->element_size,
@@ -53,8 +40,8 @@ static struct shape shape_of(const struct descriptor *array)
                           .axis_count = (unsigned char)array->axis_count};
 
     for (int axis = 0; axis < shape.axis_count; axis++) {
-        shape.lengths[axis] = length_of(array, axis);
-        shape.strides[axis] = stride_of(array, axis);
+        shape.lengths[axis] = descriptor_length(array, axis);
+        shape.strides[axis] = array->axes[axis].stride * span;
         shape.element_count *= (size_t)shape.lengths[axis];
     }
     return shape;
@@ -192,15 +179,49 @@ static MPI_Datatype describe(const struct shape *shape, MPI_Datatype type, MPI_C
     return whole;
 }
 
+static _Noreturn void refuse_temporary(const char *call)
+{
+    refuse("%s: the compiler passed a temporary copy of the buffer, which is gone before MPI has "
+           "used it. gfortran does so for a part of each element, such as a%%x, and for a pointer "
+           "that the same procedure aims at one. Make the call in a procedure that takes the "
+           "pointer as an argument",
+           call);
+}
+
+static void refuse_restart(struct loan *loan)
+{
+    (void)loan;
+    refuse_temporary("MPI_Start");
+}
+
+/* What is only read, and only once, can be kept. */
+static struct section keep_temporary(struct section section, const struct shape *shape,
+                                     bool is_written, enum use use, const char *call)
+{
+    if (is_written || use == UNTIL_UNKNOWN)
+        refuse_temporary(call);
+
+    struct copy *copy = copy_of(shape, false, use);
+    copy->loan.renew = refuse_restart;
+    section.address = copy->elements;
+    section.copy = &copy->loan;
+    return section;
+}
+
 struct section section_open(const struct descriptor *array, MPI_Count count, MPI_Datatype type,
                             bool is_written, enum use use, const char *call)
 {
     struct section section = {address_of(array->first), count, type, false, NULL};
+    ptrdiff_t span = descriptor_span(array);
+    bool is_fleeting = use != UNTIL_RETURN && descriptor_is_temporary(array);
 
-    if (!has_gaps(array) || (type != MPI_DATATYPE_NULL && count <= 0))
+    if (!(is_fleeting || has_gaps(array, span)) || (type != MPI_DATATYPE_NULL && count <= 0))
         return section;
 
-    const struct shape shape = shape_of(array);
+    const struct shape shape = shape_of(array, span);
+    if (is_fleeting)
+        return keep_temporary(section, &shape, is_written, use, call);
+
     MPI_Count items = items_in_element(&shape, type);
     if (items > 0) {
         MPI_Count room = items * (MPI_Count)shape.element_count;
@@ -228,7 +249,9 @@ void section_close(struct section *section, MPI_Request request)
 
 void *section_whole(const struct descriptor *array, const char *call)
 {
-    if (has_gaps(array))
+    if (descriptor_is_temporary(array))
+        refuse_temporary(call);
+    if (has_gaps(array, descriptor_span(array)))
         refuse("%s: the buffer is an array section with gaps, but must be contiguous", call);
     return address_of(array->first);
 }

@@ -5,26 +5,8 @@
 #ifndef ORRERY_BINDING_FORTRAN_SECTIONS_H
 #define ORRERY_BINDING_FORTRAN_SECTIONS_H
 
+#include "binding/fortran/descriptor.h"
 #include "binding/fortran/loans.h"
-
-enum {
-    MOST_AXES = 15
-};
-
-/* How gfortran, since version 8, passes an array of assumed rank. */
-struct descriptor {
-    char *first;
-    ptrdiff_t offset;
-    size_t element_size;
-    int version;
-    signed char axis_count, type;
-    short attribute;
-    ptrdiff_t span; /* more than element_size when the elements are parts of larger ones */
-    struct {
-        ptrdiff_t stride; /* in spans */
-        ptrdiff_t lower, upper;
-    } axes[];
-};
 
 /* For how long a call uses a buffer. */
 enum use {
