@@ -29,6 +29,19 @@ compile smpif90 modern.f90 -ffpe-trap=invalid,zero,overflow
 run 0 4 ./modern
 prints "twin 3 1234 0 4 0 0 5 0 0 6 0"
 
+compile smpif90 components.f90
+run 0 2 ./components
+prints ok
+run 1 2 ./components temporary
+says "MPI_Irecv: the compiler passed a temporary copy"
+
+build unset_span -lorrery_fortran
+run 0 1 ./unset_span
+
+compile smpif90 internal.f90
+run 0 3 ./internal
+prints "6 9 12"
+
 compile smpif90 runtime.f90
 run 0 3 ./runtime units
 [ "$(cat unit.0 unit.1 unit.2 | tr -d '\n')" = 012 ] || fail "ranks share a unit"

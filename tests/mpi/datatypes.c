@@ -1,6 +1,7 @@
 /*
  * Datatype queries, labels and misuse, and layouts that are hard on a simulator.
  * Ranks: 2
+ * Options: --cfg=smpi/gather:ompi_basic_linear
  */
 #include "../ranks/expect.h"
 

@@ -10,6 +10,8 @@ MPI_TESTS += \
 	%D%/environment.c \
 	%D%/error_handlers.c \
 	%D%/exports.sh \
+	%D%/foreign_handles.c \
+	%D%/growth.c \
 	%D%/tool_interface.c \
 	%D%/window_errors.c \
 	%D%/window_timing.c \
