@@ -12,13 +12,22 @@ static int claim_library(struct dl_phdr_info *library, size_t size, void *unused
     return 0;
 }
 
+/* A plain word may be the name of a case, which its trace is called after. */
+static void claim_argument(const char *word)
+{
+    if (strpbrk(word, "./"))
+        claim_input(word, "the program's argument");
+}
+
 void program_inputs_claim(int argc, char **argv)
 {
-    for (int i = 0; i < argc; i++) {
+    if (argc > 0)
+        claim_input(argv[0], "the program");
+    for (int i = 1; i < argc; i++) {
         const char *equals = strchr(argv[i], '=');
-        claim_input(argv[i], i == 0 ? "the program" : "the program's argument");
+        claim_argument(argv[i]);
         if (equals)
-            claim_input(equals + 1, "the program's argument");
+            claim_argument(equals + 1);
     }
     claim_input("/proc/self/exe", "the program");
     claim_input("/proc/self/fd/0", "the standard input");

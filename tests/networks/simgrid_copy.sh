@@ -30,15 +30,15 @@ on_both 110 cluster.xml
 outermost FAT_TREE '1;4;1;1'
 on_both 120 cluster.xml
 
-# The bandwidth halves when half of the message has gone.
+# A profile may stand in the file itself.
 zone Full <<END
-<host id="a" speed="1Gf"/><host id="b" speed="1Gf"/>
+<host id="a" speed="1Gf" pstate="0.0"/><host id="b" speed="1Gf"/>
 <link id="l" bandwidth="10MBps" latency="10us"/>
 <trace id="t" periodicity="1">
-  0.00006 5e6
+  0 0.5
 </trace>
-<trace_connect kind="BANDWIDTH" trace="t" element="l"/>
+<trace_connect kind="SPEED" trace="t" element="a"/>
 <route src="a" dst="b"><link_ctn id="l"/></route>
 END
 traffic '0 a b 984'
-on_both 160 zone.xml
+on_both 110 zone.xml

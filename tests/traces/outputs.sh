@@ -22,7 +22,7 @@ spares() {
     role=$1
     shift
     # shellcheck disable=SC2086 # a list of options
-    refuses "would replace $role" smpirun $job -trace-comment-file remark "$@" ./endings well data
+    refuses "would replace $role" smpirun $job -trace-comment-file remark "$@" ./endings well ./data
 }
 
 spares 'the platform' -trace -trace-file site.xml

@@ -18,10 +18,20 @@ static void defaults_are_those_of_the_smpi_model(void **state)
     assert_close(settings.weight_s, 8775, 0);
     assert_close(settings.detached_threshold, 65536, 0);
     assert_close(settings.host_speed + settings.cpu_threshold, 0, 0);
-    assert_int_equal(settings.stack_size, 8 << 20);
     assert_int_equal(settings.send_overhead.count, 0);
-    assert_string_equal(settings.collective_selector, "default");
+    assert_string_equal(settings.collective_selector, "mpich");
     assert_null(settings.algorithm[TUNE_BCAST]);
+}
+
+static void a_likeness_gives_only_defaults(void **state)
+{
+    (void)state;
+    settings_parse("orrery/like:simgrid");
+    assert_string_equal(settings.collective_selector, "default");
+    assert_int_equal(settings.stack_size, 8 << 20);
+    settings_reset();
+    settings_parse("smpi/coll-selector:ompi orrery/like:simgrid");
+    assert_string_equal(settings.collective_selector, "ompi");
 }
 
 static void a_model_gives_only_defaults(void **state)
@@ -148,6 +158,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(defaults_are_those_of_the_smpi_model, reset),
         cmocka_unit_test_setup(a_model_gives_only_defaults, reset),
+        cmocka_unit_test_setup(a_likeness_gives_only_defaults, reset),
         cmocka_unit_test_setup(the_command_line_beats_the_platform, reset),
         cmocka_unit_test_setup(named_values_are_understood, reset),
         cmocka_unit_test_setup(every_key_takes_its_own_text_back, reset),

@@ -100,6 +100,7 @@ static void restore_unit(struct player *player, const struct action *action,
         *slot = handle_object(handle, HANDLE_DATATYPE);
         assert(*slot);
         mpi_type_commit(player->self, *slot);
+        handle_share(handle);
         OBSERVE(handle_settled(handle));
     }
     side->type = *slot;
@@ -148,6 +149,7 @@ static MPI_Op operation(struct player *player, bool is_ordered)
 
     if (!made[is_ordered]) {
         mpi_op_create(player->self, leave_as_is, !is_ordered, &made[is_ordered], false);
+        handle_share(made[is_ordered]);
         OBSERVE(handle_settled(made[is_ordered]));
     }
     return made[is_ordered];

@@ -1,7 +1,6 @@
 /* The start and the end of a recording, and the time that ranks spend outside messages. */
 #include "replay/record/recorder.h"
 
-#include "base/drafts.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -225,11 +224,6 @@ static bool on_job_end(void)
         warn("the trace holds MPI-IO as sleeps (%.3g s in all), which are the same on any platform",
              opaque_seconds);
     return true;
-}
-
-void recorder_abandon(void)
-{
-    drafts_remove();
 }
 
 void recorder_start(size_t rank_count)

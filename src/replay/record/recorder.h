@@ -10,7 +10,4 @@
  */
 void recorder_start(size_t rank_count);
 
-/* For a job that is cut short. */
-void recorder_abandon(void);
-
 #endif
