@@ -20,6 +20,7 @@ static const struct example examples[] = {
     EXAMPLE(iallreduce, 8, 1, 2049, {6, 2 * 2049 * 7. / 8}),
     EXAMPLE(reduce, 8, 1, 2048, {3, 3 * 2048}),
     EXAMPLE(reduce, 8, 1, 2049, {6, 2 * 2049 * 7. / 8}),
+    EXAMPLE(duplicate, 8, 1, 0, {6, 2 * 260 * 7. / 8}),
 
     /* A tree, a scatter and doubling, a scatter and a ring */
     EXAMPLE(bcast, 8, 1, 0, {0}),

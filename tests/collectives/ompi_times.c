@@ -56,6 +56,7 @@ static const struct example examples[] = {
     EXAMPLE(ibcast, 5, 1, 1000, {2, (3 + 1) * 1000, .messages = 4}),
     EXAMPLE(iallreduce, 4, 1, 64 * KIB - 1, {2 + 2, (2 + 3) * 64 * KIB}),
     EXAMPLE(iallreduce, 4, 1, 64 * KIB, {2 + 2, 2 * 48 * KIB}),
+    EXAMPLE(duplicate, 8, 1, 0, {3 * (3 + 3), 3 * (3 + 6) * 4, .messages = 27}),
 
     /* han */
     EXAMPLE(barrier, 2, 2, 0, {1, 0, 2}),
