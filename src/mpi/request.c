@@ -204,6 +204,12 @@ int mpi_startall(struct rank *self, int count, MPI_Request array_of_requests[])
     return error;
 }
 
+int request_refuse_cancel(struct request *request)
+{
+    return FAIL(request->owner, MPI_ERR_INTERN,
+                "the request of a collective or one-sided operation cannot be cancelled");
+}
+
 int mpi_cancel(struct rank *self, struct request *request)
 {
     if (request->scope)

@@ -88,6 +88,9 @@ int request_finish(struct request *request, MPI_Status *status);
 /* For a blocking call's request, which has no handle: awaits it and finishes it. */
 int request_run(struct request *request, MPI_Status *status);
 
+/* The `cancel` of the kinds for which MPICH gives an error. */
+int request_refuse_cancel(struct request *request);
+
 /* A request that is complete, or completes at `date`, with `bytes` in its status. */
 MPI_Request request_due_at(struct rank *self, double date, MPI_Count bytes);
 

@@ -45,9 +45,9 @@ int main(int argc, char **argv)
     else if (strcmp(call, "persistent") == 0)
         start_twice();
     else if (strcmp(call, "gather") == 0)
-        MPI_Gather(sent, BLOCK, MPI_BYTE, received, BLOCK, MPI_BYTE, 1, MPI_COMM_WORLD);
+        MPI_Gather(sent, BLOCK, MPI_BYTE, received, BLOCK, MPI_BYTE, 0, MPI_COMM_WORLD);
     else if (strcmp(call, "scatter") == 0)
-        MPI_Scatter(sent, BLOCK, MPI_BYTE, received, BLOCK, MPI_BYTE, 1, MPI_COMM_WORLD);
+        MPI_Scatter(sent, BLOCK, MPI_BYTE, received, BLOCK, MPI_BYTE, 0, MPI_COMM_WORLD);
     else if (strcmp(call, "in_place") == 0)
         MPI_Allgather(MPI_IN_PLACE, 0, MPI_BYTE, received, BLOCK, MPI_BYTE, MPI_COMM_WORLD);
     else if (strcmp(call, "bcast") == 0)

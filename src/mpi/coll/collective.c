@@ -5,6 +5,7 @@
 #include "mpi/coll/catalogue.h"
 #include "mpi/coll/lockstep.h"
 #include "mpi/comm/topology.h"
+#include "mpi/mismatch/aliases.h"
 #include "mpi/mismatch/collectives.h"
 #include "mpi/observers.h"
 
@@ -102,7 +103,8 @@ static bool is_in_place(const struct reader *reader, const struct coll_side *sid
     enum direction direction = reader->collective->direction;
     const struct coll_arguments *arguments = reader->arguments;
 
-    return side->address == MPI_IN_PLACE && !reader->schedule->comm->is_inter &&
+    return (side->address == MPI_IN_PLACE || arguments->was_in_place) &&
+           !reader->schedule->comm->is_inter &&
            side == (direction == FROM_ROOT ? &arguments->recv : &arguments->send) &&
            (direction == AMONG_ALL || (direction != AMONG_NEIGHBOURS && is_root(reader)));
 }
@@ -186,10 +188,6 @@ static int read_reduction(struct reader *reader)
         error = read_side(reader, RESULT_NAMES, ONE_BLOCK, &result, 1, &task->recv);
     if (error)
         return error;
-    if (given->address == result.address && result.address && task->send.total > 0 &&
-        task->recv.total > 0 && !buffer_is_folded(&task->recv.each))
-        return FAIL(reader->self, MPI_ERR_BUFFER,
-                    "sendbuf and recvbuf are the same: give MPI_IN_PLACE as sendbuf");
 
     struct datatype *type = NULL;
     error = check_committed(reader->self, "datatype", result.type, &type);
@@ -235,12 +233,7 @@ static bool own_block_round(struct schedule *schedule, const struct task *task, 
     return round == 0;
 }
 
-static bool keeps_own_block(const struct reader *reader)
-{
-    return reader->arguments->was_in_place || has_side_in_place(reader);
-}
-
-/* The time to copy the block that a rank gives itself, whichever algorithm moves it. */
+/* Where other copies are free, a host's table prices that of the block that a rank gives itself. */
 static COLD void plan_own_block(struct reader *reader)
 {
     const struct collective *collective = reader->collective;
@@ -248,7 +241,7 @@ static COLD void plan_own_block(struct reader *reader)
 
     if (collective->effect == REDUCES || collective->send == NOTHING ||
         collective->direction == AMONG_NEIGHBOURS || reader->schedule->comm->is_inter ||
-        (collective->direction != AMONG_ALL && !is_root(reader)) || keeps_own_block(reader))
+        (collective->direction != AMONG_ALL && !is_root(reader)) || has_side_in_place(reader))
         return;
 
     struct buffer own = collective->direction == FROM_ROOT ? send_block(task, task->team.rank)
@@ -264,11 +257,14 @@ static int plan(struct reader *reader)
     if (error || reader->task.root == MPI_PROC_NULL)
         return error;
     error = collective->effect == REDUCES ? read_reduction(reader) : read_movement(reader);
+    if (!error && !has_side_in_place(reader))
+        error = check_aliases(reader->schedule, collective, reader->arguments, &reader->task);
     if (error)
         return error;
-    if (UNLIKELY(reader->self->process.cpu->spec->copy_overhead))
+    reader->schedule->charges_work = settings.charges_inner_work;
+    if (UNLIKELY(reader->self->process.cpu->spec->copy_overhead) && !settings.charges_inner_work)
         plan_own_block(reader);
-    reader->schedule->is_in_place = keeps_own_block(reader);
+    reader->schedule->is_in_place = has_side_in_place(reader);
     if (reader->schedule->comm->is_inter)
         collective->plan_between_groups(reader->schedule, &reader->task);
     else
@@ -308,7 +304,9 @@ int coll_call(struct rank *self, struct comm *comm, const struct collective *col
     mismatch_check_collective(schedule, collective, mode, arguments->root, &reader.task);
     OBSERVE(collective_planned(&(struct planned_collective){
         schedule, &reader.task, collective, .mode = mode, .root = arguments->root,
-        .is_in_place = keeps_own_block(&reader)}));
+        .is_in_place = has_side_in_place(&reader)}));
+    if (mode != COLL_BLOCKING || UNLIKELY(settings.barrier_collectives))
+        schedule_enlist(schedule);
     if (mode != COLL_BLOCKING)
         return request_launch(&schedule->request, mode == COLL_PERSISTENT, request);
     if (UNLIKELY(settings.barrier_collectives) && is_skewed(collective))

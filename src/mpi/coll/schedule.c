@@ -1,10 +1,10 @@
 #include "mpi/coll/schedule.h"
 
 #include "base/memory.h"
-#include "compute/fold.h"
 #include "mpi/observers.h"
 #include "mpi/p2p/transfer.h"
 
+#include <math.h>
 #include <stdio.h>
 
 struct phase {
@@ -44,6 +44,8 @@ struct step {
     };
 };
 
+static struct list enlisted = {&enlisted, &enlisted};
+
 static size_t step_size(enum step_kind kind)
 {
     if (kind == STEP_SEND)
@@ -82,7 +84,7 @@ static struct buffer possess_like(struct possession **list, const struct buffer 
     MPI_Count misalignment = low & (MPI_Count)(sizeof(max_align_t) - 1);
     size_t size = (reach < 0 ? -reach : reach) + last + misalignment;
     bool is_folded = UNLIKELY(folds_exist) && buffer_is_folded(like);
-    char *room = is_folded ? fold_scratch(size) : possess(list, size);
+    char *room = is_folded ? buffer_folded_room(size) : possess(list, size);
 
     return (struct buffer){(char *)((uintptr_t)room + misalignment - low), count, type};
 }
@@ -146,6 +148,12 @@ static bool is_same_buffer(const struct buffer *a, const struct buffer *b)
     return a->address == b->address && a->type == b->type;
 }
 
+static void spend(struct schedule *schedule, struct work work)
+{
+    schedule->waiter.clock += work.seconds;
+    schedule->work = work_sum(schedule->work, work);
+}
+
 void round_copy(struct schedule *schedule, struct buffer to, struct buffer from)
 {
     struct rank *owner = schedule->request.owner;
@@ -155,7 +163,11 @@ void round_copy(struct schedule *schedule, struct buffer to, struct buffer from)
         schedule->was_truncated = true;
         bytes = buffer_bytes(&to);
     }
-    if (!is_same_buffer(&to, &from))
+    if (is_same_buffer(&to, &from))
+        return;
+    if (schedule->charges_work)
+        spend(schedule, work_copy(owner, &to, &from, bytes));
+    else
         buffer_copy(owner, &to, owner, &from, bytes);
 }
 
@@ -185,18 +197,26 @@ void plan_rotation(struct schedule *schedule, const struct task *task)
     plan_phase(schedule, rotation_round, task);
 }
 
-void round_fold(struct schedule *schedule, struct buffer sum, struct buffer operand,
-                enum operand_side side)
+static void apply_op(struct schedule *schedule, const void *in, const struct buffer *inout)
 {
     struct rank *owner = schedule->request.owner;
 
+    if (schedule->charges_work)
+        spend(schedule, work_fold(owner, schedule->op, in, inout));
+    else
+        op_apply(owner, schedule->op, in, inout);
+}
+
+void round_fold(struct schedule *schedule, struct buffer sum, struct buffer operand,
+                enum operand_side side)
+{
     if (sum.count == 0)
         return;
     if (side == FROM_THE_LEFT || schedule->op->is_commutative) {
-        op_apply(owner, schedule->op, operand.address, &sum);
+        apply_op(schedule, operand.address, &sum);
         return;
     }
-    op_apply(owner, schedule->op, sum.address, &operand);
+    apply_op(schedule, sum.address, &operand);
     round_copy(schedule, sum, operand);
 }
 
@@ -231,6 +251,18 @@ static struct envelope envelope_from(const struct schedule *schedule, const stru
     return (struct envelope){schedule->context + channel, source, schedule->tag};
 }
 
+static void spend_on_send(struct schedule *schedule, const struct rank *to,
+                          const struct buffer *data)
+{
+    struct rank *owner = schedule->request.owner;
+
+    /* Some algorithms send a rank its own block, and a library copies that. */
+    if (UNLIKELY(to == owner))
+        spend(schedule, work_of_staging(owner, data));
+    else if (UNLIKELY(!data->type->is_dense))
+        spend(schedule, work_untraced(work_of_packing(owner, data, buffer_bytes(data))));
+}
+
 static void post_send(struct schedule *schedule, struct step_list *list, const struct task *task,
                       int to, const struct buffer *data, bool is_blocking)
 {
@@ -239,6 +271,8 @@ static void post_send(struct schedule *schedule, struct step_list *list, const s
                                       envelope_from(schedule, task, schedule->comm->rank),
                                       {data->type, schedule->site}};
 
+    if (schedule->charges_work)
+        spend_on_send(schedule, destination.rank, data);
     send_post(&step->send, destination, data, SEND_STANDARD, is_blocking, &schedule->waiter.clock);
 }
 
@@ -319,6 +353,15 @@ void round_await_all(struct schedule *schedule)
         round_await_oldest(schedule);
 }
 
+static void end_receive(struct schedule *schedule, const struct receive *receive)
+{
+    if (receive->request.bytes > buffer_bytes(&receive->buffer))
+        schedule->was_truncated = true;
+    /* The waiter's clock has it already, as an overhead. */
+    if (UNLIKELY(!receive->buffer.type->is_dense) && receive->request.bytes > 0)
+        schedule->work = work_sum(schedule->work, work_untraced(receive->unpacking));
+}
+
 static void end_round(struct schedule *schedule)
 {
     /* A fold may overwrite what a send has yet to copy. */
@@ -330,10 +373,11 @@ static void end_round(struct schedule *schedule)
         struct step *step = schedule->steps.first;
 
         schedule->steps.first = step->next;
-        if (step->kind != STEP_SEND && step->request.bytes > buffer_bytes(&step->receive.buffer))
-            schedule->was_truncated = true;
+        if (step->kind != STEP_SEND)
+            end_receive(schedule, &step->receive);
         if (step->kind == STEP_OPERAND) {
-            round_fold(schedule, step->sum, step->receive.buffer, step->side);
+            if (!schedule->failure)
+                round_fold(schedule, step->sum, step->receive.buffer, step->side);
             give_up(step->room);
         }
         pool_give(step, step_size(step->kind));
@@ -386,18 +430,36 @@ static int start(struct request *request)
     struct thread *thread = &request->owner->process.thread;
 
     schedule->waiter = (struct waiter){.clock = thread->clock, .wake = advance};
-    schedule->phase = schedule->phases;
+    schedule->phase = schedule->failure ? NULL : schedule->phases;
     schedule->round = 0;
     schedule->was_truncated = false;
+    if (schedule->charges_work && !schedule->is_blocking)
+        schedule->started = workload_mark(request->owner);
     advance(&schedule->waiter);
     thread->clock = schedule->waiter.clock;
     return MPI_SUCCESS;
 }
 
+static void settle_work(struct schedule *schedule)
+{
+    if (schedule->is_blocking)
+        work_record(schedule->request.owner, schedule->work);
+    else
+        workload_settle(schedule->request.owner, schedule->started, schedule->work);
+    schedule->work = (struct work){0};
+}
+
 static int report(struct request *request, MPI_Status *status)
 {
+    struct schedule *schedule = schedule_of(request);
+
     (void)status;
-    if (!schedule_of(request)->was_truncated)
+    if (schedule->work.seconds > 0)
+        settle_work(schedule);
+    if (UNLIKELY(schedule->failure))
+        return FAIL(request->owner, schedule->failure,
+                    "the ranks disagree on this collective's operation, root, counts or reduction");
+    if (!schedule->was_truncated)
         return MPI_SUCCESS;
     return FAIL(request->owner, MPI_ERR_TRUNCATE,
                 "more data was sent than this rank's count and datatype can hold");
@@ -426,6 +488,10 @@ static void destroy(struct request *request)
         schedule->phases = phase->next;
         pool_give(phase, sizeof *phase);
     }
+    LIST_EACH_SAFE (node, &schedule->parts)
+        destroy(&CONTAINER_OF(node, struct schedule, in_list)->request);
+    if (schedule->in_list.next)
+        list_remove(&schedule->in_list);
     give_up(schedule->possessions);
     if (schedule->op)
         op_release(schedule->op);
@@ -435,6 +501,7 @@ static void destroy(struct request *request)
 
 static const struct request_kind schedule_kind = {
     .start = start,
+    .cancel = request_refuse_cancel,
     .report = report,
     .describe = describe,
     .destroy = destroy,
@@ -453,6 +520,7 @@ struct schedule *schedule_create(struct rank *self, struct comm *comm, struct op
         .ahead.end = &schedule->ahead.first,
         .phases_end = &schedule->phases,
     };
+    list_init(&schedule->parts);
     request_init(&schedule->request, &schedule_kind, self, &comm->scope);
     return schedule;
 }
@@ -471,4 +539,97 @@ int schedule_run(struct schedule *schedule)
     int error = report(&schedule->request, MPI_STATUS_IGNORE);
     destroy(&schedule->request);
     return error;
+}
+
+struct schedule *schedule_open_part(struct schedule *whole)
+{
+    struct schedule *part = schedule_create(whole->request.owner, whole->comm, whole->op);
+
+    whole->comm->collectives_begun--;
+    part->tag = whole->tag;
+    part->charges_work = whole->charges_work;
+    list_append(&whole->parts, &part->in_list);
+    return part;
+}
+
+void schedule_close_part(struct schedule *whole, struct schedule *part)
+{
+    whole->was_truncated |= part->was_truncated;
+    whole->work = work_sum(whole->work, part->work);
+    destroy(&part->request);
+}
+
+void schedule_enlist(struct schedule *schedule)
+{
+    list_append(&enlisted, &schedule->in_list);
+}
+
+static bool last_round(struct schedule *schedule, const struct task *task, int round)
+{
+    (void)task;
+    round_await_all(schedule);
+    return round == 0;
+}
+
+static void cancel_steps(const struct step_list *list)
+{
+    for (struct step *step = list->first; step; step = step->next) {
+        if (step->kind == STEP_SEND)
+            send_cancel(&step->send);
+        else
+            receive_cancel(&step->receive);
+    }
+}
+
+/* Messages that are matched already run their course. */
+static void on_failure_due(struct event *event)
+{
+    static struct phase last_phase = {.make_round = last_round};
+    struct schedule *schedule = CONTAINER_OF(event, struct schedule, completion);
+
+    cancel_steps(&schedule->steps);
+    cancel_steps(&schedule->ahead);
+    schedule->phase = &last_phase;
+    schedule->round = 0;
+    schedule->waiter.clock = fmax(schedule->waiter.clock, engine_now);
+    if (--schedule->waiter.pending == 0)
+        advance(&schedule->waiter);
+}
+
+static void fail(struct schedule *schedule, int error, double date)
+{
+    schedule->failure = error;
+    LIST_EACH (node, &schedule->parts)
+        fail(CONTAINER_OF(node, struct schedule, in_list), error, date);
+    if (schedule->waiter.pending == 0)
+        return;
+    /* It begins no other round, and all that it has posted is in the queues by its clock. */
+    schedule->waiter.pending++;
+    event_schedule(&schedule->completion, fmax(schedule->waiter.clock, date), on_failure_due);
+}
+
+static void fail_if_same_call(struct schedule *other, const struct schedule *own, int error)
+{
+    if (other->context == own->context && other->tag == own->tag && !other->failure)
+        fail(other, error, own->request.owner->process.thread.clock);
+}
+
+static void fail_blocked(const struct group *group, const struct schedule *own, int error)
+{
+    for (int i = 0; i < group->size; i++) {
+        const struct rank *member = rank_at(group_process(group, i));
+        const struct request *awaited = member->awaited_count == 1 ? member->awaited[0] : NULL;
+
+        if (awaited && awaited->kind == &schedule_kind)
+            fail_if_same_call(schedule_of(awaited), own, error);
+    }
+}
+
+void schedules_fail(const struct schedule *schedule, int error)
+{
+    fail_blocked(schedule->comm->group, schedule, error);
+    if (schedule->comm->is_inter)
+        fail_blocked(schedule->comm->peers, schedule, error);
+    LIST_EACH (node, &enlisted)
+        fail_if_same_call(CONTAINER_OF(node, struct schedule, in_list), schedule, error);
 }

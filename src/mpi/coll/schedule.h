@@ -9,6 +9,7 @@
 
 #include "mpi/coll/task.h"
 #include "mpi/comm/comm.h"
+#include "mpi/datatype/workload.h"
 #include "mpi/request.h"
 
 struct step_list {
@@ -31,6 +32,12 @@ struct schedule {
     struct possession *possessions;
     bool is_blocking, is_in_place; /* known while planning */
     bool was_truncated;
+    bool charges_work;            /* for its copies and its operator */
+    int failure;                  /* the class of error of a call that ranks disagree on */
+    struct work work;             /* done since the start, and not yet settled */
+    struct workload_mark started; /* if it charges work and does not block */
+    struct list in_list;          /* of those that are enlisted, or of its whole's parts */
+    struct list parts;
     void (*then)(void *argument);
     void *argument;
     struct event completion;
@@ -44,6 +51,21 @@ struct schedule *schedule_create(struct rank *self, struct comm *comm, struct op
 
 /* Runs the schedule, destroys it, and gives its error. */
 int schedule_run(struct schedule *schedule);
+
+/* A schedule within the whole's call, and with its tag. The whole waits for it in some round. */
+struct schedule *schedule_open_part(struct schedule *whole);
+
+/* Destroys a part that is complete. The whole takes over its work and its errors. */
+void schedule_close_part(struct schedule *whole, struct schedule *part);
+
+/* Lets schedules_fail() find one whose rank may be doing something other than waiting for it. */
+void schedule_enlist(struct schedule *schedule);
+
+/*
+ * Makes the other members' parts in the same call end with that error, by the date of this one's
+ * rank, unless they have returned already. Takes a time that grows with the number of members.
+ */
+COLD void schedules_fail(const struct schedule *schedule, int error);
 
 /* While planning */
 
@@ -94,7 +116,7 @@ void round_receive_operand_ahead(struct schedule *schedule, const struct task *t
 void round_await_oldest(struct schedule *schedule);
 void round_await_all(struct schedule *schedule);
 
-/* These two act at once. The fold may spoil the operand. */
+/* These two act at once, and delay what the round posts next. The fold may spoil the operand. */
 void round_copy(struct schedule *schedule, struct buffer to, struct buffer from);
 void round_fold(struct schedule *schedule, struct buffer sum, struct buffer operand,
                 enum operand_side side);

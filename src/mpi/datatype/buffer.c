@@ -51,6 +51,15 @@ bool buffer_is_folded(const struct buffer *buffer)
     return span.size > 0 && fold_covers((char *)((uintptr_t)buffer->address + span.low), span.size);
 }
 
+char *buffer_folded_room(size_t bytes)
+{
+    /* It is never read, so it needs no alignment. */
+    static uint16_t stagger;
+
+    stagger++;
+    return (char *)fold_scratch(bytes + stagger) + stagger;
+}
+
 /* Runs of `width` to twice `width` bytes, as two moves of a size that the compiler knows. */
 static inline __attribute__((always_inline)) void
 copy_narrow(char *to, MPI_Count to_stride, const char *from, MPI_Count from_stride,
@@ -215,6 +224,11 @@ static struct side side_of(const struct rank *owner, const struct buffer *buffer
     else
         side.address += (uintptr_t)process_locate(&owner->process, (char *)low) - low;
     return side;
+}
+
+bool buffer_needs_care(const struct rank *owner, const struct buffer *buffer)
+{
+    return folds_exist || side_of(owner, buffer, 0).process;
 }
 
 static char *dense_start(const struct side *side)

@@ -62,6 +62,12 @@ struct span buffer_span(const struct buffer *buffer);
 /* Whether all of the buffer lies in folded memory, so that its contents mean nothing. */
 bool buffer_is_folded(const struct buffer *buffer);
 
+/* Whether copying it looks up each run, as that may be folded or lie in another segment. */
+bool buffer_needs_care(const struct rank *owner, const struct buffer *buffer);
+
+/* Folded memory for a temporary, at an address that tells it from the others in use. */
+char *buffer_folded_room(size_t bytes);
+
 int check_any_buffer(struct rank *self, const char *names, const void *address, MPI_Count count,
                      MPI_Datatype type, struct buffer *buffer);
 

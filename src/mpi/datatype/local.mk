@@ -12,6 +12,11 @@ src_mpi_libmpi_la_SOURCES += \
 	%D%/named.c %D%/named.h \
 	%D%/op.c %D%/op.h \
 	%D%/pack.c \
+	%D%/prices.c %D%/prices.h \
 	%D%/queries.c \
+	%D%/reassembly.c %D%/reassembly.h \
 	%D%/recipe.c %D%/recipe.h \
-	%D%/signature.c %D%/signature.h
+	%D%/reduce_local.c \
+	%D%/signature.c %D%/signature.h \
+	%D%/work.c %D%/work.h \
+	%D%/workload.c %D%/workload.h

@@ -191,20 +191,3 @@ int mpi_op_commutative(struct rank *self, struct op *op, int *commute)
     *commute = op->is_commutative;
     return MPI_SUCCESS;
 }
-
-int mpi_reduce_local(struct rank *self, const void *inbuf, const struct buffer *inoutbuf,
-                     struct op *op)
-{
-    struct buffer in;
-    int error = check_buffer(self, "inbuf\0count\0datatype", inbuf, inoutbuf->count,
-                             inoutbuf->type->handle, &in);
-
-    if (!error)
-        error = check_reduction(self, op, inoutbuf->type);
-    if (error)
-        return error;
-    if (inbuf == inoutbuf->address && buffer_bytes(&in) > 0 && !buffer_is_folded(&in))
-        return FAIL(self, MPI_ERR_BUFFER, "inbuf and inoutbuf are the same (%p)", inbuf);
-    op_apply(self, op, inbuf, inoutbuf);
-    return MPI_SUCCESS;
-}

@@ -1,6 +1,8 @@
 /* Packing into the program's own buffers. Packed data has no header. */
 #include "mpi/calls.h"
 #include "mpi/datatype/external32.h"
+#include "mpi/datatype/prices.h"
+#include "mpi/datatype/work.h"
 
 /* The program's packed buffer, with the names of its two arguments. */
 struct packed {
@@ -46,6 +48,19 @@ static int check_external32(struct rank *self, const char *datarep)
     return MPI_SUCCESS;
 }
 
+static void charge_packing(struct rank *self, const struct buffer *data, const struct buffer *part)
+{
+    if (work_escapes_burst(self, data, part))
+        work_charge_locally(self, price_of_staging(self, data->type, part->count));
+}
+
+static void charge_conversion(struct rank *self, const struct buffer *data)
+{
+    /* Folded data is converted like any other. */
+    if (work_escapes_burst(self, data, data) && !self->process.is_timed)
+        work_charge_locally(self, price_of_conversion(self, data));
+}
+
 int mpi_pack(struct rank *self, const struct buffer *inbuf, void *outbuf, MPI_Count outsize,
              MPI_Count *position, struct comm *comm)
 {
@@ -54,9 +69,11 @@ int mpi_pack(struct rank *self, const struct buffer *inbuf, void *outbuf, MPI_Co
     int error = claim(self, packed, position, buffer_bytes(inbuf), &part);
 
     (void)comm;
-    if (!error)
-        buffer_copy(self, &part, self, inbuf, part.count);
-    return error;
+    if (error)
+        return error;
+    buffer_copy(self, &part, self, inbuf, part.count);
+    charge_packing(self, inbuf, &part);
+    return MPI_SUCCESS;
 }
 
 int mpi_unpack(struct rank *self, const void *inbuf, MPI_Count insize, MPI_Count *position,
@@ -67,9 +84,11 @@ int mpi_unpack(struct rank *self, const void *inbuf, MPI_Count insize, MPI_Count
     int error = claim(self, packed, position, buffer_bytes(outbuf), &part);
 
     (void)comm;
-    if (!error)
-        buffer_copy(self, outbuf, self, &part, part.count);
-    return error;
+    if (error)
+        return error;
+    buffer_copy(self, outbuf, self, &part, part.count);
+    charge_packing(self, outbuf, &part);
+    return MPI_SUCCESS;
 }
 
 int mpi_pack_size(struct rank *self, MPI_Count incount, struct datatype *datatype,
@@ -96,9 +115,11 @@ int mpi_pack_external(struct rank *self, const char *datarep, const struct buffe
     struct buffer part;
     int error = claim_external(self, datarep, packed, position, inbuf, &part);
 
-    if (!error)
-        external32_encode(inbuf, part.address);
-    return error;
+    if (error)
+        return error;
+    external32_encode(inbuf, part.address);
+    charge_conversion(self, inbuf);
+    return MPI_SUCCESS;
 }
 
 int mpi_unpack_external(struct rank *self, const char *datarep, const void *inbuf, MPI_Count insize,
@@ -108,9 +129,11 @@ int mpi_unpack_external(struct rank *self, const char *datarep, const void *inbu
     struct buffer part;
     int error = claim_external(self, datarep, packed, position, outbuf, &part);
 
-    if (!error)
-        external32_decode(part.address, part.count, outbuf);
-    return error;
+    if (error)
+        return error;
+    external32_decode(part.address, part.count, outbuf);
+    charge_conversion(self, outbuf);
+    return MPI_SUCCESS;
 }
 
 int mpi_pack_external_size(struct rank *self, const char *datarep, MPI_Count incount,

@@ -2,11 +2,14 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/settings.h"
 #include "mpi/calls.h"
-#include "mpi/datatype/assembly.h"
 #include "mpi/datatype/external32.h"
 #include "mpi/datatype/layout.h"
+#include "mpi/datatype/prices.h"
+#include "mpi/datatype/reassembly.h"
 #include "mpi/datatype/signature.h"
+#include "mpi/datatype/work.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -107,28 +110,18 @@ static int shape_of_predefined(struct rank *self, const struct datarep *datarep,
     return MPI_SUCCESS;
 }
 
-/* Section 14.5.1: as if the same constructors had been called on a machine with those sizes. */
-static int shape_of_derived(struct rank *self, const struct datarep *datarep,
-                            const struct recipe *recipe, struct datatype *shape)
-{
-    struct datatype *shapes = allocate_zeroed(recipe->type_count, sizeof *shapes);
-    struct datatype **members = allocate(recipe->type_count, sizeof *members);
-    int error = MPI_SUCCESS;
+struct shaping {
+    struct rank *self;
+    const struct datarep *datarep;
+    int error;
+};
 
-    for (MPI_Count i = 0; i < recipe->type_count && !error; i++) {
-        members[i] = &shapes[i];
-        error = datarep_shape(self, datarep, recipe->types[i], members[i]);
-    }
-    if (!error && !assemble(recipe, members, shape)) {
-        layout_release(shape->layout);
-        shape->layout = NULL;
-        error = FAIL(self, MPI_ERR_TYPE, "the datatype is too large in \"%s\"", datarep->name);
-    }
-    for (MPI_Count i = 0; i < recipe->type_count; i++)
-        layout_release(shapes[i].layout);
-    free(members);
-    free(shapes);
-    return error;
+static bool shape_basic(void *context, const struct datatype *basic, struct datatype *shape)
+{
+    struct shaping *shaping = context;
+
+    shaping->error = shape_of_predefined(shaping->self, shaping->datarep, basic, shape);
+    return !shaping->error;
 }
 
 int datarep_shape(struct rank *self, const struct datarep *datarep, const struct datatype *type,
@@ -140,9 +133,12 @@ int datarep_shape(struct rank *self, const struct datarep *datarep, const struct
             shape->layout->references++;
         return MPI_SUCCESS;
     }
-    if (type->is_predefined)
-        return shape_of_predefined(self, datarep, type, shape);
-    return shape_of_derived(self, datarep, type->recipe, shape);
+
+    /* Section 14.5.1: as if its constructors had been called on a machine with those sizes. */
+    struct shaping shaping = {self, datarep, MPI_SUCCESS};
+    if (reassemble(type, shape_basic, &shaping, shape) || shaping.error)
+        return shaping.error;
+    return FAIL(self, MPI_ERR_TYPE, "the datatype is too large in \"%s\"", datarep->name);
 }
 
 int datarep_size(struct rank *self, const struct datarep *datarep, const struct buffer *data,
@@ -166,15 +162,19 @@ static int call_conversion(struct rank *self, const struct datarep *datarep, voi
     MPI_Datatype type = data->type->handle;
     int result = MPI_SUCCESS;
 
+    if (!datarep->is_large && elements > INT_MAX)
+        return FAIL(self, MPI_ERR_CONVERSION, "%lld elements need MPI_Register_datarep_c",
+                    (long long)elements);
+
+    double price = price_of_conversion(self, data);
+    struct callback_watch watch = work_begin_callback(self);
     if (datarep->is_large)
         result = ((MPI_Datarep_conversion_function_c *)function)(data->address, type, elements,
                                                                  encoded, 0, datarep->extra_state);
-    else if (elements <= INT_MAX)
+    else
         result = ((MPI_Datarep_conversion_function *)function)(data->address, type, (int)elements,
                                                                encoded, 0, datarep->extra_state);
-    else
-        return FAIL(self, MPI_ERR_CONVERSION, "%lld elements need MPI_Register_datarep_c",
-                    (long long)elements);
+    work_charge(self, (struct work){.seconds = work_end_callback(self, watch, price)});
     if (result != MPI_SUCCESS)
         return FAIL(self, MPI_ERR_CONVERSION, "a conversion function of \"%s\" returned %d",
                     datarep->name, result);
@@ -197,8 +197,19 @@ static int convert_for_user(struct rank *self, const struct datarep *datarep, bo
         return FAIL(self, MPI_ERR_CONVERSION,
                     "\"%s\" has no conversion function, but its extents are not the native ones",
                     datarep->name);
-    buffer_copy(self, is_write ? &plain : data, self, is_write ? data : &plain, plain.count);
+    work_charge(self,
+                work_copy(self, is_write ? &plain : data, is_write ? data : &plain, plain.count));
     return MPI_SUCCESS;
+}
+
+/* `bytes` of the data, as they are in memory, have been converted. */
+static void charge_external32(struct rank *self, const struct buffer *data, MPI_Count bytes)
+{
+    if (!settings.charges_inner_work || bytes == 0)
+        return;
+
+    double share = (double)bytes / (double)buffer_bytes(data);
+    work_charge(self, (struct work){.seconds = share * price_of_conversion(self, data)});
 }
 
 int datarep_encode(struct rank *self, const struct datarep *datarep, const struct buffer *data,
@@ -207,6 +218,7 @@ int datarep_encode(struct rank *self, const struct datarep *datarep, const struc
     if (datarep->kind == DATAREP_USER)
         return convert_for_user(self, datarep, true, data, encoded, &bytes);
     external32_encode(data, encoded);
+    charge_external32(self, data, buffer_bytes(data));
     return MPI_SUCCESS;
 }
 
@@ -216,5 +228,6 @@ int datarep_decode(struct rank *self, const struct datarep *datarep, const struc
     if (datarep->kind == DATAREP_USER)
         return convert_for_user(self, datarep, false, data, encoded, bytes);
     *bytes = external32_decode(encoded, *bytes, data);
+    charge_external32(self, data, *bytes);
     return MPI_SUCCESS;
 }

@@ -1,6 +1,7 @@
 #include "mpi/io/transfer.h"
 
 #include "base/memory.h"
+#include "mpi/datatype/work.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,9 @@ static int move_in_stages(struct rank *self, const struct file *file,
 {
     static char stage[STAGE_SIZE];
     const struct buffer packed = buffer_of_bytes(stage, STAGE_SIZE);
+    /* Before the data is in the cache. */
+    double packing = work_of_packing(self, transfer->data, transfer->file_bytes);
+    MPI_Count wanted = transfer->file_bytes;
     MPI_Count done = 0;
     MPI_Count step = STAGE_SIZE;
     int error = MPI_SUCCESS;
@@ -38,6 +42,8 @@ static int move_in_stages(struct rank *self, const struct file *file,
             buffer_copy_part(self, transfer->data, done, NULL, &packed, 0, step);
         done += step;
     }
+    if (done > 0)
+        work_charge(self, (struct work){.seconds = packing * (double)done / (double)wanted});
     transfer->file_bytes = done;
     return error;
 }
@@ -61,17 +67,25 @@ static int move_converted(struct rank *self, const struct file *file,
     return error;
 }
 
-int file_transfer(struct rank *self, const struct file *file, struct file_transfer *transfer)
+static int move_native(struct rank *self, const struct file *file, struct file_transfer *transfer)
 {
     int error = MPI_SUCCESS;
 
-    if (file->view.datarep->kind != DATAREP_NATIVE)
-        return move_converted(self, file, transfer);
     if (transfer->data->type->is_dense)
         error = move(self, file, transfer, 0, buffer_locate(self, transfer->data),
                      &transfer->file_bytes);
     else
         error = move_in_stages(self, file, transfer);
     transfer->memory_bytes = transfer->file_bytes;
+    return error;
+}
+
+int file_transfer(struct rank *self, const struct file *file, struct file_transfer *transfer)
+{
+    bool is_native = file->view.datarep->kind == DATAREP_NATIVE;
+    int error =
+        is_native ? move_native(self, file, transfer) : move_converted(self, file, transfer);
+
+    thread_catch_up(&self->process.thread);
     return error;
 }

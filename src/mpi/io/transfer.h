@@ -1,4 +1,4 @@
-/* Moves the real bytes between the running rank's buffer and a file, in no simulated time. */
+/* Moves the real bytes between the running rank's buffer and a file. */
 #ifndef ORRERY_MPI_IO_TRANSFER_H
 #define ORRERY_MPI_IO_TRANSFER_H
 
@@ -12,6 +12,7 @@ struct file_transfer {
     MPI_Count memory_bytes; /* afterwards, what those are in memory */
 };
 
+/* Takes the time of packing and converting, but not the disk's. Ends caught up. */
 int file_transfer(struct rank *self, const struct file *file, struct file_transfer *transfer);
 
 #endif

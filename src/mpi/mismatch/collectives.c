@@ -8,6 +8,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
     FIRST_CAPACITY = 2,
@@ -27,6 +28,8 @@ struct terms {
     int process;
     int root_process, root; /* the second as it was given */
     int arrivals;
+    bool has_failed;      /* in a ledger: the call is an error for those yet to come */
+    MPI_Count most_bytes; /* of those that have made a call that has failed */
     enum coll_mode mode;
     bool stands_by; /* its root is MPI_PROC_NULL, so it knows nothing */
 };
@@ -142,8 +145,30 @@ static void write_down(struct terms *entry, const struct terms *own, int arrival
         datatype_hold(entry->type);
 }
 
-static void enter(struct comm *comm, const struct terms *own)
+/* As in MPICH, a rank with less room than another's data is told of a truncation. */
+static int error_for(const struct terms *entry, const struct terms *terms)
 {
+    bool is_short = terms->collective == entry->collective && terms->bytes < entry->most_bytes;
+
+    return is_short ? MPI_ERR_TRUNCATE : MPI_ERR_NOT_SAME;
+}
+
+/* Those that came earlier may be waiting for messages that will never be sent. */
+static COLD void fail_call(struct schedule *schedule, struct terms *entry, const struct terms *own)
+{
+    entry->most_bytes = MAX(entry->most_bytes, entry->bytes);
+    if (own->collective == entry->collective)
+        entry->most_bytes = MAX(entry->most_bytes, own->bytes);
+    if (!entry->has_failed)
+        schedules_fail(schedule, error_for(entry, entry));
+    entry->has_failed = true;
+    schedule->failure = error_for(entry, own);
+}
+
+static void enter(struct schedule *schedule, const struct terms *own)
+{
+    struct comm *comm = schedule->comm;
+
     if (UNLIKELY(!comm->ledger)) {
         if (settings.on_mismatch == MISMATCH_IGNORE || (comm->size == 1 && !comm->is_inter))
             return;
@@ -162,10 +187,13 @@ static void enter(struct comm *comm, const struct terms *own)
     }
 
     struct terms *first = call_numbered(ledger, number);
-    if (UNLIKELY(difference(first, own) || !types_agree(first, own)))
+    bool differs = difference(first, own) != NULL;
+    if (UNLIKELY(differs || !types_agree(first, own)))
         report(comm, *first, own);
-    else if (UNLIKELY(first->stands_by))
+    else if (UNLIKELY(first->stands_by) && !first->has_failed)
         write_down(first, own, first->arrivals);
+    if (UNLIKELY(differs || first->has_failed) && settings.on_mismatch == MISMATCH_AUTO)
+        fail_call(schedule, first, own);
     if (++first->arrivals < ledger->members)
         return;
     if (first->type)
@@ -246,7 +274,7 @@ void mismatch_check_collective(struct schedule *schedule, const struct collectiv
         schedule->site = own.site;
     else
         note_data(&own, comm, task);
-    enter(comm, &own);
+    enter(schedule, &own);
     if (collective->effect == MOVES && collective->direction != AMONG_NEIGHBOURS && !comm->is_inter)
         check_own_block(self, task);
 }

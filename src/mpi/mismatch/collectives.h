@@ -1,7 +1,7 @@
 /*
  * Whether the members of a communicator make the same collective calls. The first to make each
- * writes its arguments in a ledger that they share, and the others compare theirs. A mismatch may
- * end the job; nothing else here suspends.
+ * writes its arguments in a ledger that they share, and the others compare theirs. A mismatch
+ * ends the job, or makes the call fail where errors return. Nothing else here suspends.
  */
 #ifndef ORRERY_MPI_MISMATCH_COLLECTIVES_H
 #define ORRERY_MPI_MISMATCH_COLLECTIVES_H

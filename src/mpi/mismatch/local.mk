@@ -1,4 +1,5 @@
 src_mpi_libmpi_la_SOURCES += \
+	%D%/aliases.c %D%/aliases.h \
 	%D%/collectives.c %D%/collectives.h \
 	%D%/messages.c %D%/messages.h \
 	%D%/report.c %D%/report.h

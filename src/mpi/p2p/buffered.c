@@ -9,6 +9,7 @@
 #include "compute/fold.h"
 #include "mpi/calls.h"
 #include "mpi/comm/session.h"
+#include "mpi/datatype/work.h"
 #include "mpi/p2p/internal.h"
 
 #include <stdio.h>
@@ -113,6 +114,7 @@ int bsend_post(struct send *send, struct comm *comm, struct destination to,
                         "the message has %lld bytes, but the attached buffer has %lld free",
                         (long long)bytes, (long long)(pool->size - pool->used));
     }
+    work_charge(self, work_of_staging(self, data));
     if ((double)bytes < settings.detached_threshold)
         send_post(send, to, data, SEND_BUFFERED, is_blocking, &self->process.thread.clock);
     else

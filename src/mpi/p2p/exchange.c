@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "mpi/calls.h"
+#include "mpi/datatype/work.h"
 #include "mpi/p2p/buffered.h"
 #include "mpi/p2p/internal.h"
 
@@ -23,6 +24,7 @@ struct lasting_send {
 int send_begin(struct send *send, const struct buffer *data, int dest, int tag, enum send_mode mode,
                bool is_blocking)
 {
+    struct rank *self = send->request.owner;
     struct comm *comm = request_comm(&send->request);
 
     send->message = NULL;
@@ -33,10 +35,12 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
     }
 
     struct destination to = destination_in(comm, dest, tag);
-    to.declaration = (struct declaration){data->type, send->request.owner->call->site};
+    to.declaration = (struct declaration){data->type, self->call->site};
     if (UNLIKELY(mode == SEND_BUFFERED))
         return bsend_post(send, comm, to, data, is_blocking);
-    send_post(send, to, data, mode, is_blocking, &send->request.owner->process.thread.clock);
+    if (UNLIKELY(!data->type->is_dense))
+        work_charge(self, work_untraced(work_of_packing(self, data, buffer_bytes(data))));
+    send_post(send, to, data, mode, is_blocking, &self->process.thread.clock);
     return MPI_SUCCESS;
 }
 

@@ -1,6 +1,7 @@
 /* A send and a receive as one operation. */
 #include "base/memory.h"
 #include "mpi/calls.h"
+#include "mpi/datatype/work.h"
 #include "mpi/observers.h"
 #include "mpi/p2p/exchange.h"
 
@@ -75,7 +76,7 @@ static const struct request_kind sendrecv_kind = {
     .destroy = destroy,
 };
 
-/* SimGrid does not time a blocking exchange with oneself. */
+/* A blocking exchange with oneself does not use the network. */
 static bool is_local_copy(const struct sendrecv_arguments *arguments)
 {
     const struct comm *comm = arguments->comm;
@@ -101,9 +102,26 @@ static void copy_locally(struct sendrecv *pair, const struct buffer *outgoing, i
     received->source = pair->receive.entry.envelope.source;
     received->tag = tag;
     received->bytes = buffer_bytes(outgoing);
-    buffer_copy(received->owner, &pair->receive.buffer, received->owner, outgoing,
-                received->bytes < room ? received->bytes : room);
+
+    struct work copy = work_copy(received->owner, &pair->receive.buffer, outgoing,
+                                 received->bytes < room ? received->bytes : room);
+    work_charge(received->owner, work_untraced(copy.seconds));
+    pair->receive.unpacking = 0;
     pair->send.message = NULL;
+}
+
+/* Gives a packed copy of a buffer that is about to be replaced. */
+static struct buffer set_aside(struct rank *self, struct sendrecv *pair, const struct buffer *data)
+{
+    MPI_Count bytes = buffer_bytes(data);
+
+    pair->outgoing = buffer_is_folded(data) ? NULL : allocate(bytes, 1);
+    work_charge(self, work_untraced(work_of_staging(self, data).seconds));
+
+    struct buffer copy =
+        buffer_of_bytes(pair->outgoing ? pair->outgoing : fold_scratch(bytes), bytes);
+    buffer_copy(self, &copy, self, data, bytes);
+    return copy;
 }
 
 static struct request *begin(struct rank *self, const struct sendrecv_arguments *arguments,
@@ -114,11 +132,8 @@ static struct request *begin(struct rank *self, const struct sendrecv_arguments 
     struct buffer outgoing = *arguments->outgoing;
 
     pair->outgoing = NULL;
-    if (arguments->outgoing == arguments->incoming && !buffer_is_folded(&outgoing)) {
-        pair->outgoing = allocate(buffer_bytes(&outgoing), 1);
-        outgoing = buffer_of_bytes(pair->outgoing, buffer_bytes(&outgoing));
-        buffer_copy(self, &outgoing, self, arguments->outgoing, outgoing.count);
-    }
+    if (arguments->outgoing == arguments->incoming && arguments->dest != MPI_PROC_NULL)
+        outgoing = set_aside(self, pair, arguments->outgoing);
     pair->send_type = datatype_hold(outgoing.type);
     pair->receive.buffer = *arguments->incoming;
     pair->receive.entry.envelope =

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
+#include "mpi/datatype/work.h"
 #include "mpi/mismatch/messages.h"
 #include "mpi/observers.h"
 #include "mpi/status.h"
@@ -59,18 +60,30 @@ static void launch(struct message *message)
                  on_arrival);
 }
 
+static void deliver(const struct message *message, struct receive *receive)
+{
+    const struct buffer *room = &receive->buffer;
+    MPI_Count bytes = message->bytes < buffer_bytes(room) ? message->bytes : buffer_bytes(room);
+
+    receive->unpacking = 0;
+    if (UNLIKELY(!room->type->is_dense)) {
+        receive->unpacking =
+            (float)work_deliver(message->to, room, message->from, &message->data, bytes);
+        receive->request.overhead = receive->unpacking;
+        return;
+    }
+    buffer_copy(message->to, room, message->from, &message->data, bytes);
+}
+
 void receive_accept(struct receive *receive, struct message *message)
 {
-    MPI_Count room = buffer_bytes(&receive->buffer);
-
     OBSERVE(matched(message, receive));
     if (message->declaration.site && receive->site)
         mismatch_check_message(&message->declaration, message->from, message->bytes, receive);
     /* First, so that the route's links are fetched while the data is copied. */
     if (!message->is_eager)
         launch(message);
-    buffer_copy(message->to, &receive->buffer, message->from, &message->data,
-                message->bytes < room ? message->bytes : room);
+    deliver(message, receive);
     drop_data(message);
     if (!message->holds_sender)
         unlink_send(message);
@@ -82,7 +95,7 @@ void receive_accept(struct receive *receive, struct message *message)
     receive->request.tag = message->entry.envelope.tag;
     receive->request.bytes = message->bytes;
     if (message->costs_receiver)
-        receive->request.overhead =
+        receive->request.overhead +=
             (float)overhead_of(message->to->process.cpu->spec->receive_overhead,
                                &settings.receive_overhead, message->bytes);
 
@@ -259,8 +272,13 @@ void send_describe(const struct request *request, struct wait_report *report)
 
 int receive_report(struct request *request, MPI_Status *status)
 {
-    MPI_Count room = buffer_bytes(&CONTAINER_OF(request, struct receive, request)->buffer);
+    struct receive *receive = CONTAINER_OF(request, struct receive, request);
+    MPI_Count room = buffer_bytes(&receive->buffer);
 
+    if (UNLIKELY(!receive->buffer.type->is_dense) && request->bytes > 0) {
+        work_record(request->owner, work_untraced(receive->unpacking));
+        receive->unpacking = 0;
+    }
     if (request->bytes <= room)
         return MPI_SUCCESS;
     if (status)

@@ -36,6 +36,7 @@ struct receive {
     struct event posting;
     uintptr_t site; /* 0 for a receive of our own */
     bool is_matched;
+    float unpacking; /* seconds of its overhead; set once the request has bytes */
 };
 
 struct message {

@@ -25,6 +25,19 @@ void courier_send(struct courier *courier, double date)
     event_schedule(&courier->transfer.flow.event, date, on_departure);
 }
 
+static void on_release(struct event *event)
+{
+    struct courier *courier = CONTAINER_OF(event, struct courier, transfer.flow.event);
+
+    courier->arrived(courier);
+}
+
+void courier_hold(struct courier *courier, double date, void (*then)(struct courier *))
+{
+    courier->arrived = then;
+    event_schedule(&courier->transfer.flow.event, date, on_release);
+}
+
 void courier_reply(struct courier *courier, MPI_Count bytes, void (*arrived)(struct courier *))
 {
     struct win *sender = courier->from;

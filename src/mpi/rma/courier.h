@@ -19,6 +19,9 @@ struct courier {
  */
 void courier_send(struct courier *courier, double date);
 
+/* Keeps it where it is until `date`, and then calls `then` from an event. */
+void courier_hold(struct courier *courier, double date, void (*then)(struct courier *));
+
 /* Sends it back whence it came, now. */
 void courier_reply(struct courier *courier, MPI_Count bytes, void (*arrived)(struct courier *));
 

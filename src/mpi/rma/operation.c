@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
+#include "mpi/datatype/prices.h"
+#include "mpi/datatype/workload.h"
 #include "mpi/request.h"
 #include "mpi/rma/courier.h"
 
@@ -23,6 +25,7 @@ struct rma_operation {
     const struct op *op;
     struct buffer operand, result, memory;
     double date;
+    double target_work, origin_work; /* seconds, once the data has reached each */
     bool owns_operand, uses_origin, is_acknowledged, has_arrived, compares;
     char comparand[LARGEST_COMPARAND];
 };
@@ -60,22 +63,40 @@ static bool memory_matches(const struct rma_operation *operation)
            0;
 }
 
-static void update(const struct rma_operation *operation)
+static double price_of_accumulating(const struct rma_operation *operation, MPI_Count bytes)
+{
+    const struct rank *target = owner_of_memory(operation);
+
+    if (!settings.charges_inner_work || bytes == 0)
+        return 0;
+    if (operation->op->operation == OP_REPLACE)
+        return price_of_staging(target, operation->memory.type, bytes);
+    return price_of_reduction(target, operation->memory.type, bytes);
+}
+
+static void update(struct rma_operation *operation)
 {
     struct rank *from = operation->origin->owner;
     struct rank *to = owner_of_memory(operation);
     const struct buffer *operand = &operation->operand;
+    MPI_Count bytes = buffer_bytes(operand);
 
-    if (!operation->op)
-        buffer_copy(to, &operation->memory, from, operand, buffer_bytes(operand));
-    else if (!operation->compares || memory_matches(operation))
-        op_accumulate(to, &operation->memory, operation->op, from, operand, buffer_bytes(operand));
+    if (!operation->op) {
+        operation->target_work += work_deliver(to, &operation->memory, from, operand, bytes);
+    } else if (!operation->compares || memory_matches(operation)) {
+        op_accumulate(to, &operation->memory, operation->op, from, operand, bytes);
+        operation->target_work += price_of_accumulating(operation, bytes);
+    }
 }
 
-/* Returns the bytes that it fetched. */
-static MPI_Count take_effect(const struct rma_operation *operation)
+static MPI_Count bytes_fetched(const struct rma_operation *operation)
 {
-    MPI_Count fetched = operation->result.type ? buffer_bytes(&operation->memory) : 0;
+    return operation->result.type ? buffer_bytes(&operation->memory) : 0;
+}
+
+static void take_effect(struct rma_operation *operation)
+{
+    MPI_Count fetched = bytes_fetched(operation);
 
     if (fetched > 0) {
         spin_note_fetch(&operation->origin->spin, owner_of_memory(operation), &operation->memory);
@@ -87,7 +108,6 @@ static MPI_Count take_effect(const struct rma_operation *operation)
     }
     if (operation->operand.type)
         update(operation);
-    return fetched;
 }
 
 static void complete_at_origin(struct rma_operation *operation)
@@ -122,33 +142,68 @@ static void complete(struct courier *courier)
     pool_give(operation, sizeof *operation);
 }
 
-static void on_get_arrival(struct courier *courier)
+static struct rma_operation *operation_of(struct courier *courier)
 {
-    take_effect(CONTAINER_OF(courier, struct rma_operation, courier));
-    complete(courier);
+    return CONTAINER_OF(courier, struct rma_operation, courier);
 }
 
-static void serve(struct rma_operation *operation)
+/* The member that the courier has reached does some work before it goes on. */
+static void work_then(struct courier *courier, double seconds, void (*then)(struct courier *))
 {
-    MPI_Count fetched = take_effect(operation);
+    if (seconds > 0)
+        courier_hold(courier, workload_serve(courier->to->owner, seconds), then);
+    else
+        then(courier);
+}
+
+static double packing_of_fetch(const struct rma_operation *operation, struct rank *owner,
+                               const struct buffer *side)
+{
+    if (!operation->result.type || side->type->is_dense)
+        return 0;
+    return work_of_packing(owner, side, bytes_fetched(operation));
+}
+
+static void on_fetched(struct courier *courier)
+{
+    work_then(courier, operation_of(courier)->origin_work, complete);
+}
+
+static void on_get_arrival(struct courier *courier)
+{
+    take_effect(operation_of(courier));
+    on_fetched(courier);
+}
+
+static void on_served(struct courier *courier)
+{
+    struct rma_operation *operation = operation_of(courier);
 
     if (!operation->result.type)
         complete_at_origin(operation);
     if (operation->result.type || operation->is_acknowledged)
-        courier_reply(&operation->courier, fetched, complete);
+        courier_reply(courier, bytes_fetched(operation), on_fetched);
     else
-        complete(&operation->courier);
+        complete(courier);
+}
+
+static void serve(struct rma_operation *operation)
+{
+    operation->target_work =
+        packing_of_fetch(operation, owner_of_memory(operation), &operation->memory);
+    take_effect(operation);
+    work_then(&operation->courier, operation->target_work, on_served);
 }
 
 static void on_put_arrival(struct courier *courier)
 {
-    serve(CONTAINER_OF(courier, struct rma_operation, courier));
+    serve(operation_of(courier));
 }
 
 /* A short accumulation can overtake a long one on the network, and then waits for it. */
 static void on_accumulation_arrival(struct courier *courier)
 {
-    struct rma_operation *operation = CONTAINER_OF(courier, struct rma_operation, courier);
+    struct rma_operation *operation = operation_of(courier);
     struct list *ordered = &operation->target->ordered;
     bool is_last = false;
 
@@ -191,7 +246,8 @@ static void destroy_request(struct request *request)
 
 static MPI_Request make_request(struct rma_operation *operation)
 {
-    static const struct request_kind kind = {.destroy = destroy_request};
+    static const struct request_kind kind = {.cancel = request_refuse_cancel,
+                                             .destroy = destroy_request};
     struct rank *self = operation->origin->owner;
 
     if (!operation->uses_origin)
@@ -215,6 +271,40 @@ static struct courier first_leg(struct win *win, const struct access *access)
                             .arrived = on_get_arrival};
 }
 
+static void on_get_due(struct courier *courier)
+{
+    struct rma_operation *operation = operation_of(courier);
+    struct rank *target = owner_of_memory(operation);
+    double packing = packing_of_fetch(operation, target, &operation->memory);
+
+    courier->arrived = on_get_arrival;
+    courier_send(courier, workload_serve(target, packing));
+}
+
+static void depart(struct rma_operation *operation)
+{
+    const struct buffer *memory = &operation->memory;
+    bool is_get = operation->courier.arrived == on_get_arrival;
+
+    if (is_get && settings.charges_inner_work && !is_contiguous(memory->type, buffer_bytes(memory)))
+        courier_hold(&operation->courier, operation->date, on_get_due);
+    else
+        courier_send(&operation->courier, operation->date);
+}
+
+/* No network carries what a member moves within its own window, so that is a copy. */
+static double work_in_call(const struct win *win, const struct access *access)
+{
+    const struct buffer *own = access->origin ? access->origin : access->result;
+    MPI_Count bytes = buffer_bytes(access->origin ? access->origin : &access->target);
+    bool is_copy = access->target_rank == win_rank(win) && !access->op && bytes > 0 &&
+                   is_contiguous(own->type, bytes) && is_contiguous(access->target.type, bytes);
+
+    if (is_copy)
+        return price_of_copy(win->owner, bytes);
+    return access->origin ? work_of_packing(win->owner, own, bytes) : 0;
+}
+
 static void count_in(struct backlog *backlog, const struct rma_operation *operation)
 {
     backlog->at_origin += operation->uses_origin;
@@ -226,6 +316,8 @@ void operation_start(struct win *win, const struct access *access, MPI_Request *
     struct rma_operation *operation = pool_take(sizeof *operation);
     struct target *target = target_open(win, access->target_rank);
 
+    if (settings.charges_inner_work)
+        work_charge(win->owner, work_untraced(work_in_call(win, access)));
     *operation = (struct rma_operation){.courier = first_leg(win, access),
                                         .origin = win,
                                         .target = target,
@@ -236,6 +328,7 @@ void operation_start(struct win *win, const struct access *access, MPI_Request *
                                         .uses_origin = access->result != NULL,
                                         .is_acknowledged = win->locks_all || target->lock_type,
                                         .compares = access->compare != NULL};
+    operation->origin_work = packing_of_fetch(operation, win->owner, &operation->result);
     if (access->compare)
         memcpy(operation->comparand, access->compare, (size_t)access->target.type->size);
     if (access->origin)
@@ -250,14 +343,12 @@ void operation_start(struct win *win, const struct access *access, MPI_Request *
     if (target->is_in_access_group && target->posts == 0)
         list_append(&target->held, &operation->in_held);
     else
-        courier_send(&operation->courier, operation->date);
+        depart(operation);
 }
 
 void operations_release_held(struct target *target)
 {
-    LIST_EACH (node, &target->held) {
-        struct rma_operation *operation = CONTAINER_OF(node, struct rma_operation, in_held);
-        courier_send(&operation->courier, operation->date);
-    }
+    LIST_EACH (node, &target->held)
+        depart(CONTAINER_OF(node, struct rma_operation, in_held));
     list_init(&target->held);
 }

@@ -1,0 +1,86 @@
+/*
+ * Where errors return, a collective that ranks disagree on fails, and the next one works.
+ *
+ * Ranks: 2 5 12
+ * Options: --cfg=smpi/simulate-computation:no
+ * Options: --cfg=smpi/coll-selector:ompi --cfg=smpi/os:0:1e-3:0 --cfg=smpi/ois:0:1e-3:0 -analyze
+ *   --map-by core
+ * Options: --cfg=smpi/barrier-collectives:yes --cfg=orrery/like:simgrid
+ */
+#include <mpi.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    LARGE = 100000 /* doubles, which no send completes with until they are received */
+};
+
+static int rank, size, failures;
+static double data[2 * LARGE], result[2 * LARGE];
+
+/* Also sees that nothing is left over to spoil the next call. */
+static void expect(const char *what, int error, int class)
+{
+    int sum = 0;
+    int one = 1;
+
+    if (error != class) {
+        printf("rank %d: %s gave %d, not %d\n", rank, what, error, class);
+        failures++;
+    }
+    if (MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD) || sum != size) {
+        printf("rank %d: the call after %s failed\n", rank, what);
+        failures++;
+    }
+}
+
+static void disagree(bool is_odd, int count)
+{
+    MPI_Comm world = MPI_COMM_WORLD;
+    MPI_Request request = MPI_REQUEST_NULL;
+
+    expect("reductions",
+           MPI_Allreduce(data, result, count, MPI_DOUBLE, is_odd ? MPI_MAX : MPI_SUM, world),
+           MPI_ERR_NOT_SAME);
+    expect("counts", MPI_Allreduce(data, result, count + is_odd, MPI_DOUBLE, MPI_SUM, world),
+           is_odd ? MPI_ERR_NOT_SAME : MPI_ERR_TRUNCATE);
+    expect("operations",
+           is_odd ? MPI_Barrier(world)
+                  : MPI_Allreduce(data, result, count, MPI_DOUBLE, MPI_SUM, world),
+           MPI_ERR_NOT_SAME);
+
+    MPI_Iallreduce(data, result, count, MPI_DOUBLE, is_odd ? MPI_MAX : MPI_SUM, world, &request);
+    usleep(1000 * (unsigned)rank);
+    expect("non-blocking reductions", MPI_Wait(&request, MPI_STATUS_IGNORE), MPI_ERR_NOT_SAME);
+
+    MPI_Allreduce_init(data, result, count, MPI_DOUBLE, is_odd ? MPI_MAX : MPI_SUM, world,
+                       MPI_INFO_NULL, &request);
+    for (int i = 0; i < 2; i++) {
+        MPI_Start(&request);
+        expect("persistent reductions", MPI_Wait(&request, MPI_STATUS_IGNORE), MPI_ERR_NOT_SAME);
+    }
+    MPI_Request_free(&request);
+}
+
+int main(int argc, char **argv)
+{
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    for (int odd = 0; odd < size; odd += size / 2) {
+        disagree(rank == odd, 1);
+        disagree(rank == odd, LARGE);
+    }
+    /* Each waits for the next, so nothing is ever sent. */
+    expect("roots", MPI_Bcast(data, 1, MPI_DOUBLE, (rank + 1) % size, MPI_COMM_WORLD),
+           MPI_ERR_NOT_SAME);
+
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Ibarrier(MPI_COMM_WORLD, &request);
+    expect("cancelling", MPI_Cancel(&request), MPI_ERR_INTERN);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    MPI_Finalize();
+    return failures != 0;
+}
