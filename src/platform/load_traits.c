@@ -98,6 +98,9 @@ static void attach(struct loader *loader, const struct element *element, enum pr
     struct profile **place = place_of(loader->platform, kind, number);
     if (*place)
         XML_REFUSE(element, "it has a profile of this kind already, from %s", (*place)->origin);
+    if (profile->negative_line && kind != HOST_STATE && kind != LINK_STATE)
+        XML_REFUSE(element, "only a state can be negative, but the value on line %ld of %s is",
+                   profile->negative_line, profile->origin);
     *place = profile;
 }
 

@@ -24,7 +24,8 @@ struct change {
 };
 
 struct profile {
-    char *origin; /* for messages */
+    char *origin;       /* for messages */
+    long negative_line; /* of the first value below 0, which is kept as 0; or 0 */
     struct change *changes;
     size_t change_count, change_capacity;
     double period; /* after which the changes repeat, or 0 */

@@ -34,7 +34,7 @@ static bool accept(struct reader *reader, const char *keywords)
     return true;
 }
 
-static double read_number(struct reader *reader)
+static double read_signed(struct reader *reader)
 {
     double number = 0;
 
@@ -45,10 +45,26 @@ static double read_number(struct reader *reader)
                "'%.200s' is not a plain number: a line of a profile is a date in seconds, a blank "
                "and a value, such as 2.5 1e6",
                reader->word);
-    if (number < 0)
-        REFUSE(reader, "%.200s cannot be negative", reader->word);
     advance(reader);
     return number;
+}
+
+static double read_number(struct reader *reader)
+{
+    const char *word = reader->word;
+    double number = read_signed(reader);
+
+    if (number < 0)
+        REFUSE(reader, "%.200s cannot be negative", word);
+    return number;
+}
+
+/* Platforms write -1 for a state that is off. */
+static struct variate read_negative_value(struct reader *reader)
+{
+    if (read_signed(reader) < 0 && !reader->profile->negative_line)
+        reader->profile->negative_line = reader->lines->line;
+    return (struct variate){.law = LAW_FIXED};
 }
 
 static struct variate read_variate(struct reader *reader)
@@ -79,7 +95,8 @@ static void read_change(struct reader *reader)
     struct profile *profile = reader->profile;
     struct draw draw = {.delay = read_variate(reader)};
 
-    draw.value = read_variate(reader);
+    draw.value =
+        reader->word && *reader->word == '-' ? read_negative_value(reader) : read_variate(reader);
     if (reader->is_stochastic) {
         profile->draws =
             make_room(profile->draws, profile->draw_count, &profile->draw_capacity, sizeof draw);

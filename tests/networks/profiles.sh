@@ -26,6 +26,8 @@ printf '0 1e7\n0.00006 5e6\nLOOPAFTER 0.00094\n' >changes
 arrive_at "160 1160" -platform zone.xml
 printf '0.00006 2e7\n' >changes
 arrive_at "85 1060" -platform zone.xml
+printf '0 1e7\n1 -1\n' >changes
+traffic_fails "only a state can be negative.* line 2 of" -platform zone.xml
 printf '2 1e7\n1 5e6\n' >changes
 traffic_fails "changes:2: the dates must be in order" -platform zone.xml
 
@@ -37,6 +39,8 @@ pair "" "state_file='changes'"
 printf '0.0003 0\n0.0006 1\n' >changes
 arrive_at "110 1110" -platform zone.xml
 printf '0.00105 0\n' >changes
+traffic_fails "link.*l" -platform zone.xml
+printf '0.00105 -1.0\n' >changes
 traffic_fails "link.*l" -platform zone.xml
 pair "state_file='changes'" ""
 printf '0.0005 0\n' >changes

@@ -12,7 +12,7 @@ build habits
 both_replay() {
     gives 0 "$simgrid/bin/smpirun" -np 5 -platform plain.xml -replay "$1"
     expected=$(sed -n 's/.*Simulation time \([0-9.]*\).*/\1/p' err)
-    gives 0 smpirun -platform plain.xml -replay "$1"
+    gives 0 smpirun -platform plain.xml --cfg=orrery/like:simgrid -replay "$1"
     near "$(predicted)" "$expected" 0.001 "$1"
 }
 
