@@ -99,22 +99,19 @@ static size_t page_size(void)
     return (size_t)getpagesize();
 }
 
-/* No stack can use more than the machine's memory. */
-size_t stacks_default_size(void)
+void stacks_start(void)
 {
     struct rlimit limit = {.rlim_cur = USUAL_STACK};
     struct sysinfo machine = {0};
 
-    is_size_automatic = true;
+    is_size_automatic = settings.stack_size == 0;
+    if (!is_size_automatic)
+        return;
     getrlimit(RLIMIT_STACK, &limit);
     sysinfo(&machine);
-    return MIN(limit.rlim_cur, (machine.totalram + machine.totalswap) * machine.mem_unit);
-}
-
-void stacks_start(void)
-{
-    if (settings.stack_size == 0)
-        settings.stack_size = stacks_default_size();
+    /* No stack can use more than the machine's memory. */
+    settings.stack_size =
+        MIN(limit.rlim_cur, (machine.totalram + machine.totalswap) * machine.mem_unit);
 }
 
 /* The largest stacks, `count` of which fit in that many bytes. */

@@ -47,7 +47,4 @@ bool stack_was_overrun(const struct stack *stack);
  */
 void stacks_notice_libraries(void);
 
-/* What `ulimit -s` would give a process. */
-size_t stacks_default_size(void);
-
 #endif
