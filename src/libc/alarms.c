@@ -1,42 +1,57 @@
-/* alarm() and setitimer(), in simulated time. */
 #include "libc/stand_in.h"
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "libc/signals.h"
+#include "libc/alarms.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
-#include <sys/time.h>
-#include <sys/timerfd.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
-    MICROSECONDS = 1000000,
     TICK_NANOSECONDS = 1000000
 };
 
-struct alarm {
-    struct event event;
-    struct process *owner;
-    double date, interval;
-    /* The burst that the latest tick fell in: its simulated start, and the CPU time of its first.
-     */
-    double burst_date, first_tick;
-};
+/* Seconds. It is what an alarm that is due has left. */
+static const double LEAST_LEFT = 1e-6;
 
-double alarm_date(const struct process *process)
+/* The burst that the latest tick fell in: its simulated start, and the CPU time of its first. */
+static struct {
+    const struct process *rank;
+    double date, first_tick;
+} ticked;
+
+static struct alarm *alarms_of(const struct process *process)
 {
-    const struct alarm *alarm = process->libc ? process->libc->alarm : NULL;
-
-    return alarm && alarm->event.instant ? alarm->date : INFINITY;
+    return process->libc ? process->libc->alarms : NULL;
 }
 
-void alarm_cancel(struct process *process)
+struct alarm *alarm_create(void)
 {
-    if (process->libc && process->libc->alarm)
-        event_cancel(&process->libc->alarm->event);
+    struct libc_state *state = libc_state_in_use();
+    struct alarm alarm = {
+        .next = state->alarms, .owner = process_loaded, .cause.si_signo = SIGALRM};
+
+    signals_expect_relays(process_loaded);
+    state->alarms = duplicate(&alarm, 1, sizeof alarm);
+    return state->alarms;
+}
+
+void alarm_delete(struct alarm *alarm)
+{
+    struct alarm **link = &alarm->owner->libc->alarms;
+
+    while (*link != alarm)
+        link = &(*link)->next;
+    *link = alarm->next;
+    event_cancel(&alarm->event);
+    free(alarm);
+}
+
+void alarms_cancel(struct process *process)
+{
+    for (struct alarm *alarm = alarms_of(process); alarm; alarm = alarm->next)
+        event_cancel(&alarm->event);
 }
 
 static void on_date(struct event *event);
@@ -54,33 +69,45 @@ static void on_date(struct event *event)
     struct alarm *alarm = CONTAINER_OF(event, struct alarm, event);
 
     plan_next(alarm);
-    signals_post(alarm->owner, SIGALRM);
+    if (alarm->cause.si_signo == 0)
+        return;
+    signals_note_cause(alarm->owner, &alarm->cause);
+    signals_post(alarm->owner, alarm->cause.si_signo);
+}
+
+static struct alarm *first_to_ring(const struct process *process)
+{
+    struct alarm *first = NULL;
+
+    for (struct alarm *alarm = alarms_of(process); alarm; alarm = alarm->next)
+        if (alarm->event.instant && alarm->cause.si_signo && (!first || alarm->date < first->date))
+            first = alarm;
+    return first;
 }
 
 /* A loop that computes until its alarm goes off makes no call in which we could notice the date. */
 static void on_tick(int number)
 {
     struct process *self = process_running();
+    struct alarm *alarm = self && self->in_program ? first_to_ring(self) : NULL;
     struct timespec used;
 
     (void)number;
-    if (!self || !self->in_program || isinf(alarm_date(self)))
+    if (!alarm)
         return;
-
-    struct alarm *alarm = self->libc->alarm;
     REAL(clock_gettime)(CLOCK_THREAD_CPUTIME_ID, &used);
     double now = (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
-    if (alarm->burst_date != self->thread.clock) {
-        alarm->burst_date = self->thread.clock;
-        alarm->first_tick = now;
+    if (ticked.rank != self || ticked.date != self->thread.clock) {
+        ticked.rank = self;
+        ticked.date = self->thread.clock;
+        ticked.first_tick = now;
     }
-    if (alarm->burst_date + (now - alarm->first_tick) * burst_scale(self) < alarm->date)
+    if (ticked.date + (now - ticked.first_tick) * burst_scale(self) < alarm->date)
         return;
     if (!self->is_timed)
         self->thread.clock = fmax(self->thread.clock, alarm->date);
     plan_next(alarm);
-    signals_stop_if_fatal(SIGALRM);
-    REAL(raise)(SIGALRM);
+    signals_relay(self, &alarm->cause);
 }
 
 static void start_ticking(void)
@@ -100,132 +127,28 @@ static void start_ticking(void)
     REAL(sigaction)(ALARM_TICK_SIGNAL, &action, NULL);
     if (REAL(timer_create)(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0)
         die("cannot make a timer for alarm(): %s", strerror(errno));
-    timer_settime(timer, 0, &(struct itimerspec){tick, tick}, NULL);
+    REAL(timer_settime)(timer, 0, &(struct itimerspec){tick, tick}, NULL);
 }
 
-static double seconds_of(struct timeval span)
-{
-    return (double)span.tv_sec + (double)span.tv_usec / MICROSECONDS;
-}
-
-static struct timeval span_of(double seconds)
-{
-    long long microseconds = llround(seconds * MICROSECONDS);
-
-    return (struct timeval){microseconds / MICROSECONDS, microseconds % MICROSECONDS};
-}
-
-static struct itimerval read_alarm(const struct process *self)
-{
-    double left = alarm_date(self) - self->thread.clock;
-
-    if (isinf(left))
-        return (struct itimerval){0};
-    return (struct itimerval){span_of(self->libc->alarm->interval),
-                              span_of(fmax(left, 1.0 / MICROSECONDS))};
-}
-
-static void set_alarm(struct process *self, const struct itimerval *wanted)
-{
-    struct libc_state *state = libc_state_of(self);
-
-    alarm_cancel(self);
-    if (!timerisset(&wanted->it_value))
-        return;
-    if (!state->alarm)
-        state->alarm = allocate(1, sizeof *state->alarm);
-    *state->alarm = (struct alarm){.owner = self,
-                                   .date = self->thread.clock + seconds_of(wanted->it_value),
-                                   .interval = seconds_of(wanted->it_interval),
-                                   .burst_date = -1};
-    event_schedule(&state->alarm->event, state->alarm->date, on_date);
-    start_ticking();
-}
-
-/* `wanted` may be NULL. */
-static struct itimerval exchange_alarm(const struct itimerval *wanted)
+struct alarm_setting alarm_exchange(struct alarm *alarm, const struct alarm_setting *wanted)
 {
     struct process *interrupted = burst_interrupt();
+    const struct thread *thread = &alarm->owner->thread;
+    struct alarm_setting previous = {0};
 
-    if (interrupted && !isinf(alarm_date(interrupted)))
+    if (interrupted && alarm->event.instant)
         thread_catch_up(&interrupted->thread);
-
-    struct itimerval previous = read_alarm(process_loaded);
+    if (alarm->event.instant)
+        previous =
+            (struct alarm_setting){fmax(alarm->date - thread->clock, LEAST_LEFT), alarm->interval};
     if (wanted)
-        set_alarm(process_loaded, wanted);
+        event_cancel(&alarm->event);
+    if (wanted && wanted->left > 0) {
+        alarm->date = thread->clock + wanted->left;
+        alarm->interval = wanted->interval;
+        event_schedule(&alarm->event, alarm->date, on_date);
+        start_ticking();
+    }
     burst_resume(interrupted);
     return previous;
-}
-
-static void warn_of_real_timer(const char *function)
-{
-    static bool has_warned;
-
-    if (process_loaded && !in_forked_child && !has_warned) {
-        has_warned = true;
-        warn("rank %d called %s, whose timer runs in real time and is not the rank's own",
-             process_loaded->index, function);
-    }
-}
-
-static bool is_valid(struct timeval span)
-{
-    return span.tv_sec >= 0 && span.tv_usec >= 0 && span.tv_usec < MICROSECONDS;
-}
-
-EXPORTED int setitimer(__itimer_which_t which, const struct itimerval *wanted,
-                       struct itimerval *previous)
-{
-    if (which != ITIMER_REAL || !is_main_thread_of_rank() || !wanted) {
-        warn_of_real_timer("setitimer");
-        return REAL(setitimer)(which, wanted, previous);
-    }
-    if (!is_valid(wanted->it_value) || !is_valid(wanted->it_interval))
-        return fail_with(EINVAL);
-
-    struct itimerval old = exchange_alarm(wanted);
-    if (previous)
-        *previous = old;
-    return 0;
-}
-
-EXPORTED int getitimer(__itimer_which_t which, struct itimerval *current)
-{
-    if (which != ITIMER_REAL || !is_main_thread_of_rank())
-        return REAL(getitimer)(which, current);
-    *current = exchange_alarm(NULL);
-    return 0;
-}
-
-EXPORTED unsigned alarm(unsigned seconds)
-{
-    if (!is_main_thread_of_rank()) {
-        warn_of_real_timer("alarm from another thread");
-        return REAL(alarm)(seconds);
-    }
-
-    double left = seconds_of(exchange_alarm(&(struct itimerval){.it_value = {seconds}}).it_value);
-    return left > 0 ? (unsigned)fmax(1, round(left)) : 0;
-}
-
-EXPORTED useconds_t ualarm(useconds_t first, useconds_t interval)
-{
-    const struct itimerval wanted = {{0, interval}, {0, first}};
-    struct itimerval previous;
-
-    if (setitimer(ITIMER_REAL, &wanted, &previous) != 0)
-        return (useconds_t)-1;
-    return (useconds_t)(previous.it_value.tv_sec * MICROSECONDS + previous.it_value.tv_usec);
-}
-
-EXPORTED int timer_create(clockid_t clock, struct sigevent *event, timer_t *timer)
-{
-    warn_of_real_timer("timer_create");
-    return REAL(timer_create)(clock, event, timer);
-}
-
-EXPORTED int timerfd_create(int clock, int flags)
-{
-    warn_of_real_timer("timerfd_create");
-    return REAL(timerfd_create)(clock, flags);
 }

@@ -1,11 +1,13 @@
 /* Starting a child process, and talking to it through pipes. */
 #include "libc/stand_in.h"
 
+#include "base/message.h"
 #include "base/settings.h"
 #include "libc/children.h"
 #include "libc/fork_handlers.h"
 #include "libc/identity.h"
 #include "process/ownership.h"
+#include "process/workers.h"
 
 #include <fcntl.h>
 #include <math.h>
@@ -24,6 +26,18 @@ struct child *children_prepare(struct process *self)
     return child;
 }
 
+void children_warn_of_thread(void)
+{
+    static bool has_warned;
+
+    if (worker_own_clock() && process_loaded && settings.charges_children && !has_warned) {
+        has_warned = true;
+        warn("rank %d starts a child process from a thread other than its main one. Such a child "
+             "takes no simulated time",
+             process_loaded->index);
+    }
+}
+
 static double cpu_seconds(void)
 {
     struct timespec used;
@@ -36,6 +50,7 @@ static pid_t fork_rank(void)
 {
     struct process *self = burst_interrupt();
 
+    children_warn_of_thread();
     if (!self)
         return REAL(fork)();
 
@@ -103,6 +118,7 @@ static int spawn(__typeof__(posix_spawn) *really, pid_t *pid, const char *path,
 {
     struct process *self = burst_interrupt();
 
+    children_warn_of_thread();
     if (!self)
         return really(pid, path, actions, attributes, arguments, environment);
 

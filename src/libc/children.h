@@ -1,4 +1,4 @@
-/* Starting a rank's children and waiting for them. All but the last are for between bursts. */
+/* Starting a rank's children and waiting for them. The first two are for between bursts. */
 #ifndef ORRERY_LIBC_CHILDREN_H
 #define ORRERY_LIBC_CHILDREN_H
 
@@ -13,6 +13,9 @@ struct child *children_prepare(struct process *self);
 int children_spawn(struct child *child, __typeof__(posix_spawn) *really, const char *path,
                    const posix_spawn_file_actions_t *actions, const posix_spawnattr_t *attributes,
                    char *const *arguments, char *const *environment);
+
+/* From anywhere, before a child is started that we cannot follow. */
+void children_warn_of_thread(void);
 
 /* From anywhere, before a call that uses the descriptor, which may be a pipe to a child. */
 bool children_before_reading(int file); /* false if a signal interrupts the call */

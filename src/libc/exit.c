@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/settings.h"
+#include "libc/alarms.h"
 #include "libc/exit.h"
 #include "libc/fork_handlers.h"
-#include "libc/signals.h"
 #include "process/objects.h"
 
 #include <stdlib.h>
@@ -134,7 +134,7 @@ static _Noreturn void end(struct process *self, int status)
 {
     burst_interrupt();
     thread_catch_up(&self->thread);
-    alarm_cancel(self);
+    alarms_cancel(self);
     process_end(self, status);
 }
 

@@ -1,6 +1,6 @@
 noinst_LTLIBRARIES += %D%/libstandins.la
 %C%_libstandins_la_SOURCES = \
-	%D%/alarms.c \
+	%D%/alarms.c %D%/alarms.h \
 	%D%/children.c %D%/children.h \
 	%D%/clocks.c %D%/clocks.h \
 	%D%/commands.c %D%/commands.h \
@@ -26,6 +26,7 @@ noinst_LTLIBRARIES += %D%/libstandins.la
 	%D%/surroundings.c \
 	%D%/threads.c \
 	%D%/timeouts.c \
+	%D%/timers.c \
 	%D%/trampolines.c \
 	%D%/waits.c \
 	%D%/wide_output.c

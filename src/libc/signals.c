@@ -1,6 +1,7 @@
 /* Signals: handlers, masks, and sending them between ranks. */
 #include "libc/stand_in.h"
 
+#include "libc/alarms.h"
 #include "libc/identity.h"
 #include "libc/signals.h"
 #include "process/child_time.h"

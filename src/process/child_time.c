@@ -24,6 +24,9 @@ static const double PATIENCE = 10;
 /* How long its sleeps wait for a parent that is busy elsewhere, so that runs repeat. */
 static const double LINGER = 1;
 
+/* Simulated seconds. */
+static const double SHORTEST_STEP = 0.01, STEPS_PER_DOUBLING = 32;
+
 static const double NANOSECOND = 1e-9;
 
 enum activity {
@@ -121,16 +124,32 @@ static void tell_date(const struct child *child, double date)
         lifeline_notify(child->line);
 }
 
-static int64_t earliest_waking(const struct lifeline *line)
+/* The sleep that ends first, or NULL. */
+static const struct sleeper *first_to_wake(const struct lifeline *line)
 {
-    int64_t earliest = INT64_MAX;
+    const struct sleeper *first = NULL;
 
     for (const struct sleeper *one = line->sleepers; one < line->sleepers + MOST_SLEEPERS; one++) {
         pid_t thread = one->thread;
-        if (thread && one->end < earliest && REAL(kill)(thread, 0) == 0)
-            earliest = one->end;
+        if (thread && (!first || one->end < first->end) && REAL(kill)(thread, 0) == 0)
+            first = one;
     }
-    return earliest;
+    return first;
+}
+
+/*
+ * The date up to which the child sleeps. Something of its own, such as timeout(1), may cut that
+ * short, so a parent that watches it goes in steps, each of which has really passed.
+ */
+static double asleep_until(const struct child *child, const struct sleeper *sleeper, double now)
+{
+    double end = date_of(child, sleeper->end);
+    double step = fmin(end, now + fmax(SHORTEST_STEP, (now - child->origin) / STEPS_PER_DOUBLING));
+    double really_left = NANOSECOND * (double)sleeper->real_end - read_real(CLOCK_MONOTONIC);
+
+    if (!child->is_watched)
+        return end;
+    return really_left <= end - step ? step : now;
 }
 
 /* For a child that has not ended. If it is ahead, `quiet_until` says how far. */
@@ -140,23 +159,24 @@ static enum activity survey(struct child *child, double now)
     if (child->quiet_until > now)
         return AHEAD;
 
-    int64_t waking = earliest_waking(child->line);
     struct family family = family_of(child->pid);
+    const struct sleeper *sleeper = first_to_wake(child->line);
     /* One look may miss work that passes from one of its processes to another. */
-    bool is_still = !family.is_at_work && family.signature == child->signature &&
-                    waking == earliest_waking(child->line);
+    bool is_still =
+        !family.is_at_work && family.signature == child->signature && sleeper == child->sleeper;
 
+    child->sleeper = sleeper;
     child->signature = family.signature;
     if (family.cpu_seconds > child->cpu_seconds) {
         child->cpu_seconds = family.cpu_seconds;
         child->real_seconds = read_real(CLOCK_MONOTONIC) - child->real_birth;
         tell_date(child, now);
     }
-    if (is_still && waking == INT64_MAX)
+    if (is_still && !sleeper)
         return has_changed(child, 0) ? WORKING : IDLE;
     child->idle_since = 0;
-    if (is_still && waking > child->line->rank_date)
-        child->quiet_until = date_of(child, waking);
+    if (is_still && sleeper->end > child->line->rank_date)
+        child->quiet_until = asleep_until(child, sleeper, now);
     else if (child->scale > 0)
         child->quiet_until = date_of(child, child->line->slept);
     return child->quiet_until > now ? AHEAD : WORKING;
@@ -209,7 +229,11 @@ struct census {
 static void count_living(struct census *census, struct child *child, const struct wish *wish)
 {
     double now = child->parent->thread.clock;
+    bool is_watched = wish->accepts || wish->wants_input || isinf(wish->until);
 
+    if (is_watched && !child->is_watched)
+        child->quiet_until = 0;
+    child->is_watched = is_watched;
     child_hold(child);
     switch (survey(child, now)) {
     case WORKING:
@@ -235,7 +259,9 @@ static struct census take_census(struct process *self, struct wish *wish)
     for (struct child *child = children_of(self); child; child = child->next) {
         if (!is_concerned(child, wish))
             continue;
-        if (!has_changed(child, wish->other_changes)) {
+
+        bool is_quiet = !child->has_ended && child->quiet_until > self->thread.clock;
+        if (is_quiet || !has_changed(child, wish->other_changes)) {
             if (settings.charges_children)
                 count_living(&census, child, wish);
             else if (isinf(wish->until))
@@ -296,10 +322,27 @@ static double settle(struct process *self, struct wish *wish)
     }
 }
 
+/* A loop of looks at children that are known to be busy need not switch at each. */
+static bool is_look_in_vain(const struct process *self, const struct wish *wish)
+{
+    double now = self->thread.clock;
+
+    if (!wish->accepts || wish->until > now || processes_in_lockstep)
+        return false;
+    for (const struct child *child = children_of(self); child; child = child->next)
+        if (is_concerned(child, wish) &&
+            (child->has_ended ? child_end_date(child) <= now
+                              : child->quiet_until <= now || !child->is_watched))
+            return false;
+    return true;
+}
+
 void children_wait(struct process *self, struct wish *wish)
 {
     int own_errno = errno;
 
+    if (is_look_in_vain(self, wish))
+        return;
     thread_catch_up(&self->thread);
     for (;;) {
         double next = fmin(settle(self, wish), wish->until);

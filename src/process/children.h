@@ -23,7 +23,9 @@ struct child {
     double idle_since;         /* in real time; 0 if it is not known to be idle */
     double uncharged_idleness; /* in real seconds */
     double killed_at;
-    uint64_t signature;
+    uint64_t signature; /* at the latest look, as is the next */
+    const struct sleeper *sleeper;
+    bool is_watched; /* its parent waits for it, and not just for a date */
     bool has_ended;
     siginfo_t ending;
 };

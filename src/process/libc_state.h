@@ -47,7 +47,7 @@ struct libc_state {
     struct held_lines *held_lines;
     struct descriptors *descriptors;
     struct signals *signals;
-    struct alarm *alarm;
+    struct alarm *alarms;
     struct thread_keys *thread_keys;
     struct roster *workers;
     struct plugin_use *plugins;

@@ -27,7 +27,8 @@ static struct {
 void lifeline_notify(struct lifeline *line)
 {
     line->news++;
-    syscall(SYS_futex, &line->news, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
+    if (line->held_count > 0)
+        syscall(SYS_futex, &line->news, FUTEX_WAKE, INT_MAX, NULL, NULL, 0);
 }
 
 void lifeline_take(struct lifeline *line, int slot)
@@ -89,7 +90,7 @@ static int64_t nanoseconds_until(clockid_t id, const struct timespec *date)
 }
 
 /* NULL if too many sleep at once. One that was killed in its sleep has left its entry behind. */
-static struct sleeper *enlist(int64_t end)
+static struct sleeper *enlist(int64_t end, int64_t length)
 {
     pid_t self = (pid_t)syscall(SYS_gettid);
 
@@ -100,6 +101,7 @@ static struct sleeper *enlist(int64_t end)
         if ((former == 0 || syscall(SYS_kill, former, 0) != 0) &&
             atomic_compare_exchange_strong(&sleeper->thread, &former, self)) {
             sleeper->end = end;
+            sleeper->real_end = read_clock(CLOCK_MONOTONIC) + length;
             return sleeper;
         }
     }
@@ -138,12 +140,16 @@ int lifeline_sleep(sleep_function *really, clockid_t id, int flags, const struct
 
     int own_errno = errno;
     bool is_date = flags & TIMER_ABSTIME;
-    int64_t end = own.line->slept + (is_date ? nanoseconds_until(id, span) : nanoseconds_in(span));
-    struct sleeper *sleeper = enlist(end);
+    int64_t length = is_date ? nanoseconds_until(id, span) : nanoseconds_in(span);
+    int64_t end = own.line->slept + length;
+    struct sleeper *sleeper = enlist(end, length);
     int error = really(id, flags, span, left);
 
     if (!error && sleeper) {
+        own.line->held_count++;
         error = await_rank(end);
+        if (is_tied())
+            own.line->held_count--;
         if (error && left && !is_date)
             *left = (struct timespec){0};
     }

@@ -33,9 +33,10 @@ struct lifeline {
     /* Until then, by CLOCK_MONOTONIC, no sleep ends after the rank's date. */
     _Atomic int64_t held_until;
     atomic_int news; /* a futex, which changes after either of those two */
+    atomic_int held_count;
     struct sleeper {
-        _Atomic pid_t thread; /* 0 when free */
-        _Atomic int64_t end;
+        _Atomic pid_t thread;          /* 0 when free */
+        _Atomic int64_t end, real_end; /* the second by CLOCK_MONOTONIC */
     } sleepers[MOST_SLEEPERS];
 };
 

@@ -329,7 +329,7 @@ void signals_post(struct process *to, int number)
 
     signals_stop_if_fatal(number);
     if (is_held_up || (!is_waiting && !signals_would_catch(number))) {
-        REAL(raise)(number);
+        raise_own(to->libc->signals, number);
     } else {
         make_due(to, number);
         if (is_waiting)
@@ -347,12 +347,17 @@ void signals_expect_relays(struct process *self)
         signals->causes = allocate_zeroed(NSIG, sizeof *signals->causes);
 }
 
-void signals_relay(struct process *to, const siginfo_t *cause)
+void signals_note_cause(struct process *to, const siginfo_t *cause)
 {
     siginfo_t *kept = &to->libc->signals->causes[cause->si_signo];
 
     *kept = *cause;
     kept->si_errno = RELAYED;
+}
+
+void signals_relay(struct process *to, const siginfo_t *cause)
+{
+    signals_note_cause(to, cause);
     make_due(to, cause->si_signo);
     if (to == process_running() && to->in_program)
         signals_take_due(to);

@@ -21,8 +21,11 @@ bool signals_would_catch(int number);
  */
 void signals_post(struct process *to, int number);
 
-/* Call it before the process can be sent one by signals_relay(). */
+/* Call it before the process can be sent one by the next two. */
 void signals_expect_relays(struct process *self);
+
+/* What the next signal of that number is to say of its origin. */
+void signals_note_cause(struct process *to, const siginfo_t *cause);
 
 /* From a signal handler, or from anywhere. It arrives when the process next runs its program. */
 void signals_relay(struct process *to, const siginfo_t *cause);

@@ -47,5 +47,5 @@ void ticker_plan(const struct ticker *ticker, double seconds)
 {
     struct itimerspec once = {.it_value = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}};
 
-    timer_settime(ticker->timer, 0, &once, NULL);
+    REAL(timer_settime)(ticker->timer, 0, &once, NULL);
 }

@@ -13,4 +13,5 @@ done
 run_unmeasured 0 3 ./parent in_order
 prints 2 1 0
 run_unmeasured 0 2 --cfg=orrery/child-time:no ./parent commands_are_free
+run 0 2 ./parent cut_short
 run 0 2 --cfg=smpi/host-speed:10Gf ./parent computing

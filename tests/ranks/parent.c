@@ -212,6 +212,12 @@ static void fork_handlers(void)
     EXPECT(wait(&status) > 0 && status == 0 && strcmp(story, rank > 0 ? "bp" : "") == 0);
 }
 
+static void cut_short(void)
+{
+    EXPECT(system("timeout 0.2 sleep 1000") != 0);
+    EXPECT(MPI_Wtime() < 100);
+}
+
 /* This machine is said to be ten times as fast as the hosts. */
 static void computing(void)
 {
@@ -227,4 +233,4 @@ static void computing(void)
 PLAY_ONE_OF(SCENARIO(commands), SCENARIO(commands_are_free), SCENARIO(in_order), SCENARIO(beside),
             SCENARIO(first_to_end), SCENARIO(polled), SCENARIO(killed), SCENARIO(pipes),
             SCENARIO(signals), SCENARIO(reaped_by_handler), SCENARIO(fork_handlers),
-            SCENARIO(computing))
+            SCENARIO(cut_short), SCENARIO(computing))

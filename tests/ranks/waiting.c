@@ -81,6 +81,28 @@ static void alarms(void)
     EXPECT_NEAR(MPI_Wtime(), rank + 2.02);
 }
 
+static void posix_timers(void)
+{
+    struct sigevent event = {.sigev_signo = SIGUSR1, .sigev_value.sival_int = 40 + rank};
+    struct itimerspec setting = {.it_interval = {100, 0}, .it_value = {rank + 1, 0}};
+    siginfo_t cause;
+    sigset_t set;
+    timer_t timer;
+
+    sigemptyset(&set);
+    sigaddset(&set, SIGUSR1);
+    sigprocmask(SIG_BLOCK, &set, NULL);
+    EXPECT(timer_create(CLOCK_MONOTONIC, &event, &timer) == 0);
+    EXPECT(timer_settime(timer, 0, &setting, NULL) == 0);
+    for (int period = 0; period < 2; period++) {
+        EXPECT(sigwaitinfo(&set, &cause) == SIGUSR1 && cause.si_value.sival_int == 40 + rank);
+        EXPECT_NEAR(MPI_Wtime(), rank + 1 + 100 * period);
+    }
+    usleep(500000);
+    EXPECT(timer_gettime(timer, &setting) == 0 && setting.it_value.tv_sec == 99);
+    EXPECT(timer_delete(timer) == 0);
+}
+
 static void watchdog(void)
 {
     if (rank == 1)
@@ -120,4 +142,5 @@ static void busy_wait(void)
 }
 
 PLAY_ONE_OF(SCENARIO(dispositions), SCENARIO(signal_between_ranks), SCENARIO(signal_in_sleep),
-            SCENARIO(alarms), SCENARIO(watchdog), SCENARIO(timeouts), SCENARIO(busy_wait))
+            SCENARIO(alarms), SCENARIO(posix_timers), SCENARIO(watchdog), SCENARIO(timeouts),
+            SCENARIO(busy_wait))
