@@ -135,6 +135,8 @@ static struct alarm *alarm_of(timer_t timer)
 
     while (alarm && alarm != timer)
         alarm = alarm->next;
+    if (in_forked_child)
+        return NULL;
     if (alarm && !on_simulation_thread)
         die("rank %d uses a timer of its main thread's elsewhere, which is not supported",
             process_loaded->index);
