@@ -170,7 +170,6 @@ static bool is_passed_over(const xmlError *error)
     case XML_ERR_UNKNOWN_VERSION:
     case XML_ERR_SPACE_REQUIRED:
     case XML_ERR_HYPHEN_IN_COMMENT:
-        return true;
     case XML_ERR_INVALID_CHAR: /* bytes that are not UTF-8 stay as they are */
     case XML_ERR_INVALID_ENCODING:
         return true;

@@ -40,6 +40,7 @@ spares 'the report' -report both.json -trace -trace-file ./both.json
 ln -s both.json dangling
 spares 'the report' -report both.json -trace -trace-file dangling
 refuses 'would replace the program' smpirun -trace -trace-file script ./script
+# shellcheck disable=SC2094 # that is the slip
 refuses 'would replace the standard input' smpirun -trace -trace-file data ./endings well <data
 
 refuses 'would replace the profile' orrery platform draw site.xml -o profile
