@@ -14,12 +14,19 @@ enum {
 };
 
 const char *const trace_option_names[TRACE_OPTIONS] = {
-    [OPTION_COMM] = "comm",          [OPTION_CONTEXT] = "context",
-    [OPTION_DECLARED] = "declared",  [OPTION_ID] = "id",
-    [OPTION_IN_PLACE] = "inplace",   [OPTION_MORE] = "more",
-    [OPTION_ORDERED] = "ordered",    [OPTION_PERSISTENT] = "persistent",
-    [OPTION_RECV_UNIT] = "recvunit", [OPTION_REGION] = "region",
+    [OPTION_BLOCK] = "block",
+    [OPTION_COMM] = "comm",
+    [OPTION_CONTEXT] = "context",
+    [OPTION_DECLARED] = "declared",
+    [OPTION_ID] = "id",
+    [OPTION_IN_PLACE] = "inplace",
+    [OPTION_MORE] = "more",
+    [OPTION_ORDERED] = "ordered",
+    [OPTION_PERSISTENT] = "persistent",
+    [OPTION_RECV_UNIT] = "recvunit",
+    [OPTION_REGION] = "region",
     [OPTION_SEND_UNIT] = "sendunit",
+    [OPTION_USER_OP] = "userop",
 };
 
 const char *const trace_send_names[SEND_SYNCHRONOUS + 1][2] = {
@@ -102,7 +109,7 @@ const struct trace_form *trace_form_of(const struct collective *collective)
 {
     const struct trace_form *form = forms;
 
-    /* With equal counts, the two are planned alike. */
+    /* SimGrid has one line for the two, and OPTION_BLOCK tells them apart. */
     if (collective == &coll_reduce_scatter_block)
         collective = &coll_reduce_scatter;
     while (form->collective != collective)

@@ -25,6 +25,7 @@ enum {
 
 /* Our additions to a line, written NAME=NUMBER after the fields that SimGrid reads. */
 enum trace_option {
+    OPTION_BLOCK,
     OPTION_COMM,
     OPTION_CONTEXT,
     OPTION_DECLARED,
@@ -36,6 +37,7 @@ enum trace_option {
     OPTION_RECV_UNIT,
     OPTION_REGION,
     OPTION_SEND_UNIT,
+    OPTION_USER_OP,
     TRACE_OPTIONS
 };
 

@@ -1,6 +1,6 @@
 #include "replay/play/action.h"
 
-#include "compute/fold.h"
+#include "mpi/datatype/buffer.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -122,5 +122,5 @@ struct buffer action_buffer(const struct action *action, MPI_Count count, struct
     if (type->extent > 0 && count > MOST_BYTES / type->extent)
         source_refuse(action->rank, "a buffer of over %lld bytes cannot be replayed",
                       (long long)MOST_BYTES);
-    return (struct buffer){fold_scratch((size_t)(count * type->extent) + 1), count, type};
+    return (struct buffer){buffer_folded_room((size_t)(count * type->extent) + 1), count, type};
 }

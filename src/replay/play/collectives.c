@@ -15,7 +15,7 @@
 #include <string.h>
 
 struct side {
-    MPI_Count count;
+    MPI_Count count, total;
     MPI_Count *counts; /* NULL if they are all `count` */
     int length;
     struct datatype *type;
@@ -123,6 +123,7 @@ static struct coll_side lay_out(const struct action *action, enum shape shape, s
         side->types[peer] = side->type->handle;
         total += side->counts[peer];
     }
+    side->total = total;
     return (struct coll_side){action_buffer(action, total, side->type).address,
                               side->count,
                               side->type->handle,
@@ -143,7 +144,7 @@ static void leave_as_is(void)
 {
 }
 
-static MPI_Op operation(struct player *player, bool is_ordered)
+static MPI_Op users_operation(struct player *player, bool is_ordered)
 {
     static MPI_Op made[2];
 
@@ -153,6 +154,25 @@ static MPI_Op operation(struct player *player, bool is_ordered)
         OBSERVE(handle_settled(made[is_ordered]));
     }
     return made[is_ordered];
+}
+
+/* Selectors ask whether it is predefined, but not which one it is. */
+static MPI_Op operation(struct player *player, const struct action *action,
+                        const struct datatype *type)
+{
+    static const struct {
+        enum operation operation;
+        MPI_Op handle;
+    } choices[] = {
+        {OP_SUM, MPI_SUM}, {OP_BOR, MPI_BOR}, {OP_LOR, MPI_LOR}, {OP_MAXLOC, MPI_MAXLOC}};
+    bool is_ordered = action->options[OPTION_ORDERED];
+    bool is_users = is_ordered || action->options[OPTION_USER_OP];
+
+    for (size_t i = 0; !is_users && i < LENGTH_OF(choices); i++) {
+        if (kernel_for(choices[i].operation, type->base))
+            return choices[i].handle;
+    }
+    return users_operation(player, is_ordered);
 }
 
 static struct coll_arguments arguments_of(struct player *player, const struct action *action,
@@ -167,8 +187,9 @@ static struct coll_arguments arguments_of(struct player *player, const struct ac
     arguments.send = lay_out(action, collective->send, &fields->send);
     arguments.recv = lay_out(action, collective->recv, &fields->recv);
     if (collective->effect == REDUCES) {
-        arguments.send = arguments.recv;
-        arguments.op = operation(player, action->options[OPTION_ORDERED]);
+        arguments.send.address =
+            action_buffer(action, fields->recv.total, fields->recv.type).address;
+        arguments.op = operation(player, action, fields->recv.type);
     }
     return arguments;
 }
@@ -195,7 +216,13 @@ bool play_collective(struct player *player, struct action *action)
                  mode == COLL_BLOCKING ? form->blocking_call : form->nonblocking_call);
 
     struct coll_arguments arguments = arguments_of(player, action, form->collective, &fields);
-    int error = coll_call(player->self, comm, form->collective, &arguments, mode, &handle);
+    const struct collective *collective = form->collective;
+    if (collective == &coll_reduce_scatter && action->options[OPTION_BLOCK]) {
+        collective = &coll_reduce_scatter_block;
+        arguments.recv.count = fields.recv.counts[0];
+    }
+
+    int error = coll_call(player->self, comm, collective, &arguments, mode, &handle);
     free_side(&fields.send);
     free_side(&fields.recv);
     /* SimGrid replays counts that disagree, with the sender's. */

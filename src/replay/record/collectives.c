@@ -1,5 +1,6 @@
 /* The lines of collectives, and of the communicators that they run on. */
 #include "base/map.h"
+#include "mpi/calls.h"
 #include "mpi/coll/catalogue.h"
 #include "mpi/coll/collective.h"
 #include "mpi/comm/topology.h"
@@ -176,10 +177,14 @@ static void write_fields(const struct planned_collective *planned, const struct 
         line_option(OPTION_SEND_UNIT, send.type.scale);
     if (recv.type.is_derived)
         line_option(OPTION_RECV_UNIT, recv.type.scale);
-    if (planned->is_in_place && planned->collective->effect == MOVES)
+    if (planned->is_in_place)
         line_option(OPTION_IN_PLACE, true);
     if (planned->schedule->op && !planned->schedule->op->is_commutative)
         line_option(OPTION_ORDERED, true);
+    else if (planned->schedule->op && !planned->schedule->op->is_predefined)
+        line_option(OPTION_USER_OP, true);
+    if (planned->collective == &coll_reduce_scatter_block)
+        line_option(OPTION_BLOCK, true);
 }
 
 static void write_public(const struct planned_collective *planned)

@@ -72,6 +72,8 @@ static void on_send(const struct message *message, double date, int mode, bool i
         *slot = allocate(1, sizeof date);
     *(double *)*slot = date;
 
+    recording_write_packing(self);
+
     off_t line =
         recording_begin_line(self, visibility_of(envelope), trace_send_names[mode][is_blocking]);
     line_number(key.destination);

@@ -145,6 +145,11 @@ static void write_burst(const struct rank *self)
     write_work(self, explain_latest_region(self->process.index));
 }
 
+void recording_write_packing(const struct rank *self)
+{
+    write_work(self, 0);
+}
+
 static void write_action(const struct rank *self, enum visibility visibility, const char *action)
 {
     recording_begin_line(self, visibility, action);

@@ -30,6 +30,9 @@ struct recording *recording_of(const struct rank *self);
 /* line_begin(), after any sleep that is due. */
 off_t recording_begin_line(const struct rank *self, enum visibility visibility, const char *action);
 
+/* Writes the packing that the rank has done in this call, which delays the message. */
+void recording_write_packing(const struct rank *self);
+
 /* Before the line of a wait for something that was ready at `date`. */
 void recording_found(const struct rank *self, double date);
 
