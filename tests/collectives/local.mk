@@ -1,9 +1,11 @@
 # The choice of algorithms, and their times.
 COLLECTIVES_TESTS = \
 	%D%/between_groups.c \
+	%D%/growth.sh \
 	%D%/mpich_times.c \
 	%D%/ompi_times.c
 
 TESTS += $(COLLECTIVES_TESTS)
 EXTRA_DIST += $(COLLECTIVES_TESTS) \
+	%D%/one_call.c \
 	%D%/timed.h

@@ -26,9 +26,9 @@ algorithm scatter_linear, scatter_in_turn, scatterv_linear, scatterv_in_turn, sc
     scatter_binomial_near_first;
 
 /* The rank's own block is already in `recv`. */
-algorithm allgather_at_once, allgather_shifted, allgather_bruck, allgather_doubling, allgather_ring,
-    allgather_ring_in_32k, allgather_ring_in_long_pieces, allgather_neighbours,
-    allgather_gather_bcast;
+algorithm allgather_at_once, allgather_shifted, allgather_bruck, allgather_bruck_in_place,
+    allgather_doubling, allgather_ring, allgather_ring_in_32k, allgather_ring_in_long_pieces,
+    allgather_neighbours, allgather_gather_bcast;
 
 /* All but Bruck's also take irregular blocks. */
 algorithm alltoall_at_once, alltoall_in_rank_order, alltoall_pairwise, alltoall_shifted,

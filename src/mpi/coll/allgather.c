@@ -69,6 +69,15 @@ static void plan_on_packed(struct schedule *schedule, const struct task *task,
     plan_rotation(schedule, &(struct task){*team, rotation, packed.recv, .recv = task->recv});
 }
 
+/* Open MPI sends several irregular blocks from where they lie, so our copies of them are free. */
+static void plan_as_if_in_place(struct schedule *schedule, const struct task *task, algorithm *plan)
+{
+    if (task->recv.each.type->is_dense)
+        plan_for_free(schedule, task, plan);
+    else
+        plan(schedule, task);
+}
+
 static bool bruck_round(struct schedule *schedule, const struct task *task, int round)
 {
     const struct team *team = &task->team;
@@ -87,6 +96,11 @@ static bool bruck_round(struct schedule *schedule, const struct task *task, int 
 void allgather_bruck(struct schedule *schedule, const struct task *task)
 {
     plan_on_packed(schedule, task, bruck_round, task->team.rank);
+}
+
+void allgather_bruck_in_place(struct schedule *schedule, const struct task *task)
+{
+    plan_as_if_in_place(schedule, task, allgather_bruck);
 }
 
 int doubling_relay_peer(const struct team *team, int distance, int relay)
@@ -163,17 +177,21 @@ static bool neighbours_round(struct schedule *schedule, const struct task *task,
     return true;
 }
 
+static void neighbours_on_packed(struct schedule *schedule, const struct task *task)
+{
+    plan_on_packed(schedule, task, neighbours_round, 0);
+}
+
 /* Neighbours swap two blocks at a time: Pα/2 + Pnβ. P must be even. */
 void allgather_neighbours(struct schedule *schedule, const struct task *task)
 {
     if (task->recv.list)
-        plan_on_packed(schedule, task, neighbours_round, 0);
+        plan_as_if_in_place(schedule, task, neighbours_on_packed);
     else
         plan_phase(schedule, neighbours_round, task);
 }
 
-/* Rank 0 gathers the blocks, and broadcasts them without the gaps that may lie between them. */
-void allgather_gather_bcast(struct schedule *schedule, const struct task *task)
+static void gather_and_bcast_packed(struct schedule *schedule, const struct task *task)
 {
     struct team team = task->team;
     struct blocks packed = plan_packed(schedule, &task->recv, team.size, 0);
@@ -183,6 +201,12 @@ void allgather_gather_bcast(struct schedule *schedule, const struct task *task)
         schedule, TUNE_BCAST,
         &(struct task){team, 0, .recv.each = blocks_span(&packed, team.size, 0, team.size)});
     plan_rotation(schedule, &(struct task){team, 0, packed, .recv = task->recv});
+}
+
+/* Rank 0 gathers the blocks, and broadcasts them without the gaps that may lie between them. */
+void allgather_gather_bcast(struct schedule *schedule, const struct task *task)
+{
+    plan_as_if_in_place(schedule, task, gather_and_bcast_packed);
 }
 
 /* A place in the blocks, which are walked backwards round the ring. */

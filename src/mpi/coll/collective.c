@@ -39,27 +39,31 @@ static int read_listed_blocks(struct reader *reader, const char *names, enum sha
     if (error)
         return error;
 
-    blocks->list = plan_memory(reader->schedule, count * sizeof *blocks->list);
+    struct buffer origin = buffer_of_bytes(side->address, 0);
+    struct datatype **types =
+        shape == TYPED_BLOCKS ? plan_memory(reader->schedule, count * sizeof(void *)) : NULL;
     for (int i = 0; i < count; i++) {
-        struct buffer *block = &blocks->list[i];
+        struct buffer block;
         MPI_Count elements = counts_at(side->counts, i);
-        MPI_Datatype type = shape == TYPED_BLOCKS ? side->types[i] : side->type;
-        MPI_Count place =
-            shape == COUNTED_BLOCKS ? blocks->total : counts_at(side->displacements, i);
-        uintptr_t address = (uintptr_t)side->address + (shape == TYPED_BLOCKS ? place : 0);
+        MPI_Datatype type = !types ? side->type : elements == 0 ? MPI_BYTE : side->types[i];
+        uintptr_t address =
+            (uintptr_t)side->address + (types ? counts_at(side->displacements, i) : 0);
 
-        if (shape == TYPED_BLOCKS && elements == 0)
-            type = MPI_BYTE;
-        error = check_buffer(self, names, (void *)address, elements, type, block);
+        error = check_buffer(self, names, (void *)address, elements, type, &block);
         if (error)
             return error;
-        if (shape != TYPED_BLOCKS)
-            *block = buffer_slice(block, place, elements);
-        if (shape == TYPED_BLOCKS || i == 0)
-            plan_hold_type(reader->schedule, block->type);
+        if (types)
+            types[i] = block.type;
+        else
+            origin.type = block.type;
+        if (types || i == 0)
+            plan_hold_type(reader->schedule, block.type);
         blocks->total += elements;
     }
-    blocks->each = count > 0 ? blocks->list[0] : buffer_of_bytes(NULL, 0);
+    blocks->list =
+        plan_block_list(reader->schedule, origin, count, side->counts,
+                        shape == COUNTED_BLOCKS ? (struct counts){0} : side->displacements, types);
+    blocks->each = count > 0 ? block_at(blocks, count, 0) : buffer_of_bytes(NULL, 0);
     return MPI_SUCCESS;
 }
 
@@ -157,7 +161,7 @@ static int read_movement(struct reader *reader)
 static void notice_equal_counts(struct blocks *blocks, int count)
 {
     for (int i = 0; i < count; i++) {
-        if (blocks->list[i].count != blocks->each.count)
+        if (block_at(blocks, count, i).count != blocks->each.count)
             return;
     }
     blocks->list = NULL;

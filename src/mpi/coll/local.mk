@@ -7,6 +7,7 @@ src_mpi_libmpi_la_SOURCES += \
 	%D%/bcast_segments.c \
 	%D%/bcast_whole.c \
 	%D%/between_groups.c \
+	%D%/block_list.c %D%/block_list.h \
 	%D%/catalogue.c %D%/catalogue.h \
 	%D%/collective.c %D%/collective.h \
 	%D%/context.c \

@@ -20,7 +20,7 @@
     X(ALLGATHERV, "GB", allgather_gather_bcast, "Gatherv, then Bcast")                             \
     X(ALLGATHERV, "mpich_rdb", allgather_doubling, "recursive doubling")                           \
     X(ALLGATHERV, "mpich_ring", mpich_allgatherv_ring, "pipelined ring")                           \
-    X(ALLGATHERV, "ompi_bruck", allgather_bruck, "Bruck's")                                        \
+    X(ALLGATHERV, "ompi_bruck", allgather_bruck_in_place, "Bruck's")                               \
     X(ALLGATHERV, "ompi_neighborexchange", tuned_allgather_neighbours, "neighbours swap pairs")    \
     X(ALLGATHERV, "ring", allgather_shifted, "to each rank in turn")                               \
     X(ALLREDUCE, "lr", allreduce_ring, "twice round a ring")                                       \

@@ -10,15 +10,9 @@ struct blocks plan_blocks_like(struct schedule *schedule, const struct blocks *l
     struct buffer whole = blocks_span(like, count, 0, count);
     struct buffer room = plan_scratch(schedule, &whole, whole.count);
     struct blocks blocks = blocks_cut_from(room, like->each.count);
-    MPI_Count start = 0;
 
-    if (!like->list)
-        return blocks;
-    blocks.list = plan_memory(schedule, count * sizeof *blocks.list);
-    for (int i = 0; i < count; i++) {
-        blocks.list[i] = buffer_slice(&room, start, like->list[i].count);
-        start += like->list[i].count;
-    }
+    if (like->list)
+        blocks.list = plan_packed_list(schedule, like->list, room, 0);
     return blocks;
 }
 

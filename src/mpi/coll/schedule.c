@@ -13,11 +13,12 @@ struct phase {
     struct task task;
 };
 
-/* Memory, which follows this header, or a hold on a type. */
+/* Memory, which follows this header, or a hold on a type or a table. */
 struct possession {
     struct possession *next;
     size_t size;
     struct datatype *type;
+    struct block_table *table;
     max_align_t memory[];
 };
 
@@ -69,6 +70,8 @@ static void give_up(struct possession *list)
         list = possession->next;
         if (possession->type)
             datatype_release(possession->type);
+        if (possession->table)
+            block_table_release(possession->table);
         pool_give(possession, possession->size);
     }
 }
@@ -102,6 +105,12 @@ void plan_hold_type(struct schedule *schedule, struct datatype *type)
     schedule->possessions->type = datatype_hold(type);
 }
 
+void plan_take_table(struct schedule *schedule, struct block_table *table)
+{
+    plan_memory(schedule, 0);
+    schedule->possessions->table = table;
+}
+
 struct buffer plan_scratch(struct schedule *schedule, const struct buffer *like, MPI_Count count)
 {
     return possess_like(&schedule->possessions, like, like->type, count);
@@ -118,19 +127,15 @@ struct blocks plan_packed(struct schedule *schedule, const struct blocks *like, 
             possess_like(&schedule->possessions, &like->each, byte, count * size), size);
     }
 
-    struct blocks packed = {.list = plan_memory(schedule, count * sizeof *packed.list)};
-    const struct buffer *largest = like->list;
+    struct blocks packed = {0};
+    struct buffer largest = like->each;
     for (int i = 0; i < count; i++) {
-        packed.total += buffer_bytes(&like->list[i]);
-        largest = buffer_bytes(&like->list[i]) > buffer_bytes(largest) ? &like->list[i] : largest;
+        struct buffer block = block_at(like, count, i);
+        packed.total += buffer_bytes(&block);
+        largest = buffer_bytes(&block) > buffer_bytes(&largest) ? block : largest;
     }
-    packed.each = possess_like(&schedule->possessions, largest, byte, packed.total);
-    MPI_Count start = 0;
-    for (int i = 0; i < count; i++) {
-        MPI_Count size = buffer_bytes(&like->list[(i + rotation) % count]);
-        packed.list[i] = buffer_slice(&packed.each, start, size);
-        start += size;
-    }
+    packed.each = possess_like(&schedule->possessions, &largest, byte, packed.total);
+    packed.list = plan_packed_list(schedule, like->list, packed.each, rotation);
     return packed;
 }
 
@@ -182,6 +187,28 @@ void plan_copy(struct schedule *schedule, struct buffer to, struct buffer from)
 {
     if (!is_same_buffer(&to, &from))
         plan_phase(schedule, copy_round, &(struct task){.send.each = from, .recv.each = to});
+}
+
+/* `task->root` is whether work is charged from here on. */
+static bool pricing_round(struct schedule *schedule, const struct task *task, int round)
+{
+    (void)round;
+    schedule->charges_work = task->root;
+    return false;
+}
+
+void plan_for_free(struct schedule *schedule, const struct task *task,
+                   void (*plan)(struct schedule *schedule, const struct task *task))
+{
+    if (!schedule->charges_work) {
+        plan(schedule, task);
+        return;
+    }
+    plan_phase(schedule, pricing_round, &(struct task){.root = false});
+    schedule->charges_work = false;
+    plan(schedule, task);
+    schedule->charges_work = true;
+    plan_phase(schedule, pricing_round, &(struct task){.root = true});
 }
 
 static bool rotation_round(struct schedule *schedule, const struct task *task, int round)

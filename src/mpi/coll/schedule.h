@@ -71,6 +71,10 @@ COLD void schedules_fail(const struct schedule *schedule, int error);
 
 void plan_phase(struct schedule *schedule, round_function *make_round, const struct task *task);
 
+/* What `plan` copies or folds takes no time: it is work that only our design needs. */
+void plan_for_free(struct schedule *schedule, const struct task *task,
+                   void (*plan)(struct schedule *schedule, const struct task *task));
+
 /* Does nothing when the two are the same buffer. */
 void plan_copy(struct schedule *schedule, struct buffer to, struct buffer from);
 
@@ -80,6 +84,7 @@ void plan_rotation(struct schedule *schedule, const struct task *task);
 /* These last as long as the schedule. */
 void *plan_memory(struct schedule *schedule, size_t size);
 void plan_hold_type(struct schedule *schedule, struct datatype *type);
+void plan_take_table(struct schedule *schedule, struct block_table *table); /* and its reference */
 struct buffer plan_scratch(struct schedule *schedule, const struct buffer *like, MPI_Count count);
 
 /* Bytes, end to end, whose block j has the size of block j + `rotation` of `like`. */

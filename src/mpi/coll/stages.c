@@ -21,13 +21,13 @@ static void plan_stage(struct schedule *schedule, const struct stage *stage, MPI
     (start == 0 && stage->plan_first ? stage->plan_first : stage->plan)(schedule, &task);
 }
 
-/* A schedule that is part of another's call. Two lanes may join the same ranks, so tags differ. */
-static struct schedule *open_lane(const struct schedule *whole, enum lane lane)
+/* Two lanes may join the same ranks, so one has a tag that no call has. */
+static struct schedule *open_lane(struct schedule *whole, enum lane lane)
 {
-    struct schedule *part = schedule_create(whole->request.owner, whole->comm, whole->op);
+    struct schedule *part = schedule_open_part(whole);
 
-    whole->comm->collectives_begun--;
-    part->tag = whole->tag + (lane == LANE_OUTWARDS ? LARGEST_TAG + 1 : 0);
+    if (lane == LANE_OUTWARDS)
+        part->tag += LARGEST_TAG + 1;
     return part;
 }
 
@@ -50,8 +50,7 @@ static void close_lanes(struct schedule *whole, struct pipeline *pipeline)
 
         if (!part)
             continue;
-        whole->was_truncated |= part->was_truncated;
-        part->request.kind->destroy(&part->request);
+        schedule_close_part(whole, part);
         pipeline->lanes[lane] = NULL;
     }
 }

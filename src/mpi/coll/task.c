@@ -14,9 +14,8 @@ struct buffer blocks_span(const struct blocks *blocks, int count, int first, int
         return buffer_slice(&blocks->each, start, start_of(blocks, count, end) - start);
     }
 
-    struct buffer span = blocks->list[smaller(first, count - 1)];
-    span.count = 0;
-    for (int i = first; i < smaller(end, count); i++)
-        span.count += blocks->list[i].count;
+    struct buffer span = block_list_at(blocks->list, smaller(first, count - 1));
+    span.count = block_list_start(blocks->list, smaller(end, count)) -
+                 block_list_start(blocks->list, smaller(first, count));
     return span;
 }

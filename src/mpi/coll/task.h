@@ -2,6 +2,7 @@
 #ifndef ORRERY_MPI_COLL_TASK_H
 #define ORRERY_MPI_COLL_TASK_H
 
+#include "mpi/coll/block_list.h"
 #include "mpi/datatype/op.h"
 
 /* Some ranks of a communicator, numbered from 0. */
@@ -48,8 +49,8 @@ static inline int team_member(const struct team *team, int number)
 /* A buffer cut into one block for each member. A plain buffer is `each` alone. */
 struct blocks {
     struct buffer each;
-    MPI_Count total;     /* elements in all; the last block ends there, and none goes past it */
-    struct buffer *list; /* irregular blocks; NULL if they follow `each` end to end */
+    MPI_Count total; /* elements in all; the last block ends there, and none goes past it */
+    const struct block_list *list; /* irregular blocks; NULL if they follow `each` end to end */
 };
 
 struct task {
@@ -75,7 +76,8 @@ struct buffer blocks_span(const struct blocks *blocks, int count, int first, int
 
 static inline struct buffer block_at(const struct blocks *blocks, int count, int index)
 {
-    return blocks->list ? blocks->list[index] : blocks_span(blocks, count, index, index + 1);
+    return blocks->list ? block_list_at(blocks->list, index)
+                        : blocks_span(blocks, count, index, index + 1);
 }
 
 /* Of a buffer that was cut from a whole. Even an empty one is a segment. */

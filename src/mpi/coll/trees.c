@@ -133,14 +133,9 @@ void plan_put_back(struct schedule *schedule, struct buffer data, struct buffer 
         plan_copy(schedule, data, bytes);
 }
 
-/* Takes no time, as no real library makes this copy. */
-static bool shadow_round(struct schedule *schedule, const struct task *task, int round)
+static void copy_over(struct schedule *schedule, const struct task *task)
 {
-    struct rank *owner = schedule->request.owner;
-
-    if (round == 0)
-        buffer_copy(owner, &task->recv.each, owner, &task->send.each, task->send.each.count);
-    return round == 0;
+    plan_copy(schedule, task->recv.each, task->send.each);
 }
 
 /* Scatters the bytes in P pieces, then has `allgather` put them together everywhere. */
@@ -160,7 +155,7 @@ static void bcast_in_pieces(struct schedule *schedule, const struct task *task,
     if (data.type->is_dense && is_root) {
         struct buffer shadow = plan_scratch(schedule, &bytes, bytes.count);
         pieces.recv.each.address = shadow.address;
-        plan_phase(schedule, shadow_round, &(struct task){.send.each = bytes, .recv.each = shadow});
+        plan_for_free(schedule, &(struct task){.send.each = bytes, .recv.each = shadow}, copy_over);
     }
     plan_phase(schedule, scatter_far_first_round, &pieces);
     allgather(schedule, &pieces);

@@ -231,25 +231,27 @@ static void note_data(struct terms *terms, const struct comm *comm, const struct
         return;
     terms->type = blocks->each.type;
     terms->bytes = (blocks->list ? blocks->total : blocks->each.count) * terms->type->size;
-    for (int i = 0; blocks->list && i < comm->size; i++)
-        terms->block_sizes = hash_word(terms->block_sizes + buffer_bytes(&blocks->list[i]) + 1);
+    for (int i = 0; blocks->list && i < comm->size; i++) {
+        struct buffer block = block_at(blocks, comm->size, i);
+        terms->block_sizes = hash_word(terms->block_sizes + buffer_bytes(&block) + 1);
+    }
 }
 
 /* The block that a rank sends to itself. */
 static void check_own_block(const struct rank *self, const struct task *task)
 {
     int rank = task->team.rank;
-    const struct buffer *sent = task->send.list ? &task->send.list[rank] : &task->send.each;
-    const struct buffer *room = task->recv.list ? &task->recv.list[rank] : &task->recv.each;
+    const struct buffer sent = task->send.list ? send_block(task, rank) : task->send.each;
+    const struct buffer room = task->recv.list ? recv_block(task, rank) : task->recv.each;
 
-    if (!sent->type || !room->type ||
-        (sent->count == room->count && (sent->type == room->type || sent->count == 0)))
+    if (!sent.type || !room.type ||
+        (sent.count == room.count && (sent.type == room.type || sent.count == 0)))
         return;
 
-    const struct party from = {self->process.index, self->call->site, "sends itself", sent->type,
-                               buffer_bytes(sent)};
-    const struct party to = {self->process.index, self->call->site, "expects", room->type,
-                             buffer_bytes(room)};
+    const struct party from = {self->process.index, self->call->site, "sends itself", sent.type,
+                               buffer_bytes(&sent)};
+    const struct party to = {self->process.index, self->call->site, "expects", room.type,
+                             buffer_bytes(&room)};
     if (!mismatch_report_types(self->call->name, &from, &to) && from.bytes != to.bytes)
         mismatch_report(false, &from, &to, "counts in %s", self->call->name);
 }
