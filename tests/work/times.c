@@ -119,6 +119,22 @@ static void exchanges(void)
     took("MPI_Bsend", COPY, COPY);
 }
 
+static void partitions(void)
+{
+    MPI_Request request = MPI_REQUEST_NULL;
+
+    if (rank == 0)
+        MPI_Psend_init(wide, 1, 1, column, 1, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
+    else
+        MPI_Precv_init(wide, 1, 1, column, 0, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
+    MPI_Start(&request);
+    if (rank == 0)
+        MPI_Pready(0, request);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+    took("a partition", PACK, 2 * PACK);
+    MPI_Request_free(&request);
+}
+
 static void local_calls(void)
 {
     int position = 0;
@@ -236,6 +252,7 @@ static void check_all(double *memory)
     begin();
     messages();
     exchanges();
+    partitions();
     local_calls();
     collectives();
     one_sided();

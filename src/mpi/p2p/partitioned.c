@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls.h"
+#include "mpi/datatype/work.h"
 #include "mpi/observers.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
@@ -92,6 +93,7 @@ static void copy_partition(struct side *sender, struct side *receiver, MPI_Count
                                         sender->partition_elements);
     struct buffer target = buffer_slice(&receiver->buffer, index * bytes / element,
                                         (lead + bytes + element - 1) / element);
+    receiver->request.overhead += (float)work_of_packing(to, &target, bytes);
     if (lead == 0) {
         buffer_copy(to, &target, from, &source, bytes);
         return;
@@ -303,6 +305,15 @@ static int check_partition(struct rank *self, struct request *request, bool is_s
     return MPI_SUCCESS;
 }
 
+static void pack_partition(const struct side *sender, int index)
+{
+    struct rank *self = sender->request.owner;
+    MPI_Count elements = sender->partition_elements;
+    struct buffer part = buffer_slice(&sender->buffer, index * elements, elements);
+
+    work_charge(self, work_untraced(work_of_packing(self, &part, buffer_bytes(&part))));
+}
+
 int mpi_pready(struct rank *self, int partition, struct request *request)
 {
     int error = check_partition(self, request, true, partition);
@@ -314,6 +325,7 @@ int mpi_pready(struct rank *self, int partition, struct request *request)
         return FAIL(self, MPI_ERR_REQUEST, "request has not been started");
     if (ready->is_ready)
         return FAIL(self, MPI_ERR_ARG, "partition %d is already ready", partition);
+    pack_partition(side_of(request), partition);
     thread_catch_up(&self->process.thread);
     ready->is_ready = true;
     launch_if_due(ready);
