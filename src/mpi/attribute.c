@@ -186,7 +186,7 @@ static int erase(struct rank *self, struct attributes *attributes, void *owner,
         error_explain(self, "the delete callback of keyval %d returned %d", keyval->number, error);
     else
         drop(attributes, keyval);
-    keyval_release(keyval);
+    keyval_release(keyval); /* NOLINT(clang-analyzer-unix.Malloc): it was held above */
     return error;
 }
 
@@ -263,7 +263,7 @@ int attributes_copy(struct rank *self, const struct attributes *from, void *from
         struct keyval *keyval = keyval_hold(to->newest->keyval);
         call_erase(keyval, to_owner, to->newest->value);
         drop(to, keyval);
-        keyval_release(keyval);
+        keyval_release(keyval); /* NOLINT(clang-analyzer-unix.Malloc): it was held above */
     }
     return error;
 }

@@ -13,7 +13,8 @@ static void small(void)
 
 static void automatic(void)
 {
-    size_t bytes = (size_t)atoi(getenv("MEBIBYTES")) << 20;
+    const char *mebibytes = getenv("MEBIBYTES");
+    size_t bytes = (size_t)atoi(mebibytes ? mebibytes : "1") << 20;
     volatile char array[bytes];
 
     array[0] = array[bytes - 1] = (char)rank;

@@ -83,7 +83,7 @@ static void *nest_deeply(void *base)
 /* Each rank in turn replaces its own, which with one stack for all would be the last rank's. */
 static void on_the_heap(void)
 {
-    intptr_t chain = 100 * rank;
+    intptr_t chain = 100L * rank;
     nested *own = create(chain);
     pthread_t thread;
 

@@ -37,8 +37,9 @@ static MPI_Datatype add_member(MPI_Datatype whole, int member, bool in_front)
 /* Two copies of the type, packed, are its members in order. */
 static void expect_members(MPI_Datatype type, int members, bool is_reversed)
 {
-    int64_t *cells = malloc(2 * members * sizeof *cells);
-    char *packed = malloc(2 * members * sizeof(int));
+    int64_t *cells = calloc(members, 2 * sizeof *cells);
+    int room = 2 * members * (int)sizeof(int);
+    char *packed = malloc(room);
     MPI_Datatype twice;
     int bytes = 0, at = 0;
 
@@ -46,7 +47,7 @@ static void expect_members(MPI_Datatype type, int members, bool is_reversed)
         cells[i] = i % 30000;
     MPI_Type_create_hvector(2, 1, members * sizeof *cells, type, &twice);
     MPI_Type_commit(&twice);
-    MPI_Pack(cells, 1, twice, packed, 2 * members * (int)sizeof(int), &bytes, MPI_COMM_SELF);
+    MPI_Pack(cells, 1, twice, packed, room, &bytes, MPI_COMM_SELF);
     for (int i = 0; i < 2 * members; i++) {
         int member = is_reversed ? members - 1 - i % members : i % members;
         int length = is_short(member) ? sizeof(short) : sizeof(int);
@@ -124,25 +125,25 @@ static void attached_regions(void)
     enum {
         REGIONS = 5 * MANY
     };
-    int *cells = calloc(2 * REGIONS, sizeof *cells);
+    int *cells = calloc(2L * REGIONS, sizeof *cells);
     MPI_Win win;
 
     MPI_Win_create_dynamic(MPI_INFO_NULL, MPI_COMM_SELF, &win);
     MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
     for (int i = REGIONS - 1; i >= 0; i--)
-        EXPECT(MPI_Win_attach(win, &cells[2 * i], sizeof *cells) == MPI_SUCCESS);
+        EXPECT(MPI_Win_attach(win, &cells[2L * i], sizeof *cells) == MPI_SUCCESS);
     EXPECT_ERROR(MPI_ERR_RMA_ATTACH, MPI_Win_attach(win, &cells[1], 2 * sizeof *cells));
     MPI_Win_lock_all(0, win);
     for (int i = 0; i < REGIONS; i += 7) {
-        MPI_Put(&i, 1, MPI_INT, 0, (MPI_Aint)&cells[2 * i], 1, MPI_INT, win);
+        MPI_Put(&i, 1, MPI_INT, 0, (MPI_Aint)&cells[2L * i], 1, MPI_INT, win);
         MPI_Win_flush(0, win);
-        EXPECT(cells[2 * i] == i);
+        EXPECT(cells[2L * i] == i);
     }
     EXPECT_ERROR(MPI_ERR_RMA_RANGE,
                  MPI_Put(cells, 1, MPI_INT, 0, (MPI_Aint)&cells[3], 1, MPI_INT, win));
     MPI_Win_unlock_all(win);
     for (int i = 0; i < REGIONS - 10; i++)
-        EXPECT(MPI_Win_detach(win, &cells[2 * i]) == MPI_SUCCESS);
+        EXPECT(MPI_Win_detach(win, &cells[2L * i]) == MPI_SUCCESS);
     EXPECT_ERROR(MPI_ERR_BASE, MPI_Win_detach(win, cells));
     MPI_Win_free(&win);
     free(cells);
