@@ -75,7 +75,7 @@ static int seat_of(const struct process *process)
     static size_t count, capacity;
 
     workers_lock();
-    for (; count <= (size_t)process->index; count++) {
+    for (; !seats || count <= (size_t)process->index; count++) {
         void **taken = map_slot(&seated, &process_at(count)->cpu->host, sizeof(uint32_t));
 
         seats = make_room(seats, count, &capacity, sizeof *seats);
