@@ -28,6 +28,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
 
 ORRERY_OTF2
+ORRERY_ZYDIS
 
 AC_ARG_WITH([simgrid], [AS_HELP_STRING([--with-simgrid],
     [build the plug-in for network/engine:simgrid (default: if SimGrid is found)])])

@@ -2,7 +2,8 @@
 STAGE = $(abs_builddir)/%D%/stage
 
 check_DATA = %D%/stage/stamp
-%D%/stage/stamp: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(pkglibexec_PROGRAMS) $(smpiinclude_HEADERS)
+%D%/stage/stamp: $(lib_LTLIBRARIES) $(bin_PROGRAMS) $(pkglibexec_PROGRAMS) $(smpiinclude_HEADERS) \
+		$(childlib_DATA)
 	$(AM_V_GEN)rm -rf "$(STAGE)" && \
 	$(MAKE) $(AM_MAKEFLAGS) DESTDIR="$(STAGE)" install >%D%/stage.log 2>&1 && touch $@
 

@@ -35,9 +35,10 @@ void smpi_bench_begin(void);
  * SMPI_SAMPLE_LOCAL(init, condition, step, iters, threshold) statement
  *
  * Run and measure the statement until there are `iters` samples, or until the relative standard
- * error of their mean is at most `threshold`; then skip it and charge the mean. The second form
- * replaces the header of a for loop. LOCAL samples each rank, and GLOBAL all of them together.
- * The _TAG forms take a string last, and sample each of its values apart.
+ * error of their mean is at most `threshold`; then skip it and charge the mean. With a threshold,
+ * it still runs now and then, and the charge follows its cost. The second form replaces the header
+ * of a for loop. LOCAL samples each rank, and GLOBAL all of them together. The _TAG forms take a
+ * string last, and sample each of its values apart.
  */
 #define SMPI_SAMPLE_LOCAL(...) SMPI_SAMPLE_(0, __VA_ARGS__, "")
 #define SMPI_SAMPLE_GLOBAL(...) SMPI_SAMPLE_(1, __VA_ARGS__, "")
@@ -78,7 +79,7 @@ struct smpi_sample {
     double smpi_threshold;
 
     int smpi_is_running, smpi_is_over;
-    size_t smpi_skipped;
+    size_t smpi_skipped; /* counts up, and the block is skipped until it wraps round to 0 */
     double smpi_flops_before, smpi_sleep_before;
     struct smpi_sample_place *smpi_place;
     struct smpi_sample *smpi_outer;

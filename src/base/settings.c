@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -228,6 +229,34 @@ static const char *nearest_key(const char *name)
     return suggestion.nearest;
 }
 
+/* SimGrid once wrote '_' where it now writes '-'. */
+static bool is_respelling(const char *old, const char *name)
+{
+    for (; *old && *name; old++, name++) {
+        bool are_dashes = strchr("-_", *old) && strchr("-_", *name);
+        if (!are_dashes && tolower((unsigned char)*old) != tolower((unsigned char)*name))
+            return false;
+    }
+    return *old == *name;
+}
+
+static char *refuse_unknown(const char *name)
+{
+    const char *nearest = nearest_key(name);
+    const char *successor = is_respelling(name, nearest) ? nearest : NULL;
+
+    for (size_t i = 0; i < settings_retired_key_count; i++) {
+        if (!is_respelling(name, settings_retired_keys[i].name))
+            continue;
+        successor = settings_retired_keys[i].successor;
+        if (!successor)
+            return format_text("SimGrid has retired the setting '%s', with no successor", name);
+    }
+    if (successor)
+        return format_text("SimGrid has retired the setting '%s': write '%s'", name, successor);
+    return format_text("unknown setting '%.200s'. Did you mean '%s'?", name, nearest);
+}
+
 static char *check_foreign(const char *name, const char *text)
 {
     for (size_t i = 0; i < settings_foreign_key_count; i++) {
@@ -239,7 +268,7 @@ static char *check_foreign(const char *name, const char *text)
         return format_text("%s:%.200s asks for %s, which Orrery does not support", name, text,
                            key->feature);
     }
-    return format_text("unknown setting '%.200s'. Did you mean '%s'?", name, nearest_key(name));
+    return refuse_unknown(name);
 }
 
 char *settings_set(const char *name, const char *value, enum origin origin)
@@ -346,6 +375,8 @@ void settings_finish(void)
     const char *eager = "smpi/async-small-thresh";
     const char *detached = "smpi/send-is-detached-thresh";
 
+    if (settings.eager_threshold < 0)
+        settings.eager_threshold = settings.detached_threshold;
     if (settings.eager_threshold > settings.detached_threshold)
         die("%s (%.0f, %s) cannot exceed %s (%.0f, %s)", eager, settings.eager_threshold,
             describe_origin(eager), detached, settings.detached_threshold,

@@ -116,8 +116,8 @@ struct settings {
 
     double eager_threshold, detached_threshold;
     struct piecewise send_overhead, isend_overhead, receive_overhead;
-    double test_time, iprobe_time, iprobe_cpu_usage, wtime_time, init_time;
-    bool grow_injected_times;
+    double test_time, iprobe_time, iprobe_cpu_usage, wtime_time, window_look_time, init_time;
+    bool grow_injected_times, tests_sleep;
     bool barrier_finalization, barrier_collectives;
     bool errors_are_fatal;
     enum on_mismatch on_mismatch;
@@ -132,7 +132,7 @@ struct settings {
     bool simulate_computation, charges_children;
     double host_speed; /* 0 when not set */
     double cpu_threshold;
-    bool skips_samples;
+    bool skips_samples, checks_samples;
     size_t seed;
     double compute_noise, network_noise; /* standard deviations of factors whose mean is 1 */
     bool shuffles_layout;

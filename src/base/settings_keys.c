@@ -32,9 +32,19 @@ const char *const settings_model_defaults[][MODEL_KEYS] = {
 
 /* All that orrery/like does. */
 const struct like_default settings_like_defaults[] = {
-    {"smpi/coll-selector", {"mpich", "default"}}, {"orrery/coll-source", {"real", "simgrid"}},
-    {"orrery/coll-discovery", {"no", "yes"}},     {"orrery/coll-empty-blocks", {"no", "yes"}},
-    {"orrery/inner-work", {"yes", "no"}},         {"orrery/child-time", {"yes", "no"}},
+    {"smpi/coll-selector", {"mpich", "default"}},
+    {"orrery/coll-source", {"real", "simgrid"}},
+    {"orrery/coll-discovery", {"no", "yes"}},
+    {"orrery/coll-empty-blocks", {"no", "yes"}},
+    {"smpi/async-small-thresh", {"auto", "0"}},
+    {"precision/timing", {"1e-12", "1e-9"}},
+    {"smpi/test", {"1e-7", "1e-4"}},
+    {"smpi/iprobe", {"1e-7", "1e-4"}},
+    {"smpi/grow-injected-times", {"no", "yes"}},
+    {"orrery/sleeping-tests", {"no", "yes"}},
+    {"orrery/inner-work", {"yes", "no"}},
+    {"orrery/sampling-checks", {"yes", "no"}},
+    {"orrery/child-time", {"yes", "no"}},
     {"contexts/stack-size", {"auto", "8192"}},
 };
 
@@ -145,7 +155,7 @@ const struct key settings_keys[] = {
     {"network/loopback-lat", .kind = KEY_NUMBER, .field = &settings.loopback_latency,
      .initial = "0", .quantity = QUANTITY_TIME, .help = "Latency of that loopback"},
     {"precision/timing", "surf/precision", .kind = KEY_NUMBER, .field = &settings.time_precision,
-     .initial = "1e-9", .quantity = QUANTITY_TIME, .is_positive = true,
+     .quantity = QUANTITY_TIME, .is_positive = true,
      .help = "Events closer than this happen together"},
 
     {"orrery/bandwidth-scale", .kind = KEY_NUMBER, .field = &settings.bandwidth_scale,
@@ -193,7 +203,8 @@ const struct key settings_keys[] = {
     FOR_SIMGRID("bmf/max-iterations"),
 
     {"smpi/async-small-thresh", .kind = KEY_NUMBER, .field = &settings.eager_threshold,
-     .initial = "0", .help = "Smaller messages leave before the receive is posted"},
+     .named = auto_is_negative,
+     .help = "Smaller messages leave before the receive is posted; auto is the next key"},
     {"smpi/send-is-detached-thresh", .kind = KEY_NUMBER, .field = &settings.detached_threshold,
      .initial = "65536", .help = "Smaller sends complete at once"},
     {"smpi/os", .kind = KEY_OVERHEAD, .field = &settings.send_overhead, .initial = "0",
@@ -202,14 +213,19 @@ const struct key settings_keys[] = {
      .help = "Overhead of a non-blocking send, by message size"},
     {"smpi/or", .kind = KEY_OVERHEAD, .field = &settings.receive_overhead, .initial = "0",
      .help = "Overhead of a receive, by message size"},
-    {"smpi/test", .kind = KEY_NUMBER, .field = &settings.test_time, .initial = "1e-4",
-     .quantity = QUANTITY_TIME, .help = "Time that MPI_Test takes"},
-    {"smpi/iprobe", .kind = KEY_NUMBER, .field = &settings.iprobe_time, .initial = "1e-4",
-     .quantity = QUANTITY_TIME, .help = "Time that MPI_Iprobe takes"},
+    {"smpi/test", .kind = KEY_NUMBER, .field = &settings.test_time, .quantity = QUANTITY_TIME,
+     .help = "Time that MPI_Test takes"},
+    {"smpi/iprobe", .kind = KEY_NUMBER, .field = &settings.iprobe_time, .quantity = QUANTITY_TIME,
+     .help = "Time that MPI_Iprobe takes"},
     {"smpi/iprobe-cpu-usage", .kind = KEY_NUMBER, .field = &settings.iprobe_cpu_usage,
      .initial = "1", .help = "Share of a core that MPI_Iprobe uses"},
     {"smpi/grow-injected-times", .kind = KEY_BOOLEAN, .field = &settings.grow_injected_times,
-     .initial = "yes", .help = "Each failed test or probe takes longer than the last"},
+     .help = "Each failed test or probe takes longer than the last"},
+    {"orrery/sleeping-tests", .kind = KEY_BOOLEAN, .field = &settings.tests_sleep,
+     .help = "A test uses no core, and costs smpi/test for each of its requests"},
+    {"orrery/window-look", .kind = KEY_NUMBER, .field = &settings.window_look_time,
+     .initial = "2e-8", .quantity = QUANTITY_TIME,
+     .help = "Time that MPI_Win_sync takes, or a flush with nothing to wait for"},
     {"smpi/wtime", .kind = KEY_NUMBER, .field = &settings.wtime_time, .initial = "1e-8",
      .quantity = QUANTITY_TIME, .help = "Time that reading a clock takes"},
     {"smpi/init", .kind = KEY_NUMBER, .field = &settings.init_time, .initial = "0",
@@ -250,7 +266,7 @@ const struct key settings_keys[] = {
     {"orrery/copy-bandwidth", .kind = KEY_NUMBER, .field = &settings.copy_bandwidth,
      .initial = "10GBps", .quantity = QUANTITY_BANDWIDTH, .is_positive = true,
      .help = "Rate at which a core copies memory inside MPI"},
-    {"orrery/piece-time", .kind = KEY_NUMBER, .field = &settings.piece_time, .initial = "2ns",
+    {"orrery/piece-time", .kind = KEY_NUMBER, .field = &settings.piece_time, .initial = "1ns",
      .quantity = QUANTITY_TIME, .help = "What packing adds for each contiguous piece"},
     {"orrery/reduce-bandwidth", .kind = KEY_NUMBER, .field = &settings.reduce_bandwidth,
      .initial = "6GBps", .quantity = QUANTITY_BANDWIDTH, .is_positive = true,
@@ -268,6 +284,8 @@ const struct key settings_keys[] = {
      .help = "Shorter bursts of computation are dropped; negative drops all"},
     {"orrery/sampling", .kind = KEY_BOOLEAN, .field = &settings.skips_samples, .initial = "yes",
      .help = "Skip sampled blocks once they are measured; no runs them all"},
+    {"orrery/sampling-checks", .kind = KEY_BOOLEAN, .field = &settings.checks_samples,
+     .help = "A sampled block with a threshold still runs now and then, to follow its cost"},
     {"orrery/seed", .kind = KEY_SIZE, .field = &settings.seed, .initial = "0",
      .help = "Seed of the next three keys"},
     {"orrery/compute-noise", .kind = KEY_NUMBER, .field = &settings.compute_noise, .initial = "0",
@@ -377,3 +395,23 @@ const struct foreign_key settings_foreign_keys[] = {
 };
 
 const size_t settings_foreign_key_count = LENGTH_OF(settings_foreign_keys);
+
+/* Those that differ from today's only by '_' for '-' need no entry. */
+const struct retired_key settings_retired_keys[] = {
+    {"clean-atexit", "debug/clean-atexit"},
+    {"contexts/parallel-threshold", NULL},
+    {"network/coordinates", NULL},
+    {"network/sender-gap", NULL},
+    {"smpi/async-small-thres", "smpi/async-small-thresh"},
+    {"smpi/privatize-global-variables", "smpi/privatization"},
+    {"smpi/running-power", "smpi/host-speed"},
+    {"smpi/send-is-detached-thres", "smpi/send-is-detached-thresh"},
+    {"smpi/use-shared-malloc", "smpi/shared-malloc"},
+    {"TCP-gamma", "network/TCP-gamma"},
+    {"verbose-exit", "debug/verbose-exit"},
+    {"viva/categorized", NULL},
+    {"viva/uncategorized", "tracing/uncategorized"},
+    {"workstation/model", "host/model"},
+};
+
+const size_t settings_retired_key_count = LENGTH_OF(settings_retired_keys);

@@ -51,6 +51,12 @@ struct foreign_key {
     const char *feature;  /* what the other values ask for */
 };
 
+/* A key that SimGrid itself no longer takes. */
+struct retired_key {
+    const char *name;
+    const char *successor; /* or NULL */
+};
+
 enum {
     MODEL_KEYS = 5
 };
@@ -59,6 +65,8 @@ extern const struct key settings_keys[];
 extern const size_t settings_key_count;
 extern const struct foreign_key settings_foreign_keys[];
 extern const size_t settings_foreign_key_count;
+extern const struct retired_key settings_retired_keys[];
+extern const size_t settings_retired_key_count;
 
 /* The keys that network/model gives defaults to, and those defaults for each of its values. */
 extern const char *const settings_model_keys[MODEL_KEYS];

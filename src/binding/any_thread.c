@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "binding/entry.h"
+#include "compute/polling/look.h"
 #include "libc/clocks.h"
 
 #include <math.h>
@@ -41,7 +42,7 @@ double PMPI_Wtime(void)
         return clocks_peek();
     sample_forbid_call(self, "MPI_Wtime");
 
-    double now = process_read_clock(self);
+    double now = look_at_clock(self);
     burst_resume(self);
     return now;
 }

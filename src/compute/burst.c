@@ -11,7 +11,7 @@
 #include <math.h>
 #include <string.h>
 
-static double reference_speed(void)
+double burst_reference_speed(void)
 {
     return settings.host_speed > 0 ? settings.host_speed : cpu_fastest_speed();
 }
@@ -20,12 +20,12 @@ double burst_flops(double seconds)
 {
     if (seconds < settings.cpu_threshold)
         return 0;
-    return seconds * reference_speed();
+    return seconds * burst_reference_speed();
 }
 
 double burst_scale(const struct process *self)
 {
-    return reference_speed() / self->cpu->spec->speed;
+    return burst_reference_speed() / self->cpu->spec->speed;
 }
 
 /* What the main thread did beyond the busiest other one is serial. The rest shares the cores. */
@@ -49,7 +49,7 @@ double burst_measure(struct process *self)
     if (UNLIKELY(workers_exist))
         seconds = spread_over_cores(self, seconds);
     /* A sample stands for many runs of its block, so none is too short to count. */
-    return self->open_samples ? seconds * reference_speed() : burst_flops(seconds);
+    return self->open_samples ? seconds * burst_reference_speed() : burst_flops(seconds);
 }
 
 void burst_choose_timing(struct process *self)
@@ -72,6 +72,16 @@ void burst_charge(struct process *self, double flops)
     if (UNLIKELY(settings.compute_noise > 0))
         flops *= noise_of(self);
     cpu_execute(self->cpu, &self->thread, flops);
+}
+
+void (*burst_resume_study)(struct process *self);
+
+void burst_begin_slowly(struct process *self)
+{
+    if (self->has_signals_due)
+        signals_take_due(self);
+    if (self->is_studied)
+        burst_resume_study(self);
 }
 
 struct process *burst_interrupt(void)

@@ -10,6 +10,9 @@
 /* Stops the stopwatch, and returns the flops that the burst stands for. Charges nothing. */
 double burst_measure(struct process *self);
 
+/* The flops that a second of this machine stands for. */
+double burst_reference_speed(void);
+
 /* The simulated seconds that a core of the process's host takes for a second of this machine. */
 double burst_scale(const struct process *self);
 
@@ -30,14 +33,19 @@ static inline void burst_end(struct process *self)
         burst_charge(self, burst_measure(self));
 }
 
+/* Called last in burst_begin(), for a process that `is_studied`. */
+extern void (*burst_resume_study)(struct process *self);
+
+COLD void burst_begin_slowly(struct process *self);
+
 /* On returning to the program's code. */
 static inline void burst_begin(struct process *self)
 {
     self->in_program = true;
     if (self->is_timed)
         stopwatch_start();
-    if (UNLIKELY(self->has_signals_due))
-        signals_take_due(self);
+    if (UNLIKELY(self->has_signals_due | self->is_studied))
+        burst_begin_slowly(self);
 }
 
 /*

@@ -113,8 +113,9 @@ static struct region *region_with_room(size_t bytes)
     if (old && bytes <= old->size - old->slots_used * SLOT_SIZE)
         return old;
 
-    size_t size =
-        whole_pages(MAX(MIN(bytes, LARGEST_FOLD) + LEAST_REGION, old ? 2 * old->size : 0));
+    /* Doubling keeps regions few, but would waste an address space that has a limit. */
+    size_t doubled = old && address_space_limit() == SIZE_MAX ? 2 * old->size : 0;
+    size_t size = whole_pages(MAX(MIN(bytes, LARGEST_FOLD) + LEAST_REGION, doubled));
     char *start = reserve(size);
     if (!start)
         return NULL;
@@ -195,6 +196,14 @@ static void *allocate_for_place(size_t bytes, const char *file, int line)
     allocation->place = place;
     fold_ranges_add(start, allocation->size);
     return start;
+}
+
+void fold_report(bool has_measured)
+{
+    if (folds_exist && has_measured)
+        say("orrery: note: folded memory stays in the caches, so code that waits for memory was "
+            "measured too fast, perhaps severalfold. Compare a small run with "
+            "--cfg=smpi/shared-malloc:no");
 }
 
 void *fold_allocate(size_t bytes)

@@ -17,6 +17,9 @@ bool fold_covers(const void *start, size_t bytes);
 /* Folded memory for a temporary. It needs no release. */
 void *fold_scratch(size_t bytes);
 
+/* Says what folding has done to the prediction, if anything was measured. */
+void fold_report(bool has_measured);
+
 /* The rest is for the functions that allocate. They return NULL when there is no room. */
 void *fold_allocate(size_t bytes);
 

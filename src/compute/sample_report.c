@@ -63,28 +63,47 @@ void sample_report_charge(const struct smpi_sample_place *place, size_t rank, do
     site->longest.skipped = fmax(site->longest.skipped, time->skipped);
 }
 
+/* How well a place's mean is known, as shares of it. */
+struct evidence {
+    double samples, error, margin;
+};
+
+static struct evidence evidence_of(const struct smpi_sample_place *place)
+{
+    const struct statistics *first = &place->seconds;
+
+    if (place->drift.checks > 0 && place->all_seconds > 0) {
+        double error =
+            sqrt(place->squared_doubt) * (double)place->visitor_count / place->all_seconds;
+        return (struct evidence){place->runs, error,
+                                 error * statistics_students_t((double)place->drift.checks)};
+    }
+    return (struct evidence){first->count, statistics_error(first), statistics_margin(first)};
+}
+
 struct summary {
     double samples, skipped_runs, mean;
-    const struct statistics *weakest; /* the one that leaves most seconds in doubt */
+    struct evidence weakest; /* that which leaves most seconds in doubt */
 };
 
 static struct summary summarise(const struct sample_site *site)
 {
-    struct summary summary = {.weakest = &site->places->seconds};
+    struct summary summary = {.weakest = evidence_of(site->places)};
     double most_doubt = 0;
 
     for (const struct smpi_sample_place *place = site->places; place; place = place->next) {
-        const struct statistics *seconds = &place->seconds;
-        double doubt = place->skipped_runs * seconds->mean * statistics_margin(seconds);
+        struct evidence evidence = evidence_of(place);
+        double mean = place->all_seconds / (place->runs + place->skipped_runs);
+        double doubt = place->skipped_runs * mean * evidence.margin;
         if (doubt > most_doubt) {
             most_doubt = doubt;
-            summary.weakest = seconds;
+            summary.weakest = evidence;
         }
-        summary.samples += seconds->count;
+        summary.samples += place->runs;
         summary.skipped_runs += place->skipped_runs;
-        summary.mean += seconds->count * seconds->mean;
+        summary.mean += place->all_seconds;
     }
-    summary.mean /= fmax(1, summary.samples);
+    summary.mean /= fmax(1, summary.samples + summary.skipped_runs);
     return summary;
 }
 
@@ -98,25 +117,25 @@ static void print_row(const struct sample_site *site, double predicted_seconds)
     struct summary summary = summarise(site);
     char error[32] = "unknown";
 
-    if (summary.weakest->count > 1)
-        snprintf(error, sizeof error, "%.1f%%", 100 * statistics_error(summary.weakest));
+    if (summary.weakest.samples > 1)
+        snprintf(error, sizeof error, "%.1f%%", 100 * summary.weakest.error);
     say("  %8.0f %12.0f %12.4g %10s %6.1f%%  %s", summary.samples, summary.skipped_runs,
         summary.mean, error, percent(site->longest.all, predicted_seconds), site->name);
 }
 
 static void warn_if_doubtful(const struct sample_site *site, double predicted_seconds)
 {
-    const struct statistics *weakest = summarise(site).weakest;
+    struct evidence weakest = summarise(site).weakest;
     double share = percent(site->longest.skipped, predicted_seconds);
 
-    if (share < 100 * SHARE_THAT_MATTERS || statistics_margin(weakest) <= WIDEST_MARGIN)
+    if (share < 100 * SHARE_THAT_MATTERS || weakest.margin <= WIDEST_MARGIN)
         return;
-    if (weakest->count < 2)
+    if (weakest.samples < 2)
         warn("%s: %.0f%% of the prediction rests on a single sample. Take more", site->name, share);
     else
         warn("%s: %.0f%% of the prediction rests on %.0f samples, which give their mean only to "
              "within %.0f%%. Raise the count or lower the threshold, or tag runs of unlike cost",
-             site->name, share, weakest->count, 100 * statistics_margin(weakest));
+             site->name, share, weakest.samples, 100 * weakest.margin);
 }
 
 static int by_falling_time(const void *a, const void *b)
@@ -127,6 +146,11 @@ static int by_falling_time(const void *a, const void *b)
     if (left->longest.all == right->longest.all)
         return strcmp(left->name, right->name);
     return left->longest.all > right->longest.all ? -1 : 1;
+}
+
+bool sample_report_has_sites(void)
+{
+    return site_count > 0;
 }
 
 void sample_report_print(double predicted_seconds)

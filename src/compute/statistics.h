@@ -26,18 +26,21 @@ static inline double statistics_error(const struct statistics *statistics)
     return variance > 0 ? sqrt(variance / statistics->count) / statistics->mean : 0;
 }
 
+/* Standard errors in half of a 95% confidence interval, for at least one degree of freedom. */
+static inline double statistics_students_t(double freedom)
+{
+    static const double table[] = {12.71, 4.30, 3.18};
+
+    /* Beyond the table, Fisher's series is within 2%. */
+    return freedom <= 3 ? table[(int)freedom - 1] : 1.96 + (2.37 + 2.82 / freedom) / freedom;
+}
+
 /* Half the width of the mean's 95% confidence interval, as a share of it. */
 static inline double statistics_margin(const struct statistics *statistics)
 {
-    static const double students_t[] = {12.71, 4.30, 3.18};
-    double freedom = statistics->count - 1;
-
-    if (freedom < 1)
+    if (statistics->count < 2)
         return INFINITY;
-    /* Beyond the table, Fisher's series is within 2%. */
-    double t =
-        freedom <= 3 ? students_t[(int)freedom - 1] : 1.96 + (2.37 + 2.82 / freedom) / freedom;
-    return t * statistics_error(statistics);
+    return statistics_students_t(statistics->count - 1) * statistics_error(statistics);
 }
 
 /* The stopping rule. A limit that is not positive is no limit. */

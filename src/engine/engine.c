@@ -103,6 +103,15 @@ double engine_next_date(void)
     return heap_least_key(&future);
 }
 
+double engine_last_date(void)
+{
+    double date = engine_now;
+
+    for (size_t i = 0; i < future.count; i++)
+        date = fmax(date, future.entries[i].key);
+    return date;
+}
+
 /* An event's owner lies on both sides of it. */
 static void prefetch_around(const struct list *node)
 {

@@ -28,6 +28,9 @@ void event_schedule_last(struct event *event, void (*fire)(struct event *event))
 /* The earliest date at which anything else is due, or infinity. */
 double engine_next_date(void);
 
+/* The latest date at which anything is due. It takes a look at each. */
+double engine_last_date(void);
+
 /* Runs events and threads until none is left. `heartbeat`, if not NULL, is called now and then. */
 void engine_run(void (*heartbeat)(void));
 

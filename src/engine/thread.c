@@ -1,6 +1,7 @@
 #include "engine/thread.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 struct thread *thread_running;
@@ -68,6 +69,18 @@ void thread_catch_up(struct thread *self)
     do
         thread_suspend(self);
     while (self->alarm.instant);
+}
+
+void thread_nap(struct thread *self, double date)
+{
+    if (date < engine_next_date()) {
+        self->clock = engine_now = date;
+        return;
+    }
+    if (date < INFINITY)
+        event_schedule(&self->alarm, date, on_alarm);
+    thread_suspend(self);
+    event_cancel(&self->alarm);
 }
 
 void thread_exit(struct thread *self)

@@ -50,6 +50,9 @@ void thread_resume(struct thread *thread);
  * anything that another thread may change. */
 void thread_catch_up(struct thread *self);
 
+/* Suspends until `date`, which may be infinite, or until thread_resume() if that comes first. */
+void thread_nap(struct thread *self, double date);
+
 _Noreturn void thread_exit(struct thread *self);
 
 /* For the engine. Runs threads, and calls `advance` whenever none is ready, until that is false. */

@@ -1,6 +1,7 @@
 #include "libc/stand_in.h"
 
 #include "base/settings.h"
+#include "compute/polling/look.h"
 #include "libc/clocks.h"
 #include "process/objects.h"
 #include "process/workers.h"
@@ -120,7 +121,7 @@ static double simulated_seconds(enum clock_kind kind)
 
     struct process *interrupted = burst_interrupt();
     double computed = kind >= PROCESS_CPU_CLOCK ? computed_by(process_loaded, kind) : 0;
-    double now = interrupted ? process_read_clock(interrupted) : clocks_peek();
+    double now = interrupted ? look_at_clock(interrupted) : clocks_peek();
 
     burst_resume(interrupted);
     return kind >= PROCESS_CPU_CLOCK ? computed : now;

@@ -1,6 +1,7 @@
 #include "libc/stand_in.h"
 
 #include "base/settings.h"
+#include "compute/polling/look.h"
 #include "libc/clocks.h"
 #include "libc/signals.h"
 #include "libc/sleeps.h"
@@ -8,6 +9,7 @@
 #include "process/workers.h"
 
 #include <math.h>
+#include <sched.h>
 #include <threads.h>
 #include <unistd.h>
 
@@ -115,6 +117,20 @@ EXPORTED int thrd_sleep(const struct timespec *span, struct timespec *left)
     if (!error)
         return 0;
     return error == EINTR ? -1 : -2;
+}
+
+/* Giving the real core away helps only real threads. */
+EXPORTED int sched_yield(void)
+{
+    struct process *self = process_running();
+
+    if (!self || (self->libc && self->libc->workers))
+        return REAL(sched_yield)();
+    self = burst_interrupt();
+    if (self)
+        look_yield(self);
+    burst_resume(self);
+    return 0;
 }
 
 EXPORTED int usleep(useconds_t microseconds)

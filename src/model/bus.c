@@ -37,12 +37,17 @@ struct trip {
     struct trip *next_waiting;
 };
 
-static struct node *nodes;
+static struct sparse_array nodes;
 static struct resource buses;
 
 void bus_start(void)
 {
-    nodes = reserve_zeroed(platform_host_count(machine), sizeof *nodes);
+    nodes = sparse_array_create(platform_host_count(machine), sizeof(struct node));
+}
+
+static struct node *node_of(uint32_t host)
+{
+    return sparse_array_at(&nodes, host);
 }
 
 static void queue_for(struct resource *resource, struct trip *trip)
@@ -145,10 +150,10 @@ void bus_carry(struct transfer *transfer, uint32_t source, uint32_t destination,
 
     *trip = (struct trip){.transfer = transfer, .duration = bytes / channel.bandwidth};
     if (source == destination) {
-        add_need(trip, &nodes[source].local_buses, settings.local_bus.buses);
+        add_need(trip, &node_of(source)->local_buses, settings.local_bus.buses);
     } else {
-        add_need(trip, &nodes[source].output, settings.output_links);
-        add_need(trip, &nodes[destination].input, settings.input_links);
+        add_need(trip, &node_of(source)->output, settings.output_links);
+        add_need(trip, &node_of(destination)->input, settings.input_links);
         add_need(trip, &buses, settings.bus.buses);
     }
     event_schedule(&trip->event, engine_now + channel.latency, on_latency_over);

@@ -23,12 +23,12 @@ struct burst {
     struct thread *thread;
 };
 
-static struct cpu *cpus;
+static struct sparse_array cpus;
 static double fastest_speed;
 
 void cpus_start(void)
 {
-    cpus = reserve_zeroed(platform_host_count(machine), sizeof *cpus);
+    cpus = sparse_array_create(platform_host_count(machine), sizeof(struct cpu));
 }
 
 /* Where one rank's bursts bear on another's, by power or by pstate, they must run in order. */
@@ -51,7 +51,7 @@ static void open_host(struct cpu *cpu, uint32_t host, const struct host_traits *
 
 struct cpu *cpu_move_in(uint32_t host)
 {
-    struct cpu *cpu = &cpus[host];
+    struct cpu *cpu = sparse_array_at(&cpus, host);
     const struct host_traits *traits = platform_host_traits(machine, host);
 
     if (cpu->residents++ == 0)
@@ -128,25 +128,37 @@ static void follow_speed(struct event *event)
         event_schedule(event, speed.until, follow_speed);
 }
 
+static void count_out(struct cores *cores)
+{
+    count_bursts(cores, engine_now, -1);
+    if (cores->crowd.jobs.count == 0)
+        event_cancel(&cores->speed_change);
+}
+
 static void end_burst(struct crowd_job *job)
 {
     struct burst *burst = CONTAINER_OF(job, struct burst, job);
 
-    count_bursts(burst->cores, engine_now, -1);
-    if (burst->cores->crowd.jobs.count == 0)
-        event_cancel(&burst->cores->speed_change);
+    count_out(burst->cores);
     thread_resume(burst->thread);
+}
+
+static void join_crowd(struct burst *burst, double flops)
+{
+    struct cores *cores = burst->cores;
+
+    thread_catch_up(burst->thread);
+    if (cores->crowd.jobs.count == 0)
+        follow_speed(&cores->speed_change);
+    count_bursts(cores, engine_now, +1);
+    crowd_join(&cores->crowd, &burst->job, flops, end_burst);
 }
 
 static void compete(struct cores *cores, struct thread *self, double flops)
 {
     struct burst burst = {.cores = cores, .thread = self};
 
-    thread_catch_up(self);
-    if (cores->crowd.jobs.count == 0)
-        follow_speed(&cores->speed_change);
-    count_bursts(cores, engine_now, +1);
-    crowd_join(&cores->crowd, &burst.job, flops, end_burst);
+    join_crowd(&burst, flops);
     while (heap_holds(&burst.job.in_crowd))
         thread_suspend(self);
 }
@@ -165,6 +177,23 @@ void cpu_execute(struct cpu *cpu, struct thread *self, double flops)
         self->clock += flops / cpu->spec->speed;
     else if (flops > 0)
         execute_with_care(cpu, self, flops);
+}
+
+void cpu_spin(struct cpu *cpu, struct thread *self, double date)
+{
+    if (cpu->residents <= cpu->most_carefree) {
+        thread_nap(self, date);
+    } else if (cpu->residents <= most_independent(cpu)) {
+        count_bursts(cores_of(cpu), self->clock, +1);
+        thread_nap(self, date);
+        count_bursts(cores_of(cpu), self->clock, -1);
+    } else {
+        struct burst burst = {.cores = cores_of(cpu), .thread = self};
+        join_crowd(&burst, INFINITY);
+        thread_nap(self, date);
+        crowd_leave(&burst.cores->crowd, &burst.job);
+        count_out(burst.cores);
+    }
 }
 
 void cpu_set_pstate(struct cpu *cpu, double date, uint32_t pstate)

@@ -27,6 +27,9 @@ double cpu_fastest_speed(void);
 /* Advances the thread's clock. May suspend, on a host that the thread shares with others. */
 void cpu_execute(struct cpu *cpu, struct thread *self, double flops);
 
+/* As thread_nap(), but keeps a core busy. */
+void cpu_spin(struct cpu *cpu, struct thread *self, double date);
+
 /* For a thread that has caught up, at its date. The pstate must exist and have a speed. */
 void cpu_set_pstate(struct cpu *cpu, double date, uint32_t pstate);
 

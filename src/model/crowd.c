@@ -19,7 +19,7 @@ static void end_jobs(struct event *event);
 static void plan_next_end(struct crowd *crowd)
 {
     event_cancel(&crowd->next_end);
-    if (crowd->jobs.count == 0 || crowd->speed == 0)
+    if (heap_least_key(&crowd->jobs) == INFINITY || crowd->speed == 0)
         return;
     double work_left = heap_least_key(&crowd->jobs) - crowd->work_given;
     event_schedule(&crowd->next_end, engine_now + work_left / speed_of_each(crowd), end_jobs);
@@ -44,6 +44,13 @@ void crowd_join(struct crowd *crowd, struct crowd_job *job, double work,
     *job = (struct crowd_job){.finish = finish};
     count_progress(crowd);
     heap_set(&crowd->jobs, &job->in_crowd, crowd->work_given + work);
+    plan_next_end(crowd);
+}
+
+void crowd_leave(struct crowd *crowd, struct crowd_job *job)
+{
+    count_progress(crowd);
+    heap_remove(&crowd->jobs, &job->in_crowd);
     plan_next_end(crowd);
 }
 

@@ -28,6 +28,9 @@ struct crowd_job {
 void crowd_join(struct crowd *crowd, struct crowd_job *job, double work,
                 void (*finish)(struct crowd_job *job));
 
+/* Ends the job at the engine's date, without its `finish`. Its work may have been infinite. */
+void crowd_leave(struct crowd *crowd, struct crowd_job *job);
+
 /* From the engine's date on. It may be 0. */
 void crowd_set_speed(struct crowd *crowd, double speed);
 

@@ -22,7 +22,7 @@ struct cached_path {
     struct path *path;
 };
 
-static struct link *links;
+static struct sparse_array links;
 static _Alignas(64) struct cached_path cache[CACHE_SETS][CACHE_WAYS];
 
 /* The path being built. */
@@ -34,7 +34,7 @@ static struct {
 
 void paths_start(void)
 {
-    links = reserve_zeroed(platform_link_count(machine), sizeof *links);
+    links = sparse_array_create(platform_link_count(machine), sizeof(struct link));
 }
 
 static size_t path_size(size_t use_count)
@@ -49,7 +49,9 @@ void path_destroy(struct path *path)
 
 void path_set_capacity(uint32_t link_without_flows, double bandwidth)
 {
-    links[link_without_flows].capacity = bandwidth;
+    struct link *link = sparse_array_at(&links, link_without_flows);
+
+    link->capacity = bandwidth;
 }
 
 static void add_hop(const struct hop *hop, double share)
@@ -58,7 +60,7 @@ static void add_hop(const struct hop *hop, double share)
         draft.cap = fmin(draft.cap, hop->spec->bandwidth / share);
         return;
     }
-    struct link *link = &links[hop->link];
+    struct link *link = sparse_array_at(&links, hop->link);
     if (!link->bundles.next)
         link_init(link, hop->spec->bandwidth);
     if (link->place_in_path < draft.count && draft.uses[link->place_in_path].link == link) {

@@ -6,6 +6,7 @@
 #include "mpi/errhandler.h"
 #include "mpi/error_codes.h"
 #include "mpi/world.h"
+#include "process/life.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -66,6 +67,9 @@ void error_explain_handle(struct rank *self, const char *name, const void *handl
 
     if (null_name)
         error_explain(self, "%s is %s, which is not a valid %s", name, null_name, what);
+    else if (handle_other_owner(handle) >= 0)
+        error_explain(self, "%s is %#lx, which is a handle of rank %d: ranks cannot share handles",
+                      name, (unsigned long)(uintptr_t)handle, handle_other_owner(handle));
     else
         error_explain(self, "%s is %#lx, which is not a valid %s: it was freed, or never created",
                       name, (unsigned long)(uintptr_t)handle, what);
@@ -99,6 +103,7 @@ void error_end_job(struct rank *self, int status, const char *line)
     if (thread_running == &process->thread) {
         if (process->in_program)
             burst_end(process);
+        processes_are_failing = true;
         thread_catch_up(&process->thread);
     }
     complain("rank %d: %s", process->index, line);

@@ -1,6 +1,7 @@
 #include "mpi/request.h"
 
 #include "base/memory.h"
+#include "compute/polling/look.h"
 #include "mpi/calls.h"
 #include "mpi/observers.h"
 #include "mpi/status.h"
@@ -38,6 +39,8 @@ void request_complete(struct request *request)
     } else if (UNLIKELY(request->is_orphan)) {
         retire(request);
         request->kind->destroy(request);
+    } else if (UNLIKELY(pollers_exist) && &request->owner->process.thread != thread_running) {
+        look_disturb(&request->owner->process);
     }
 }
 

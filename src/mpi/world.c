@@ -5,6 +5,7 @@
 #include "mpi/coll/internal.h"
 #include "mpi/datatype/datatype.h"
 #include "mpi/request.h"
+#include "process/libc_state.h"
 
 #include <stdlib.h>
 
@@ -104,11 +105,18 @@ const char *world_current_call(struct process *process)
 {
     const struct rank *rank = (struct rank *)process;
 
+    if (process->libc && process->libc->stuck)
+        return process->libc->stuck->call;
     return rank->call ? rank->call->name : NULL;
 }
 
 void world_describe_wait(struct process *process, struct wait_report *report)
 {
+    const struct stuck *stuck = process->libc ? process->libc->stuck : NULL;
+
     *report = (struct wait_report){.call = world_current_call(process)};
-    requests_describe_wait((struct rank *)process, report);
+    if (!stuck)
+        requests_describe_wait((struct rank *)process, report);
+    else if (stuck->describe)
+        stuck->describe(stuck, report->detail, sizeof report->detail);
 }

@@ -1,8 +1,8 @@
 #include "observe/backtrace.h"
 
 #include "base/message.h"
-#include "observe/library.h"
 #include "observe/source.h"
+#include "process/library.h"
 #include "process/life.h"
 #include "process/objects.h"
 

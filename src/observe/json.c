@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 #include "base/message.h"
-#include "observe/library.h"
+#include "process/library.h"
 
 struct jansson json;
 

@@ -184,6 +184,6 @@ void leftovers_watch(void)
     static struct observer observer = {
         .handle_given = note_debt, .handle_settled = settle_debt, .job_ended = list_leftovers};
 
-    debts = reserve_zeroed(MOST_HANDLES, sizeof *debts);
+    debts = reserve_zeroed(handle_slot_count, sizeof *debts);
     observers_add(&observer);
 }

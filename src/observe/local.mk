@@ -20,7 +20,6 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/explain.c %D%/explain.h \
 	%D%/json.c %D%/json.h \
 	%D%/leftovers.c %D%/leftovers.h \
-	%D%/library.c %D%/library.h \
 	%D%/output.c %D%/output.h \
 	%D%/program_inputs.c %D%/program_inputs.h \
 	%D%/report/data.c %D%/report/data.h \
@@ -28,6 +27,7 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/report/timeline.c %D%/report/timeline.h \
 	%D%/source.c %D%/source.h \
 	%D%/spool.c %D%/spool.h \
+	%D%/stall.c %D%/stall.h \
 	%D%/traces/archive.c %D%/traces/archive.h \
 	%D%/traces/events.c %D%/traces/events.h \
 	%D%/traces/formats.h \

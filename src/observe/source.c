@@ -2,7 +2,7 @@
 
 #include "base/compiler.h"
 #include "base/map.h"
-#include "observe/library.h"
+#include "process/library.h"
 #include "process/life.h"
 
 #include <dlfcn.h>

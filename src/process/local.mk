@@ -8,6 +8,7 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/directory.c %D%/directory.h \
 	%D%/family.c %D%/family.h \
 	%D%/libc_state.c %D%/libc_state.h \
+	%D%/library.c %D%/library.h \
 	%D%/life.h \
 	%D%/lifeline.c %D%/lifeline.h \
 	%D%/lock_spans.c %D%/lock_spans.h \

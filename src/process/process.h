@@ -21,12 +21,14 @@ struct process {
     bool has_slept;    /* since it was last switched to */
     bool has_run_destructors;
     bool has_signals_due;
-    uint16_t tight_turns;  /* in a row, in which it has done little but read its clock */
-    uint16_t readings;     /* of its clock; wraps around */
+    bool is_studied;       /* stepped, to see whether it is in a loop that only waits */
+    bool is_call_harmless; /* to that study */
+    bool is_napping;       /* through turns of a loop that only waits; resuming it ends that */
     uint16_t open_samples; /* how many sampled blocks it is inside */
 
     char *store;
     double flops_done, seconds_slept;
+    struct looking *looking; /* NULL until it polls or reads a clock */
     struct libc_state *libc; /* NULL until it needs any */
 };
 
@@ -68,8 +70,7 @@ bool process_straddles(const void *low, const void *high);
 /* Loads the process's data and makes it current. Returns the one that was. Either may be NULL. */
 struct process *process_visit(struct process *process);
 
-/* These two may suspend. End the burst first, or the clock lacks the latest computation. */
+/* May suspend. End the burst first, or the clock lacks the latest computation. */
 void process_sleep(struct process *self, double seconds);
-double process_read_clock(struct process *self);
 
 #endif

@@ -335,6 +335,8 @@ void signals_post(struct process *to, int number)
         if (is_waiting)
             thread_resume(thread);
     }
+    if (to->is_napping)
+        thread_resume(thread);
     process_visit(loaded);
     process_visit(previous);
 }

@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "base/settings.h"
 #include "compute/burst.h"
+#include "compute/fold.h"
 #include "compute/layout.h"
 #include "compute/sample_report.h"
 #include "libc/clocks.h"
@@ -23,6 +24,7 @@
 #include "observe/explain.h"
 #include "observe/leftovers.h"
 #include "observe/source.h"
+#include "observe/stall.h"
 #include "platform/placement.h"
 #include "process/console.h"
 #include "process/libc_state.h"
@@ -155,6 +157,8 @@ static _Noreturn void conclude(void)
         mismatch_report_absences();
     bool was_written = tell_job_ended();
     sample_report_print(processes_outcome.last_end);
+    fold_report(!settings.replay_file &&
+                (settings.simulate_computation || sample_report_has_sites()));
     energy_report(processes_outcome.last_end);
     say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time",
         processes_outcome.last_end, process_count(), process_count() == 1 ? "" : "s",
@@ -248,6 +252,7 @@ void job_run(main_function *main, int argc, char **argv)
     recorder_start(placement.rank_count);
 
     preemption_start();
+    stalls_watch();
     layout_start();
     engine_run(isatty(STDERR_FILENO) ? show_progress : NULL);
     conclude();

@@ -2,6 +2,7 @@
  * Times worked by hand from docs/timing.md, in microseconds. Each rank has its own host.
  * Ranks: 4
  * Options: --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 --map-by node
+ *   --cfg=orrery/like:simgrid
  */
 #include "times.h"
 

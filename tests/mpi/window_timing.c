@@ -152,18 +152,20 @@ static int flag_by_request(void)
 /* The flag shows neither before it is raised nor long after. */
 static void time_polling(int (*read_flag)(void))
 {
+    const double wait = getenv("ORRERY_RUNS_EVERY_TURN") ? 0.125 : 100;
+
     exposed.flag = 0;
     data.flag = 1;
     line_up();
     MPI_Win_lock_all(MPI_MODE_NOCHECK, win);
     if (rank == 0) {
-        sleep(100);
+        usleep((useconds_t)(1e6 * wait));
         put(sizeof data.flag);
     } else {
         while (!read_flag())
             continue;
-        double late = lap() - 100 - message(sizeof data.flag);
-        EXPECT(late > -1e-6 && late < 1e-3);
+        double late = lap() - wait - message(sizeof data.flag);
+        EXPECT(late > -1e-6 && late < 1e-6);
     }
     MPI_Win_unlock_all(win);
 }

@@ -14,7 +14,7 @@ echo host0 >one_host
 run_unmeasured 0 3 -hostfile one_host ./clocks shared_core
 
 build sampling -Wshadow
-for scenario in stopping_rule places control_flow really_measured; do
+for scenario in stopping_rule drift places control_flow really_measured; do
     run_unmeasured 0 3 ./sampling $scenario
 done
 run 1 2 ./sampling forbidden_call
@@ -22,7 +22,9 @@ says "sampling.c:$(line_of sampling.c forbidden): rank . called MPI_Barrier insi
 
 build folding
 run_unmeasured 0 64 ./folding huge
+! grep -q note err || fail "folding got a note, though nothing was measured"
 run 0 3 ./folding partial
+says 'note: folded memory stays in the caches'
 run 1 1 ./folding bad_offsets
 says 'offsets\[1\] is 2097152'
 run 0 3 --cfg=smpi/shared-malloc:local ./folding by_place

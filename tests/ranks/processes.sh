@@ -25,8 +25,6 @@ for scenario in dispositions signal_between_ranks signal_in_sleep alarms posix_t
 done
 run_unmeasured 142 2 ./waiting watchdog
 says "rank 1 was killed by signal 14"
-run_unmeasured 0 1 ./waiting busy_wait
-says "rank 0 seems to busy-wait"
 
 build threaded -fopenmp
 unset OMP_NUM_THREADS

@@ -30,15 +30,15 @@ static void stopping_rule(void)
     smpi_bench_end();
     SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 3, -1) work(1 + i);
     EXPECT_SPENT(3, 200);
-    SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 50, 0.01) work(1);
-    EXPECT_SPENT(2, 100);
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 10, i++, 50, 0.01) work(1);
+    EXPECT_SPENT(2, 10);
     SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 5, 0) work(1);
     EXPECT_SPENT(5, 100);
     SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 0, 0) work(1);
     EXPECT_SPENT(100, 100);
     /* For 3, 1, 3, 1... the relative error is 0.35, 0.23, 0.25, 0.199. The mean is then 2.2. */
-    SMPI_SAMPLE_LOCAL(int i = 0, i < 100, i++, 0, 0.2) work(i % 2 ? 1 : 3);
-    EXPECT_SPENT(5, 220);
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 15, i++, 0, 0.2) work(i % 2 ? 1 : 3);
+    EXPECT_SPENT(5, 33);
 
     for (int i = 0; i < 10; i++)
         SMPI_SAMPLE_LOCAL(2, -1)
@@ -47,6 +47,73 @@ static void stopping_rule(void)
             sleep(1);
         }
     EXPECT_SPENT(2, 25);
+}
+
+/* Each takes the share of the loop that is done. */
+static double steady(double x)
+{
+    return 1 + 0 * x;
+}
+
+static double falling(double x)
+{
+    return 1 - x;
+}
+
+static double falling_square(double x)
+{
+    return (1 - x) * (1 - x);
+}
+
+static double rising(double x)
+{
+    return 0.1 + x;
+}
+
+static double late_step(double x)
+{
+    return x < 0.7 ? 1 : 4;
+}
+
+static double wave(double x)
+{
+    return 2 + cos(20 * x);
+}
+
+static void expect_followed(double (*cost)(double), int visits, int most_runs)
+{
+    static double since;
+    double whole = 0;
+    double charged = MPI_Wtime() - since;
+
+    for (int i = 0; i < visits; i++)
+        whole += cost((double)i / visits);
+    EXPECT(fabs(charged / whole - 1) < 0.05 && runs <= most_runs);
+    since += charged;
+    runs = 0;
+}
+
+static void drift(void)
+{
+    static double (*const costs[])(double) = {steady, falling,   falling_square,
+                                              rising, late_step, wave};
+    char tag[32];
+
+    smpi_bench_end();
+    for (int visits = 500; visits <= 50000; visits *= 10) {
+        int most_runs = visits < 10000 ? visits / 10 : visits / 200;
+        for (size_t which = 0; which < sizeof costs / sizeof *costs; which++) {
+            double (*cost)(double) = costs[which];
+            sprintf(tag, "%d %zu", visits, which);
+            for (int i = 0; i < visits; i++)
+                SMPI_SAMPLE_LOCAL_TAG(10, 0.05, tag) work(cost((double)i / visits));
+            expect_followed(cost, visits, most_runs);
+            /* One rank runs through this loop before the next starts it. */
+            SMPI_SAMPLE_GLOBAL_TAG(int i = 0, i < visits, i++, 10, 0.05, tag)
+            work(cost((double)i / visits));
+            expect_followed(cost, visits, most_runs);
+        }
+    }
 }
 
 static void places(void)
@@ -122,7 +189,8 @@ static void really_measured(void)
             continue;
         runs++;
     }
-    EXPECT(runs == 2 && MPI_Wtime() > 0);
+    /* No machine makes ten of these turns in a nanosecond, or takes a microsecond for one. */
+    EXPECT(runs == 2 && MPI_Wtime() > 1e8 * 1e-10 && MPI_Wtime() < 1e8 * 1e-6);
 }
 
 static void forbidden_call(void)
@@ -131,5 +199,5 @@ static void forbidden_call(void)
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
-PLAY_ONE_OF(SCENARIO(stopping_rule), SCENARIO(places), SCENARIO(control_flow),
+PLAY_ONE_OF(SCENARIO(stopping_rule), SCENARIO(drift), SCENARIO(places), SCENARIO(control_flow),
             SCENARIO(really_measured), SCENARIO(forbidden_call))

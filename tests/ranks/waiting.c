@@ -1,4 +1,4 @@
-/* Signals, alarms, timeouts and busy waits, all in simulated time. */
+/* Signals, alarms and timeouts, all in simulated time. */
 #include "expect.h"
 
 #include <errno.h>
@@ -132,15 +132,5 @@ static void timeouts(void)
     EXPECT(getrusage(RUSAGE_SELF, &usage) == 0 && usage.ru_utime.tv_sec == rank + 1);
 }
 
-static void busy_wait(void)
-{
-    double start = MPI_Wtime();
-
-    while (MPI_Wtime() - start < 3)
-        continue;
-    EXPECT(MPI_Wtime() - start < 3.001);
-}
-
 PLAY_ONE_OF(SCENARIO(dispositions), SCENARIO(signal_between_ranks), SCENARIO(signal_in_sleep),
-            SCENARIO(alarms), SCENARIO(posix_timers), SCENARIO(watchdog), SCENARIO(timeouts),
-            SCENARIO(busy_wait))
+            SCENARIO(alarms), SCENARIO(posix_timers), SCENARIO(watchdog), SCENARIO(timeouts))

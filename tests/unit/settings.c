@@ -19,19 +19,43 @@ static void defaults_are_those_of_the_smpi_model(void **state)
     assert_close(settings.detached_threshold, 65536, 0);
     assert_close(settings.host_speed + settings.cpu_threshold, 0, 0);
     assert_int_equal(settings.send_overhead.count, 0);
-    assert_string_equal(settings.collective_selector, "mpich");
     assert_null(settings.algorithm[TUNE_BCAST]);
 }
 
 static void a_likeness_gives_only_defaults(void **state)
 {
     (void)state;
-    settings_parse("orrery/like:simgrid");
+    assert_string_equal(settings.collective_selector, "mpich");
+    assert_null(settings_set("smpi/test", "3e-7", FROM_PLATFORM));
+    assert_null(settings_set("orrery/like", "simgrid", FROM_PLATFORM));
     assert_string_equal(settings.collective_selector, "default");
     assert_int_equal(settings.stack_size, 8 << 20);
-    settings_reset();
-    settings_parse("smpi/coll-selector:ompi orrery/like:simgrid");
-    assert_string_equal(settings.collective_selector, "ompi");
+    assert_close(settings.iprobe_time, 1e-4, 0);
+    assert_close(settings.test_time, 3e-7, 0);
+
+    settings_parse("orrery/like:mpi smpi/send-is-detached-thresh:1000");
+    settings_finish();
+    assert_string_equal(settings.collective_selector, "mpich");
+    assert_close(settings.iprobe_time, 1e-7, 0);
+    assert_close(settings.test_time, 3e-7, 0);
+    assert_close(settings.eager_threshold, 1000, 0);
+}
+
+static void a_retired_key_names_its_successor(void **state)
+{
+    static const char *const cases[][2] = {
+        {"smpi/running_power", "write 'smpi/host-speed'"},
+        {"network/TCP_gamma", "write 'network/TCP-gamma'"},
+        {"smpi/bw_factor", "write 'smpi/bw-factor'"},
+        {"network/sender_gap", "no successor"},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < LENGTH_OF(cases); i++) {
+        char *complaint = settings_set(cases[i][0], "1", FROM_PLATFORM);
+        assert_non_null(strstr(complaint, cases[i][1]));
+        free(complaint);
+    }
 }
 
 static void a_model_gives_only_defaults(void **state)
@@ -159,6 +183,7 @@ int main(void)
         cmocka_unit_test_setup(defaults_are_those_of_the_smpi_model, reset),
         cmocka_unit_test_setup(a_model_gives_only_defaults, reset),
         cmocka_unit_test_setup(a_likeness_gives_only_defaults, reset),
+        cmocka_unit_test_setup(a_retired_key_names_its_successor, reset),
         cmocka_unit_test_setup(the_command_line_beats_the_platform, reset),
         cmocka_unit_test_setup(named_values_are_understood, reset),
         cmocka_unit_test_setup(every_key_takes_its_own_text_back, reset),

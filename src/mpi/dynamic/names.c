@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "mpi/calls.h"
 #include "mpi/check.h"
-#include "mpi/p2p/internal.h"
+#include "mpi/p2p/polling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,16 +39,17 @@ int mpi_unpublish_name(struct rank *self, const char *service_name, const char *
     return MPI_SUCCESS;
 }
 
+static bool is_published(void *service_name)
+{
+    return map_get_text(&services, service_name) != NULL;
+}
+
 /* It costs as much as a test, so that time passes for a client that tries until it succeeds. */
 int mpi_lookup_name(struct rank *self, const char *service_name, char *port_name)
 {
-    poll_begin_test(self);
-
-    const char *published = map_get_text(&services, service_name);
-    poll_end_test(self, published != NULL);
-    if (!published)
+    if (!poll_look_untold(self, is_published, (void *)service_name))
         return FAIL(self, MPI_ERR_NAME, "service_name is '%s', which is not published",
                     service_name);
-    snprintf(port_name, MPI_MAX_PORT_NAME, "%s", published);
+    snprintf(port_name, MPI_MAX_PORT_NAME, "%s", (char *)map_get_text(&services, service_name));
     return MPI_SUCCESS;
 }

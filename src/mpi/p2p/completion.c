@@ -1,5 +1,7 @@
 /* The calls that wait for requests, test them, or only look at them. */
 #include "base/memory.h"
+#include "base/settings.h"
+#include "compute/polling/look.h"
 #include "mpi/calls.h"
 #include "mpi/p2p/polling.h"
 #include "mpi/request.h"
@@ -101,14 +103,50 @@ static int conclude(struct batch *batch, int index, MPI_Status *status)
     return error;
 }
 
-/* As in SimGrid, each active request costs one test. */
-static void test_each(struct batch *batch)
+static int first_complete(const struct batch *batch)
 {
     for (int i = 0; i < batch->count; i++) {
-        if (!batch->requests[i])
-            continue;
-        poll_begin(batch->self, POLL_TEST);
-        poll_end(batch->self, POLL_TEST, is_complete(batch->requests[i]));
+        if (is_complete(batch->requests[i]))
+            return i;
+    }
+    return MPI_UNDEFINED;
+}
+
+static bool any_is_complete(void *batch)
+{
+    return first_complete(batch) != MPI_UNDEFINED;
+}
+
+static bool all_are_complete(void *subject)
+{
+    const struct batch *batch = subject;
+
+    for (int i = 0; i < batch->count; i++) {
+        if (batch->requests[i] && !is_complete(batch->requests[i]))
+            return false;
+    }
+    return true;
+}
+
+static void test(struct batch *batch, enum poll_kind kind, poll_function *finds)
+{
+    struct rank *self = batch->self;
+
+    self->awaited = batch->requests;
+    self->awaited_count = batch->count;
+    poll_look(self, kind, finds, batch);
+    self->awaited_count = 0;
+}
+
+static void test_several(struct batch *batch, poll_function *finds)
+{
+    if (batch->active == 0)
+        look_excuse_call(&batch->self->process);
+    else if (!settings.tests_sleep)
+        test(batch, POLL_TEST, finds);
+    for (int i = 0; settings.tests_sleep && i < batch->count; i++) {
+        if (batch->requests[i])
+            poll_look(batch->self, POLL_TEST, poll_is_complete, batch->requests[i]);
     }
 }
 
@@ -134,11 +172,9 @@ static int complete_all(struct rank *self, enum manner manner, int count,
     if (manner == WAIT)
         requests_await(self, batch.requests, count);
     else
-        test_each(&batch);
+        test_several(&batch, all_are_complete);
 
-    *flag = true;
-    for (int i = 0; i < count && manner != WAIT; i++)
-        *flag &= !batch.requests[i] || is_complete(batch.requests[i]);
+    *flag = manner == WAIT || all_are_complete(&batch);
     for (int i = 0; i < count && *flag; i++) {
         MPI_Status *status = statuses ? &statuses[i] : NULL;
         if (batch.requests[i])
@@ -149,21 +185,14 @@ static int complete_all(struct rank *self, enum manner manner, int count,
     return close_batch(&batch, has_failed ? MPI_ERR_IN_STATUS : MPI_SUCCESS);
 }
 
-static int first_complete(const struct batch *batch)
-{
-    for (int i = 0; i < batch->count; i++) {
-        if (is_complete(batch->requests[i]))
-            return i;
-    }
-    return MPI_UNDEFINED;
-}
-
 static void await_any(struct batch *batch)
 {
     if (batch->active > 1)
         thread_catch_up(&batch->self->process.thread);
     if (first_complete(batch) == MPI_UNDEFINED)
         requests_await_any(batch->self, batch->requests, batch->count);
+    else
+        look_excuse_call(&batch->self->process);
 }
 
 static int complete_any(struct rank *self, enum manner manner, enum poll_kind poll, int count,
@@ -177,17 +206,16 @@ static int complete_any(struct rank *self, enum manner manner, enum poll_kind po
     *index = MPI_UNDEFINED;
     *flag = true;
     if (batch.active == 0) {
+        look_excuse_call(&self->process);
         set_empty(status);
         return close_batch(&batch, MPI_SUCCESS);
     }
     if (manner == WAIT)
         await_any(&batch);
     else
-        poll_begin(self, poll);
+        test(&batch, poll, any_is_complete);
     *index = first_complete(&batch);
     *flag = *index != MPI_UNDEFINED;
-    if (manner != WAIT)
-        poll_end(self, poll, *flag);
     return close_batch(&batch, *flag ? conclude(&batch, *index, status) : MPI_SUCCESS);
 }
 
@@ -202,13 +230,14 @@ static int complete_some(struct rank *self, enum manner manner, int count,
     if (error)
         return error;
     if (batch.active == 0) {
+        look_excuse_call(&self->process);
         *outcount = MPI_UNDEFINED;
         return close_batch(&batch, MPI_SUCCESS);
     }
     if (manner == WAIT)
         await_any(&batch);
     else
-        test_each(&batch);
+        test_several(&batch, any_is_complete);
 
     int done = 0;
     for (int i = 0; i < count; i++) {

@@ -9,11 +9,6 @@ void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope
                     size_t size);
 void p2p_receive_bytes(struct rank *self, struct envelope envelope, void *data, size_t size);
 
-/* Charges the cost of one MPI_Test and catches up. Say how it went, so that the next cost grows
- * after a failure. */
-void poll_begin_test(struct rank *self);
-void poll_end_test(struct rank *self, bool succeeded);
-
 /* The buffers of buffered sends. `pool` is where a communicator or session keeps its own. */
 struct bsend_pool;
 int bsend_attach(struct rank *self, struct bsend_pool **pool, void *buffer, MPI_Count size);

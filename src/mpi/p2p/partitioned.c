@@ -352,6 +352,20 @@ int mpi_pready_list(struct rank *self, int length, const int array_of_partitions
     return error;
 }
 
+struct awaited_partition {
+    struct request *receive;
+    int index;
+};
+
+static bool has_arrived(void *subject)
+{
+    const struct awaited_partition *awaited = subject;
+    const struct side *side = side_of(awaited->receive);
+
+    return awaited->receive->state == REQUEST_COMPLETE ||
+           side->partitions[awaited->index].bytes_arrived == partition_bytes(side);
+}
+
 int mpi_parrived(struct rank *self, MPI_Request request, int partition, int *flag)
 {
     struct request *receive = NULL;
@@ -365,10 +379,6 @@ int mpi_parrived(struct rank *self, MPI_Request request, int partition, int *fla
     if (error || receive->state == REQUEST_INACTIVE)
         return error;
 
-    const struct side *side = side_of(receive);
-    poll_begin(self, POLL_TEST);
-    *flag = receive->state == REQUEST_COMPLETE ||
-            side->partitions[partition].bytes_arrived == partition_bytes(side);
-    poll_end(self, POLL_TEST, *flag);
+    *flag = poll_look_untold(self, has_arrived, &(struct awaited_partition){receive, partition});
     return MPI_SUCCESS;
 }

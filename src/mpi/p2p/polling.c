@@ -1,75 +1,61 @@
 #include "mpi/p2p/polling.h"
 
 #include "base/settings.h"
+#include "compute/polling/look.h"
 #include "mpi/observers.h"
-#include "mpi/p2p/internal.h"
+#include "mpi/request.h"
 
-#include <math.h>
-
-/* After this many looks that cost nothing, time must pass, or a polling loop would never end. */
-enum {
-    FREE_LOOKS = 1000
-};
-
-/* How much each later look then takes, as a share of the time that the loop has lasted. */
-static const double SPIN_SHARE = 1e-4;
-
-struct polling {
-    long failures[POLL_KINDS];
-    long free_looks; /* of any kind, since the clock last moved by itself */
-    double spinning_since, looked_at;
-};
-
-static struct polling *polling_of(struct rank *self)
+static void charge(struct process *process, enum poll_kind kind, long failures)
 {
-    return rank_part(self, PART_POLLING, sizeof(struct polling));
-}
-
-static void look_for_free(struct thread *thread, struct polling *polling)
-{
-    if (thread->clock != polling->looked_at) {
-        polling->free_looks = 0;
-        polling->spinning_since = thread->clock;
-    }
-    if (++polling->free_looks > FREE_LOOKS)
-        thread->clock +=
-            fmax(settings.time_precision, SPIN_SHARE * (thread->clock - polling->spinning_since));
-    polling->looked_at = thread->clock;
-}
-
-void poll_begin(struct rank *self, enum poll_kind kind)
-{
-    struct process *process = &self->process;
-    struct polling *polling = polling_of(self);
-    double start = process->thread.clock;
     double seconds =
         kind == POLL_IPROBE ? settings.iprobe_time * settings.iprobe_cpu_usage : settings.test_time;
 
     if (settings.grow_injected_times)
-        seconds *= (double)(polling->failures[kind] + 1);
-    if (seconds <= 0)
-        look_for_free(&process->thread, polling);
-    else if (kind == POLL_IPROBE)
-        cpu_execute(process->cpu, &process->thread, seconds * process->cpu->spec->speed);
+        seconds *= (double)(failures + 1);
+    seconds = look_begin(process, seconds);
+    if (kind != POLL_IPROBE && settings.tests_sleep)
+        process->thread.clock += seconds;
     else
-        process->thread.clock += fmax(seconds, settings.time_precision);
-    OBSERVE(polled(self, kind, polling->failures[kind], process->thread.clock - start));
+        cpu_execute(process->cpu, &process->thread, seconds * process->cpu->spec->speed);
+}
+
+static bool look(struct rank *self, enum poll_kind kind, enum look_kind look_kind,
+                 poll_function *finds, void *subject)
+{
+    struct process *process = &self->process;
+    long *failures = (long *)rank_part(self, PART_POLLING, POLL_KINDS * sizeof *failures) + kind;
+    double start = process->thread.clock;
+
+    charge(process, kind, *failures);
+    OBSERVE(polled(self, kind, *failures, process->thread.clock - start));
     thread_catch_up(&process->thread);
+
+    bool has_found = !finds || finds(subject);
+    if (!has_found) {
+        /* These keys make one turn of a loop unlike the next, or put several looks in a call. */
+        bool is_irregular = settings.grow_injected_times || settings.tests_sleep;
+        double skipped = look_linger(process, is_irregular ? LOOK_UNSKIPPABLE : look_kind);
+        if (skipped > 0) {
+            OBSERVE(polled(self, kind, *failures + 1, skipped));
+            has_found = finds(subject);
+        }
+    }
+    *failures = has_found ? 0 : *failures + 1;
+    look_end(process, has_found);
+    return has_found;
 }
 
-void poll_end(struct rank *self, enum poll_kind kind, bool succeeded)
+bool poll_is_complete(void *request)
 {
-    struct polling *polling = polling_of(self);
-
-    polling->failures[kind] = succeeded ? 0 : polling->failures[kind] + 1;
+    return ((struct request *)request)->state == REQUEST_COMPLETE;
 }
 
-void poll_begin_test(struct rank *self)
+bool poll_look(struct rank *self, enum poll_kind kind, poll_function *finds, void *subject)
 {
-    poll_begin(self, POLL_TEST);
+    return look(self, kind, LOOK_TOLD, finds, subject);
 }
 
-void poll_end_test(struct rank *self, bool succeeded)
+bool poll_look_untold(struct rank *self, poll_function *finds, void *subject)
 {
-    poll_end(self, POLL_TEST, succeeded);
+    return look(self, POLL_TEST, LOOK_UNTOLD, finds, subject);
 }

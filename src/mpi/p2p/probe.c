@@ -5,35 +5,72 @@
 #include "mpi/p2p/polling.h"
 #include "mpi/status.h"
 
-static void describe_probe(const struct request *request, struct wait_report *report)
+/* A probe in progress. Its request is only for the deadlock report. */
+struct search {
+    struct request request, *awaited;
+    struct probe probe;
+    struct queue_entry *match;
+};
+
+static void describe_search(const struct request *request, struct wait_report *report)
 {
-    describe_pattern(request_comm(request), &request->owner->probe->pattern, report);
+    const struct search *search = CONTAINER_OF(request, struct search, request);
+
+    describe_pattern(request_comm(request), &search->probe.pattern, report);
 }
 
-static void await_message(struct rank *self, struct comm *comm, struct envelope pattern)
+static void begin_search(struct search *search, struct rank *self, struct comm *comm,
+                         struct envelope pattern)
 {
-    static const struct request_kind probe_kind = {.describe = describe_probe};
-    struct probe probe = {pattern};
-    struct request request;
-    struct request *awaited[] = {&request};
+    static const struct request_kind search_kind = {.describe = describe_search};
 
-    request_init(&request, &probe_kind, self, &comm->scope);
-    self->probe = &probe;
-    self->awaited = awaited;
+    request_init(&search->request, &search_kind, self, &comm->scope);
+    search->awaited = &search->request;
+    search->probe.pattern = pattern;
+    self->awaited = &search->awaited;
     self->awaited_count = 1;
-    thread_suspend(&self->process.thread);
-    self->awaited_count = 0;
-    self->probe = NULL;
+}
+
+/* Gives NULL if it found nothing. */
+static struct message *end_search(const struct search *search)
+{
+    search->request.owner->awaited_count = 0;
+    return search->match ? CONTAINER_OF(search->match, struct message, entry) : NULL;
+}
+
+static bool finds_message(void *subject)
+{
+    struct search *search = subject;
+
+    search->match = queue_find_message(&search->request.owner->unexpected, &search->probe.pattern);
+    return search->match != NULL;
 }
 
 struct message *probe_await(struct rank *self, struct comm *comm, struct envelope pattern)
 {
-    struct queue_entry *match;
+    struct search search;
 
     thread_catch_up(&self->process.thread);
-    while (!(match = queue_find_message(&self->unexpected, &pattern)))
-        await_message(self, comm, pattern);
-    return CONTAINER_OF(match, struct message, entry);
+    begin_search(&search, self, comm, pattern);
+    self->probe = &search.probe;
+    while (!finds_message(&search))
+        thread_suspend(&self->process.thread);
+    self->probe = NULL;
+    return end_search(&search);
+}
+
+static struct message *look_for(struct rank *self, struct comm *comm, struct envelope pattern,
+                                bool blocks)
+{
+    struct search search;
+
+    if (blocks) {
+        poll_look(self, POLL_IPROBE, NULL, NULL);
+        return probe_await(self, comm, pattern);
+    }
+    begin_search(&search, self, comm, pattern);
+    poll_look(self, POLL_IPROBE, finds_message, &search);
+    return end_search(&search);
 }
 
 static MPI_Message claim(struct message *message, struct comm *comm)
@@ -58,18 +95,15 @@ static int probe(struct rank *self, int source, int tag, struct comm *comm, int 
         return MPI_SUCCESS;
     }
 
-    poll_begin(self, POLL_IPROBE);
-    struct queue_entry *match = flag ? queue_find_message(&self->unexpected, &pattern)
-                                     : &probe_await(self, comm, pattern)->entry;
-    poll_end(self, POLL_IPROBE, match != NULL);
+    struct message *message = look_for(self, comm, pattern, !flag);
     if (flag)
-        *flag = match != NULL;
-    if (!match)
+        *flag = message != NULL;
+    if (!message)
         return MPI_SUCCESS;
 
-    struct message *message = CONTAINER_OF(match, struct message, entry);
+    const struct envelope *envelope = &message->entry.envelope;
     OBSERVE(probed(self, message));
-    status_fill(status, match->envelope.source, match->envelope.tag, message->bytes);
+    status_fill(status, envelope->source, envelope->tag, message->bytes);
     if (handle)
         *handle = claim(message, comm);
     return MPI_SUCCESS;

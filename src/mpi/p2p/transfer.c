@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
+#include "compute/polling/look.h"
 #include "mpi/datatype/work.h"
 #include "mpi/mismatch/messages.h"
 #include "mpi/observers.h"
@@ -108,6 +109,7 @@ static void offer(struct message *message)
     struct rank *to = message->to;
     struct queue_entry *match = queue_find_receive(&to->posted, &message->entry.envelope);
 
+    look_disturb(&to->process);
     if (message->is_eager)
         launch(message);
     if (match) {

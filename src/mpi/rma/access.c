@@ -1,4 +1,5 @@
 /* The calls that access a window, and the checks of what they ask for. */
+#include "compute/polling/look.h"
 #include "mpi/calls.h"
 #include "mpi/datatype/named.h"
 #include "mpi/request.h"
@@ -75,6 +76,24 @@ static int check_fits(struct rank *self, const char *from_name, const struct buf
     return MPI_SUCCESS;
 }
 
+/* Such reads may be the turns of a loop that waits. With a request, it needs no flush. */
+static int read_own_window(struct rank *self, struct win *win, const struct access *access,
+                           MPI_Request *request)
+{
+    bool is_passive = win->locks_all || win->lock_count > 0;
+
+    look_excuse_call(&self->process);
+    if (!request || !is_passive) {
+        operation_start(win, access, request);
+        return MPI_SUCCESS;
+    }
+    operation_start(win, access, NULL);
+
+    int error = mpi_win_flush(self, access->target_rank, win, true);
+    *request = request_due_at(self, engine_now, 0);
+    return error;
+}
+
 static int submit(struct rank *self, struct win *win, struct access *access, MPI_Aint displacement,
                   MPI_Request *request)
 {
@@ -95,10 +114,9 @@ static int submit(struct rank *self, struct win *win, struct access *access, MPI
     if (error)
         return error;
 
-    /* Otherwise a loop that fetches from the caller's own window and waits would take no time. */
-    if (request && access->result && access->target_rank == win_rank(win))
-        spin_pause(win);
     win->has_used_fence = !win->locks_all && win->lock_count == 0 && !win->access_group;
+    if (access->result && access->target_rank == win_rank(win))
+        return read_own_window(self, win, access, request);
     operation_start(win, access, request);
     return MPI_SUCCESS;
 }

@@ -1,7 +1,7 @@
 /* Active-target synchronisation: fences, and post, start, complete and wait. */
 #include "mpi/calls.h"
 #include "mpi/coll/internal.h"
-#include "mpi/p2p/internal.h"
+#include "mpi/p2p/polling.h"
 #include "mpi/rma/courier.h"
 #include "mpi/rma/epoch.h"
 #include "mpi/rma/operation.h"
@@ -144,15 +144,18 @@ int mpi_win_wait(struct rank *self, struct win *win)
     return MPI_SUCCESS;
 }
 
+static bool origins_have_completed(void *win)
+{
+    return ((struct win *)win)->missing_completes == 0;
+}
+
 int mpi_win_test(struct rank *self, struct win *win, int *flag)
 {
     int error = check_exposed(self, win);
 
     if (error)
         return error;
-    poll_begin_test(self);
-    *flag = win->missing_completes == 0;
+    *flag = poll_look_untold(self, origins_have_completed, win);
     win->is_exposed = !*flag;
-    poll_end_test(self, *flag);
     return MPI_SUCCESS;
 }

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/settings.h"
+#include "compute/polling/look.h"
 #include "mpi/datatype/prices.h"
 #include "mpi/datatype/workload.h"
 #include "mpi/request.h"
@@ -81,9 +82,12 @@ static void update(struct rma_operation *operation)
     const struct buffer *operand = &operation->operand;
     MPI_Count bytes = buffer_bytes(operand);
 
+    if (operation->compares && !memory_matches(operation))
+        return;
+    look_disturb(&to->process);
     if (!operation->op) {
         operation->target_work += work_deliver(to, &operation->memory, from, operand, bytes);
-    } else if (!operation->compares || memory_matches(operation)) {
+    } else {
         op_accumulate(to, &operation->memory, operation->op, from, operand, bytes);
         operation->target_work += price_of_accumulating(operation, bytes);
     }
@@ -102,9 +106,6 @@ static void take_effect(struct rma_operation *operation)
         spin_note_fetch(&operation->origin->spin, owner_of_memory(operation), &operation->memory);
         buffer_copy(operation->origin->owner, &operation->result, owner_of_memory(operation),
                     &operation->memory, fetched);
-    } else {
-        spin_reset(&operation->origin->spin);
-        spin_reset(&operation->courier.to->spin);
     }
     if (operation->operand.type)
         update(operation);

@@ -2,6 +2,7 @@
  * Passive-target synchronisation. A lock costs a round trip, and its release is sent without
  * waiting. MPI_Win_lock_all takes one gate for the whole window, so that it costs O(1).
  */
+#include "compute/polling/look.h"
 #include "mpi/calls.h"
 #include "mpi/rma/courier.h"
 #include "mpi/rma/epoch.h"
@@ -132,8 +133,10 @@ int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, stru
     target->is_unchecked = assertion & MPI_MODE_NOCHECK;
     win->lock_count++;
     win->is_fenced = false;
-    if (target->is_unchecked)
+    if (target->is_unchecked) {
+        look_excuse_call(&self->process);
         return MPI_SUCCESS;
+    }
 
     bool is_exclusive = lock_type == MPI_LOCK_EXCLUSIVE;
     struct lock_request request = {.needs_window = is_exclusive && !win->holds_window_gate,
@@ -141,15 +144,24 @@ int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, stru
                                    .needs_target = true,
                                    .target_mode = is_exclusive ? GATE_EXCLUSIVE : GATE_SHARED};
     win->exclusive_count += is_exclusive;
+    if (rank != win_rank(win)) {
+        acquire(win, rank, &request);
+        return MPI_SUCCESS;
+    }
+
+    struct window_look look = spin_begin(win);
     acquire(win, rank, &request);
+    spin_end(win, look);
     return MPI_SUCCESS;
 }
 
 static void flush(struct win *win, const struct backlog *backlog, bool is_local, int rank)
 {
+    struct window_look look = spin_begin(win);
+
     win_await(win, is_local ? &backlog->at_origin : &backlog->at_target,
               "its operations to complete", rank);
-    spin_pause(win);
+    spin_end(win, look);
 }
 
 static int fail_unlocked(struct rank *self, int rank)
@@ -234,6 +246,6 @@ int mpi_win_flush_all(struct rank *self, struct win *win, int is_local)
 int mpi_win_sync(struct rank *self, struct win *win)
 {
     (void)self;
-    spin_pause(win);
+    spin_end(win, spin_begin(win));
     return MPI_SUCCESS;
 }

@@ -1,7 +1,4 @@
-/*
- * Loops that poll a window. Each turn must take simulated time, and a long wait must not take
- * long in real time, so a run of calls that learn nothing new is charged more and more.
- */
+/* Loops that poll a window. */
 #ifndef ORRERY_MPI_RMA_SPIN_H
 #define ORRERY_MPI_RMA_SPIN_H
 
@@ -9,23 +6,23 @@
 
 #include <stdint.h>
 
+/* What the rank last saw, which tells a loop that gets on from one that may be stuck. */
 struct spin {
-    double latest_date;
-    long streak;
-    size_t polls_since_survey;
+    size_t looks_since_survey;
     uint64_t fetch_hash, memory_hash;
 };
 
-/* Charges one poll, and lets all that is due by then happen. */
-void spin_pause(struct win *win);
+struct window_look {
+    double start, cost;
+};
 
-/* Something has changed, so the rank is not waiting in vain. */
-static inline void spin_reset(struct spin *spin)
-{
-    spin->streak = 0;
-}
+/*
+ * These surround a call that may be one turn of such a loop, which costs a look unless it waits.
+ * After the second, all that is due by then has happened.
+ */
+struct window_look spin_begin(struct win *win);
+void spin_end(struct win *win, struct window_look look);
 
-/* Resets the spin unless this fetch finds what the last one found. */
 void spin_note_fetch(struct spin *spin, struct rank *owner, const struct buffer *memory);
 
 #endif

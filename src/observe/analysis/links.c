@@ -17,7 +17,7 @@ enum {
 
 struct roster used_links;
 
-static struct used_link **link_of_id;
+static struct sparse_array link_of_id; /* of struct used_link * */
 static size_t bin_count = MOST_BINS;
 
 void links_start(void)
@@ -27,14 +27,14 @@ void links_start(void)
     if (settings.network_model == MODEL_BUS || settings.network_model == MODEL_IDEAL ||
         settings.network_model == MODEL_CONSTANT)
         return;
-    link_of_id = reserve_zeroed(platform_link_count(machine), sizeof(struct used_link *));
+    link_of_id = sparse_array_create(platform_link_count(machine), sizeof(struct used_link *));
     while (bin_count > FEWEST_BINS && links * (double)bin_count > BINS_IN_ALL)
         bin_count /= 2;
 }
 
 static struct used_link *link_of(const struct hop *hop, bool is_loopback)
 {
-    struct used_link **slot = &link_of_id[hop->link];
+    struct used_link **slot = sparse_array_at(&link_of_id, hop->link);
 
     if (!*slot) {
         struct used_link link = {.id = hop->link,
@@ -57,7 +57,7 @@ const struct roster *links_crossed(const struct passage *passage)
     uint32_t to = passage->to->process.cpu->host;
 
     crossed.count = 0;
-    if (!link_of_id || !platform_route(machine, from, to, &route))
+    if (!link_of_id.blocks || !platform_route(machine, from, to, &route))
         return &crossed;
     for (size_t i = 0; i < route.count; i++)
         roster_add(&crossed, link_of(&route.hops[i], from == to));

@@ -5,8 +5,8 @@
 #include "base/settings.h"
 #include "base/text.h"
 #include "observe/analysis/wording.h"
-#include "observe/library.h"
 #include "observe/source.h"
+#include "process/library.h"
 #include "process/objects.h"
 #include "process/process.h"
 

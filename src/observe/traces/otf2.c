@@ -1,9 +1,9 @@
 /* OTF2, through its own library. Ranks come one after another, so one buffer is enough. */
 #include "base/memory.h"
 #include "base/message.h"
-#include "observe/library.h"
 #include "observe/traces/archive.h"
 #include "observe/traces/formats.h"
+#include "process/library.h"
 
 #include <otf2/otf2.h>
 #include <stdlib.h>

@@ -192,11 +192,7 @@ void play_test(struct player *player, struct action *action)
     player_enter(player, action, "MPI_Test");
     if (!played || !played->is_pending || played->is_in_batch)
         return;
-    poll_begin(player->self, POLL_TEST);
-
-    bool is_complete = played->request->state == REQUEST_COMPLETE;
-    poll_end(player->self, POLL_TEST, is_complete);
-    if (is_complete)
+    if (poll_look(player->self, POLL_TEST, poll_is_complete, played->request))
         finish(player, played);
 }
 
@@ -205,8 +201,7 @@ void play_poll(struct player *player, struct action *action)
     enum poll_kind kind = (enum poll_kind)action_integer(action, "a kind", 0, POLL_KINDS - 1);
 
     player_enter(player, action, kind == POLL_IPROBE ? "MPI_Iprobe" : "MPI_Test");
-    poll_begin(player->self, kind);
-    poll_end(player->self, kind, true);
+    poll_look(player->self, kind, NULL, NULL);
 }
 
 static struct played *read_id(struct player *player, struct action *action)

@@ -1,6 +1,6 @@
 /* Loads a library without letting its symbols into the program's sight. */
-#ifndef ORRERY_OBSERVE_LIBRARY_H
-#define ORRERY_OBSERVE_LIBRARY_H
+#ifndef ORRERY_PROCESS_LIBRARY_H
+#define ORRERY_PROCESS_LIBRARY_H
 
 #include <stdbool.h>
 #include <stddef.h>

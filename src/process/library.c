@@ -1,4 +1,4 @@
-#include "observe/library.h"
+#include "process/library.h"
 
 #include "base/message.h"
 #include "process/real.h"
