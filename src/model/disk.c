@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/settings.h"
+#include "platform/mounts.h"
 
 /* A disk's work is counted in seconds, so that reads and writes can share it. */
 static const struct crowd idle_disk = {.speed = 1, .servers = 1};
@@ -58,12 +59,12 @@ static void on_arrival(struct event *event)
         on_received(&access->transfer);
 }
 
-void disk_start(struct disk_access *access, const struct cpu *host, double bytes, bool is_write,
-                void (*finish)(struct disk_access *access))
+void disk_start(struct disk_access *access, const struct cpu *host, const char *file_name,
+                double bytes, bool is_write, void (*finish)(struct disk_access *access))
 {
     const struct disk_spec shared = {.read_bandwidth = settings.file_read_bandwidth,
                                      .write_bandwidth = settings.file_write_bandwidth};
-    const struct mount *mount = host->spec->mounts;
+    const struct mount *mount = mount_of_file(host->spec, file_name);
     const struct disk_spec *spec = mount ? mount->disk : &shared;
 
     *access = (struct disk_access){

@@ -23,7 +23,7 @@ struct disk_access {
 };
 
 /* Starts the access at the engine's date. `finish` is called from an event. */
-void disk_start(struct disk_access *access, const struct cpu *host, double bytes, bool is_write,
-                void (*finish)(struct disk_access *access));
+void disk_start(struct disk_access *access, const struct cpu *host, const char *file_name,
+                double bytes, bool is_write, void (*finish)(struct disk_access *access));
 
 #endif

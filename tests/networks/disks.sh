@@ -45,6 +45,10 @@ prints 1.00 0.50
 on a,b 0 w:f:1000000
 prints 2.51 2.51
 
+# The longest mount point wins.
+on c 0 "w:$PWD/near:1000000" "w:$PWD/far/f:1000000"
+prints 0.10 1.26
+
 # The content leaves room for 2.5 MB.
 rm f
 on server 0 w:f:2000000 w:f:2000000 w:g:1000000 d:f:0 w:g:1000000

@@ -43,8 +43,8 @@ static struct request *occupy_disk(struct rank *self, struct file *file,
     if (is_empty)
         own->request.state = REQUEST_COMPLETE;
     else
-        disk_start(&own->access, self->process.cpu, (double)transfer->file_bytes,
-                   transfer->is_write, on_served);
+        disk_start(&own->access, self->process.cpu, storage_plain_name(file->storage),
+                   (double)transfer->file_bytes, transfer->is_write, on_served);
     return &own->request;
 }
 
