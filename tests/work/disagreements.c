@@ -5,7 +5,7 @@
  * Options: --cfg=smpi/simulate-computation:no
  * Options: --cfg=smpi/coll-selector:ompi --cfg=smpi/os:0:1e-3:0 --cfg=smpi/ois:0:1e-3:0 -analyze
  *   --map-by core
- * Options: --cfg=smpi/barrier-collectives:yes --cfg=orrery/like:simgrid
+ * Options: --cfg=smpi/barrier-collectives:yes --cfg=smpi/coll-selector:default
  */
 #include <mpi.h>
 #include <stdbool.h>
@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 enum {
+    MOST_RANKS = 12,
     LARGE = 100000 /* doubles, which no send completes with until they are received */
 };
 
@@ -63,6 +64,25 @@ static void disagree(bool is_odd, int count)
     MPI_Request_free(&request);
 }
 
+/* Rank 0 expects a block that the last rank does not send, and then the reverse. */
+static void disagree_on_empty_blocks(void)
+{
+    static const int places[MOST_RANKS];
+    int sent[MOST_RANKS] = {0};
+    int expected[MOST_RANKS] = {0};
+
+    for (int is_sent = false; is_sent <= true; is_sent++) {
+        sent[0] = rank == size - 1 && is_sent ? LARGE : 0;
+        expected[size - 1] = rank == 0 && !is_sent ? LARGE : 0;
+
+        int error = MPI_Alltoallv(data, sent, places, MPI_DOUBLE, result, expected, places,
+                                  MPI_DOUBLE, MPI_COMM_WORLD);
+        /* The others may be gone before the last rank comes. */
+        bool would_wait = sent[0] > 0 || expected[size - 1] > 0;
+        expect("an empty block", error, would_wait ? MPI_ERR_NOT_SAME : error);
+    }
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -73,6 +93,7 @@ int main(int argc, char **argv)
         disagree(rank == odd, 1);
         disagree(rank == odd, LARGE);
     }
+    disagree_on_empty_blocks();
     /* Each waits for the next, so nothing is ever sent. */
     expect("roots", MPI_Bcast(data, 1, MPI_DOUBLE, (rank + 1) % size, MPI_COMM_WORLD),
            MPI_ERR_NOT_SAME);

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/settings.h"
 #include "mpi/datatype/agreement.h"
+#include "mpi/mismatch/balance.h"
 #include "mpi/mismatch/report.h"
 
 #include <stdio.h>
@@ -25,6 +26,7 @@ struct terms {
     struct datatype *type; /* NULL if the data is not compared here; held by a ledger */
     MPI_Count bytes;
     uint64_t block_sizes; /* a hash, if they are irregular */
+    uint64_t balance;     /* of pairwise blocks; in a ledger, the sum so far */
     int process;
     int root_process, root; /* the second as it was given */
     int arrivals;
@@ -165,6 +167,19 @@ static COLD void fail_call(struct schedule *schedule, struct terms *entry, const
     schedule->failure = error_for(entry, own);
 }
 
+/* For the last member to come. */
+static COLD void report_imbalance(struct schedule *schedule, struct terms *entry,
+                                  const struct terms *own)
+{
+    char deed[LONGEST_DEED];
+    const struct party last = party_of(own, deed);
+
+    mismatch_report(scope_is_fatal(&schedule->comm->scope), &last, NULL,
+                    "counts in a collective: a block is empty for only one of its two ranks");
+    if (settings.on_mismatch == MISMATCH_AUTO)
+        fail_call(schedule, entry, own);
+}
+
 static void enter(struct schedule *schedule, const struct terms *own)
 {
     struct comm *comm = schedule->comm;
@@ -187,6 +202,7 @@ static void enter(struct schedule *schedule, const struct terms *own)
     }
 
     struct terms *first = call_numbered(ledger, number);
+    uint64_t balance = first->balance + own->balance;
     bool differs = difference(first, own) != NULL;
     if (UNLIKELY(differs || !types_agree(first, own)))
         report(comm, *first, own);
@@ -194,8 +210,11 @@ static void enter(struct schedule *schedule, const struct terms *own)
         write_down(first, own, first->arrivals);
     if (UNLIKELY(differs || first->has_failed) && settings.on_mismatch == MISMATCH_AUTO)
         fail_call(schedule, first, own);
+    first->balance = balance;
     if (++first->arrivals < ledger->members)
         return;
+    if (UNLIKELY(balance != 0) && !differs && !first->has_failed)
+        report_imbalance(schedule, first, own);
     if (first->type)
         datatype_release(first->type);
     ledger->oldest++;
@@ -272,10 +291,13 @@ void mismatch_check_collective(struct schedule *schedule, const struct collectiv
     /* Each rank has its own handle for a function, and may even have its own function. */
     if (schedule->op)
         own.op = schedule->op->is_predefined ? schedule->op->name : "a user's operation";
-    if (is_pairwise(comm, collective))
+    if (is_pairwise(comm, collective)) {
         schedule->site = own.site;
-    else
+        own.balance =
+            settings.on_mismatch == MISMATCH_IGNORE ? 0 : balance_of_blocks(comm, collective, task);
+    } else {
         note_data(&own, comm, task);
+    }
     enter(schedule, &own);
     if (collective->effect == MOVES && collective->direction != AMONG_NEIGHBOURS && !comm->is_inter)
         check_own_block(self, task);

@@ -217,7 +217,7 @@ bool play_collective(struct player *player, struct action *action)
 
     struct coll_arguments arguments = arguments_of(player, action, form->collective, &fields);
     const struct collective *collective = form->collective;
-    if (collective == &coll_reduce_scatter && action->options[OPTION_BLOCK]) {
+    if (collective == &coll_reduce_scatter && action->options[OPTION_BLOCK] && fields.recv.counts) {
         collective = &coll_reduce_scatter_block;
         arguments.recv.count = fields.recv.counts[0];
     }

@@ -1,5 +1,6 @@
 #include "orrery/calibrate/run.h"
 
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "orrery/common/child.h"
@@ -34,6 +35,7 @@ static void create_program(bool is_local)
     int descriptor = mkstemp(program);
     if (descriptor < 0)
         die("cannot build the benchmark in %s: %s", folder, strerror(errno));
+    drafts_add(program);
     close(descriptor);
     free(folder);
     for (size_t i = 0; i < LENGTH_OF(ending_signals); i++)
@@ -42,7 +44,7 @@ static void create_program(bool is_local)
 
 static void remove_program(void)
 {
-    unlink(program);
+    drafts_discard(program);
     for (size_t i = 0; i < LENGTH_OF(ending_signals); i++)
         signal(ending_signals[i], SIG_DFL);
     free(program);
