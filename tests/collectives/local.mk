@@ -1,6 +1,7 @@
 # The choice of algorithms, and their times.
 COLLECTIVES_TESTS = \
 	%D%/between_groups.c \
+	%D%/copies.c \
 	%D%/growth.sh \
 	%D%/mpich_times.c \
 	%D%/ompi_times.c

@@ -21,7 +21,7 @@ algorithm bcast_binomial, bcast_scatter_ring, bcast_scatter_doubling, bcast_4nom
 
 /* The linear ones also take a remote team. */
 algorithm gather_linear, gather_in_turn, gatherv_linear, gatherv_in_turn, gather_binomial,
-    gather_on_request, gather_on_request_by_heads;
+    gather_binomial_direct, gather_on_request, gather_on_request_by_heads;
 algorithm scatter_linear, scatter_in_turn, scatterv_linear, scatterv_in_turn, scatter_binomial,
     scatter_binomial_near_first;
 

@@ -80,7 +80,7 @@ static const struct selector flat = {.tables = {
     [TUNE_ALLTOALLV] = {flat_alltoallv},
     [TUNE_BARRIER] = {ALWAYS(barrier_dissemination)},
     [TUNE_BCAST] = {flat_bcast, BLOCK_RECEIVED},
-    [TUNE_GATHER] = {RULES(NOTHING_IF_EMPTY, {0, 0, 0, gather_binomial}), BLOCK_SENT},
+    [TUNE_GATHER] = {RULES(NOTHING_IF_EMPTY, {0, 0, 0, gather_binomial_direct}), BLOCK_SENT},
     [TUNE_REDUCE] = {flat_reduce, BLOCK_SENT},
     [TUNE_REDUCE_SCATTER] = {flat_reduce_scatter, BYTES_SENT},
     [TUNE_SCATTER] = {RULES(NOTHING_IF_EMPTY, {0, 0, 0, scatter_binomial}), BLOCK_RECEIVED},

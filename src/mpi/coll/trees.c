@@ -208,16 +208,31 @@ static bool gather_binomial_round(struct schedule *schedule, const struct task *
     return round <= child_count(team);
 }
 
-/* α log P + Pnβ. */
-void gather_binomial(struct schedule *schedule, const struct task *task)
+static void gather_up_tree(struct schedule *schedule, const struct task *task, bool rotates_freely)
 {
     struct task tree = plan_subtree(schedule, task, task->send.each, &task->recv);
+    struct task rotation = {task->team, task->root, tree.recv, .recv = task->recv};
 
     plan_copy(schedule, recv_block(&tree, tree.team.rank), task->send.each);
     plan_phase(schedule, gather_binomial_round, &tree);
-    if (tree.team.rank == 0 && task->root != 0)
-        plan_rotation(schedule,
-                      &(struct task){task->team, task->root, tree.recv, .recv = task->recv});
+    if (tree.team.rank > 0 || task->root == 0)
+        return;
+    if (rotates_freely && task->recv.each.type->is_dense)
+        plan_for_free(schedule, &rotation, plan_rotation);
+    else
+        plan_rotation(schedule, &rotation);
+}
+
+/* α log P + Pnβ. A root other than rank 0 then copies the blocks into order. */
+void gather_binomial(struct schedule *schedule, const struct task *task)
+{
+    gather_up_tree(schedule, task, false);
+}
+
+/* The same, but any root receives the blocks where they belong. */
+void gather_binomial_direct(struct schedule *schedule, const struct task *task)
+{
+    gather_up_tree(schedule, task, true);
 }
 
 static void scatter_down_tree(struct schedule *schedule, const struct task *task,
