@@ -155,8 +155,9 @@ void han_gather(struct schedule *schedule, const struct task *task)
 
     levels.low.send = task->send;
     if (levels.acts) {
-        levels.up.send.each = plan_node_block(schedule, &levels, &task->send);
-        levels.low.recv = blocks_by_rank(&levels, levels.up.send.each);
+        struct buffer ours = plan_node_block(schedule, &levels, &task->send);
+        levels.low.recv = blocks_by_rank(&levels, ours);
+        levels.up.send.each = ours;
     }
     if (is_root) {
         all = plan_in_node_order(schedule, levels.layout, &task->recv);
@@ -179,8 +180,9 @@ void han_scatter(struct schedule *schedule, const struct task *task)
         levels.up.send = blocks_by_node(&levels, &all);
     }
     if (levels.acts) {
-        levels.up.recv.each = plan_node_block(schedule, &levels, &task->recv);
-        levels.low.send = blocks_by_rank(&levels, levels.up.recv.each);
+        struct buffer ours = plan_node_block(schedule, &levels, &task->recv);
+        levels.low.send = blocks_by_rank(&levels, ours);
+        levels.up.recv.each = ours;
         plan_by(schedule, &tuned, TUNE_SCATTER, &levels.up);
     }
     levels.low.recv = task->recv;
@@ -198,9 +200,12 @@ void han_allgather(struct schedule *schedule, const struct task *task)
     levels.low.send.each = recv_block(task, task->team.rank);
     if (levels.acts) {
         all = plan_in_node_order(schedule, levels.layout, &task->recv);
-        levels.up.recv = blocks_by_node(&levels, &all);
-        levels.up.send.each = recv_block(&levels.up, levels.up.team.rank);
-        levels.low.recv = blocks_by_rank(&levels, levels.up.send.each);
+
+        struct blocks nodes = blocks_by_node(&levels, &all);
+        struct buffer ours = block_at(&nodes, levels.up.team.size, levels.up.team.rank);
+        levels.low.recv = blocks_by_rank(&levels, ours);
+        levels.up.send.each = ours;
+        levels.up.recv = nodes;
     }
     plan_by(schedule, &tuned, TUNE_GATHER, &levels.low);
     if (levels.acts) {
