@@ -50,13 +50,11 @@ void coll_bcast_bytes(struct rank *self, struct comm *comm, void *data, size_t s
 }
 
 struct request *coll_bcast_start(struct rank *self, struct comm *comm, void *data, size_t size,
-                                 int root, void (*then)(void *argument), void *argument)
+                                 int root)
 {
     struct schedule *schedule = plan_internal(self, comm, INTERNAL_BCAST, COLL_NONBLOCKING, NULL,
                                               task_on_bytes(comm, data, data, size, root));
 
-    schedule->then = then;
-    schedule->argument = argument;
     schedule->request.kind->start(&schedule->request);
     return &schedule->request;
 }

@@ -20,9 +20,9 @@ void coll_scatter_bytes(struct rank *self, struct comm *comm, const void *all, v
 /* Replaces the value with the largest of all ranks'. */
 void coll_agree_on_max(struct rank *self, struct comm *comm, MPI_Count *value);
 
-/* A pending request with no handle. `then(argument)` runs, in any context, as it completes. */
+/* A pending request with no handle. */
 struct request *coll_bcast_start(struct rank *self, struct comm *comm, void *data, size_t size,
-                                 int root, void (*then)(void *argument), void *argument);
+                                 int root);
 
 /* Only takes the time that the members of a new communicator need to agree on its context. */
 void coll_agree_on_context(struct rank *self, struct comm *comm);

@@ -290,6 +290,12 @@ static void spend_on_send(struct schedule *schedule, const struct rank *to,
         spend(schedule, work_untraced(work_of_packing(owner, data, buffer_bytes(data))));
 }
 
+static void note_posting(struct schedule *schedule)
+{
+    if (schedule->waiter.clock > engine_now)
+        schedule->last_deferred = schedule->waiter.clock;
+}
+
 static void post_send(struct schedule *schedule, struct step_list *list, const struct task *task,
                       int to, const struct buffer *data, bool is_blocking)
 {
@@ -301,6 +307,7 @@ static void post_send(struct schedule *schedule, struct step_list *list, const s
     if (schedule->charges_work)
         spend_on_send(schedule, destination.rank, data);
     send_post(&step->send, destination, data, SEND_STANDARD, is_blocking, &schedule->waiter.clock);
+    note_posting(schedule);
 }
 
 void round_send(struct schedule *schedule, const struct task *task, int to, struct buffer data)
@@ -320,6 +327,7 @@ static void post_receive(struct schedule *schedule, const struct task *task, int
     step->receive.buffer = room;
     step->receive.site = schedule->site;
     receive_post(&step->receive, schedule->waiter.clock);
+    note_posting(schedule);
 }
 
 void round_receive(struct schedule *schedule, const struct task *task, int from, struct buffer room)
@@ -412,22 +420,18 @@ static void end_round(struct schedule *schedule)
     schedule->steps.end = &schedule->steps.first;
 }
 
-static void complete(struct schedule *schedule)
-{
-    if (schedule->then)
-        schedule->then(schedule->argument);
-    request_complete(&schedule->request);
-}
-
 static void on_completion_due(struct event *event)
 {
-    complete(CONTAINER_OF(event, struct schedule, completion));
+    request_complete(&CONTAINER_OF(event, struct schedule, completion)->request);
 }
 
 static void advance(struct waiter *waiter)
 {
     struct schedule *schedule = CONTAINER_OF(waiter, struct schedule, waiter);
 
+    /* Events of this very date may have yet to post our messages, which none may overtake. */
+    if (UNLIKELY(schedule->last_deferred == waiter->clock) && waiter->clock == engine_now)
+        waiter->clock = nextafter(engine_now, INFINITY);
     while (schedule->phase) {
         if (schedule->steps.first)
             end_round(schedule);
@@ -441,7 +445,7 @@ static void advance(struct waiter *waiter)
             return;
     }
     if (schedule->is_blocking || waiter->clock <= engine_now)
-        complete(schedule);
+        request_complete(&schedule->request);
     else
         event_schedule(&schedule->completion, waiter->clock, on_completion_due);
 }
@@ -459,6 +463,7 @@ static int start(struct request *request)
     schedule->waiter = (struct waiter){.clock = thread->clock, .wake = advance};
     schedule->phase = schedule->failure ? NULL : schedule->phases;
     schedule->round = 0;
+    schedule->last_deferred = -1;
     schedule->was_truncated = false;
     if (schedule->charges_work && !schedule->is_blocking)
         schedule->started = workload_mark(request->owner);

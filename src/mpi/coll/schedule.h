@@ -38,8 +38,7 @@ struct schedule {
     struct workload_mark started; /* if it charges work and does not block */
     struct list in_list;          /* of those that are enlisted, or of its whole's parts */
     struct list parts;
-    void (*then)(void *argument);
-    void *argument;
+    double last_deferred; /* the latest date at which an event is to post one of its steps */
     struct event completion;
 };
 

@@ -252,8 +252,8 @@ void play_internal(struct player *player, struct action *action)
     else if (kind == INTERNAL_CONTEXT)
         coll_agree_on_context(self, comm);
     else if (kind == INTERNAL_BCAST && action->has_option[OPTION_ID])
-        requests_add(player, action, coll_bcast_start(self, comm, data, size, root, NULL, NULL),
-                     NULL, COLLECTIVE_KEY);
+        requests_add(player, action, coll_bcast_start(self, comm, data, size, root), NULL,
+                     COLLECTIVE_KEY);
     else if (kind == INTERNAL_BCAST)
         coll_bcast_bytes(self, comm, data, size, root);
     else if (kind == INTERNAL_GATHER)
