@@ -13,7 +13,7 @@ pkglibexec_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README.md tools/demo tools/prepare.sh tools/test
+EXTRA_DIST = CHANGELOG.md README.md tools/demo tools/prepare.sh tools/test
 MAINTAINERCLEANFILES =
 TESTS =
 

@@ -248,7 +248,7 @@ const struct key settings_keys[] = {
     {"orrery/coll-discovery", .kind = KEY_BOOLEAN, .field = &settings.times_host_discovery,
      .help = "A collective pays for finding which ranks share a host"},
     {"orrery/coll-empty-blocks", .kind = KEY_BOOLEAN, .field = &settings.sends_empty_blocks,
-     .help = "Alltoallv and Alltoallw send their empty blocks too"},
+     .help = "Irregular collectives send their empty blocks too"},
     ALGORITHM("allgather", TUNE_ALLGATHER),
     ALGORITHM("allgatherv", TUNE_ALLGATHERV),
     ALGORITHM("allreduce", TUNE_ALLREDUCE),
