@@ -2,7 +2,7 @@
 #include "base/settings.h"
 #include "process/life.h"
 
-bool processes_in_lockstep;
+bool processes_in_lockstep, processes_share_memory;
 
 void process_delay(struct process *self, double seconds)
 {

@@ -13,6 +13,9 @@ extern _Thread_local bool on_simulation_thread __attribute__((tls_model("initial
 extern pid_t job_pid;
 extern bool in_forked_child;
 
+/* Set once two of them have a window of shared memory. */
+extern bool processes_share_memory;
+
 /* What each process runs, with its own copy of the arguments. It ends with process_end(). */
 extern void (*process_program)(struct process *self, int argc, char **argv);
 

@@ -1,5 +1,6 @@
 #include "process/safe_point.h"
 
+#include "base/map.h"
 #include "process/objects.h"
 
 #include <errno.h>
@@ -11,11 +12,15 @@ static const unsigned char SYSTEM_CALL[] = {0x0f, 0x05};
 #define NEXT_INSTRUCTION(machine) ((machine).gregs[REG_RIP])
 #define CALL_NUMBER(machine) ((machine).gregs[REG_RAX])
 #define CALL_RESULT(machine) ((machine).gregs[REG_RAX])
+#define GENERAL_REGISTERS(machine) ((machine).gregs)
+#define GENERAL_REGISTER_COUNT REG_RIP
 #else
 static const unsigned char SYSTEM_CALL[] = {0x01, 0x00, 0x00, 0xd4};
 #define NEXT_INSTRUCTION(machine) ((machine).pc)
 #define CALL_NUMBER(machine) ((machine).regs[8])
 #define CALL_RESULT(machine) ((machine).regs[0])
+#define GENERAL_REGISTERS(machine) ((machine).regs)
+#define GENERAL_REGISTER_COUNT 31
 #endif
 
 /* Those that malloc() and stdio make with a lock held, and which soon return. */
@@ -53,4 +58,13 @@ bool is_safe_point(const ucontext_t *registers)
         return !is_brief((long)CALL_NUMBER(registers->uc_mcontext));
     return (long)CALL_RESULT(registers->uc_mcontext) == -EINTR &&
            is_system_call(next - sizeof SYSTEM_CALL);
+}
+
+uint64_t registers_digest(const ucontext_t *registers)
+{
+    uint64_t digest = 0;
+
+    for (int i = 0; i < GENERAL_REGISTER_COUNT; i++)
+        digest = hash_word(digest + (uint64_t)GENERAL_REGISTERS(registers->uc_mcontext)[i]);
+    return digest;
 }

@@ -1,7 +1,9 @@
 #include "runtime/preemption.h"
 
+#include "base/message.h"
 #include "base/settings.h"
 #include "compute/burst.h"
+#include "process/libc_state.h"
 #include "process/life.h"
 #include "process/real.h"
 #include "process/safe_point.h"
@@ -63,6 +65,26 @@ static void give_way(struct process *self, double patience)
     burst_begin(self);
 }
 
+/* Giving way would let such a loop end, and charge it for all the time that it has spun here. */
+static void refuse_spinning(const struct process *self, const ucontext_t *registers)
+{
+    enum {
+        MOST_REPEATS = 20
+    };
+    static uint64_t digests[MOST_REPEATS];
+    static unsigned count;
+    bool may_end_alone = self->libc && (self->libc->workers || self->libc->alarms);
+    int repeats = 0;
+
+    digests[count++ % MOST_REPEATS] = registers_digest(registers);
+    for (int i = 0; i < MOST_REPEATS; i++)
+        repeats += digests[i] == registers_digest(registers);
+    if (repeats > MOST_REPEATS / 2 && !may_end_alone)
+        die("rank %d spins with no call, in a job with a shared window. No other rank can run "
+            "meanwhile: call MPI_Win_sync in the loop",
+            self->index);
+}
+
 static bool is_on_own_stack(const struct process *self)
 {
     const struct stack *stack = &self->thread.context.stack;
@@ -80,7 +102,10 @@ static void on_rank_stack(int number, siginfo_t *cause, void *registers)
     if (self && self->in_program && is_on_own_stack(self) && is_in_own_code(registers)) {
         if (processes_are_failing)
             stop_for_good(self);
-        give_way(self, turn.patience);
+        else if (processes_share_memory)
+            refuse_spinning(self, registers);
+        else
+            give_way(self, turn.patience);
     }
     errno = own_errno;
 }
@@ -118,7 +143,8 @@ static bool is_overdue(const struct process *self)
     double taken_bytes = (double)(use.ru_minflt - turn.faults_before) * getpagesize();
     if (processes_are_failing)
         return seconds > (stopped_count > 0 ? LATER_PATIENCE : FIRST_PATIENCE);
-    return self && may_give_way(self) && seconds > turn.patience + taken_bytes / BYTES_PER_SECOND;
+    return self && (processes_share_memory || may_give_way(self)) &&
+           seconds > turn.patience + taken_bytes / BYTES_PER_SECOND;
 }
 
 static void on_tick(void)

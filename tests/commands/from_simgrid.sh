@@ -48,7 +48,7 @@ sed -n 's/^\([a-z][^:]*\):.*/\1/p' out >working
 sed -n 's/.*[{(]"[^"]*", "\([^"]*\/[^"]*\)"[,)].*/\1/p' "$table" >>working
 grep -Ev '^(orrery/|bus/|network/engine$)' working >shared
 require_listed keys 'working keys' <shared
-sed -n '/settings_foreign_keys\[\]/,$s/^ *{\(.name = \)\?"\([^"]*\)".*/\2/p' "$table" >foreign
+sed -n '/settings_foreign_keys\[\]/,/^};/s/^ *{\(.name = \)\?"\([^"]*\)".*/\2/p' "$table" >foreign
 require_listed keys 'foreign keys' <foreign
 
 while read -r key verdict; do

@@ -28,3 +28,5 @@ run_unmeasured 0 1 ./stuck works
 
 echo host0 >one_host
 run_unmeasured 0 2 -hostfile one_host ./stuck shares_a_core
+run 1 2 -hostfile one_host ./stuck spins_on_memory
+says 'rank . spins with no call.*MPI_Win_sync'

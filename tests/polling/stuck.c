@@ -75,5 +75,16 @@ static void shares_a_core(void)
     MPI_Recv(NULL, 0, MPI_INT, 0, 7, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
 }
 
-PLAY_ONE_OF(SCENARIO(for_ever), SCENARIO(gives_up), SCENARIO(gives_up_between_sleeps),
-            SCENARIO(awaits_work), SCENARIO(works), SCENARIO(shares_a_core))
+static void spins_on_memory(void)
+{
+    volatile int *flag = NULL;
+    MPI_Win win = MPI_WIN_NULL;
+
+    MPI_Win_allocate_shared(sizeof *flag, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &flag, &win);
+    for (*flag = 0; !*flag;)
+        continue;
+}
+
+PLAY_ONE_OF(SCENARIO(spins_on_memory), SCENARIO(for_ever), SCENARIO(gives_up),
+            SCENARIO(gives_up_between_sleeps), SCENARIO(awaits_work), SCENARIO(works),
+            SCENARIO(shares_a_core))

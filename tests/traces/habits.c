@@ -176,7 +176,7 @@ static void polling(void)
             MPI_Iprobe(left, 0, MPI_COMM_WORLD, &flag, MPI_STATUS_IGNORE);
         MPI_Irecv(in, MOST_RANKS * LARGE, MPI_DOUBLE, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD,
                   &requests[1]);
-        for (int flag = 0; !flag; smpi_execute_flops(100)) {
+        for (int flag = 0; !flag; smpi_execute_flops(50)) {
             if (turn == 0)
                 MPI_Testall(2, requests, &flag, MPI_STATUSES_IGNORE);
             else if (turn == 1)

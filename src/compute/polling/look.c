@@ -5,6 +5,7 @@
 #include "compute/burst.h"
 #include "compute/polling/study.h"
 #include "process/libc_state.h"
+#include "process/life.h"
 #include "process/workers.h"
 
 #include <limits.h>
@@ -222,7 +223,7 @@ static bool may_end_untold(const struct process *self, const struct loop *loop)
     enum exposure exposure = loop->study->exposure;
 
     return (loop->kinds & ~LOOK_AT_NOTHING) != LOOK_TOLD || (self->libc && self->libc->workers) ||
-           exposure == EXPOSED_TO_ALL || (exposure == EXPOSED_IN_HEAP && processes_in_lockstep);
+           exposure == EXPOSED_TO_ALL || (exposure == EXPOSED_IN_HEAP && processes_share_memory);
 }
 
 /* Returns the turns that have passed. */

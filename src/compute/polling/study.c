@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/settings.h"
 #include "compute/burst.h"
+#include "process/life.h"
 #include "process/objects.h"
 #include "process/real.h"
 
@@ -200,7 +201,7 @@ void study_close(struct study *study, enum study_state verdict)
 
 bool study_was_disturbed(const struct study *study)
 {
-    bool can_be = study->exposure == EXPOSED_TO_ALL || processes_in_lockstep;
+    bool can_be = study->exposure == EXPOSED_TO_ALL || processes_share_memory;
 
     return can_be && !inputs_hold(study->exposed, study->exposed_count);
 }

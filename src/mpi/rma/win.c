@@ -8,6 +8,7 @@
 #include "mpi/environment.h"
 #include "mpi/errhandler.h"
 #include "mpi/rma/epoch.h"
+#include "process/life.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -93,7 +94,8 @@ static void share_memory(struct window *window, const struct win *last)
         offset = offset_after(member, offset, grain);
         warn_of_sharing_across_hosts(window->members, member);
     }
-    processes_in_lockstep |= window->joined > 1;
+    processes_share_memory |= window->joined > 1;
+    processes_in_lockstep |= processes_share_memory;
 }
 
 static void provide_memory(struct win *win, size_t alignment)

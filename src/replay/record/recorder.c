@@ -112,6 +112,8 @@ static void on_poll(struct rank *self, int kind, long failures, double seconds)
         line_number(kind);
         line_end();
     }
+    recording->shortest_poll =
+        recording->is_polling ? fmin(recording->shortest_poll, seconds) : seconds;
     recording->is_polling = true;
 }
 
@@ -142,6 +144,15 @@ static void write_work(const struct rank *self, long region)
 
 static void write_burst(const struct rank *self)
 {
+    struct recording *recording = recording_of(self);
+    const struct process *process = &self->process;
+    double seconds = (process->flops_done - recording->flops_written) / process->cpu->spec->speed;
+
+    /* The loop's own code, if that is all, is part of its wait. */
+    if (recording->is_polling && seconds <= recording->shortest_poll) {
+        recording->unwritten_polls += seconds;
+        recording->flops_written = process->flops_done;
+    }
     write_work(self, explain_latest_region(self->process.index));
 }
 

@@ -22,7 +22,7 @@ struct recording {
      * loop is written as a wait, and a sleep for what the wait does not explain.
      */
     bool is_polling, has_found;
-    double unwritten_polls;
+    double unwritten_polls, shortest_poll;
 };
 
 struct recording *recording_of(const struct rank *self);
