@@ -13,7 +13,7 @@ pkglibexec_PROGRAMS =
 dist_man_MANS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = CHANGELOG.md README.md tools/demo tools/prepare.sh tools/test
+EXTRA_DIST = CHANGELOG.md README.md tools/check_layers.py tools/demo tools/prepare.sh tools/test
 MAINTAINERCLEANFILES =
 TESTS =
 
@@ -22,22 +22,23 @@ smpiincludedir = $(includedir)/orrery/smpi
 smpiinclude_HEADERS =
 
 include src/base/local.mk
+include src/settings/local.mk
 include src/engine/local.mk
 include src/platform/local.mk
 include src/model/local.mk
-include src/model/simgrid/local.mk
+include src/model/network/simgrid/local.mk
 include src/process/local.mk
 include src/compute/local.mk
 include src/libc/local.mk
 include src/mpi/local.mk
+include src/debug/local.mk
+include src/check/local.mk
 include src/binding/local.mk
 include src/observe/local.mk
 include src/replay/local.mk
 include src/runtime/local.mk
+include src/commands/local.mk
 include src/binding/fortran/local.mk
-include tools/local.mk
-include tools/replayer/local.mk
-include tools/simgrid/local.mk
 include platforms/local.mk
 include examples/local.mk
 include docs/local.mk

@@ -51,5 +51,5 @@ ORRERY_RELATIVE_DIR([INCLUDEDIR_FROM_LIBDIR], [$libdir], [$includedir])
 ORRERY_RELATIVE_DIR([LIBEXECDIR_FROM_LIBDIR], [$libdir], [$libexecdir])
 ORRERY_RELATIVE_DIR([DATADIR_FROM_LIBDIR], [$libdir], [$datadir])
 
-AC_CONFIG_FILES([Makefile tools/orrery.pc])
+AC_CONFIG_FILES([Makefile src/runtime/orrery.pc])
 AC_OUTPUT

@@ -5,15 +5,13 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/drafts.c %D%/drafts.h \
 	%D%/heap.c %D%/heap.h \
 	%D%/leak_roots.c %D%/leak_roots.h \
+	%D%/lines.c %D%/lines.h \
 	%D%/list.h \
 	%D%/map.c %D%/map.h \
 	%D%/memory.c %D%/memory.h \
 	%D%/message.c %D%/message.h \
 	%D%/own_folder.c %D%/own_folder.h \
 	%D%/piecewise.c %D%/piecewise.h \
-	%D%/settings.c %D%/settings.h \
-	%D%/settings_environment.c \
-	%D%/settings_keys.c %D%/settings_keys.h \
 	%D%/text.c %D%/text.h \
 	%D%/units.c %D%/units.h \
 	%D%/valgrind.h

@@ -1,9 +1,9 @@
 /* The calls that any kernel thread of a rank may make, such as those of an OpenMP region. */
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "base/text.h"
 #include "binding/entry.h"
 #include "compute/polling/look.h"
-#include "libc/clocks.h"
+#include "libc/time/clocks.h"
 
 #include <math.h>
 #include <string.h>

@@ -7,10 +7,10 @@
 #include "compute/burst.h"
 #include "mpi/calls.h"
 #include "mpi/comm/comm.h"
-#include "mpi/datatype/op.h"
-#include "mpi/info.h"
-#include "mpi/observers.h"
-#include "mpi/request.h"
+#include "mpi/op/op.h"
+#include "mpi/objects/info.h"
+#include "mpi/core/observers.h"
+#include "mpi/core/request.h"
 #include "process/life.h"
 
 #include <limits.h>

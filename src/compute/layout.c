@@ -1,7 +1,7 @@
 #include "compute/layout.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "model/noise.h"
 
 #include <alloca.h>

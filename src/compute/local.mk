@@ -1,19 +1,19 @@
 noinst_LTLIBRARIES += %D%/libcompute.la
 %C%_libcompute_la_SOURCES = \
 	%D%/burst.c %D%/burst.h \
-	%D%/drift.c %D%/drift.h \
-	%D%/fold.c %D%/fold.h \
-	%D%/fold_ranges.c %D%/fold_ranges.h \
 	%D%/layout.c %D%/layout.h \
+	%D%/stopwatch.c %D%/stopwatch.h \
+	%D%/folding/fold.c %D%/folding/fold.h \
+	%D%/folding/ranges.c %D%/folding/ranges.h \
+	%D%/folding/shared.c \
 	%D%/polling/footprint.c %D%/polling/footprint.h \
 	%D%/polling/look.c %D%/polling/look.h \
 	%D%/polling/stepper.h \
 	%D%/polling/study.c %D%/polling/study.h \
-	%D%/sample.c \
-	%D%/sample_report.c %D%/sample_report.h \
-	%D%/shared.c \
-	%D%/statistics.h \
-	%D%/stopwatch.c %D%/stopwatch.h
+	%D%/sampling/drift.c %D%/sampling/drift.h \
+	%D%/sampling/report.c %D%/sampling/report.h \
+	%D%/sampling/sample.c \
+	%D%/sampling/statistics.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
 if HAVE_ZYDIS
 %C%_libcompute_la_SOURCES += %D%/polling/stepper.c

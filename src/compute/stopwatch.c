@@ -4,7 +4,7 @@
  */
 #include "compute/stopwatch.h"
 
-#include "process/real.h"
+#include "process/image/real.h"
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "engine/context.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 
 #include <dlfcn.h>
 #include <fenv.h>

@@ -3,7 +3,7 @@
 #include "base/heap.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "engine/thread.h"
 
 /*

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "base/valgrind.h"
 
 #include <errno.h>

@@ -2,9 +2,9 @@
 #include "libc/stand_in.h"
 
 #include "libc/identity.h"
-#include "process/affinity.h"
-#include "process/objects.h"
-#include "process/workers.h"
+#include "process/threads/affinity.h"
+#include "process/image/objects.h"
+#include "process/threads/pthreads.h"
 
 #include <stdarg.h>
 #include <sys/syscall.h>

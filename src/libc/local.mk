@@ -1,44 +1,44 @@
 noinst_LTLIBRARIES += %D%/libstandins.la
 %C%_libstandins_la_SOURCES = \
-	%D%/alarms.c %D%/alarms.h \
-	%D%/children.c %D%/children.h \
-	%D%/clocks.c %D%/clocks.h \
-	%D%/commands.c %D%/commands.h \
 	%D%/cores.c \
-	%D%/descriptors.c %D%/descriptors.h \
 	%D%/environment.c \
-	%D%/exit.c %D%/exit.h \
-	%D%/files.c \
-	%D%/fork_handlers.c %D%/fork_handlers.h \
 	%D%/heap.c \
 	%D%/identity.c %D%/identity.h \
 	%D%/libraries.c \
-	%D%/locks.c \
 	%D%/options.c \
-	%D%/output.c \
 	%D%/random.c \
 	%D%/results.c \
-	%D%/signal_waits.c \
-	%D%/signals.c %D%/signals.h \
-	%D%/sleeps.c %D%/sleeps.h \
 	%D%/stand_in.h \
-	%D%/streams.c \
 	%D%/surroundings.c \
 	%D%/threads.c \
-	%D%/timeouts.c \
-	%D%/timers.c \
 	%D%/trampolines.c \
-	%D%/waits.c \
-	%D%/wide_output.c
+	%D%/files/descriptors.c %D%/files/descriptors.h \
+	%D%/files/files.c \
+	%D%/files/locks.c \
+	%D%/files/output.c \
+	%D%/files/streams.c \
+	%D%/files/wide_output.c \
+	%D%/life/children.c %D%/life/children.h \
+	%D%/life/commands.c %D%/life/commands.h \
+	%D%/life/exit.c %D%/life/exit.h \
+	%D%/life/fork_handlers.c %D%/life/fork_handlers.h \
+	%D%/life/waits.c \
+	%D%/time/alarms.c %D%/time/alarms.h \
+	%D%/time/clocks.c %D%/time/clocks.h \
+	%D%/time/signal_waits.c \
+	%D%/time/signals.c %D%/time/signals.h \
+	%D%/time/sleeps.c %D%/time/sleeps.h \
+	%D%/time/timeouts.c \
+	%D%/time/timers.c
 # The compiler must not turn a stand-in's body into a call to that stand-in.
 %C%_libstandins_la_CFLAGS = $(AM_CFLAGS) -fno-builtin
 
 # It is loaded into other people's programs, so it is never built with a sanitizer.
 childlibdir = $(pkglibexecdir)
 childlib_DATA = %D%/child.so
-CHILD_LIBRARY_FILES = %D%/child/preload.c src/process/lifeline.c src/process/lifeline.h
-EXTRA_DIST += %D%/child/preload.c
+CHILD_LIBRARY_FILES = %D%/life/preload.c src/process/children/lifeline.c src/process/children/lifeline.h
+EXTRA_DIST += %D%/life/preload.c
 CLEANFILES += %D%/child.so
 %D%/child.so: $(CHILD_LIBRARY_FILES)
 	$(AM_V_CCLD)$(MKDIR_P) %D% && $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) \
-	    -fno-sanitize=all -fPIC -shared -o $@ $(srcdir)/%D%/child/preload.c $(srcdir)/src/process/lifeline.c
+	    -fno-sanitize=all -fPIC -shared -o $@ $(srcdir)/%D%/life/preload.c $(srcdir)/src/process/children/lifeline.c

@@ -15,7 +15,7 @@
 #include "compute/burst.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/real.h"
+#include "process/image/real.h"
 
 #include <errno.h>
 

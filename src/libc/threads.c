@@ -2,8 +2,8 @@
 #include "libc/stand_in.h"
 
 #include "base/memory.h"
-#include "process/objects.h"
-#include "process/workers.h"
+#include "process/image/objects.h"
+#include "process/threads/pthreads.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -1,17 +1,17 @@
 noinst_LTLIBRARIES += %D%/libmodel.la
 %C%_libmodel_la_SOURCES = \
-	%D%/bottleneck.c %D%/bottleneck.h \
-	%D%/bus.c %D%/bus.h \
-	%D%/contention.c %D%/contention.h \
-	%D%/cpu.c %D%/cpu.h \
 	%D%/crowd.c %D%/crowd.h \
-	%D%/disk.c %D%/disk.h \
-	%D%/energy.c %D%/energy.h \
 	%D%/failure.c %D%/failure.h \
-	%D%/filling.c %D%/filling.h \
-	%D%/flow.c %D%/flow.h \
 	%D%/machine.c %D%/machine.h \
-	%D%/network.c %D%/network.h \
 	%D%/noise.c %D%/noise.h \
-	%D%/path.c %D%/path.h \
-	%D%/watched_links.c %D%/watched_links.h
+	%D%/host/cpu.c %D%/host/cpu.h \
+	%D%/host/disk.c %D%/host/disk.h \
+	%D%/host/energy.c %D%/host/energy.h \
+	%D%/network/bus.c %D%/network/bus.h \
+	%D%/network/network.c %D%/network/network.h \
+	%D%/network/path.c %D%/network/path.h \
+	%D%/network/watched_links.c %D%/network/watched_links.h \
+	%D%/sharing/bottleneck.c %D%/sharing/bottleneck.h \
+	%D%/sharing/contention.c %D%/sharing/contention.h \
+	%D%/sharing/filling.c %D%/sharing/filling.h \
+	%D%/sharing/flow.c %D%/sharing/flow.h

@@ -1,8 +1,8 @@
 #include "model/machine.h"
 
-#include "model/cpu.h"
-#include "model/network.h"
-#include "model/watched_links.h"
+#include "model/host/cpu.h"
+#include "model/network/network.h"
+#include "model/network/watched_links.h"
 
 const struct platform *machine;
 

@@ -1,6 +1,6 @@
 #include "model/noise.h"
 
-#include "base/settings.h"
+#include "settings/settings.h"
 
 #include <math.h>
 

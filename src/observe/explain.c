@@ -1,7 +1,7 @@
 #include "observe/explain.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "observe/analysis/links.h"
 #include "observe/analysis/messages.h"
 #include "observe/analysis/summary.h"

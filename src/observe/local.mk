@@ -1,5 +1,7 @@
 noinst_LTLIBRARIES += %D%/libobserve.la
 %C%_libobserve_la_SOURCES = \
+	%D%/explain.c %D%/explain.h \
+	%D%/program_inputs.c %D%/program_inputs.h \
 	%D%/analysis/critical_path.c %D%/analysis/critical_path.h \
 	%D%/analysis/findings.c %D%/analysis/findings.h \
 	%D%/analysis/links.c %D%/analysis/links.h \
@@ -13,21 +15,12 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/analysis/summary.c %D%/analysis/summary.h \
 	%D%/analysis/tally.h \
 	%D%/analysis/wording.c %D%/analysis/wording.h \
-	%D%/backtrace.c %D%/backtrace.h \
-	%D%/crash.c %D%/crash.h \
-	%D%/deadlock.c %D%/deadlock.h \
-	%D%/debugger.c %D%/debugger.h \
-	%D%/explain.c %D%/explain.h \
-	%D%/json.c %D%/json.h \
-	%D%/leftovers.c %D%/leftovers.h \
-	%D%/output.c %D%/output.h \
-	%D%/program_inputs.c %D%/program_inputs.h \
+	%D%/files/json.c %D%/files/json.h \
+	%D%/files/output.c %D%/files/output.h \
+	%D%/files/spool.c %D%/files/spool.h \
 	%D%/report/data.c %D%/report/data.h \
 	%D%/report/report.c %D%/report/report.h \
 	%D%/report/timeline.c %D%/report/timeline.h \
-	%D%/source.c %D%/source.h \
-	%D%/spool.c %D%/spool.h \
-	%D%/stall.c %D%/stall.h \
 	%D%/traces/archive.c %D%/traces/archive.h \
 	%D%/traces/events.c %D%/traces/events.h \
 	%D%/traces/formats.h \

@@ -1,7 +1,7 @@
 #include "platform/structure.h"
 
 #include "base/message.h"
-#include "platform/graph.h"
+#include "platform/routing/graph.h"
 #include "platform/profile.h"
 
 #include <stdlib.h>

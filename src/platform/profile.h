@@ -2,7 +2,7 @@
 #ifndef ORRERY_PLATFORM_PROFILE_H
 #define ORRERY_PLATFORM_PROFILE_H
 
-#include "platform/lines.h"
+#include "base/lines.h"
 
 #include <stdbool.h>
 #include <stddef.h>

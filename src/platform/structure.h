@@ -3,7 +3,7 @@
 #define ORRERY_PLATFORM_STRUCTURE_H
 
 #include "base/map.h"
-#include "platform/cluster.h"
+#include "platform/routing/cluster.h"
 #include "platform/names.h"
 
 enum {

@@ -1,5 +1,5 @@
 /* How a process lets simulated time pass. */
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "process/life.h"
 
 bool processes_in_lockstep, processes_share_memory;

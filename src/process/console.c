@@ -6,10 +6,10 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/real.h"
+#include "process/image/real.h"
 
 #include <errno.h>
 #include <stdatomic.h>

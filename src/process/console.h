@@ -6,7 +6,7 @@
 #define ORRERY_PROCESS_CONSOLE_H
 
 #include "process/process.h"
-#include "process/real.h"
+#include "process/image/real.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "process/libc_state.h"
-#include "process/real.h"
+#include "process/image/real.h"
 
 #include <assert.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "process/real.h"
+#include "process/image/real.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,26 +1,26 @@
 noinst_LTLIBRARIES += %D%/libprocess.la
 %C%_libprocess_la_SOURCES = \
-	%D%/affinity.c %D%/affinity.h \
-	%D%/child_time.c %D%/child_time.h \
-	%D%/children.c %D%/children.h \
 	%D%/clock.c \
 	%D%/console.c %D%/console.h \
 	%D%/directory.c %D%/directory.h \
-	%D%/family.c %D%/family.h \
 	%D%/libc_state.c %D%/libc_state.h \
-	%D%/library.c %D%/library.h \
 	%D%/life.h \
-	%D%/lifeline.c %D%/lifeline.h \
-	%D%/lock_spans.c %D%/lock_spans.h \
-	%D%/locks.c %D%/locks.h \
-	%D%/objects.c %D%/objects.h \
 	%D%/ownership.c %D%/ownership.h \
 	%D%/plugins.c %D%/plugins.h \
 	%D%/process.c %D%/process.h \
-	%D%/real.c %D%/real.h \
 	%D%/safe_point.c %D%/safe_point.h \
-	%D%/segments.c %D%/segments.h \
 	%D%/signals.c %D%/signals.h \
 	%D%/ticker.c %D%/ticker.h \
-	%D%/workers.c %D%/workers.h
+	%D%/children/child_time.c %D%/children/child_time.h \
+	%D%/children/children.c %D%/children/children.h \
+	%D%/children/family.c %D%/children/family.h \
+	%D%/children/lifeline.c %D%/children/lifeline.h \
+	%D%/image/library.c %D%/image/library.h \
+	%D%/image/objects.c %D%/image/objects.h \
+	%D%/image/real.c %D%/image/real.h \
+	%D%/image/segments.c %D%/image/segments.h \
+	%D%/locks/lock_spans.c %D%/locks/lock_spans.h \
+	%D%/locks/locks.c %D%/locks/locks.h \
+	%D%/threads/affinity.c %D%/threads/affinity.h \
+	%D%/threads/pthreads.c %D%/threads/pthreads.h
 %C%_libprocess_la_CPPFLAGS = $(AM_CPPFLAGS) -DLIBEXECDIR_FROM_LIBDIR='"$(LIBEXECDIR_FROM_LIBDIR)"'

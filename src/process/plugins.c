@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "process/libc_state.h"
-#include "process/objects.h"
-#include "process/real.h"
+#include "process/image/objects.h"
+#include "process/image/real.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,15 +1,15 @@
 #include "process/process.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
-#include "process/children.h"
+#include "settings/settings.h"
+#include "process/children/children.h"
 #include "process/console.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/locks.h"
-#include "process/objects.h"
-#include "process/real.h"
-#include "process/workers.h"
+#include "process/locks/locks.h"
+#include "process/image/objects.h"
+#include "process/image/real.h"
+#include "process/threads/pthreads.h"
 
 #include <alloca.h>
 #include <math.h>

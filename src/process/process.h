@@ -3,9 +3,9 @@
 #define ORRERY_PROCESS_PROCESS_H
 
 #include "engine/thread.h"
-#include "model/cpu.h"
+#include "model/host/cpu.h"
 #include "process/plugins.h"
-#include "process/segments.h"
+#include "process/image/segments.h"
 
 #include <stdbool.h>
 #include <stdint.h>

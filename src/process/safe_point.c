@@ -1,7 +1,7 @@
 #include "process/safe_point.h"
 
 #include "base/map.h"
-#include "process/objects.h"
+#include "process/image/objects.h"
 
 #include <errno.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #include "base/message.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/objects.h"
-#include "process/real.h"
+#include "process/image/objects.h"
+#include "process/image/real.h"
 #include "process/ticker.h"
 
 #include <errno.h>

@@ -2,8 +2,8 @@
 
 #include "base/message.h"
 #include "process/life.h"
-#include "process/objects.h"
-#include "process/real.h"
+#include "process/image/objects.h"
+#include "process/image/real.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "replay/format.h"
 
 #include "mpi/calls.h"
-#include "mpi/coll/catalogue.h"
+#include "mpi/coll/calls/catalogue.h"
 #include "mpi/comm/topology.h"
 
 #include <string.h>

@@ -3,11 +3,11 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/burst.h"
-#include "model/energy.h"
+#include "model/host/energy.h"
 #include "model/machine.h"
-#include "mpi/observers.h"
+#include "mpi/core/observers.h"
 #include "smpi_host.h"
 
 #include <stdio.h>

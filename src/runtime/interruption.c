@@ -3,7 +3,7 @@
 #include "base/drafts.h"
 #include "process/console.h"
 #include "process/life.h"
-#include "process/real.h"
+#include "process/image/real.h"
 #include "process/signals.h"
 #include "process/ticker.h"
 

@@ -16,18 +16,24 @@ lib_LTLIBRARIES += %D%/libmpi_abi.la
 	src/replay/libreplay.la \
 	src/observe/libobserve.la \
 	src/binding/libbinding.la \
+	src/check/libcheck.la \
+	src/debug/libdebug.la \
 	src/mpi/libmpi.la \
 	src/libc/libstandins.la \
 	src/compute/libcompute.la \
 	src/process/libprocess.la \
-	src/model/simgrid/libclient.la \
+	src/model/network/simgrid/libclient.la \
 	src/model/libmodel.la \
 	src/platform/libplatform.la \
 	src/engine/libengine.la \
+	src/settings/libsettings.la \
 	src/base/libbase.la
 # initfirst: the program's data is noted before any constructor runs.
 # now: lazy binding would take kilobytes of a rank's stack.
 %C%_libmpi_abi_la_LDFLAGS = -version-info 1:0:0 -Wl,-z,initfirst -Wl,-z,now
+
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = %D%/orrery.pc
 
 # SimGrid's names for the functions of smpi_host.h.
 smpiinclude_HEADERS += include/smpi/smpi_host.h

@@ -1,9 +1,9 @@
 #include "runtime/memory_watch.h"
 
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "process/life.h"
-#include "process/real.h"
+#include "process/image/real.h"
 #include "process/ticker.h"
 #include "runtime/headroom.h"
 

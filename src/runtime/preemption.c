@@ -1,11 +1,11 @@
 #include "runtime/preemption.h"
 
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/burst.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/real.h"
+#include "process/image/real.h"
 #include "process/safe_point.h"
 #include "process/ticker.h"
 

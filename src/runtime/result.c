@@ -3,7 +3,7 @@
 #include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* How our library takes over an ordinary executable. */
 #include "base/compiler.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "process/life.h"
-#include "process/real.h"
+#include "process/image/real.h"
 #include "runtime/job.h"
 
 int __libc_start_main(main_function *main, int argc, char **argv, main_function *init,

@@ -1,7 +1,7 @@
 /* The statistics of orrery measure and orrery compare keep their promises. */
 #include "../unit/unit.h"
 
-#include "orrery/common/estimate.h"
+#include "commands/orrery/common/estimate.h"
 
 #include <gsl/gsl_randist.h>
 

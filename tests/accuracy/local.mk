@@ -21,7 +21,7 @@ if HAVE_CMOCKA
 check_PROGRAMS += %D%/curves %D%/estimates
 TESTS += %D%/curves %D%/estimates
 %C%_curves_CPPFLAGS = $(COMMAND_CPPFLAGS)
-%C%_curves_LDADD = tools/orrery/calibrate/libcalibrate.la $(UNIT_LIBS) $(GSL_LIBS)
+%C%_curves_LDADD = src/commands/orrery/calibrate/libcalibrate.la $(UNIT_LIBS) $(GSL_LIBS)
 %C%_estimates_CPPFLAGS = $(COMMAND_CPPFLAGS)
-%C%_estimates_LDADD = tools/orrery/common/libcommon.la $(UNIT_LIBS) $(GSL_LIBS)
+%C%_estimates_LDADD = src/commands/orrery/common/libcommon.la $(UNIT_LIBS) $(GSL_LIBS)
 endif

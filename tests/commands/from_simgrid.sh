@@ -42,7 +42,7 @@ for list in keys flags compiler_flags elements functions; do
 done
 
 # The keys that have an effect, with their older spellings, and then the other table.
-table=$here/../../src/base/settings_keys.c
+table=$here/../../src/settings/keys.c
 gives 0 smpirun -help-cfg
 sed -n 's/^\([a-z][^:]*\):.*/\1/p' out >working
 sed -n 's/.*[{(]"[^"]*", "\([^"]*\/[^"]*\)"[,)].*/\1/p' "$table" >>working

@@ -55,7 +55,7 @@ done <keys
 gives 0 smpirun -help
 sed -n 's/^  \(-[a-z-]*\).*/\1/p' out >flags
 [ -s flags ] || fail 'no flag is listed'
-sed -n '/^} flags/,/^};/p' "$here/../../tools/smpirun.c" | grep -o '"-[a-z-]*"' | tr -d '"' >accepted
+sed -n '/^} flags/,/^};/p' "$here/../../src/commands/smpirun/smpirun.c" | grep -o '"-[a-z-]*"' | tr -d '"' >accepted
 [ -s accepted ] || fail 'no flag is found in the source'
 while read -r flag; do
     shows "^  (-?|-[a-z-]*, )$flag([ ,=]|\$)"

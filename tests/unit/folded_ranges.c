@@ -1,7 +1,7 @@
 #include "unit.h"
 
-#include "compute/fold.h"
-#include "compute/fold_ranges.h"
+#include "compute/folding/fold.h"
+#include "compute/folding/ranges.h"
 
 #include <string.h>
 

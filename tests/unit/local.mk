@@ -1,5 +1,5 @@
 # One cmocka program per subject. Each links the layers that it tests.
-UNIT_LIBS = src/base/libbase.la $(CMOCKA_LIBS)
+UNIT_LIBS = src/settings/libsettings.la src/base/libbase.la $(CMOCKA_LIBS)
 EXTRA_DIST += %D%/unit.h
 
 if HAVE_CMOCKA

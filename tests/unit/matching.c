@@ -1,7 +1,7 @@
 /* The indexed queues, against a plain search in the order of arrival. */
 #include "unit.h"
 
-#include "mpi/p2p/queue.h"
+#include "mpi/core/queue.h"
 
 #include <mpi.h>
 

@@ -1,6 +1,6 @@
 #include "platform_text.h"
 
-#include "platform/placement.h"
+#include "platform/placement/placement.h"
 
 static const char twelve_hosts[] = IN_ZONE(CLUSTER("n", "0-11", "core='3'"));
 

@@ -4,7 +4,7 @@
 
 #include "input.h"
 
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "platform/platform.h"
 
 #define IN_PLATFORM(body) "<platform version='4.1'>" body "</platform>"

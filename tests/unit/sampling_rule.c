@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "compute/statistics.h"
+#include "compute/sampling/statistics.h"
 
 enum {
     MOST_SAMPLES = 50

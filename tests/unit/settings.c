@@ -1,6 +1,6 @@
 #include "input.h"
 
-#include "base/settings.h"
+#include "settings/settings.h"
 
 static int reset(void **state)
 {

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
-#include "model/flow.h"
+#include "settings/settings.h"
+#include "model/sharing/flow.h"
 
 enum {
     MOST_LINKS = 40,

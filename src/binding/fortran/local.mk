@@ -32,13 +32,13 @@ nodist_smpiinclude_HEADERS = $(FORTRAN_HEADER) $(FORTRAN_MODULES)
 CLEANFILES += $(FORTRAN_MODULES) %D%/orrery_mpi_types.mod
 
 FORTRAN_WRAPPER_CPPFLAGS = $(COMMAND_CPPFLAGS) -DDEFAULT_COMPILER='"$(FC)"'
-bin_PROGRAMS += tools/smpif90
-tools_smpif90_SOURCES = tools/smpif90.c
-tools_smpif90_CPPFLAGS = $(FORTRAN_WRAPPER_CPPFLAGS)
-tools_smpif90_LDADD = $(COMMAND_LIBS)
+bin_PROGRAMS += src/commands/smpicc/smpif90
+src_commands_smpicc_smpif90_SOURCES = src/commands/smpicc/smpif90.c
+src_commands_smpicc_smpif90_CPPFLAGS = $(FORTRAN_WRAPPER_CPPFLAGS)
+src_commands_smpicc_smpif90_LDADD = $(WRAPPER_LIBS)
 
-bin_PROGRAMS += tools/smpiff
-tools_smpiff_SOURCES = tools/smpif90.c
-tools_smpiff_CPPFLAGS = $(FORTRAN_WRAPPER_CPPFLAGS) -DCOMMAND_NAME='"smpiff"'
-tools_smpiff_LDADD = $(COMMAND_LIBS)
+bin_PROGRAMS += src/commands/smpicc/smpiff
+src_commands_smpicc_smpiff_SOURCES = src/commands/smpicc/smpif90.c
+src_commands_smpicc_smpiff_CPPFLAGS = $(FORTRAN_WRAPPER_CPPFLAGS) -DCOMMAND_NAME='"smpiff"'
+src_commands_smpicc_smpiff_LDADD = $(WRAPPER_LIBS)
 endif

@@ -1,12 +1,12 @@
 #include "compute/polling/look.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/burst.h"
 #include "compute/polling/study.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/workers.h"
+#include "process/threads/pthreads.h"
 
 #include <limits.h>
 #include <math.h>

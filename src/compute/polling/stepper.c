@@ -3,8 +3,8 @@
 
 #include "base/compiler.h"
 #include "base/valgrind.h"
-#include "process/library.h"
-#include "process/real.h"
+#include "process/image/library.h"
+#include "process/image/real.h"
 
 #include <Zydis/Zydis.h>
 #include <errno.h>

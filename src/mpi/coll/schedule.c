@@ -1,7 +1,7 @@
 #include "mpi/coll/schedule.h"
 
 #include "base/memory.h"
-#include "mpi/observers.h"
+#include "mpi/core/observers.h"
 #include "mpi/p2p/transfer.h"
 
 #include <math.h>

@@ -9,8 +9,8 @@
 
 #include "mpi/coll/task.h"
 #include "mpi/comm/comm.h"
-#include "mpi/datatype/workload.h"
-#include "mpi/request.h"
+#include "mpi/work/workload.h"
+#include "mpi/core/request.h"
 
 struct step_list {
     struct step *first, **end;

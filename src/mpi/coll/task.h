@@ -3,7 +3,7 @@
 #define ORRERY_MPI_COLL_TASK_H
 
 #include "mpi/coll/block_list.h"
-#include "mpi/datatype/op.h"
+#include "mpi/op/op.h"
 
 /* Some ranks of a communicator, numbered from 0. */
 struct team {

@@ -2,8 +2,8 @@
 #include "model/machine.h"
 #include "mpi/calls.h"
 #include "mpi/comm/comm.h"
-#include "mpi/errhandler.h"
-#include "mpi/world.h"
+#include "mpi/objects/errhandler.h"
+#include "mpi/init/world.h"
 
 #include <limits.h>
 #include <string.h>

@@ -2,12 +2,12 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "mpi/coll/internal.h"
+#include "mpi/coll/calls/internal.h"
 #include "mpi/comm/session.h"
 #include "mpi/comm/topology.h"
-#include "mpi/errhandler.h"
-#include "mpi/mismatch/collectives.h"
-#include "mpi/observers.h"
+#include "mpi/objects/errhandler.h"
+#include "check/collectives.h"
+#include "mpi/core/observers.h"
 #include "mpi/p2p/internal.h"
 
 #include <limits.h>

@@ -2,8 +2,8 @@
 #ifndef ORRERY_MPI_COMM_COMM_H
 #define ORRERY_MPI_COMM_COMM_H
 
-#include "mpi/attribute.h"
-#include "mpi/comm/group.h"
+#include "mpi/objects/attribute.h"
+#include "mpi/group/group.h"
 
 /* Added to a communicator's context, to keep kinds of traffic apart. */
 enum channel {

@@ -1,7 +1,7 @@
 #include "mpi/comm/hints.h"
 
 #include "mpi/calls.h"
-#include "mpi/info.h"
+#include "mpi/objects/info.h"
 
 static const char *const assertions[] = {
     "mpi_assert_no_any_tag",

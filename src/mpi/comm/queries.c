@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "mpi/calls.h"
 #include "mpi/comm/comm.h"
-#include "mpi/comm/group_algebra.h"
+#include "mpi/group/algebra.h"
 #include "mpi/comm/session.h"
 
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #include "base/memory.h"
 #include "mpi/calls.h"
 #include "mpi/comm/hints.h"
-#include "mpi/errhandler.h"
-#include "mpi/info.h"
+#include "mpi/objects/errhandler.h"
+#include "mpi/objects/info.h"
 #include "mpi/p2p/internal.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_COMM_SESSION_H
 #define ORRERY_MPI_COMM_SESSION_H
 
-#include "mpi/comm/group.h"
+#include "mpi/group/group.h"
 
 struct session {
     struct error_scope scope;

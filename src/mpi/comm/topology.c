@@ -1,8 +1,8 @@
 #include "mpi/comm/topology.h"
 
 #include "mpi/calls.h"
-#include "mpi/comm/create.h"
-#include "mpi/comm/group_algebra.h"
+#include "mpi/construct/create.h"
+#include "mpi/group/algebra.h"
 
 #include <stdlib.h>
 

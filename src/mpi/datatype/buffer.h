@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_DATATYPE_BUFFER_H
 #define ORRERY_MPI_DATATYPE_BUFFER_H
 
-#include "compute/fold.h"
+#include "compute/folding/fold.h"
 #include "mpi/datatype/datatype.h"
 
 #include <string.h>

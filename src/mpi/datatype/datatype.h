@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_DATATYPE_DATATYPE_H
 #define ORRERY_MPI_DATATYPE_DATATYPE_H
 
-#include "mpi/check.h"
+#include "mpi/core/check.h"
 
 struct datatype {
     MPI_Count size, extent;

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "mpi/calls.h"
 #include "mpi/datatype/recipe.h"
-#include "mpi/observers.h"
+#include "mpi/core/observers.h"
 
 #include <float.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/attribute.h"
+#include "mpi/objects/attribute.h"
 #include "mpi/calls.h"
 
 #include <stdio.h>

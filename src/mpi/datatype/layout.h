@@ -5,7 +5,7 @@
 #ifndef ORRERY_MPI_DATATYPE_LAYOUT_H
 #define ORRERY_MPI_DATATYPE_LAYOUT_H
 
-#include "mpi/types.h"
+#include "mpi/core/types.h"
 
 /* `count` copies of `inner`, or of a plain run if that is NULL. Each has `length` bytes of data. */
 struct stretch {

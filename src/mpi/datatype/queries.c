@@ -2,7 +2,7 @@
 #include "mpi/calls.h"
 #include "mpi/datatype/named.h"
 #include "mpi/datatype/signature.h"
-#include "mpi/status.h"
+#include "mpi/core/status.h"
 
 int mpi_type_size(struct rank *self, struct datatype *datatype, MPI_Count *size)
 {

@@ -2,13 +2,13 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls.h"
-#include "mpi/coll/internal.h"
-#include "mpi/comm/bridge.h"
-#include "mpi/comm/create.h"
-#include "mpi/comm/intercomm.h"
-#include "mpi/info.h"
+#include "mpi/coll/calls/internal.h"
+#include "mpi/construct/bridge.h"
+#include "mpi/construct/create.h"
+#include "mpi/construct/intercomm.h"
+#include "mpi/objects/info.h"
 #include "process/life.h"
-#include "process/real.h"
+#include "process/image/real.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls.h"
-#include "mpi/check.h"
+#include "mpi/core/check.h"
 #include "mpi/p2p/polling.h"
 
 #include <stdio.h>

@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "model/machine.h"
 #include "mpi/calls.h"
-#include "mpi/comm/bridge.h"
-#include "mpi/comm/create.h"
-#include "mpi/comm/intercomm.h"
-#include "mpi/info.h"
-#include "mpi/world.h"
+#include "mpi/construct/bridge.h"
+#include "mpi/construct/create.h"
+#include "mpi/construct/intercomm.h"
+#include "mpi/objects/info.h"
+#include "mpi/init/world.h"
 #include "process/directory.h"
 
 #include <stdlib.h>

@@ -3,11 +3,11 @@
  * completes when the simulated disk has served as many.
  */
 #include "base/memory.h"
-#include "model/disk.h"
+#include "model/host/disk.h"
 #include "mpi/calls.h"
-#include "mpi/coll/internal.h"
+#include "mpi/coll/calls/internal.h"
 #include "mpi/io/transfer.h"
-#include "mpi/request.h"
+#include "mpi/core/request.h"
 
 #include <stdlib.h>
 

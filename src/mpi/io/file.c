@@ -3,10 +3,10 @@
 
 #include "base/memory.h"
 #include "mpi/calls.h"
-#include "mpi/coll/internal.h"
-#include "mpi/comm/create.h"
-#include "mpi/errhandler.h"
-#include "mpi/info.h"
+#include "mpi/coll/calls/internal.h"
+#include "mpi/construct/create.h"
+#include "mpi/objects/errhandler.h"
+#include "mpi/objects/info.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_IO_SPACE_H
 #define ORRERY_MPI_IO_SPACE_H
 
-#include "model/cpu.h"
+#include "model/host/cpu.h"
 #include "mpi/io/storage.h"
 
 /* After a write. False if the disk now holds more than its size. */

@@ -5,7 +5,7 @@
 #ifndef ORRERY_MPI_IO_STORAGE_H
 #define ORRERY_MPI_IO_STORAGE_H
 
-#include "mpi/check.h"
+#include "mpi/core/check.h"
 #include "mpi/datatype/layout.h"
 
 #include <sys/types.h>

@@ -1,7 +1,7 @@
 #include "mpi/io/transfer.h"
 
 #include "base/memory.h"
-#include "mpi/datatype/work.h"
+#include "mpi/work/work.h"
 
 #include <stdlib.h>
 

@@ -5,11 +5,11 @@
 #include "mpi/p2p/buffered.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
-#include "compute/fold.h"
+#include "settings/settings.h"
+#include "compute/folding/fold.h"
 #include "mpi/calls.h"
 #include "mpi/comm/session.h"
-#include "mpi/datatype/work.h"
+#include "mpi/work/work.h"
 #include "mpi/p2p/internal.h"
 
 #include <stdio.h>

@@ -1,11 +1,11 @@
 /* The calls that wait for requests, test them, or only look at them. */
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/polling/look.h"
 #include "mpi/calls.h"
 #include "mpi/p2p/polling.h"
-#include "mpi/request.h"
-#include "mpi/status.h"
+#include "mpi/core/request.h"
+#include "mpi/core/status.h"
 
 enum manner {
     WAIT,

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "mpi/calls.h"
-#include "mpi/datatype/work.h"
+#include "mpi/work/work.h"
 #include "mpi/p2p/buffered.h"
 #include "mpi/p2p/internal.h"
 

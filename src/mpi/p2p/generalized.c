@@ -1,8 +1,8 @@
 /* Requests whose operation is the program's own. */
 #include "base/memory.h"
 #include "mpi/calls.h"
-#include "mpi/check.h"
-#include "mpi/request.h"
+#include "mpi/core/check.h"
+#include "mpi/core/request.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_P2P_INTERNAL_H
 #define ORRERY_MPI_P2P_INTERNAL_H
 
-#include "mpi/rank.h"
+#include "mpi/core/rank.h"
 
 /* The envelope's source is whatever the receiver will ask for. A send never suspends. */
 void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope, const void *data,

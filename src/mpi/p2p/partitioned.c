@@ -5,8 +5,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls.h"
-#include "mpi/datatype/work.h"
-#include "mpi/observers.h"
+#include "mpi/work/work.h"
+#include "mpi/core/observers.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
 

@@ -1,9 +1,9 @@
 #include "mpi/p2p/polling.h"
 
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/polling/look.h"
-#include "mpi/observers.h"
-#include "mpi/request.h"
+#include "mpi/core/observers.h"
+#include "mpi/core/request.h"
 
 static void charge(struct process *process, enum poll_kind kind, long failures)
 {

@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_P2P_POLLING_H
 #define ORRERY_MPI_P2P_POLLING_H
 
-#include "mpi/rank.h"
+#include "mpi/core/rank.h"
 
 /* Each has its own count of failures. Traces store these numbers. */
 enum poll_kind {

@@ -1,9 +1,9 @@
 /* Probes, and the messages that matched probes hand to the program. */
 #include "mpi/calls.h"
-#include "mpi/observers.h"
+#include "mpi/core/observers.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
-#include "mpi/status.h"
+#include "mpi/core/status.h"
 
 /* A probe in progress. Its request is only for the deadlock report. */
 struct search {

@@ -1,8 +1,8 @@
 /* A send and a receive as one operation. */
 #include "base/memory.h"
 #include "mpi/calls.h"
-#include "mpi/datatype/work.h"
-#include "mpi/observers.h"
+#include "mpi/work/work.h"
+#include "mpi/core/observers.h"
 #include "mpi/p2p/exchange.h"
 
 #include <stdlib.h>

@@ -1,12 +1,12 @@
 #include "mpi/p2p/transfer.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/polling/look.h"
-#include "mpi/datatype/work.h"
-#include "mpi/mismatch/messages.h"
-#include "mpi/observers.h"
-#include "mpi/status.h"
+#include "mpi/work/work.h"
+#include "check/messages.h"
+#include "mpi/core/observers.h"
+#include "mpi/core/status.h"
 
 #include <stdio.h>
 

@@ -8,9 +8,9 @@
 #ifndef ORRERY_MPI_P2P_TRANSFER_H
 #define ORRERY_MPI_P2P_TRANSFER_H
 
-#include "model/network.h"
+#include "model/network/network.h"
 #include "mpi/datatype/buffer.h"
-#include "mpi/request.h"
+#include "mpi/core/request.h"
 
 enum send_mode {
     SEND_STANDARD,

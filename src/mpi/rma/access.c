@@ -2,7 +2,7 @@
 #include "compute/polling/look.h"
 #include "mpi/calls.h"
 #include "mpi/datatype/named.h"
-#include "mpi/request.h"
+#include "mpi/core/request.h"
 #include "mpi/rma/operation.h"
 
 /* Holds any product or sum of a few displacements, counts and extents. */

@@ -1,6 +1,6 @@
 /* Active-target synchronisation: fences, and post, start, complete and wait. */
 #include "mpi/calls.h"
-#include "mpi/coll/internal.h"
+#include "mpi/coll/calls/internal.h"
 #include "mpi/p2p/polling.h"
 #include "mpi/rma/courier.h"
 #include "mpi/rma/epoch.h"

@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_RMA_COURIER_H
 #define ORRERY_MPI_RMA_COURIER_H
 
-#include "model/network.h"
+#include "model/network/network.h"
 #include "mpi/rma/win.h"
 
 /* Embedded in its owner. */

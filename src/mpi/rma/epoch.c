@@ -1,7 +1,7 @@
 #include "mpi/rma/epoch.h"
 
 #include "base/memory.h"
-#include "mpi/request.h"
+#include "mpi/core/request.h"
 
 #include <stdio.h>
 

@@ -5,11 +5,11 @@
 #include "mpi/rma/operation.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/polling/look.h"
-#include "mpi/datatype/prices.h"
-#include "mpi/datatype/workload.h"
-#include "mpi/request.h"
+#include "mpi/work/prices.h"
+#include "mpi/work/workload.h"
+#include "mpi/core/request.h"
 #include "mpi/rma/courier.h"
 
 enum {

@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_RMA_OPERATION_H
 #define ORRERY_MPI_RMA_OPERATION_H
 
-#include "mpi/datatype/op.h"
+#include "mpi/op/op.h"
 #include "mpi/rma/epoch.h"
 
 /* What a call asks for, once checked. The parts that it lacks are NULL. */

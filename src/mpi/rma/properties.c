@@ -1,6 +1,6 @@
 /* A window's group, name, hints and attributes. */
 #include "mpi/calls.h"
-#include "mpi/info.h"
+#include "mpi/objects/info.h"
 #include "mpi/rma/win.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "mpi/rma/spin.h"
 
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/polling/look.h"
 #include "mpi/datatype/buffer.h"
 #include "mpi/rma/win.h"

@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_RMA_SPIN_H
 #define ORRERY_MPI_RMA_SPIN_H
 
-#include "mpi/types.h"
+#include "mpi/core/types.h"
 
 #include <stdint.h>
 

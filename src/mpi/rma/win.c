@@ -4,9 +4,9 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "mpi/calls.h"
-#include "mpi/coll/internal.h"
-#include "mpi/environment.h"
-#include "mpi/errhandler.h"
+#include "mpi/coll/calls/internal.h"
+#include "mpi/init/environment.h"
+#include "mpi/objects/errhandler.h"
 #include "mpi/rma/epoch.h"
 #include "process/life.h"
 

@@ -6,7 +6,7 @@
 #define ORRERY_MPI_RMA_WIN_H
 
 #include "base/map.h"
-#include "mpi/attribute.h"
+#include "mpi/objects/attribute.h"
 #include "mpi/comm/comm.h"
 #include "mpi/rma/spin.h"
 

@@ -1,5 +1,5 @@
 /* Categories of control variables: a setting is in the one that its name begins with. */
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "base/text.h"
 #include "mpi/calls.h"
 #include "mpi/tool/tool.h"

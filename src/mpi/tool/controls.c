@@ -1,6 +1,6 @@
 /* Control variables: one for each setting. They hold for the whole job, so none can be written. */
-#include "base/settings.h"
-#include "base/settings_keys.h"
+#include "settings/settings.h"
+#include "settings/keys.h"
 #include "mpi/calls.h"
 #include "mpi/tool/tool.h"
 

@@ -2,7 +2,7 @@
 #ifndef ORRERY_MPI_TOOL_TOOL_H
 #define ORRERY_MPI_TOOL_TOOL_H
 
-#include "mpi/check.h"
+#include "mpi/core/check.h"
 
 int check_tool_initialized(struct rank *self);
 

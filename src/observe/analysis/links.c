@@ -1,7 +1,7 @@
 #include "observe/analysis/links.h"
 
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "model/machine.h"
 #include "observe/analysis/wording.h"
 

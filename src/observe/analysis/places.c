@@ -2,12 +2,12 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "base/text.h"
 #include "observe/analysis/wording.h"
-#include "observe/source.h"
-#include "process/library.h"
-#include "process/objects.h"
+#include "debug/source.h"
+#include "process/image/library.h"
+#include "process/image/objects.h"
 #include "process/process.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "observe/report/data.h"
 
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "observe/analysis/findings.h"
 #include "observe/analysis/links.h"
 #include "observe/analysis/wording.h"

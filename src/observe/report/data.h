@@ -3,7 +3,7 @@
 #define ORRERY_OBSERVE_REPORT_DATA_H
 
 #include "observe/analysis/results.h"
-#include "observe/json.h"
+#include "observe/files/json.h"
 
 json_t *report_data(const struct results *results, const char *command);
 

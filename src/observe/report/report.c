@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/own_folder.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "base/text.h"
-#include "observe/output.h"
+#include "observe/files/output.h"
 #include "observe/report/data.h"
 #include "observe/report/timeline.h"
 

@@ -3,7 +3,7 @@
 #define ORRERY_OBSERVE_REPORT_TIMELINE_H
 
 #include "observe/analysis/results.h"
-#include "observe/json.h"
+#include "observe/files/json.h"
 
 void timeline_start(void);
 json_t *timeline_json(const struct results *results);

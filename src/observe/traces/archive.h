@@ -2,7 +2,7 @@
 #ifndef ORRERY_OBSERVE_TRACES_ARCHIVE_H
 #define ORRERY_OBSERVE_TRACES_ARCHIVE_H
 
-#include "observe/output.h"
+#include "observe/files/output.h"
 
 struct archive {
     char *folder, *name;

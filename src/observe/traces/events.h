@@ -4,7 +4,7 @@
 
 #include "observe/analysis/links.h"
 #include "observe/analysis/records.h"
-#include "observe/output.h"
+#include "observe/files/output.h"
 
 enum event_kind {
     CALL_BEGINS,

@@ -3,7 +3,7 @@
 #include "base/message.h"
 #include "observe/traces/archive.h"
 #include "observe/traces/formats.h"
-#include "process/library.h"
+#include "process/image/library.h"
 
 #include <otf2/otf2.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* Paje, with the names of types, containers and states that SimGrid's traces have. */
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "observe/traces/formats.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* The JSON trace events that Perfetto opens: a process for each host, a thread for each rank. */
 #include "base/memory.h"
-#include "observe/json.h"
+#include "observe/files/json.h"
 #include "observe/traces/formats.h"
 
 #include <inttypes.h>

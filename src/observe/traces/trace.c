@@ -4,10 +4,10 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "base/text.h"
 #include "observe/analysis/wording.h"
-#include "observe/json.h"
+#include "observe/files/json.h"
 #include "observe/traces/formats.h"
 
 #include <errno.h>

@@ -3,11 +3,11 @@
 #include "base/text.h"
 #include "compute/burst.h"
 #include "mpi/calls.h"
-#include "mpi/coll/catalogue.h"
-#include "mpi/coll/collective.h"
-#include "mpi/coll/internal.h"
-#include "mpi/datatype/op.h"
-#include "mpi/observers.h"
+#include "mpi/coll/calls/catalogue.h"
+#include "mpi/coll/calls/collective.h"
+#include "mpi/coll/calls/internal.h"
+#include "mpi/op/op.h"
+#include "mpi/core/observers.h"
 #include "replay/play/player.h"
 
 #include <assert.h>

@@ -1,6 +1,6 @@
 /* The communicators that a trace defines. What it took to make them is in lines of its own. */
 #include "base/memory.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "mpi/comm/topology.h"
 #include "replay/play/player.h"
 

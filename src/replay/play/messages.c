@@ -1,7 +1,7 @@
 /* Sends, receives and probes. All are among the ranks of the world, in some context. */
 #include "base/memory.h"
 #include "mpi/calls.h"
-#include "mpi/observers.h"
+#include "mpi/core/observers.h"
 #include "mpi/p2p/buffered.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/internal.h"

@@ -1,10 +1,10 @@
 #include "replay/play/replay.h"
 
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "compute/burst.h"
 #include "mpi/calls.h"
-#include "mpi/observers.h"
+#include "mpi/core/observers.h"
 #include "process/life.h"
 #include "replay/play/player.h"
 

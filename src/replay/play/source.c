@@ -3,10 +3,10 @@
 #include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "base/text.h"
-#include "observe/output.h"
-#include "observe/spool.h"
+#include "observe/files/output.h"
+#include "observe/files/spool.h"
 #include "replay/format.h"
 
 #include <ctype.h>

@@ -1,8 +1,8 @@
 /* The lines of collectives, and of the communicators that they run on. */
 #include "base/map.h"
 #include "mpi/calls.h"
-#include "mpi/coll/catalogue.h"
-#include "mpi/coll/collective.h"
+#include "mpi/coll/calls/catalogue.h"
+#include "mpi/coll/calls/collective.h"
 #include "mpi/comm/topology.h"
 #include "replay/record/recording.h"
 

@@ -4,9 +4,9 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/settings.h"
+#include "settings/settings.h"
 #include "observe/explain.h"
-#include "observe/output.h"
+#include "observe/files/output.h"
 #include "replay/record/files.h"
 #include "replay/record/recording.h"
 

@@ -2,7 +2,7 @@
 #ifndef ORRERY_REPLAY_RECORD_RECORDING_H
 #define ORRERY_REPLAY_RECORD_RECORDING_H
 
-#include "mpi/observers.h"
+#include "mpi/core/observers.h"
 #include "replay/record/line.h"
 
 /* One rank's. */

@@ -1,0 +1,33 @@
+/* Telling the user that two ranks disagree, with the line of each. */
+#ifndef ORRERY_CHECK_MISMATCH_H
+#define ORRERY_CHECK_MISMATCH_H
+
+#include "mpi/datatype/datatype.h"
+
+/* One side of a transfer or of a collective. */
+struct party {
+    int process;
+    uintptr_t site;
+    const char *deed;      /* "sends", or the name of the call */
+    struct datatype *type; /* NULL if the data is not in question */
+    MPI_Count bytes;
+};
+
+/* From the layer that reads debug information. The text lasts until the next call. */
+extern const char *(*mismatch_describe_site)(uintptr_t site);
+
+/* Whether an error on that object ends the job. */
+bool scope_is_fatal(const struct error_scope *scope);
+
+/* Warnings are given once for each pair of lines, and only for the first few pairs. */
+bool mismatch_is_news(const struct party *first, const struct party *second);
+
+/* `is_grave` ends the job, unless orrery/mismatch says otherwise. `second` may be NULL. */
+COLD PRINTF_LIKE(4, 5) void mismatch_report(bool is_grave, const struct party *first,
+                                            const struct party *second, const char *format, ...);
+
+/* If the two differ in type within the shorter one, reports the first element that does. */
+bool mismatch_report_types(const char *where, const struct party *first,
+                           const struct party *second);
+
+#endif

@@ -1,0 +1,19 @@
+/*
+ * Stacks, with files and lines. libunwind and libdw are loaded when first needed, and privately:
+ * libunwind exports names that would break the program's exceptions. Without them, stacks are
+ * empty.
+ */
+#ifndef ORRERY_DEBUG_BACKTRACE_H
+#define ORRERY_DEBUG_BACKTRACE_H
+
+#include "process/process.h"
+
+#include <ucontext.h>
+
+/* Prints the stack that a signal interrupted. */
+void backtrace_print_interrupted(ucontext_t *registers);
+
+/* The call by which the program entered our library, or 0. The process runs or is suspended. */
+uintptr_t backtrace_call_site(struct process *process);
+
+#endif

@@ -1,0 +1,6 @@
+noinst_LTLIBRARIES += %D%/libdebug.la
+%C%_libdebug_la_SOURCES = \
+	%D%/backtrace.c %D%/backtrace.h \
+	%D%/crash.c %D%/crash.h \
+	%D%/debugger.c %D%/debugger.h \
+	%D%/source.c %D%/source.h

@@ -1,0 +1,256 @@
+#include "libc/stand_in.h"
+
+#include "settings/settings.h"
+#include "compute/polling/look.h"
+#include "libc/time/clocks.h"
+#include "process/image/objects.h"
+#include "process/threads/pthreads.h"
+
+#include <dlfcn.h>
+#include <math.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/timeb.h>
+#include <sys/times.h>
+#include <unistd.h>
+
+enum {
+    /* 2000-01-01 00:00:00 UTC: where the calendar starts when runs must repeat. */
+    FIXED_DATE = 946684800,
+};
+
+enum clock_kind {
+    REAL_CLOCK,
+    CALENDAR_CLOCK,
+    STEADY_CLOCK,
+    PROCESS_CPU_CLOCK,
+    THREAD_CPU_CLOCK
+};
+
+static time_t first_date;
+
+/* The place from which a sanitizer passes on the program's readings. It has others of its own. */
+static const void *relay;
+
+/* Makes one reading as the program would, whose caller clock_gettime() notes. */
+static void find_relay(void)
+{
+    __typeof__(clock_gettime) *first = dlsym(RTLD_DEFAULT, "clock_gettime");
+    struct timespec now;
+
+    relay = NULL;
+    first(CLOCK_MONOTONIC, &now);
+}
+
+void clocks_start(void)
+{
+    struct timespec now;
+
+    find_relay();
+    REAL(clock_gettime)(CLOCK_REALTIME, &now);
+    first_date = settings.simulate_computation ? now.tv_sec : FIXED_DATE;
+}
+
+bool clocks_are_simulated(void)
+{
+    return on_simulation_thread ? process_current != NULL : process_loaded && worker_own_clock();
+}
+
+static enum clock_kind kind_of(clockid_t id)
+{
+    /* Rank 0's libraries are constructed before the launch, when no simulated time has passed. */
+    bool is_booting = on_simulation_thread && !process_loaded;
+
+    if (!is_booting && !clocks_are_simulated())
+        return REAL_CLOCK;
+    switch (id) {
+    case CLOCK_REALTIME:
+    case CLOCK_REALTIME_COARSE:
+    case CLOCK_TAI:
+        return is_booting ? REAL_CLOCK : CALENDAR_CLOCK;
+    case CLOCK_MONOTONIC:
+    case CLOCK_MONOTONIC_COARSE:
+    case CLOCK_MONOTONIC_RAW:
+    case CLOCK_BOOTTIME:
+        return STEADY_CLOCK;
+    case CLOCK_PROCESS_CPUTIME_ID:
+        return PROCESS_CPU_CLOCK;
+    default:
+        /* The negative ones come from clock_getcpuclockid() and pthread_getcpuclockid(). */
+        if (id != CLOCK_THREAD_CPUTIME_ID && id >= 0)
+            return REAL_CLOCK;
+        return on_simulation_thread ? THREAD_CPU_CLOCK : REAL_CLOCK;
+    }
+}
+
+/* Another thread's clock is its rank's, plus what it has done since the rank's last call. */
+static double read_in_worker(struct worker_clock *own)
+{
+    double now = process_loaded->thread.clock + own->slept;
+
+    if (settings.simulate_computation)
+        now += worker_untaken_use() * burst_scale(process_loaded);
+    own->latest_reading = fmax(now, own->latest_reading + settings.wtime_time);
+    return own->latest_reading;
+}
+
+double clocks_peek(void)
+{
+    struct worker_clock *worker = worker_own_clock();
+
+    if (worker && process_loaded)
+        return read_in_worker(worker);
+    return process_current ? process_current->thread.clock : engine_now;
+}
+
+static double computed_by(const struct process *process, enum clock_kind kind)
+{
+    double seconds = process->flops_done / process->cpu->spec->speed;
+
+    if (kind == PROCESS_CPU_CLOCK && process->libc)
+        seconds += process->libc->overlapped_seconds;
+    if (!on_simulation_thread)
+        seconds += worker_untaken_use() * burst_scale(process);
+    return seconds;
+}
+
+static double simulated_seconds(enum clock_kind kind)
+{
+    if (!process_loaded)
+        return 0;
+
+    struct process *interrupted = burst_interrupt();
+    double computed = kind >= PROCESS_CPU_CLOCK ? computed_by(process_loaded, kind) : 0;
+    double now = interrupted ? look_at_clock(interrupted) : clocks_peek();
+
+    burst_resume(interrupted);
+    return kind >= PROCESS_CPU_CLOCK ? computed : now;
+}
+
+struct timespec span_of_seconds(double seconds)
+{
+    time_t whole = (time_t)seconds;
+    long nanoseconds = lround((seconds - (double)whole) * NANOSECONDS);
+
+    return (struct timespec){whole + nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS};
+}
+
+double clocks_until(clockid_t id, const struct timespec *date)
+{
+    struct timespec since_start = *date;
+
+    if (kind_of(id) == CALENDAR_CLOCK)
+        since_start.tv_sec -= first_date;
+    burst_resume(burst_interrupt());
+    return seconds_in(&since_start) - clocks_peek();
+}
+
+static int read_clock(clockid_t id, struct timespec *reading)
+{
+    enum clock_kind kind = kind_of(id);
+
+    if (kind == REAL_CLOCK)
+        return REAL(clock_gettime)(id, reading);
+    *reading = span_of_seconds(simulated_seconds(kind));
+    reading->tv_sec += kind == CALENDAR_CLOCK ? first_date : 0;
+    return 0;
+}
+
+static struct timeval coarsely(struct timespec reading)
+{
+    return (struct timeval){reading.tv_sec, reading.tv_nsec / (NANOSECONDS / MICROSECONDS)};
+}
+
+static struct timespec read_calendar(void)
+{
+    struct timespec now;
+
+    read_clock(CLOCK_REALTIME, &now);
+    return now;
+}
+
+EXPORTED int clock_gettime(clockid_t id, struct timespec *reading)
+{
+    const void *caller = __builtin_return_address(0);
+
+    if (!relay)
+        relay = caller;
+    /* An allocator holds its locks while it reads the time, so no other rank may run. */
+    if (caller != relay && objects_is_in_allocator(caller))
+        return REAL(clock_gettime)(id, reading);
+    return read_clock(id, reading);
+}
+
+EXPORTED int gettimeofday(struct timeval *reading, void *zone)
+{
+    struct timespec now = read_calendar();
+
+    if (zone)
+        REAL(gettimeofday)(reading, zone);
+    *reading = coarsely(now);
+    return 0;
+}
+
+EXPORTED time_t time(time_t *reading)
+{
+    time_t now = read_calendar().tv_sec;
+
+    if (reading)
+        *reading = now;
+    return now;
+}
+
+EXPORTED int timespec_get(struct timespec *reading, int base)
+{
+    if (base != TIME_UTC)
+        return REAL(timespec_get)(reading, base);
+    *reading = read_calendar();
+    return base;
+}
+
+EXPORTED clock_t clock(void)
+{
+    struct timespec used;
+
+    read_clock(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / (NANOSECONDS / CLOCKS_PER_SEC);
+}
+
+EXPORTED int ftime(struct timeb *reading)
+{
+    struct timespec now = read_calendar();
+
+    *reading =
+        (struct timeb){.time = now.tv_sec, .millitm = now.tv_nsec / (NANOSECONDS / MILLISECONDS)};
+    return 0;
+}
+
+/* All of a rank's computation counts as the user's. */
+EXPORTED int getrusage(__rusage_who_t who, struct rusage *usage)
+{
+    int result = REAL(getrusage)(who, usage);
+    struct timespec used;
+
+    if (result != 0 || who == RUSAGE_CHILDREN || !clocks_are_simulated())
+        return result;
+    read_clock(who == RUSAGE_SELF ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID, &used);
+    usage->ru_utime = coarsely(used);
+    usage->ru_stime = (struct timeval){0};
+    return 0;
+}
+
+EXPORTED clock_t times(struct tms *usage)
+{
+    clock_t real = REAL(times)(usage);
+    double ticks_per_second = (double)REAL(sysconf)(_SC_CLK_TCK);
+
+    if (!clocks_are_simulated())
+        return real;
+    /* As for the C library's, the argument may be null. */
+    __asm__("" : "+r"(usage));
+    if (usage) {
+        usage->tms_utime = (clock_t)(simulated_seconds(PROCESS_CPU_CLOCK) * ticks_per_second);
+        usage->tms_stime = 0;
+    }
+    return (clock_t)(simulated_seconds(STEADY_CLOCK) * ticks_per_second);
+}

@@ -1,0 +1,114 @@
+/* In the flow model, a message waits out the latency of its route, then drains as a flow. */
+#include "model/network/network.h"
+
+#include "base/message.h"
+#include "settings/settings.h"
+#include "model/network/bus.h"
+#include "model/noise.h"
+#include "model/network/path.h"
+
+#include <math.h>
+
+/* Stands for a latency scale of 0 where that would divide. */
+static const double LEAST_LATENCY_SCALE = 1e-9;
+
+/* NULL for the flow model. */
+static network_carrier *carrier;
+
+/* Programs send runs of equal sizes. */
+static struct {
+    double payload_bytes, latency_factor, work;
+} latest = {.payload_bytes = -1};
+
+static void scale_factors(struct piecewise *factors, double scale)
+{
+    factors->otherwise *= scale;
+    for (int i = 0; i < factors->count; i++)
+        factors->pieces[i].constant *= scale;
+}
+
+/*
+ * Scaling every link is a change of units, which leaves the platform and its profiles as they are.
+ * The window and the sharing penalty are in bytes, so they go with bandwidth times latency.
+ */
+static void apply_scales(void)
+{
+    double byte_scale =
+        settings.bandwidth_scale * fmax(settings.latency_scale, LEAST_LATENCY_SCALE);
+
+    scale_factors(&settings.latency_factor, settings.latency_scale);
+    scale_factors(&settings.bandwidth_factor, settings.bandwidth_scale);
+    settings.tcp_gamma /= byte_scale;
+    settings.weight_s /= byte_scale;
+}
+
+static void on_ideal_arrival(struct event *event)
+{
+    struct transfer *transfer = CONTAINER_OF(event, struct transfer, flow.event);
+
+    transfer->arrived(transfer);
+}
+
+static void carry_ideally(struct transfer *transfer, uint32_t source_host,
+                          uint32_t destination_host, double payload_bytes)
+{
+    (void)source_host, (void)destination_host, (void)payload_bytes;
+    event_schedule(&transfer->flow.event, engine_now, on_ideal_arrival);
+}
+
+void network_start(void)
+{
+    apply_scales();
+    paths_start();
+    if (settings.network_model == MODEL_IDEAL)
+        carrier = carry_ideally;
+    if (settings.network_model == MODEL_BUS) {
+        bus_start();
+        carrier = bus_carry;
+    }
+    if (settings.network_noise > 0 && (carrier || settings.uses_simgrid))
+        die("orrery/network-noise does not work with the bus or ideal network, or with "
+            "network/engine:simgrid");
+}
+
+void network_use(network_carrier *engine)
+{
+    carrier = engine;
+}
+
+static void on_drained(struct flow *flow)
+{
+    struct transfer *transfer = CONTAINER_OF(flow, struct transfer, flow);
+
+    path_release(flow->path);
+    transfer->arrived(transfer);
+}
+
+static void on_latency_over(struct event *event)
+{
+    flow_start(CONTAINER_OF(event, struct flow, event), on_drained);
+}
+
+void network_send(struct transfer *transfer, uint32_t source_host, uint32_t destination_host,
+                  double payload_bytes, void (*arrived)(struct transfer *transfer))
+{
+    struct flow *flow = &transfer->flow;
+
+    transfer->arrived = arrived;
+    if (UNLIKELY(carrier)) {
+        carrier(transfer, source_host, destination_host, payload_bytes);
+        return;
+    }
+    if (payload_bytes != latest.payload_bytes) {
+        double wire_bytes = payload_bytes + ENVELOPE_BYTES;
+        latest.payload_bytes = payload_bytes;
+        latest.latency_factor = piecewise_at(&settings.latency_factor, wire_bytes);
+        latest.work = wire_bytes / piecewise_at(&settings.bandwidth_factor, wire_bytes);
+    }
+    flow->path = path_between(source_host, destination_host);
+
+    double noise = UNLIKELY(settings.network_noise > 0) ? noise_for_message() : 1;
+    flow->work = noise * latest.work;
+    event_schedule(&flow->event, engine_now + noise * latest.latency_factor * flow->path->latency,
+                   on_latency_over);
+}

@@ -1,0 +1,34 @@
+/* How long messages take. This is all that the layers above know of the network. */
+#ifndef ORRERY_MODEL_NETWORK_NETWORK_H
+#define ORRERY_MODEL_NETWORK_NETWORK_H
+
+#include "model/sharing/flow.h"
+
+#include <stdint.h>
+
+/* What SimGrid adds to each payload. */
+enum {
+    ENVELOPE_BYTES = 16
+};
+
+/* Embedded in its owner, who may use `flow.event` for its own ends while nothing is in flight. */
+struct transfer {
+    struct flow flow;
+    void (*arrived)(struct transfer *transfer);
+};
+
+/* A back end other than the flow model. It calls `transfer->arrived` from a later event. */
+typedef void network_carrier(struct transfer *transfer, uint32_t source_host,
+                             uint32_t destination_host, double payload_bytes);
+
+/* Chooses the model, and folds the scales of bandwidth and latency into the settings' factors. */
+void network_start(void);
+
+/* Gives all messages to an engine outside this layer. */
+void network_use(network_carrier *engine);
+
+/* Starts at the engine's date. `arrived` is called from an event, never from this call. */
+void network_send(struct transfer *transfer, uint32_t source_host, uint32_t destination_host,
+                  double payload_bytes, void (*arrived)(struct transfer *transfer));
+
+#endif

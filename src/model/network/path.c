@@ -1,0 +1,162 @@
+#include "model/network/path.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+#include "base/message.h"
+#include "settings/settings.h"
+#include "model/machine.h"
+
+#include <math.h>
+
+/* The penalty of a route with no latency, when the model has no other term. */
+static const double LEAST_PENALTY = 1e-9;
+
+/* A set fills one cache line. */
+enum {
+    CACHE_SETS = 1 << 11,
+    CACHE_WAYS = 4
+};
+
+struct cached_path {
+    uint64_t hosts;
+    struct path *path;
+};
+
+static struct sparse_array links;
+static _Alignas(64) struct cached_path cache[CACHE_SETS][CACHE_WAYS];
+
+/* The path being built. */
+static struct {
+    struct link_use *uses;
+    size_t count, capacity;
+    double cap;
+} draft;
+
+void paths_start(void)
+{
+    links = sparse_array_create(platform_link_count(machine), sizeof(struct link));
+}
+
+static size_t path_size(size_t use_count)
+{
+    return sizeof(struct path) + use_count * sizeof(struct link_use);
+}
+
+void path_destroy(struct path *path)
+{
+    pool_give(path, path_size(path->use_count));
+}
+
+void path_set_capacity(uint32_t link_without_flows, double bandwidth)
+{
+    struct link *link = sparse_array_at(&links, link_without_flows);
+
+    link->capacity = bandwidth;
+}
+
+static void add_hop(const struct hop *hop, double share)
+{
+    if (hop->spec->is_fatpipe) {
+        draft.cap = fmin(draft.cap, hop->spec->bandwidth / share);
+        return;
+    }
+    struct link *link = sparse_array_at(&links, hop->link);
+    if (!link->bundles.next)
+        link_init(link, hop->spec->bandwidth);
+    if (link->place_in_path < draft.count && draft.uses[link->place_in_path].link == link) {
+        draft.uses[link->place_in_path].share += share;
+        return;
+    }
+    if (draft.count == draft.capacity)
+        draft.uses = make_room(draft.uses, draft.count, &draft.capacity, sizeof *draft.uses);
+    link->place_in_path = draft.count;
+    draft.uses[draft.count++] = (struct link_use){link, share};
+}
+
+static COLD _Noreturn void refuse_route(uint32_t source, uint32_t destination)
+{
+    static char from[256];
+    static char to[256];
+
+    platform_host_name(machine, source, from, sizeof from);
+    platform_host_name(machine, destination, to, sizeof to);
+    die("a message must go from host %s to host %s, but the platform has no route for it", from,
+        to);
+}
+
+static struct path *finish_draft(double latency, double penalty)
+{
+    struct path *path = pool_take(path_size(draft.count));
+    double link_rate = INFINITY;
+
+    for (size_t i = 0; i < draft.count; i++) {
+        double rate = draft.uses[i].link->capacity / draft.uses[i].share;
+        link_rate = rate < link_rate ? rate : link_rate;
+        path->uses[i] = draft.uses[i];
+    }
+    path->references = 1;
+    path->use_count = draft.count;
+    path->latency = latency;
+    path->weight = 1 / (penalty > 0 ? penalty : LEAST_PENALTY);
+    path->is_capped = draft.cap < link_rate;
+    path->solo_rate = path->is_capped ? draft.cap : link_rate;
+    return path;
+}
+
+struct path *path_build(uint32_t source, uint32_t destination)
+{
+    static struct route route;
+    double seconds_per_byte = 0;
+
+    if (!platform_route(machine, source, destination, &route))
+        refuse_route(source, destination);
+    double latency = route.distance;
+    draft.count = 0;
+    draft.cap = INFINITY;
+    for (size_t i = 0; i < route.count; i++) {
+        latency += route.hops[i].spec->latency;
+        seconds_per_byte += 1 / route.hops[i].spec->bandwidth;
+        add_hop(&route.hops[i], 1);
+    }
+    /* As in SimGrid, a Vivaldi route without links takes only its latency. */
+    if (route.count > 0 && settings.tcp_gamma > 0 && settings.tcp_gamma < 2 * latency * draft.cap)
+        draft.cap = settings.tcp_gamma / (2 * latency);
+
+    uint32_t back_from = destination;
+    uint32_t back_to = source;
+    if (settings.cross_traffic && platform_route(machine, back_from, back_to, &route)) {
+        for (size_t i = 0; i < route.count; i++)
+            add_hop(&route.hops[i], CROSS_TRAFFIC_SHARE);
+    }
+    return finish_draft(latency, latency + settings.weight_s * seconds_per_byte);
+}
+
+/* Its flow will need the links after the latency. */
+static struct path *reuse(struct path *path)
+{
+    path->references++;
+    for (uint32_t i = 0; i < path->use_count; i++)
+        __builtin_prefetch(path->uses[i].link);
+    return path;
+}
+
+struct path *path_between(uint32_t source_host, uint32_t destination_host)
+{
+    uint64_t hosts = (uint64_t)source_host << 32 | destination_host;
+    struct cached_path *set = cache[hash_word(hosts) % CACHE_SETS];
+
+    for (int way = 0; way < CACHE_WAYS; way++) {
+        if (set[way].hosts == hosts && set[way].path)
+            return reuse(set[way].path);
+    }
+
+    struct path *evicted = set[CACHE_WAYS - 1].path;
+    __builtin_prefetch(evicted);
+    for (int way = CACHE_WAYS - 1; way > 0; way--)
+        set[way] = set[way - 1];
+    set[0] = (struct cached_path){hosts, path_build(source_host, destination_host)};
+    set[0].path->references++;
+    if (evicted)
+        path_release(evicted);
+    return set[0].path;
+}

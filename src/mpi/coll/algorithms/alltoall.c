@@ -1,0 +1,266 @@
+#include "mpi/coll/algorithms/algorithms.h"
+
+static void offer(struct schedule *schedule, const struct task *task, int to)
+{
+    struct buffer block = send_block(task, to);
+
+    if (!task->recv.list || !is_left_out(&block))
+        round_isend(schedule, task, to, block);
+}
+
+static void expect(struct schedule *schedule, const struct task *task, int from)
+{
+    struct buffer room = recv_block(task, from);
+
+    if (!task->recv.list || !is_left_out(&room))
+        round_receive(schedule, task, from, room);
+}
+
+static void keep_own_block(struct schedule *schedule, const struct task *task)
+{
+    if (task->team.rank != NOT_IN_TEAM)
+        plan_copy(schedule, recv_block(task, task->team.rank), send_block(task, task->team.rank));
+}
+
+/* Receives from the ranks `first` to `end` - 1 places after ours; sends to those as far before. */
+static void exchange_at_distances(struct schedule *schedule, const struct task *task, int first,
+                                  int end)
+{
+    const struct team *team = &task->team;
+    int origin = team->rank == NOT_IN_TEAM ? 0 : team->rank;
+
+    for (int distance = first; distance < end; distance++)
+        expect(schedule, task, team_wrap(team, origin + distance));
+    for (int distance = first; distance < end; distance++)
+        offer(schedule, task, team_wrap(team, origin - distance));
+}
+
+static bool at_once_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (round == 0)
+        exchange_at_distances(schedule, task, task->team.rank != NOT_IN_TEAM, task->team.size);
+    return round == 0;
+}
+
+/* α + Pnβ. Also takes a remote team. */
+void alltoall_at_once(struct schedule *schedule, const struct task *task)
+{
+    keep_own_block(schedule, task);
+    plan_phase(schedule, at_once_round, task);
+}
+
+static bool rank_order_round(struct schedule *schedule, const struct task *task, int round)
+{
+    if (round > 0)
+        return false;
+    for (int from = 0; from < task->team.size; from++) {
+        if (from != task->team.rank)
+            expect(schedule, task, from);
+    }
+    for (int to = 0; to < task->team.size; to++) {
+        if (to != task->team.rank)
+            offer(schedule, task, to);
+    }
+    return true;
+}
+
+/* The same, but all send to rank 0 first. The order tells once a send has an overhead. */
+void alltoall_in_rank_order(struct schedule *schedule, const struct task *task)
+{
+    keep_own_block(schedule, task);
+    plan_phase(schedule, rank_order_round, task);
+}
+
+struct batching {
+    int size;
+    int first_distance; /* 0 makes the rank's own block a message too */
+};
+
+static bool batch_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct batching *batching = task->state;
+
+    exchange_at_distances(schedule, task,
+                          round == 0 ? batching->first_distance : round * batching->size,
+                          smaller((round + 1) * batching->size, task->team.size));
+    return round * batching->size < task->team.size;
+}
+
+/* A batch of b peers at a time: αP/b + Pnβ. */
+static void plan_batches(struct schedule *schedule, const struct task *task,
+                         struct batching batching)
+{
+    struct batching *kept = plan_memory(schedule, sizeof *kept);
+    struct task batched = *task;
+
+    *kept = batching;
+    batched.state = kept;
+    if (batching.first_distance > 0)
+        keep_own_block(schedule, task);
+    plan_phase(schedule, batch_round, &batched);
+}
+
+void alltoall_by_32(struct schedule *schedule, const struct task *task)
+{
+    plan_batches(schedule, task, (struct batching){32, .first_distance = 1});
+}
+
+void alltoall_by_4(struct schedule *schedule, const struct task *task)
+{
+    plan_batches(schedule, task, (struct batching){4, .first_distance = 1});
+}
+
+void alltoall_by_4_through_self(struct schedule *schedule, const struct task *task)
+{
+    plan_batches(schedule, task, (struct batching){4, .first_distance = 0});
+}
+
+static bool exchange_in_turn(struct schedule *schedule, const struct task *task, int round, int to,
+                             int from)
+{
+    if (round + 1 >= task->team.size)
+        return false;
+    offer(schedule, task, to);
+    expect(schedule, task, from);
+    return true;
+}
+
+static bool shifted_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+
+    return exchange_in_turn(schedule, task, round, team_wrap(team, team->rank + round + 1),
+                            team_wrap(team, team->rank - round - 1));
+}
+
+/* P(α + nβ). */
+void alltoall_shifted(struct schedule *schedule, const struct task *task)
+{
+    keep_own_block(schedule, task);
+    plan_phase(schedule, shifted_round, task);
+}
+
+static bool pairwise_round(struct schedule *schedule, const struct task *task, int round)
+{
+    int partner = task->team.rank ^ (round + 1);
+
+    return exchange_in_turn(schedule, task, round, partner, partner);
+}
+
+/* P(α + nβ). Ranks pair off only if P is a power of two; otherwise they shift. */
+void alltoall_pairwise(struct schedule *schedule, const struct task *task)
+{
+    keep_own_block(schedule, task);
+    plan_phase(schedule, is_power_of_two(task->team.size) ? pairwise_round : shifted_round, task);
+}
+
+static bool lowest_first_round(struct schedule *schedule, const struct task *task, int round)
+{
+    int peer = round + (round >= task->team.rank);
+
+    return exchange_in_turn(schedule, task, round, peer, peer);
+}
+
+/* For MPI_IN_PLACE. Each rank swaps with the others in their order, and so queues: 2P(α + nβ). */
+void alltoall_swapping_in_order(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, lowest_first_round, task);
+}
+
+/* At each distance, blocks go down the ranks in one round and up in the next. */
+static bool nearest_first_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    int shift = (round / 2 + 1) * (round % 2 == 0 ? -1 : 1);
+
+    return exchange_in_turn(schedule, task, round, team_wrap(team, team->rank + shift),
+                            team_wrap(team, team->rank - shift));
+}
+
+/* For MPI_IN_PLACE: P(α + nβ). */
+void alltoall_swapping_outwards(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, nearest_first_round, task);
+}
+
+/* Both groups shift as if they had the size of the larger. */
+static bool remote_shifted_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct comm *comm = schedule->comm;
+    int size = comm->size > task->team.size ? comm->size : task->team.size;
+    int to = (comm->rank + round) % size;
+    int from = (comm->rank - round + size) % size;
+
+    if (round == size)
+        return false;
+    if (to < task->team.size)
+        offer(schedule, task, to);
+    if (from < task->team.size)
+        expect(schedule, task, from);
+    return true;
+}
+
+/* P(α + nβ), for a remote team. */
+void alltoall_shifted_between_groups(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, remote_shifted_round, task);
+}
+
+/* Moves the blocks of `recv` whose number has the bit to or from `parcel`, and gives their span. */
+static struct buffer move_parcel(struct schedule *schedule, const struct task *task, int bit,
+                                 struct buffer parcel, bool is_packing)
+{
+    MPI_Count filled = 0;
+
+    for (int first = bit; first < task->team.size; first += 2 * bit) {
+        struct buffer run = recv_span(task, first, first + bit);
+        struct buffer place = buffer_slice(&parcel, filled, run.count);
+
+        round_copy(schedule, is_packing ? place : run, is_packing ? run : place);
+        filled += run.count;
+    }
+    return buffer_slice(&parcel, 0, filled);
+}
+
+/* `send` is room for two parcels: the one that goes and the one that comes. */
+static bool bruck_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+    struct buffer going = blocks_span(&task->send, team->size, 0, team->size / 2);
+    struct buffer coming = buffer_slice(&going, going.count, going.count);
+    int bit = 1 << round / 2;
+
+    if (bit >= team->size)
+        return false;
+    if (round % 2 == 1) {
+        move_parcel(schedule, task, bit, coming, false);
+        return true;
+    }
+    going = move_parcel(schedule, task, bit, going, true);
+    round_isend(schedule, task, team_wrap(team, team->rank + bit), going);
+    round_receive(schedule, task, team_wrap(team, team->rank - bit), coming);
+    return true;
+}
+
+/* Block j of `send` has come from j ranks back. */
+static bool unwind_round(struct schedule *schedule, const struct task *task, int round)
+{
+    const struct team *team = &task->team;
+
+    for (int i = 0; round == 0 && i < team->size; i++)
+        round_copy(schedule, recv_block(task, team_wrap(team, team->rank - i)),
+                   send_block(task, i));
+    return round == 0;
+}
+
+/* (α + Pnβ/2) log P. */
+void alltoall_bruck(struct schedule *schedule, const struct task *task)
+{
+    struct team team = task->team;
+    struct blocks held = plan_packed(schedule, &task->send, team.size, 0);
+    struct blocks parcels = plan_packed(schedule, &task->send, team.size, 0);
+
+    plan_rotation(schedule, &(struct task){team, -team.rank, task->send, .recv = held});
+    plan_phase(schedule, bruck_round, &(struct task){team, 0, parcels, .recv = held});
+    plan_phase(schedule, unwind_round, &(struct task){team, 0, held, .recv = task->recv});
+}

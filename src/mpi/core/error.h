@@ -1,0 +1,44 @@
+/* Misuse of MPI. Core functions return an error code; the entry point gives it to a handler. */
+#ifndef ORRERY_MPI_CORE_ERROR_H
+#define ORRERY_MPI_CORE_ERROR_H
+
+#include "base/compiler.h"
+#include "mpi/core/handle.h"
+#include "mpi/core/rank.h"
+
+/* Embedded in each object that has an error handler. */
+struct error_scope {
+    void *handle;
+    struct errhandler *handler; /* held; NULL is the default for that kind of object */
+    enum handle_kind kind;
+};
+
+/* Keeps the explanation, which names the argument and its value, for the handler. */
+COLD PRINTF_LIKE(2, 3) void error_explain(struct rank *self, const char *format, ...);
+
+/* A macro, so that the compiler sees that the result is not MPI_SUCCESS. */
+#define FAIL(self, error_class, ...) (error_explain(self, __VA_ARGS__), (error_class))
+
+/* Runs the handler of the current call's scope, and returns the code if the handler returns. */
+COLD int error_raise(struct rank *self, int code);
+
+/* Runs that scope's handler. NULL stands for no object. */
+COLD void error_handle(struct rank *self, struct error_scope *scope, int code);
+
+/* Lets all that is due before the rank's clock happen, then prints the line and ends the job. */
+COLD _Noreturn void error_end_job(struct rank *self, int status, const char *line);
+
+static inline void error_offer_scope(struct rank *self, struct error_scope *scope)
+{
+    if (!self->call->scope)
+        self->call->scope = scope;
+}
+
+/* For a handle that is null, freed, or of another kind. `what` is "communicator" or the like. */
+COLD void error_explain_handle(struct rank *self, const char *name, const void *handle,
+                               const char *what);
+
+#define FAIL_HANDLE(self, error_class, name, handle, what)                                         \
+    (error_explain_handle(self, name, handle, what), (error_class))
+
+#endif

@@ -1,0 +1,138 @@
+/*
+ * How MPI tells profiles and traces what happens. With no observer, an event costs one branch.
+ *
+ * Observers run outside measured bursts, perhaps on a rank's small stack, and must not suspend.
+ * Each rank's calls come in order, but ranks run ahead of each other and of the engine.
+ */
+#ifndef ORRERY_MPI_CORE_OBSERVERS_H
+#define ORRERY_MPI_CORE_OBSERVERS_H
+
+#include "base/compiler.h"
+#include "model/network/network.h"
+#include "mpi/core/rank.h"
+
+struct collective;
+struct message;
+struct receive;
+struct schedule;
+struct task;
+
+/* Bytes on their way through the network, for a message of any kind. */
+struct passage {
+    const struct transfer *transfer; /* tells it from all others in flight */
+    const struct rank *from, *to;
+    double bytes, departure;
+};
+
+/* The collectives of coll/internal.h. */
+enum internal_collective {
+    INTERNAL_BARRIER,
+    INTERNAL_BCAST,
+    INTERNAL_GATHER,
+    INTERNAL_SCATTER,
+    INTERNAL_MAXIMUM,
+    INTERNAL_CONTEXT,
+    INTERNAL_COLLECTIVES
+};
+
+/* A collective that is planned, and has not started. */
+struct planned_collective {
+    const struct schedule *schedule;
+    const struct task *task;
+    const struct collective *collective; /* NULL for an internal one */
+    enum internal_collective internal;
+    int mode; /* an enum coll_mode */
+    int root; /* as the caller gave it */
+    bool is_in_place;
+};
+
+/* Any of the functions may be NULL. */
+struct observer {
+    /*
+     * The calls that may involve other ranks, at the rank's clock. `name` is a constant, and `site`
+     * lies in the instruction that made the call. What comes between two calls is a burst, whose
+     * work is the growth of the process's `flops_done` and `seconds_slept`.
+     */
+    void (*call_begun)(struct rank *rank, const char *name, uintptr_t site);
+    void (*call_ended)(struct rank *rank);
+    void (*rank_ended)(struct rank *rank);
+
+    /* Point-to-point messages, those of collectives too. A `part` is a step of a larger request. */
+    void (*part_added)(const struct request *whole, const struct request *part);
+    /* `mode` is an enum send_mode. */
+    void (*send_posted)(const struct message *message, double date, int mode, bool is_blocking);
+    void (*receive_posted)(const struct receive *receive, double date);
+    void (*matched)(const struct message *message, const struct receive *receive);
+    void (*probed)(const struct rank *rank, const struct message *message);
+    /* Its owner, or its whole, learns that it is complete. This may be told more than once. */
+    void (*request_seen)(const struct request *request);
+
+    void (*request_completed)(const struct request *request); /* at the engine's date */
+    /* The rank has waited for these, or found them complete. Entries may be NULL. */
+    void (*requests_awaited)(struct rank *rank, struct request *const *requests, int count);
+    void (*request_restarted)(const struct request *request);
+    void (*request_freed)(const struct request *request);
+    /* `kind` is an enum poll_kind, of which `failures` have just come in a row. */
+    void (*polled)(struct rank *rank, int kind, long failures, double seconds);
+    void (*collective_planned)(const struct planned_collective *planned);
+    void (*comm_destroyed)(const struct comm *comm);
+    void (*pstate_set)(struct rank *rank, uint32_t pstate);
+
+    /* At the engine's date. The route between the two hosts tells which links are used. */
+    void (*departed)(const struct passage *passage);
+    void (*arrived)(const struct passage *passage);
+
+    /* The program gets a handle that it should free. It may be settled while its object lives. */
+    void (*handle_given)(const void *handle);
+    void (*handle_settled)(const void *handle);
+
+    /* On the main stack, once every rank has ended. False, after a complaint, fails the job. */
+    bool (*job_ended)(void);
+
+    struct observer *next;
+};
+
+extern struct observer *observers;
+
+/* Call it before any rank runs. */
+void observers_add(struct observer *observer);
+
+/* As in OBSERVE(call_ended(self)). The arguments are not evaluated unless someone listens. */
+#define OBSERVE(event) (UNLIKELY(observers) ? tell_##event : (void)0)
+
+COLD void tell_call_begun(struct rank *rank, const char *name, uintptr_t site);
+COLD void tell_call_ended(struct rank *rank);
+COLD void tell_rank_ended(struct rank *rank);
+COLD void tell_part_added(const struct request *whole, const struct request *part);
+COLD void tell_send_posted(const struct message *message, double date, int mode, bool is_blocking);
+COLD void tell_receive_posted(const struct receive *receive, double date);
+COLD void tell_matched(const struct message *message, const struct receive *receive);
+COLD void tell_probed(const struct rank *rank, const struct message *message);
+COLD void tell_request_seen(const struct request *request);
+COLD void tell_request_completed(const struct request *request);
+COLD void tell_requests_awaited(struct rank *rank, struct request *const *requests, int count);
+COLD void tell_request_restarted(const struct request *request);
+COLD void tell_request_freed(const struct request *request);
+COLD void tell_polled(struct rank *rank, int kind, long failures, double seconds);
+COLD void tell_collective_planned(const struct planned_collective *planned);
+COLD void tell_comm_destroyed(const struct comm *comm);
+COLD void tell_pstate_set(struct rank *rank, uint32_t pstate);
+COLD void tell_handle_given(const void *handle);
+COLD void tell_handle_settled(const void *handle);
+bool tell_job_ended(void);
+
+COLD void send_observed(struct transfer *transfer, const struct rank *from, const struct rank *to,
+                        double bytes, void (*arrived)(struct transfer *transfer));
+
+/* network_send() between two ranks, in the observers' sight. */
+static inline void send_between(struct transfer *transfer, const struct rank *from,
+                                const struct rank *to, double bytes,
+                                void (*arrived)(struct transfer *transfer))
+{
+    if (UNLIKELY(observers))
+        send_observed(transfer, from, to, bytes, arrived);
+    else
+        network_send(transfer, from->process.cpu->host, to->process.cpu->host, bytes, arrived);
+}
+
+#endif

@@ -1,0 +1,92 @@
+/* A process, as MPI sees it. */
+#ifndef ORRERY_MPI_CORE_RANK_H
+#define ORRERY_MPI_CORE_RANK_H
+
+#include "mpi/core/queue.h"
+#include "mpi/core/types.h"
+#include "process/process.h"
+
+/* An MPI call in progress. Callbacks can nest them. */
+struct call {
+    const char *name;
+    uintptr_t site; /* in the instruction that made it */
+    struct call *outer;
+    struct error_scope *scope; /* whose handler gets an error: the first object checked */
+    bool pauses_computation;
+};
+
+/* Waits for a number of requests: a rank, or a collective that progresses by itself. */
+struct waiter {
+    int pending;
+    double clock; /* advanced past each completion and its overhead */
+    void (*wake)(struct waiter *waiter);
+    bool defers_overheads; /* to the calls that finish the requests */
+};
+
+/* The ranks that share an MPI_COMM_WORLD. */
+struct job {
+    struct group *group;
+    unsigned context;
+    struct command *commands;
+    struct rank *spawner; /* NULL for the first job */
+    int initialized;      /* ranks that have reached MPI_Init */
+    double init_date;     /* at which the latest of them did */
+    struct event init_end;
+};
+
+/* State that few ranks need. Each part belongs to one module. */
+enum rank_part {
+    PART_BUFFERED_SENDS,
+    PART_DATAREPS,
+    PART_DATATYPES,
+    PART_ENVIRONMENT,
+    PART_ERROR_CODES,
+    PART_ERROR_TEXT,
+    PART_FAILED_REQUEST,
+    PART_FILES,
+    PART_INFO,
+    PART_POLLING,
+    PART_SESSIONS,
+    PART_SPAWN,
+    PART_TOOL,
+    RANK_PARTS
+};
+
+enum rank_phase {
+    BEFORE_INIT,
+    AFTER_INIT,
+    AFTER_FINALIZE
+};
+
+struct rank {
+    struct process process;
+    struct call *call;
+    int users;           /* open sessions, plus one between MPI_Init and MPI_Finalize */
+    unsigned char phase; /* an enum rank_phase */
+    bool is_funneled;    /* MPI_Init_thread gave more than MPI_THREAD_SINGLE */
+    struct comm *world;
+    struct queue posted, unexpected;
+    struct waiter waiter;           /* here and not on its stack, which costs a TLB miss to reach */
+    struct request *const *awaited; /* for the deadlock report */
+    int awaited_count;
+    struct probe *probe; /* the blocking probe in progress */
+    struct job *job;
+    struct comm *self_comm; /* made on first use */
+    void **parts;
+};
+
+static inline struct rank *rank_at(int process_index)
+{
+    return (struct rank *)process_at((size_t)process_index);
+}
+
+/* The part, zeroed on first use. */
+void *rank_part(struct rank *self, enum rank_part part, size_t size);
+
+/* NULL if the part was never used. */
+static inline void *rank_part_if_used(const struct rank *self, enum rank_part part)
+{
+    return self->parts ? self->parts[part] : NULL;
+}
+
+#endif

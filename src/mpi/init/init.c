@@ -1,0 +1,107 @@
+/* The start and the end of the world model. */
+#include "settings/settings.h"
+#include "mpi/calls.h"
+#include "mpi/coll/calls/internal.h"
+#include "mpi/dynamic/spawn.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    EXIT_STATUS_MASK = 255
+};
+
+static void resume_job(struct event *init_end)
+{
+    const struct job *job = CONTAINER_OF(init_end, struct job, init_end);
+
+    for (int rank = 0; rank < job->group->size; rank++)
+        thread_resume(&rank_at(group_process(job->group, rank))->process.thread);
+}
+
+/* It costs no time: all leave, in rank order, at the date of the latest. */
+static void await_job(struct rank *self)
+{
+    struct job *job = self->job;
+
+    if (job->init_date < self->process.thread.clock)
+        job->init_date = self->process.thread.clock;
+    if (++job->initialized == job->group->size)
+        event_schedule(&job->init_end, job->init_date, resume_job);
+    do
+        thread_suspend(&self->process.thread);
+    while (job->initialized < job->group->size || job->init_end.instant);
+}
+
+int mpi_init(struct rank *self)
+{
+    if (self->phase != BEFORE_INIT)
+        return FAIL(self, MPI_ERR_OTHER, "MPI is already %s",
+                    self->phase == AFTER_INIT ? "initialised"
+                                              : "finalised, and cannot start again");
+    if (settings.init_time > 0)
+        process_sleep(&self->process, settings.init_time);
+    await_job(self);
+    self->phase = AFTER_INIT;
+    self->users++;
+    comm_make_world(self);
+    return self->job->spawner ? spawn_greet_parents(self) : MPI_SUCCESS;
+}
+
+/* A rank can be suspended only on the kernel thread that runs the simulation. */
+int mpi_init_thread(struct rank *self, int required, int *provided)
+{
+    int error = mpi_init(self);
+
+    if (error)
+        return error;
+    self->is_funneled = required != MPI_THREAD_SINGLE;
+    return mpi_query_thread(self, provided);
+}
+
+int mpi_query_thread(struct rank *self, int *provided)
+{
+    *provided = self->is_funneled ? MPI_THREAD_FUNNELED : MPI_THREAD_SINGLE;
+    return MPI_SUCCESS;
+}
+
+int mpi_initialized(struct rank *self, int *flag)
+{
+    *flag = self->phase != BEFORE_INIT;
+    return MPI_SUCCESS;
+}
+
+int mpi_finalized(struct rank *self, int *flag)
+{
+    *flag = self->phase == AFTER_FINALIZE;
+    return MPI_SUCCESS;
+}
+
+int mpi_finalize(struct rank *self)
+{
+    if (self->phase != AFTER_INIT)
+        return FAIL(self, MPI_ERR_OTHER, "called %s",
+                    self->phase == BEFORE_INIT ? "before MPI_Init" : "for the second time");
+    if (settings.barrier_finalization)
+        coll_synchronize(self, self->world);
+
+    int error = comm_finalize(self);
+    if (error)
+        return error;
+    self->phase = AFTER_FINALIZE;
+    self->users--;
+    return MPI_SUCCESS;
+}
+
+/* All ranks are in one process, so all end, whatever the communicator. */
+int mpi_abort(struct rank *self, MPI_Comm comm, int errorcode)
+{
+    int status = errorcode & EXIT_STATUS_MASK;
+    char line[sizeof "MPI_Abort was called with error code -2147483648"];
+
+    (void)comm;
+    if (status == 0 && errorcode != 0)
+        status = EXIT_FAILURE;
+    snprintf(line, sizeof line, "MPI_Abort was called with error code %d", errorcode);
+    error_end_job(self, status, line);
+}

@@ -1,9 +1,0 @@
-/* The report of ranks that wait for what can no longer happen. */
-#ifndef ORRERY_OBSERVE_DEADLOCK_H
-#define ORRERY_OBSERVE_DEADLOCK_H
-
-/* Lists each process that has not ended, like ones together. Call it once the engine has stopped.
- */
-void deadlock_report(void);
-
-#endif

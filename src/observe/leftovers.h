@@ -1,8 +1,0 @@
-/* What a job leaves behind: handles that were never freed, and messages never received. */
-#ifndef ORRERY_OBSERVE_LEFTOVERS_H
-#define ORRERY_OBSERVE_LEFTOVERS_H
-
-/* Call it before any rank runs. They are listed when the job ends, by source line. */
-void leftovers_watch(void);
-
-#endif

@@ -1,0 +1,16 @@
+/* Loads a library without letting its symbols into the program's sight. */
+#ifndef ORRERY_PROCESS_IMAGE_LIBRARY_H
+#define ORRERY_PROCESS_IMAGE_LIBRARY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct import {
+    const char *name;
+    void *pointer; /* the address of the function pointer to set */
+};
+
+/* Warns and returns false if the library or one of the functions is missing. */
+bool library_load(const char *soname, const struct import *imports, size_t count);
+
+#endif

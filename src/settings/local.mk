@@ -1,0 +1,5 @@
+noinst_LTLIBRARIES += %D%/libsettings.la
+%C%_libsettings_la_SOURCES = \
+	%D%/environment.c \
+	%D%/keys.c %D%/keys.h \
+	%D%/settings.c %D%/settings.h

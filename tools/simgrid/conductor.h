@@ -1,8 +1,0 @@
-/* The actor that serves the library's requests. */
-#ifndef ORRERY_SIMGRID_CONDUCTOR_H
-#define ORRERY_SIMGRID_CONDUCTOR_H
-
-/* It runs with the simulation, and ends the process when the library has gone. */
-void conductor_create(void);
-
-#endif
