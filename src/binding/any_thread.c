@@ -1,9 +1,9 @@
 /* The calls that any kernel thread of a rank may make, such as those of an OpenMP region. */
-#include "settings/settings.h"
 #include "base/text.h"
 #include "binding/entry.h"
 #include "compute/polling/look.h"
 #include "libc/time/clocks.h"
+#include "settings/settings.h"
 
 #include <math.h>
 #include <string.h>
@@ -28,6 +28,7 @@ struct rank *rank_for_stranger(const char *name)
             "level is MPI_THREAD_FUNNELED",
             process_loaded->index, name, in_forked_child ? "a child process" : "another thread");
     copy = *(struct rank *)process_loaded;
+    copy.caller = &copy.main_thread;
     copy.process.in_program = false;
     copy.process.open_samples = 0;
     return &copy;

@@ -1,5 +1,6 @@
 /* Every handle fits an int, and a Fortran status has the layout of a C one. */
 #include "binding/entry.h"
+#include "mpi/calls/conversion.h"
 
 #include <string.h>
 

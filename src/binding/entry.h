@@ -5,12 +5,12 @@
 #include "base/message.h"
 #include "binding/caller.h"
 #include "compute/burst.h"
-#include "mpi/calls.h"
 #include "mpi/comm/comm.h"
-#include "mpi/op/op.h"
-#include "mpi/objects/info.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/request.h"
+#include "mpi/init/raise.h"
+#include "mpi/objects/info.h"
+#include "mpi/op/op.h"
 #include "process/life.h"
 
 #include <limits.h>
@@ -36,8 +36,8 @@ static ALWAYS_INLINE struct rank *call_begin_local(struct call *call, const char
     if (UNLIKELY(!self || !on_simulation_thread))
         self = rank_for_stranger(name);
     sample_forbid_call(&self->process, name);
-    *call = (struct call){.name = name, .site = (uintptr_t)caller - 1, .outer = self->call};
-    self->call = call;
+    *call = (struct call){.name = name, .site = (uintptr_t)caller - 1, .outer = self->caller->call};
+    self->caller->call = call;
     return self;
 }
 
@@ -55,7 +55,7 @@ static ALWAYS_INLINE struct rank *call_begin(struct call *call, const char *name
 
 static inline int call_end_quietly(struct rank *self, const struct call *call, int error)
 {
-    self->call = call->outer;
+    self->caller->call = call->outer;
     if (call->pauses_computation) {
         OBSERVE(call_ended(self));
         burst_begin(&self->process);

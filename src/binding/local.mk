@@ -34,6 +34,24 @@ GENERATED_WRAPPERS = \
 	%D%/generated/tool.c \
 	%D%/generated/topology.c
 
+GENERATED_CORE_HEADERS = \
+	src/mpi/calls/collective.h \
+	src/mpi/calls/communicator.h \
+	src/mpi/calls/conversion.h \
+	src/mpi/calls/datatype.h \
+	src/mpi/calls/dynamic.h \
+	src/mpi/calls/environment.h \
+	src/mpi/calls/file.h \
+	src/mpi/calls/group.h \
+	src/mpi/calls/info.h \
+	src/mpi/calls/one_sided.h \
+	src/mpi/calls/operation.h \
+	src/mpi/calls/point_to_point.h \
+	src/mpi/calls/request.h \
+	src/mpi/calls/session.h \
+	src/mpi/calls/tool.h \
+	src/mpi/calls/topology.h
+
 GENERATOR_INPUTS = $(API_CHAPTERS) %D%/api/constants.txt %D%/api/mpi.h.in \
 	tools/bindings/__main__.py tools/bindings/c_headers.py tools/bindings/c_wrappers.py \
 	tools/bindings/description.py tools/bindings/kinds.py \
@@ -48,8 +66,8 @@ $(GENERATOR_STAMP): $(GENERATOR_INPUTS)
 	$(PYTHON) -B $(srcdir)/tools/bindings $(srcdir) && touch $@
 
 BUILT_SOURCES += $(GENERATOR_STAMP)
-EXTRA_DIST += $(GENERATOR_INPUTS) $(GENERATOR_STAMP) src/mpi/calls.h
-MAINTAINERCLEANFILES += $(GENERATOR_STAMP) $(GENERATED_WRAPPERS) include/smpi/mpi.h src/mpi/calls.h
+EXTRA_DIST += $(GENERATOR_INPUTS) $(GENERATOR_STAMP) $(GENERATED_CORE_HEADERS)
+MAINTAINERCLEANFILES += $(GENERATOR_STAMP) $(GENERATED_WRAPPERS) include/smpi/mpi.h $(GENERATED_CORE_HEADERS)
 smpiinclude_HEADERS += include/smpi/mpi.h
 
 noinst_LTLIBRARIES += %D%/libbinding.la

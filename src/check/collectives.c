@@ -2,10 +2,12 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "check/agreement.h"
 #include "check/balance.h"
 #include "check/mismatch.h"
+#include "mpi/coll/calls/catalogue.h"
+#include "mpi/coll/calls/collective.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,6 +40,7 @@ struct terms {
 
 /* The calls that some members have made and others have not, in a ring. */
 struct ledger {
+    struct comm_part part;
     unsigned context;
     int members, holders;
     unsigned oldest, next, capacity;
@@ -52,28 +55,31 @@ static struct terms *call_numbered(const struct ledger *ledger, unsigned number)
     return &ledger->calls[number & (ledger->capacity - 1)];
 }
 
+static void release_ledger(struct comm_part *part)
+{
+    struct ledger *ledger = CONTAINER_OF(part, struct ledger, part);
+
+    if (--ledger->holders > 0 || ledger->oldest != ledger->next)
+        return;
+    map_remove(&ledgers, &ledger->context, sizeof ledger->context);
+    free(ledger->calls);
+    free(ledger);
+}
+
 static COLD struct ledger *ledger_hold(const struct comm *comm)
 {
     struct ledger **ledger = (struct ledger **)map_slot(&ledgers, &comm->context, sizeof(unsigned));
 
     if (!*ledger) {
         *ledger = allocate(1, sizeof **ledger);
-        **ledger = (struct ledger){.context = comm->context,
+        **ledger = (struct ledger){.part.release = release_ledger,
+                                   .context = comm->context,
                                    .members = comm->size + (comm->is_inter ? comm->peer_count : 0),
                                    .capacity = FIRST_CAPACITY,
                                    .calls = allocate(FIRST_CAPACITY, sizeof(struct terms))};
     }
     (*ledger)->holders++;
     return *ledger;
-}
-
-void ledger_release(struct ledger *ledger)
-{
-    if (!ledger || --ledger->holders > 0 || ledger->oldest != ledger->next)
-        return;
-    map_remove(&ledgers, &ledger->context, sizeof ledger->context);
-    free(ledger->calls);
-    free(ledger);
 }
 
 static COLD void enlarge(struct ledger *ledger)
@@ -222,8 +228,8 @@ static void enter(struct schedule *schedule, const struct terms *own)
 
 static struct terms terms_of_call(const struct rank *self)
 {
-    return (struct terms){.call = self->call->name,
-                          .site = self->call->site,
+    return (struct terms){.call = self->caller->call->name,
+                          .site = self->caller->call->site,
                           .process = self->process.index,
                           .root_process = NO_ROOT};
 }
@@ -267,16 +273,16 @@ static void check_own_block(const struct rank *self, const struct task *task)
         (sent.count == room.count && (sent.type == room.type || sent.count == 0)))
         return;
 
-    const struct party from = {self->process.index, self->call->site, "sends itself", sent.type,
-                               buffer_bytes(&sent)};
-    const struct party to = {self->process.index, self->call->site, "expects", room.type,
+    const struct party from = {self->process.index, self->caller->call->site, "sends itself",
+                               sent.type, buffer_bytes(&sent)};
+    const struct party to = {self->process.index, self->caller->call->site, "expects", room.type,
                              buffer_bytes(&room)};
-    if (!mismatch_report_types(self->call->name, &from, &to) && from.bytes != to.bytes)
-        mismatch_report(false, &from, &to, "counts in %s", self->call->name);
+    if (!mismatch_report_types(self->caller->call->name, &from, &to) && from.bytes != to.bytes)
+        mismatch_report(false, &from, &to, "counts in %s", self->caller->call->name);
 }
 
-void mismatch_check_collective(struct schedule *schedule, const struct collective *collective,
-                               enum coll_mode mode, int root, const struct task *task)
+static void check_collective(struct schedule *schedule, const struct collective *collective,
+                             enum coll_mode mode, int root, const struct task *task)
 {
     const struct rank *self = schedule->request.owner;
     struct comm *comm = schedule->comm;
@@ -320,4 +326,9 @@ static void report_absence(void *value)
 void mismatch_report_absences(void)
 {
     map_each(&ledgers, report_absence);
+}
+
+void mismatches_watch_collectives(void)
+{
+    coll_on_planned = check_collective;
 }

@@ -3,9 +3,9 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "mpi/init/world.h"
 #include "debug/backtrace.h"
 #include "debug/source.h"
+#include "mpi/core/wait.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -143,7 +143,7 @@ static void print_line(const struct place *place, const struct member *members, 
 {
     struct wait_report first = {0};
 
-    world_describe_wait(process_at(members->rank), &first);
+    rank_describe_wait(process_at(members->rank), &first);
     if (first.detail[0])
         append(&wait, " (%s%s)", count > 1 && place->details_differ ? "the first: " : "",
                first.detail);
@@ -185,11 +185,11 @@ static void print_place(struct place *place)
 static struct place *enrol(struct map *places, struct process *process)
 {
     struct wait_report report = {0};
-    const char *call = world_current_call(process);
+    const char *call = rank_current_call(process);
     const uintptr_t key[] = {(uintptr_t)call, backtrace_call_site(process)};
     struct place **slot = (struct place **)map_slot(places, key, sizeof key);
 
-    world_describe_wait(process, &report);
+    rank_describe_wait(process, &report);
     if (!*slot) {
         *slot = allocate(1, sizeof **slot);
         **slot = (struct place){.call = call ? call : "outside MPI",

@@ -3,11 +3,11 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "debug/source.h"
 #include "mpi/comm/comm.h"
 #include "mpi/core/handle.h"
 #include "mpi/core/observers.h"
 #include "mpi/p2p/transfer.h"
-#include "debug/source.h"
 
 #include <stdlib.h>
 
@@ -70,9 +70,10 @@ static void note_debt(const void *handle)
     const struct rank *self = (struct rank *)process_current;
     size_t index = (uintptr_t)handle % MOST_HANDLES;
 
-    if (!self || !self->call)
+    if (!self || !self->caller->call)
         return;
-    debts[index] = (struct debt){self->call->name, self->call->site, self->process.index};
+    debts[index] =
+        (struct debt){self->caller->call->name, self->caller->call->site, self->process.index};
     if (index >= debts_end)
         debts_end = index + 1;
 }

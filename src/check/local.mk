@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += %D%/libcheck.la
 %C%_libcheck_la_SOURCES = \
 	%D%/agreement.c %D%/agreement.h \
+	%D%/balance.c %D%/balance.h \
 	%D%/collectives.c %D%/collectives.h \
 	%D%/deadlock.c %D%/deadlock.h \
 	%D%/leftovers.c %D%/leftovers.h \

@@ -1,13 +1,15 @@
 #include "check/messages.h"
 
-#include "mpi/comm/comm.h"
 #include "check/mismatch.h"
+#include "mpi/comm/comm.h"
+#include "mpi/p2p/transfer.h"
 
-void mismatch_examine(const struct declaration *sent, const struct rank *sender, MPI_Count bytes,
-                      const struct receive *receive)
+static void examine(const struct message *message, const struct receive *receive)
 {
+    const struct declaration *sent = &message->declaration;
     const struct buffer *room = &receive->buffer;
-    const struct party from = {sender->process.index, sent->site, "sends", sent->type, bytes};
+    const struct party from = {message->from->process.index, sent->site, "sends", sent->type,
+                               message->bytes};
     const struct party to = {receive->request.owner->process.index, receive->site, "expects",
                              room->type, buffer_bytes(room)};
     bool is_collective = receive->entry.envelope.context % CHANNELS != CHANNEL_USER;
@@ -20,4 +22,9 @@ void mismatch_examine(const struct declaration *sent, const struct rank *sender,
         mismatch_report(false, &from, &to, "counts in a collective");
     else if (from.bytes > to.bytes && scope_is_fatal(receive->request.scope))
         mismatch_report(false, &from, &to, "counts in a message: it does not fit");
+}
+
+void mismatches_watch_messages(void)
+{
+    transfer_on_difference = examine;
 }

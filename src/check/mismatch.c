@@ -2,10 +2,11 @@
 
 #include "base/map.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "check/agreement.h"
+#include "debug/source.h"
+#include "mpi/core/fatal.h"
 #include "mpi/objects/errhandler.h"
-#include "mpi/init/world.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -17,8 +18,6 @@ enum {
     MOST_WARNINGS = 10,
     LONGEST_TEXT = 200
 };
-
-const char *(*mismatch_describe_site)(uintptr_t site);
 
 static struct map warned;
 
@@ -57,7 +56,7 @@ static void show(const struct party *party)
                  (long long)(party->type->size ? party->bytes / party->type->size : 0),
                  datatype_describe(party->type), (long long)party->bytes);
     say("  rank %d: %s%s, called from %s", party->process, party->deed, data,
-        mismatch_describe_site(party->site));
+        source_describe(party->site));
 }
 
 /* False if there have been too many to show this one. */
@@ -94,7 +93,7 @@ void mismatch_report(bool is_grave, const struct party *first, const struct part
         show(second);
     if (is_fatal) {
         say("  to run on regardless, use --cfg=orrery/mismatch:warn");
-        world_on_fatal(NULL, EXIT_FAILURE);
+        job_on_fatal(NULL, EXIT_FAILURE);
     }
     errno = programs_errno;
 }

@@ -13,9 +13,6 @@ struct party {
     MPI_Count bytes;
 };
 
-/* From the layer that reads debug information. The text lasts until the next call. */
-extern const char *(*mismatch_describe_site)(uintptr_t site);
-
 /* Whether an error on that object ends the job. */
 bool scope_is_fatal(const struct error_scope *scope);
 

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "check/deadlock.h"
 #include "compute/burst.h"
 #include "compute/polling/look.h"
-#include "check/deadlock.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

@@ -1,11 +1,11 @@
 #include "compute/burst.h"
 
 #include "base/message.h"
-#include "settings/settings.h"
 #include "model/noise.h"
 #include "process/libc_state.h"
 #include "process/life.h"
 #include "process/threads/pthreads.h"
+#include "settings/settings.h"
 #include "smpi_extensions.h"
 
 #include <math.h>

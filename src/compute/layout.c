@@ -1,8 +1,8 @@
 #include "compute/layout.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "model/noise.h"
+#include "settings/settings.h"
 
 #include <alloca.h>
 #include <sys/param.h>

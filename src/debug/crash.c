@@ -3,10 +3,10 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "mpi/init/world.h"
 #include "debug/backtrace.h"
-#include "process/life.h"
+#include "mpi/core/rank.h"
 #include "process/image/real.h"
+#include "process/life.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -66,7 +66,7 @@ static void say_what_happened(const siginfo_t *cause, const ucontext_t *register
     }
 
     const struct stack *stack = &process->thread.context.stack;
-    const char *call = world_current_call(process);
+    const char *call = rank_current_call(process);
     if (process_running() && is_overflow(stack, cause, stack_pointer(registers)))
         complain(
             "rank %d crashed: stack overflow. Its stack has %zu KiB; raise that with ulimit -s "

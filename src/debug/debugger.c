@@ -1,10 +1,9 @@
 #include "debug/debugger.h"
 
 #include "base/message.h"
+#include "debug/source.h"
 #include "model/machine.h"
 #include "mpi/core/rank.h"
-#include "mpi/init/world.h"
-#include "debug/source.h"
 
 static struct process *was_loaded, *was_current;
 
@@ -24,7 +23,7 @@ static void describe(struct process *process)
         [THREAD_NEW] = "not started",   [THREAD_READY] = "ready", [THREAD_RUNNING] = "running",
         [THREAD_SUSPENDED] = "waiting", [THREAD_ENDED] = "ended",
     };
-    const struct call *call = ((struct rank *)process)->call;
+    const struct call *call = ((struct rank *)process)->caller->call;
     bool has_site = call && call->site;
     char host[LONGEST_HOST_NAME + 1];
 

@@ -3,8 +3,8 @@
 #include "base/heap.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "engine/thread.h"
+#include "settings/settings.h"
 
 /*
  * Parallel programs do many things at exactly the same date, so the heap holds instants, each a

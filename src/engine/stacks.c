@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "base/valgrind.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <link.h>

@@ -2,8 +2,8 @@
 #include "libc/stand_in.h"
 
 #include "libc/identity.h"
-#include "process/threads/affinity.h"
 #include "process/image/objects.h"
+#include "process/threads/affinity.h"
 #include "process/threads/pthreads.h"
 
 #include <stdarg.h>

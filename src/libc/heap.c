@@ -1,9 +1,9 @@
 /* smpi/auto-shared-malloc-thresh: the program's large allocations are folded. */
 #include "libc/stand_in.h"
 
-#include "settings/settings.h"
 #include "compute/folding/fold.h"
 #include "process/image/objects.h"
+#include "settings/settings.h"
 
 #include <malloc.h>
 #include <stdlib.h>

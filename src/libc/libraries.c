@@ -2,10 +2,10 @@
 #include "libc/stand_in.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "base/text.h"
 #include "engine/stacks.h"
 #include "process/image/objects.h"
+#include "settings/settings.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -13,9 +13,9 @@
 #undef __USE_EXTERN_INLINES
 
 #include "compute/burst.h"
+#include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/image/real.h"
 
 #include <errno.h>
 

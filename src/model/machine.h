@@ -6,7 +6,4 @@
 
 extern const struct platform *machine;
 
-/* Prepares every model. The settings must be final. */
-void machine_start(const struct platform *platform);
-
 #endif

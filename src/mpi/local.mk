@@ -1,8 +1,13 @@
 noinst_LTLIBRARIES += %D%/libmpi.la
 %C%_libmpi_la_SOURCES = \
 	%D%/coll/block_list.c %D%/coll/block_list.h \
+	%D%/coll/choice.c %D%/coll/choice.h \
+	%D%/coll/failure.c \
 	%D%/coll/players.h \
+	%D%/coll/possessions.c \
+	%D%/coll/rounds.c \
 	%D%/coll/schedule.c %D%/coll/schedule.h \
+	%D%/coll/steps.h \
 	%D%/coll/task.c %D%/coll/task.h \
 	%D%/coll/tree_shapes.c %D%/coll/tree_shapes.h \
 	%D%/coll/algorithms/algorithms.h \
@@ -45,6 +50,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/comm/caching.c \
 	%D%/comm/comm.c %D%/comm/comm.h \
 	%D%/comm/hints.c %D%/comm/hints.h \
+	%D%/comm/part.h \
 	%D%/comm/queries.c \
 	%D%/comm/session.c %D%/comm/session.h \
 	%D%/comm/topology.c %D%/comm/topology.h \
@@ -52,16 +58,21 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/construct/create.c %D%/construct/create.h \
 	%D%/construct/from_groups.c \
 	%D%/construct/intercomm.c %D%/construct/intercomm.h \
+	%D%/construct/launch.c %D%/construct/launch.h \
+	%D%/construct/sessions.c %D%/construct/sessions.h \
 	%D%/construct/split.c \
 	%D%/core/check.h \
 	%D%/core/error.c %D%/core/error.h \
+	%D%/core/fatal.c %D%/core/fatal.h \
 	%D%/core/handle.c %D%/core/handle.h \
+	%D%/core/job.h \
 	%D%/core/observers.c %D%/core/observers.h \
 	%D%/core/queue.c %D%/core/queue.h \
 	%D%/core/rank.c %D%/core/rank.h \
 	%D%/core/request.c %D%/core/request.h \
 	%D%/core/status.h \
 	%D%/core/types.h \
+	%D%/core/wait.c %D%/core/wait.h \
 	%D%/datatype/assembly.c %D%/datatype/assembly.h \
 	%D%/datatype/buffer.c %D%/datatype/buffer.h \
 	%D%/datatype/constructors.c \
@@ -82,8 +93,9 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/group/calls.c \
 	%D%/group/group.c %D%/group/group.h \
 	%D%/init/abi.c \
-	%D%/init/environment.c %D%/init/environment.h \
+	%D%/init/environment.c \
 	%D%/init/init.c \
+	%D%/init/raise.c %D%/init/raise.h \
 	%D%/init/world.c %D%/init/world.h \
 	%D%/io/access.c \
 	%D%/io/datarep.c %D%/io/datarep.h \
@@ -93,11 +105,12 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/io/storage.c %D%/io/storage.h \
 	%D%/io/transfer.c %D%/io/transfer.h \
 	%D%/io/view.c %D%/io/view.h \
-	%D%/mismatch/balance.c %D%/mismatch/balance.h \
 	%D%/objects/attribute.c %D%/objects/attribute.h \
 	%D%/objects/errhandler.c %D%/objects/errhandler.h \
 	%D%/objects/error_codes.c %D%/objects/error_codes.h \
 	%D%/objects/info.c %D%/objects/info.h \
+	%D%/objects/info_env.c \
+	%D%/objects/memory.c %D%/objects/memory.h \
 	%D%/op/kernels.c %D%/op/kernels.h \
 	%D%/op/op.c %D%/op/op.h \
 	%D%/p2p/buffered.c %D%/p2p/buffered.h \
@@ -108,6 +121,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/p2p/partitioned.c \
 	%D%/p2p/polling.c %D%/p2p/polling.h \
 	%D%/p2p/probe.c \
+	%D%/p2p/request_calls.c \
 	%D%/p2p/sendrecv.c \
 	%D%/p2p/status.c \
 	%D%/p2p/transfer.c %D%/p2p/transfer.h \

@@ -1,7 +1,6 @@
 #include "observe/explain.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "observe/analysis/links.h"
 #include "observe/analysis/messages.h"
 #include "observe/analysis/summary.h"
@@ -9,6 +8,7 @@
 #include "observe/program_inputs.h"
 #include "observe/report/report.h"
 #include "observe/traces/trace.h"
+#include "settings/settings.h"
 
 #include <locale.h>
 #include <stdlib.h>

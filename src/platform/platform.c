@@ -1,9 +1,5 @@
 #include "platform/structure.h"
 
-#include "base/message.h"
-#include "platform/routing/graph.h"
-#include "platform/profile.h"
-
 #include <stdlib.h>
 
 void *platform_adopt(struct platform *platform, void *block)
@@ -12,31 +8,6 @@ void *platform_adopt(struct platform *platform, void *block)
                                  sizeof *platform->blocks);
     platform->blocks[platform->block_count++] = block;
     return block;
-}
-
-void platform_destroy(struct platform *platform)
-{
-    for (size_t i = 0; i < platform->zone_count; i++) {
-        graph_destroy(platform->zones[i]->graph);
-        free(platform->zones[i]->members);
-        free(platform->zones[i]->routes);
-    }
-    for (size_t i = 0; i < platform->profile_count; i++)
-        profile_destroy(platform->profiles[i]);
-    for (size_t i = 0; i < platform->block_count; i++)
-        free(platform->blocks[i]);
-    free(platform->blocks);
-    map_destroy(&platform->routes, free);
-    map_destroy(&platform->bypasses, free);
-    map_destroy(&platform->host_traits, free);
-    map_destroy(&platform->link_traits, free);
-    free(platform->watched_links);
-    free(platform->zones);
-    free(platform->profiles);
-    free(platform->link_groups);
-    names_destroy(&platform->names);
-    free(platform->groups);
-    free(platform);
 }
 
 uint32_t platform_host_count(const struct platform *platform)
@@ -112,33 +83,4 @@ struct link_traits *give_link_traits(struct platform *platform, uint32_t link)
     if (!*slot)
         *slot = duplicate(&traits, 1, sizeof traits);
     return *slot;
-}
-
-static bool scale_side(struct platform *platform, const char *stem, const char *side, double factor)
-{
-    char *name = format_text("%s%s", stem, side);
-    uint32_t link = 0;
-    bool is_found = find_link(platform, name, &link);
-
-    free(name);
-    if (!is_found)
-        return false;
-
-    struct link_traits *traits = give_link_traits(platform, link);
-    if (traits->bandwidth || traits->latency)
-        die("the link '%.300s' cannot be scaled alone, as it follows a profile", stem);
-    traits->spec.bandwidth *= factor;
-    traits->spec.latency /= factor;
-    return true;
-}
-
-void platform_scale_link(struct platform *platform, const char *name, double factor)
-{
-    if (scale_side(platform, name, "", factor))
-        return;
-
-    bool has_up = scale_side(platform, name, "_UP", factor);
-    bool has_down = scale_side(platform, name, "_DOWN", factor);
-    if (!has_up && !has_down)
-        die("the platform has no link '%.300s' to scale", name);
 }

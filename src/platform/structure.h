@@ -3,8 +3,9 @@
 #define ORRERY_PLATFORM_STRUCTURE_H
 
 #include "base/map.h"
-#include "platform/routing/cluster.h"
+#include "base/memory.h"
 #include "platform/names.h"
+#include "platform/platform.h"
 
 enum {
     LOOPBACK_LINK = 0,      /* the implicit one, which all hosts share */

@@ -1,6 +1,6 @@
 /* How a process lets simulated time pass. */
-#include "settings/settings.h"
 #include "process/life.h"
+#include "settings/settings.h"
 
 bool processes_in_lockstep, processes_share_memory;
 

@@ -6,10 +6,10 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
+#include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/image/real.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <stdatomic.h>

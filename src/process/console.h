@@ -5,8 +5,8 @@
 #ifndef ORRERY_PROCESS_CONSOLE_H
 #define ORRERY_PROCESS_CONSOLE_H
 
-#include "process/process.h"
 #include "process/image/real.h"
+#include "process/process.h"
 
 #include <stdio.h>
 

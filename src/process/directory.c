@@ -3,8 +3,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "process/libc_state.h"
 #include "process/image/real.h"
+#include "process/libc_state.h"
 
 #include <assert.h>
 #include <errno.h>

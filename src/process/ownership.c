@@ -1,9 +1,9 @@
 #include "process/ownership.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "process/console.h"
 #include "process/image/real.h"
+#include "settings/settings.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "process/libc_state.h"
 #include "process/image/objects.h"
 #include "process/image/real.h"
+#include "process/libc_state.h"
 
 #include <dlfcn.h>
 #include <errno.h>

@@ -1,15 +1,15 @@
 #include "process/process.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "process/children/children.h"
 #include "process/console.h"
+#include "process/image/objects.h"
+#include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
 #include "process/locks/locks.h"
-#include "process/image/objects.h"
-#include "process/image/real.h"
 #include "process/threads/pthreads.h"
+#include "settings/settings.h"
 
 #include <alloca.h>
 #include <math.h>

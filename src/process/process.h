@@ -4,8 +4,8 @@
 
 #include "engine/thread.h"
 #include "model/host/cpu.h"
-#include "process/plugins.h"
 #include "process/image/segments.h"
+#include "process/plugins.h"
 
 #include <stdbool.h>
 #include <stdint.h>

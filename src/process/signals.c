@@ -2,10 +2,10 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "process/libc_state.h"
-#include "process/life.h"
 #include "process/image/objects.h"
 #include "process/image/real.h"
+#include "process/libc_state.h"
+#include "process/life.h"
 #include "process/ticker.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "process/ticker.h"
 
 #include "base/message.h"
-#include "process/life.h"
 #include "process/image/objects.h"
 #include "process/image/real.h"
+#include "process/life.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "replay/format.h"
 
-#include "mpi/calls.h"
+#include "mpi/calls/collective.h"
 #include "mpi/coll/calls/catalogue.h"
 #include "mpi/comm/topology.h"
 

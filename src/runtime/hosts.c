@@ -3,11 +3,11 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "compute/burst.h"
 #include "model/host/energy.h"
 #include "model/machine.h"
 #include "mpi/core/observers.h"
+#include "settings/settings.h"
 #include "smpi_host.h"
 
 #include <stdio.h>

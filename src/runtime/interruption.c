@@ -2,8 +2,8 @@
 
 #include "base/drafts.h"
 #include "process/console.h"
-#include "process/life.h"
 #include "process/image/real.h"
+#include "process/life.h"
 #include "process/signals.h"
 #include "process/ticker.h"
 

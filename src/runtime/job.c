@@ -1,35 +1,38 @@
 #include "runtime/job.h"
 
 #include "base/message.h"
-#include "settings/settings.h"
+#include "check/collectives.h"
+#include "check/deadlock.h"
+#include "check/leftovers.h"
+#include "check/messages.h"
+#include "check/mismatch.h"
+#include "check/stall.h"
 #include "compute/burst.h"
 #include "compute/folding/fold.h"
 #include "compute/layout.h"
 #include "compute/sampling/report.h"
-#include "libc/time/clocks.h"
+#include "debug/backtrace.h"
+#include "debug/crash.h"
+#include "debug/debugger.h"
+#include "debug/source.h"
 #include "libc/life/exit.h"
-#include "model/host/energy.h"
+#include "libc/time/clocks.h"
 #include "model/failure.h"
+#include "model/host/energy.h"
 #include "model/machine.h"
+#include "model/network/network.h"
 #include "model/network/simgrid/client.h"
-#include "check/collectives.h"
-#include "check/mismatch.h"
+#include "model/network/watched_links.h"
+#include "mpi/core/fatal.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/rank.h"
 #include "mpi/init/world.h"
-#include "debug/backtrace.h"
-#include "debug/crash.h"
-#include "check/deadlock.h"
-#include "debug/debugger.h"
 #include "observe/explain.h"
-#include "check/leftovers.h"
-#include "debug/source.h"
-#include "check/stall.h"
 #include "platform/placement/placement.h"
 #include "process/console.h"
+#include "process/image/objects.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/image/objects.h"
 #include "process/threads/pthreads.h"
 #include "replay/play/replay.h"
 #include "replay/record/recorder.h"
@@ -38,6 +41,7 @@
 #include "runtime/memory_watch.h"
 #include "runtime/preemption.h"
 #include "runtime/result.h"
+#include "settings/settings.h"
 
 #include <malloc.h>
 #include <math.h>
@@ -211,13 +215,24 @@ static void allow_most_descriptors(void)
     }
 }
 
+static void start_models(void)
+{
+    machine = placement.platform;
+    cpus_start();
+    network_start();
+    watched_links_start();
+    if (settings.uses_simgrid)
+        simgrid_engine_start(&placement);
+}
+
 void job_run(main_function *main, int argc, char **argv)
 {
     started_at = stopwatch_wall_time();
     program_main = main;
     process_program = run_program;
-    world_on_fatal = stop_for_rank;
-    mismatch_describe_site = source_describe;
+    job_on_fatal = stop_for_rank;
+    mismatches_watch_messages();
+    mismatches_watch_collectives();
     failure_name_ranks = host_name_ranks;
 
     result_start();
@@ -240,9 +255,7 @@ void job_run(main_function *main, int argc, char **argv)
     clocks_start();
     exits_start();
     stopwatch_calibrate();
-    machine_start(placement.platform);
-    if (settings.uses_simgrid)
-        simgrid_engine_start(&placement);
+    start_models();
     world_start(&placement, argc, argv);
     mpi_on_exit = process_on_exit;
     process_on_exit = watch_exit;

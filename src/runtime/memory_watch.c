@@ -1,11 +1,11 @@
 #include "runtime/memory_watch.h"
 
 #include "base/message.h"
-#include "settings/settings.h"
-#include "process/life.h"
 #include "process/image/real.h"
+#include "process/life.h"
 #include "process/ticker.h"
 #include "runtime/headroom.h"
+#include "settings/settings.h"
 
 #include <math.h>
 #include <sys/resource.h>

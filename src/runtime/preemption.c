@@ -1,13 +1,13 @@
 #include "runtime/preemption.h"
 
 #include "base/message.h"
-#include "settings/settings.h"
 #include "compute/burst.h"
+#include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/image/real.h"
 #include "process/safe_point.h"
 #include "process/ticker.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <math.h>

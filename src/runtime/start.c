@@ -1,9 +1,9 @@
 /* How our library takes over an ordinary executable. */
 #include "base/compiler.h"
-#include "settings/settings.h"
-#include "process/life.h"
 #include "process/image/real.h"
+#include "process/life.h"
 #include "runtime/job.h"
+#include "settings/settings.h"
 
 int __libc_start_main(main_function *main, int argc, char **argv, main_function *init,
                       void (*fini)(void), void (*loader_fini)(void), void *stack_end);

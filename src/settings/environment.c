@@ -1,8 +1,8 @@
 /* Carries the settings from smpirun to the library: smpi/np as ORRERY_CFG_SMPI_NP, and so on. */
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "base/text.h"
+#include "settings/settings.h"
 
 #include <ctype.h>
 #include <errno.h>

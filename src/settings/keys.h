@@ -2,8 +2,8 @@
 #ifndef ORRERY_SETTINGS_KEYS_H
 #define ORRERY_SETTINGS_KEYS_H
 
-#include "settings/settings.h"
 #include "base/units.h"
+#include "settings/settings.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/keys.h"
 #include "base/text.h"
+#include "settings/keys.h"
 
 #include <assert.h>
 #include <ctype.h>

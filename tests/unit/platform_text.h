@@ -4,8 +4,8 @@
 
 #include "input.h"
 
-#include "settings/settings.h"
 #include "platform/platform.h"
+#include "settings/settings.h"
 
 #define IN_PLATFORM(body) "<platform version='4.1'>" body "</platform>"
 #define IN_ZONE(body) IN_PLATFORM("<zone id='world' routing='Full'>" body "</zone>")

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "model/sharing/flow.h"
+#include "settings/settings.h"
 
 enum {
     MOST_LINKS = 40,

@@ -5,7 +5,7 @@ usage: python3 tools/bindings PROJECT_ROOT
 import sys
 from pathlib import Path
 
-from c_headers import core_header, public_header
+from c_headers import core_header, home_chapters, public_header
 from c_wrappers import wrapper_file
 from description import DescriptionError, read_chapter, read_constants
 from fortran_entries import entry_file
@@ -27,9 +27,11 @@ def main(root: Path) -> None:
     template = (api / "mpi.h.in").read_text()
 
     write_if_changed(root / "include/smpi/mpi.h", public_header(template, constants, chapters))
-    write_if_changed(root / "src/mpi/calls.h", core_header(chapters))
+    homes = home_chapters(chapters)
     for chapter in chapters:
-        write_if_changed(root / f"src/binding/generated/{chapter.name}.c", wrapper_file(chapter))
+        write_if_changed(root / f"src/mpi/calls/{chapter.name}.h", core_header(chapter, homes))
+        write_if_changed(root / f"src/binding/generated/{chapter.name}.c",
+                         wrapper_file(chapter, homes))
 
     generated = root / "src/binding/generated"
     procedures = procedures_of(chapters)

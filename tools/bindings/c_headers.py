@@ -1,4 +1,4 @@
-"""Emits mpi.h, and the header of the functions that the core must define."""
+"""Emits mpi.h, and the headers of the functions that the core must define."""
 from description import Chapter, Constant, DescriptionError, Function
 
 BANNER = "/* Made by tools/bindings from src/binding/api: edit those, not this. */\n"
@@ -28,15 +28,25 @@ def core_declaration(function: Function) -> str:
     return f"int {function.core}({', '.join(declared)});"
 
 
-def core_header(chapters: list[Chapter]) -> str:
-    """Where functions share a core, the first names its parameters; C checks the others."""
-    declarations: dict[str, str] = {}
+def home_chapters(chapters: list[Chapter]) -> dict[str, str]:
+    """The chapter that declares each core function: the first to call it."""
+    homes: dict[str, str] = {}
     for chapter in chapters:
         for function in chapter.functions:
-            if any("=" not in constant for constant in function.constants):
-                raise DescriptionError(f"{function.name}: write constants as name=VALUE")
             if "by_hand" not in function.flags:
-                declarations.setdefault(function.core, core_declaration(function))
-    lines = ["#ifndef ORRERY_MPI_CALLS_H", "#define ORRERY_MPI_CALLS_H", "",
-             '#include "mpi/types.h"', "", *declarations.values(), "", "#endif", ""]
+                homes.setdefault(function.core, chapter.name)
+    return homes
+
+
+def core_header(chapter: Chapter, homes: dict[str, str]) -> str:
+    """Where functions share a core, the first names its parameters; C checks the others."""
+    declarations: dict[str, str] = {}
+    for function in chapter.functions:
+        if any("=" not in constant for constant in function.constants):
+            raise DescriptionError(f"{function.name}: write constants as name=VALUE")
+        if "by_hand" not in function.flags and homes[function.core] == chapter.name:
+            declarations.setdefault(function.core, core_declaration(function))
+    guard = f"ORRERY_MPI_CALLS_{chapter.name.upper()}_H"
+    lines = [f"#ifndef {guard}", f"#define {guard}", "", '#include "mpi/core/types.h"', "",
+             *declarations.values(), "", "#endif", ""]
     return BANNER + "\n".join(lines)

@@ -55,8 +55,9 @@ def wrapper(function: Function) -> str:
                       f"PROFILED({function.name});", ""])
 
 
-def wrapper_file(chapter: Chapter) -> str:
-    includes = "".join(f'#include "{name}"\n' for name in ["binding/entry.h", *chapter.includes])
-    wrappers = [wrapper(function) for function in chapter.functions
-                if "by_hand" not in function.flags]
-    return "\n".join([BANNER + includes, *wrappers])
+def wrapper_file(chapter: Chapter, homes: dict[str, str]) -> str:
+    functions = [function for function in chapter.functions if "by_hand" not in function.flags]
+    cores = sorted({f"mpi/calls/{homes[function.core]}.h" for function in functions})
+    includes = "".join(f'#include "{name}"\n'
+                       for name in ["binding/entry.h", *cores, *chapter.includes])
+    return "\n".join([BANNER + includes, *map(wrapper, functions)])

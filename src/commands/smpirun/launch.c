@@ -5,8 +5,8 @@
 #include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "base/text.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,10 +3,10 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "mpi/coll/select/names.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>

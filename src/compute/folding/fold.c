@@ -7,8 +7,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "compute/folding/ranges.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <pthread.h>

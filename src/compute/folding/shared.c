@@ -2,10 +2,10 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "compute/burst.h"
 #include "compute/folding/fold.h"
 #include "process/life.h"
+#include "settings/settings.h"
 #include "smpi_extensions.h"
 
 #include <stdlib.h>

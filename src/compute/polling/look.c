@@ -1,12 +1,12 @@
 #include "compute/polling/look.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "compute/burst.h"
 #include "compute/polling/study.h"
 #include "process/libc_state.h"
 #include "process/life.h"
 #include "process/threads/pthreads.h"
+#include "settings/settings.h"
 
 #include <limits.h>
 #include <math.h>
@@ -28,12 +28,14 @@ enum {
     POLLS = LOOK_TOLD | LOOK_UNTOLD | LOOK_UNSKIPPABLE,
     WORKING_INSTRUCTIONS = 200,
     REMEMBERED_LOOPS = 4,
+    COSTLY_SWAP_BYTES = 64 << 10,
 };
 
 /* Seconds. */
 static const double LEAST_COST = 1e-8;
 static const double WORKING_BURST = 2e-6;
 static const double LONGEST_NAP = 1;
+static const double LONGEST_LEAD = 5e-6;
 
 /* A loop that may end with no warning naps for this share of the time that it has waited. */
 static const double NAP_SHARE = 2.5e-4;
@@ -70,7 +72,7 @@ struct looking {
 
     /* Since the latest news or work. */
     unsigned streak;
-    double streak_flops;
+    double streak_flops, streak_start;
 
     struct loops *loops;
 };
@@ -116,11 +118,24 @@ double look_begin(struct process *self, double seconds)
     if (flops > WORKING_BURST * burst_reference_speed() && !self->is_studied)
         break_streak(looking);
 
+    if (looking->streak == 0)
+        looking->streak_start = self->thread.clock;
+
     if (seconds > 0)
         return fmax(seconds, settings.time_precision);
     looking->free_looks =
         self->thread.clock == looking->latest_end ? MIN(looking->free_looks, FREE_LOOKS) + 1 : 1;
     return looking->free_looks > FREE_LOOKS ? fmax(LEAST_COST, settings.time_precision) : 0;
+}
+
+bool look_may_lead(const struct process *self)
+{
+    const struct looking *looking = self->looking;
+    double waited = self->thread.clock - looking->streak_start;
+
+    if (program_image.store_size < COSTLY_SWAP_BYTES || (looking->loops && looking->loops->current))
+        return false;
+    return self->thread.clock - engine_now < fmin(NAP_SHARE * waited, LONGEST_LEAD);
 }
 
 static struct effort effort_of(const struct process *self)

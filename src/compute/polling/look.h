@@ -20,6 +20,12 @@ enum look_kind {
 double look_begin(struct process *self, double seconds);
 
 /*
+ * Whether a look that finds nothing may do without catching up. With large globals, a switch at
+ * every turn of a long wait would take hundreds of times as long as the turn.
+ */
+bool look_may_lead(const struct process *self);
+
+/*
  * For a look that has caught up and found nothing. It may sleep through whole turns of its loop,
  * and the caller should then look again. Returns the seconds that they spent in looks.
  */

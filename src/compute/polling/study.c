@@ -1,11 +1,11 @@
 #include "compute/polling/study.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "compute/burst.h"
-#include "process/life.h"
 #include "process/image/objects.h"
 #include "process/image/real.h"
+#include "process/life.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "libc/life/children.h"
 #include "libc/files/descriptors.h"
+#include "libc/life/children.h"
 #include "process/console.h"
 #include "process/locks/locks.h"
 #include "process/ownership.h"

@@ -1,9 +1,9 @@
 /* The standard streams, which ranks share: rank 0 alone reads, and none may spoil them. */
 #include "libc/stand_in.h"
 
+#include "libc/files/descriptors.h"
 #include "libc/life/children.h"
 #include "libc/life/commands.h"
-#include "libc/files/descriptors.h"
 #include "process/console.h"
 
 #include <stdio_ext.h>

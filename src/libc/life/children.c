@@ -2,12 +2,12 @@
 #include "libc/stand_in.h"
 
 #include "base/message.h"
-#include "settings/settings.h"
+#include "libc/identity.h"
 #include "libc/life/children.h"
 #include "libc/life/fork_handlers.h"
-#include "libc/identity.h"
 #include "process/ownership.h"
 #include "process/threads/pthreads.h"
+#include "settings/settings.h"
 
 #include <fcntl.h>
 #include <math.h>

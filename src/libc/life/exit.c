@@ -3,11 +3,11 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
-#include "libc/time/alarms.h"
 #include "libc/life/exit.h"
 #include "libc/life/fork_handlers.h"
+#include "libc/time/alarms.h"
 #include "process/image/objects.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,9 +1,9 @@
 #include "libc/stand_in.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "libc/life/fork_handlers.h"
 #include "process/image/objects.h"
+#include "settings/settings.h"
 
 typedef void handler(void);
 

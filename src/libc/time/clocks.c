@@ -1,10 +1,10 @@
 #include "libc/stand_in.h"
 
-#include "settings/settings.h"
 #include "compute/polling/look.h"
 #include "libc/time/clocks.h"
 #include "process/image/objects.h"
 #include "process/threads/pthreads.h"
+#include "settings/settings.h"
 
 #include <dlfcn.h>
 #include <math.h>

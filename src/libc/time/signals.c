@@ -1,13 +1,13 @@
 /* Signals: handlers, masks, and sending them between ranks. */
 #include "libc/stand_in.h"
 
-#include "libc/time/alarms.h"
 #include "libc/identity.h"
+#include "libc/time/alarms.h"
 #include "libc/time/signals.h"
 #include "process/children/child_time.h"
 #include "process/signals.h"
-#include "process/ticker.h"
 #include "process/threads/pthreads.h"
+#include "process/ticker.h"
 
 #include <math.h>
 #include <unistd.h>

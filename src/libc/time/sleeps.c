@@ -1,12 +1,12 @@
 #include "libc/stand_in.h"
 
-#include "settings/settings.h"
 #include "compute/polling/look.h"
 #include "libc/time/clocks.h"
 #include "libc/time/signals.h"
 #include "libc/time/sleeps.h"
 #include "process/children/children.h"
 #include "process/threads/pthreads.h"
+#include "settings/settings.h"
 
 #include <math.h>
 #include <sched.h>

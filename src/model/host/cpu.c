@@ -2,12 +2,12 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "model/crowd.h"
-#include "model/host/energy.h"
 #include "model/failure.h"
+#include "model/host/energy.h"
 #include "model/machine.h"
 #include "platform/profile.h"
+#include "settings/settings.h"
 
 struct cores {
     struct crowd crowd;

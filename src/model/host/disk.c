@@ -2,8 +2,8 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "platform/mounts.h"
+#include "settings/settings.h"
 
 /* A disk's work is counted in seconds, so that reads and writes can share it. */
 static const struct crowd idle_disk = {.speed = 1, .servers = 1};

@@ -6,8 +6,8 @@
 #ifndef ORRERY_MODEL_HOST_DISK_H
 #define ORRERY_MODEL_HOST_DISK_H
 
-#include "model/host/cpu.h"
 #include "model/crowd.h"
+#include "model/host/cpu.h"
 #include "model/network/network.h"
 
 /* Embedded in its owner. */

@@ -3,10 +3,10 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "model/machine.h"
 #include "model/network/watched_links.h"
 #include "platform/profile.h"
+#include "settings/settings.h"
 
 #include <math.h>
 

@@ -6,8 +6,8 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "model/machine.h"
+#include "settings/settings.h"
 
 #include <math.h>
 

@@ -2,10 +2,10 @@
 #include "model/network/network.h"
 
 #include "base/message.h"
-#include "settings/settings.h"
 #include "model/network/bus.h"
-#include "model/noise.h"
 #include "model/network/path.h"
+#include "model/noise.h"
+#include "settings/settings.h"
 
 #include <math.h>
 

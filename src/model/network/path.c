@@ -3,8 +3,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "model/machine.h"
+#include "settings/settings.h"
 
 #include <math.h>
 

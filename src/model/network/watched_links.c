@@ -8,11 +8,11 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "model/failure.h"
 #include "model/machine.h"
 #include "model/network/network.h"
 #include "model/network/path.h"
+#include "settings/settings.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 #include "model/sharing/contention.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "model/sharing/filling.h"
+#include "settings/settings.h"
 
 enum {
     SHORTEST_RUN = 32

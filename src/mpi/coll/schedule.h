@@ -9,8 +9,8 @@
 
 #include "mpi/coll/task.h"
 #include "mpi/comm/comm.h"
-#include "mpi/work/workload.h"
 #include "mpi/core/request.h"
+#include "mpi/work/workload.h"
 
 struct step_list {
     struct step *first, **end;
@@ -44,6 +44,9 @@ struct schedule {
 
 /* Returns false, having done nothing, when the phase has no such round. A round may be empty. */
 typedef bool round_function(struct schedule *schedule, const struct task *task, int round);
+
+/* Plans one task into a schedule. */
+typedef void algorithm(struct schedule *schedule, const struct task *task);
 
 /* The request is pending, and has no handle. `op` may be NULL. */
 struct schedule *schedule_create(struct rank *self, struct comm *comm, struct op *op);
@@ -124,6 +127,11 @@ void round_await_all(struct schedule *schedule);
 void round_copy(struct schedule *schedule, struct buffer to, struct buffer from);
 void round_fold(struct schedule *schedule, struct buffer sum, struct buffer operand,
                 enum operand_side side);
+
+static inline struct team local_team(const struct comm *comm)
+{
+    return team_of_range(comm->size, comm->rank, 0, 1);
+}
 
 static inline enum operand_side side_of_peer(const struct task *task, int peer)
 {

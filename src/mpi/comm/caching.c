@@ -1,9 +1,9 @@
 /* The attributes of communicators. */
 #include "model/machine.h"
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
 #include "mpi/comm/comm.h"
+#include "mpi/core/job.h"
 #include "mpi/objects/errhandler.h"
-#include "mpi/init/world.h"
 
 #include <limits.h>
 #include <string.h>
@@ -42,7 +42,7 @@ static const int *predefined_value(struct rank *self, int keyval)
     case MPI_WTIME_IS_GLOBAL:
         return &yes;
     case MPI_APPNUM:
-        return &world_command_of(self)->number;
+        return &job_command_of(self)->number;
     case MPI_LASTUSEDCODE:
         return error_last_used_code(self);
     case MPI_UNIVERSE_SIZE:

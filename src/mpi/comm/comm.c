@@ -2,13 +2,10 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "mpi/coll/calls/internal.h"
 #include "mpi/comm/session.h"
-#include "mpi/comm/topology.h"
-#include "mpi/objects/errhandler.h"
-#include "check/collectives.h"
+#include "mpi/core/job.h"
 #include "mpi/core/observers.h"
-#include "mpi/p2p/internal.h"
+#include "mpi/objects/errhandler.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -45,11 +42,11 @@ void comm_destroy(struct comm *comm)
 {
     OBSERVE(comm_destroyed(comm));
     errhandler_release(comm->scope.handler);
-    node_layout_release(comm->nodes);
-    ledger_release(comm->ledger);
-    bsend_abandon(comm->buffer);
+    comm_part_release(comm->nodes);
+    comm_part_release(comm->ledger);
+    comm_part_release(comm->buffer);
     session_release(comm->session);
-    topology_release(comm->topology);
+    comm_part_release(comm->topology);
     group_release(comm->peers);
     group_release(comm->group);
     free(comm->name);
@@ -108,5 +105,16 @@ int check_intercomm(struct rank *self, const char *name, MPI_Comm handle, struct
 
     if (!error && !(*comm)->is_inter)
         return FAIL(self, MPI_ERR_COMM, "%s is not an intercommunicator", name);
+    return error;
+}
+
+int check_comm_scope(struct rank *self, const char *name, MPI_Comm handle,
+                     struct error_scope **scope)
+{
+    struct comm *comm = NULL;
+    int error = check_comm(self, name, handle, &comm);
+
+    if (!error)
+        *scope = &comm->scope;
     return error;
 }

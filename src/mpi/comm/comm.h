@@ -2,15 +2,15 @@
 #ifndef ORRERY_MPI_COMM_COMM_H
 #define ORRERY_MPI_COMM_COMM_H
 
-#include "mpi/objects/attribute.h"
+#include "mpi/comm/part.h"
 #include "mpi/group/group.h"
+#include "mpi/objects/attribute.h"
 
 /* Added to a communicator's context, to keep kinds of traffic apart. */
 enum channel {
     CHANNEL_USER,
     CHANNEL_COLLECTIVE,
     CHANNEL_LOCAL_COLLECTIVE, /* within one side of an intercommunicator */
-    CHANNEL_PARTITIONED,
     CHANNEL_INTERNAL,
     CHANNELS
 };
@@ -33,12 +33,15 @@ struct comm {
     bool is_inter;
     unsigned char assertions; /* a bit for each mpi_assert_ hint */
     unsigned collectives_begun;
-    unsigned calls_entered; /* in the ledger, which its members share */
+    unsigned calls_entered;  /* in the ledger, which its members share */
+    struct session *session; /* NULL in the world model */
+
+    /* Each is NULL, or starts with a struct comm_part. */
     struct ledger *ledger;
-    struct node_layout *nodes; /* the collectives' own; freed with node_layout_release() */
+    struct node_layout *nodes;
     struct bsend_pool *buffer; /* from MPI_Comm_attach_buffer */
-    struct session *session;   /* NULL in the world model */
     struct topology *topology;
+
     struct attributes attributes;
     char *name; /* NULL until it is set */
 };
@@ -89,6 +92,8 @@ static inline int check_comm(struct rank *self, const char *name, MPI_Comm handl
     return MPI_SUCCESS;
 }
 
+int check_comm_scope(struct rank *self, const char *name, MPI_Comm handle,
+                     struct error_scope **scope);
 int check_intracomm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
 int check_intercomm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
 

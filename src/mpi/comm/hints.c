@@ -1,6 +1,6 @@
 #include "mpi/comm/hints.h"
 
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
 #include "mpi/objects/info.h"
 
 static const char *const assertions[] = {

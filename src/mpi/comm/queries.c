@@ -1,9 +1,9 @@
 /* What a rank can ask of its communicator, or set in it, without the others. */
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
 #include "mpi/comm/comm.h"
-#include "mpi/group/algebra.h"
 #include "mpi/comm/session.h"
+#include "mpi/group/algebra.h"
 
 #include <stdio.h>
 #include <stdlib.h>

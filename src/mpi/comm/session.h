@@ -1,4 +1,4 @@
-/* Sessions, and their process sets. */
+/* Sessions. */
 #ifndef ORRERY_MPI_COMM_SESSION_H
 #define ORRERY_MPI_COMM_SESSION_H
 
@@ -14,12 +14,6 @@ struct session {
 /* Both accept NULL. */
 struct session *session_hold(struct session *session);
 void session_release(struct session *session);
-
-/* NULL if no set has that name. */
-struct group *process_set_named(const struct rank *self, const char *name);
-
-/* Sends this call's errors to the handler that is meant for the object that it is to create. */
-int offer_handler(struct rank *self, struct errhandler *handler, enum handle_kind kind);
 
 int check_session(struct rank *self, const char *name, MPI_Session handle,
                   struct session **session);

@@ -1,8 +1,6 @@
 #include "mpi/comm/topology.h"
 
-#include "mpi/calls.h"
-#include "mpi/construct/create.h"
-#include "mpi/group/algebra.h"
+#include "mpi/calls/topology.h"
 
 #include <stdlib.h>
 
@@ -13,26 +11,22 @@ struct topology *topology_hold(struct topology *topology)
     return topology;
 }
 
-void topology_release(struct topology *topology)
+static void release_topology(struct comm_part *part)
 {
-    if (!topology || --topology->references > 0)
+    struct topology *topology = CONTAINER_OF(part, struct topology, part);
+
+    if (--topology->references > 0)
         return;
     if (topology->tidy)
         topology->tidy(topology);
     free(topology);
 }
 
-struct comm *comm_form_of_first(struct rank *self, const struct comm *parent, int size)
+void topology_attach(struct comm *comm, struct topology *topology)
 {
-    if (parent->rank >= size)
-        return NULL;
-
-    struct group *ranks = group_of_range(0, size);
-    struct group *group = group_derive(GROUP_INCLUSION, parent->group, ranks);
-    struct comm *comm = comm_form(self, parent, LABEL_COLLECTIVE, group, NULL);
-    group_release(ranks);
-    group_release(group);
-    return comm;
+    topology->part.release = release_topology;
+    topology->references = 1;
+    comm->topology = topology;
 }
 
 void copy_what_fits(int *to, int room, const int *from, int count)

@@ -13,18 +13,18 @@ struct neighbours {
 
 /* One rank's. Each kind embeds it at the start of a block from allocate(). It never changes. */
 struct topology {
+    struct comm_part part;
     int kind; /* MPI_CART, MPI_GRAPH or MPI_DIST_GRAPH */
     long references;
     struct neighbours neighbours;
     void (*tidy)(struct topology *topology); /* may be NULL */
 };
 
-/* Both accept NULL. */
-struct topology *topology_hold(struct topology *topology);
-void topology_release(struct topology *topology);
+/* Gives the communicator a new topology, with its first reference. */
+void topology_attach(struct comm *comm, struct topology *topology);
 
-/* A communicator of the first `size` ranks. NULL for the others, who wait for nothing. */
-struct comm *comm_form_of_first(struct rank *self, const struct comm *parent, int size);
+/* Accepts NULL. */
+struct topology *topology_hold(struct topology *topology);
 
 /* Fills a result that has `room` for fewer values, or more. */
 void copy_what_fits(int *to, int room, const int *from, int count);

@@ -2,16 +2,16 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
 #include "mpi/coll/calls/internal.h"
-#include "mpi/construct/bridge.h"
-#include "mpi/group/algebra.h"
 #include "mpi/comm/hints.h"
 #include "mpi/comm/session.h"
 #include "mpi/comm/topology.h"
+#include "mpi/construct/bridge.h"
+#include "mpi/core/request.h"
+#include "mpi/group/algebra.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/p2p/internal.h"
-#include "mpi/core/request.h"
 
 #include <stdlib.h>
 
@@ -229,4 +229,17 @@ int mpi_comm_create_group(struct rank *self, struct comm *comm, struct group *gr
                           MPI_Comm *newcomm)
 {
     return create_within(self, comm, group, tag, newcomm);
+}
+
+struct comm *comm_form_of_first(struct rank *self, const struct comm *parent, int size)
+{
+    if (parent->rank >= size)
+        return NULL;
+
+    struct group *ranks = group_of_range(0, size);
+    struct group *group = group_derive(GROUP_INCLUSION, parent->group, ranks);
+    struct comm *comm = comm_form(self, parent, LABEL_COLLECTIVE, group, NULL);
+    group_release(ranks);
+    group_release(group);
+    return comm;
 }

@@ -20,6 +20,9 @@ enum {
 struct comm *comm_form(struct rank *self, const struct comm *parent, long label,
                        struct group *group, struct group *remote);
 
+/* A communicator of the first `size` ranks. NULL for the others, who wait for nothing. */
+struct comm *comm_form_of_first(struct rank *self, const struct comm *parent, int size);
+
 /* The same groups, with no attribute, hint or topology. For windows and files. */
 struct comm *comm_duplicate(struct rank *self, const struct comm *comm);
 

@@ -1,11 +1,11 @@
 /* Communicators that have no parent, as the sessions model makes them. */
 #include "base/map.h"
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
+#include "mpi/comm/hints.h"
 #include "mpi/construct/bridge.h"
 #include "mpi/construct/create.h"
-#include "mpi/comm/hints.h"
 #include "mpi/construct/intercomm.h"
-#include "mpi/comm/session.h"
+#include "mpi/construct/sessions.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/info.h"
 

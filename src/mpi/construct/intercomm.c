@@ -1,6 +1,6 @@
 #include "mpi/construct/intercomm.h"
 
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
 #include "mpi/coll/calls/internal.h"
 #include "mpi/construct/bridge.h"
 #include "mpi/construct/create.h"

@@ -1,13 +1,13 @@
 /* Splitting communicators. Rank 0 builds each group once, and sends its address to the members. */
 #include "base/memory.h"
-#include "settings/settings.h"
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
 #include "mpi/coll/calls/internal.h"
+#include "mpi/comm/hints.h"
 #include "mpi/construct/bridge.h"
 #include "mpi/construct/create.h"
-#include "mpi/comm/hints.h"
-#include "mpi/comm/session.h"
+#include "mpi/construct/sessions.h"
 #include "mpi/objects/info.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -19,19 +19,16 @@ COLD PRINTF_LIKE(2, 3) void error_explain(struct rank *self, const char *format,
 /* A macro, so that the compiler sees that the result is not MPI_SUCCESS. */
 #define FAIL(self, error_class, ...) (error_explain(self, __VA_ARGS__), (error_class))
 
-/* Runs the handler of the current call's scope, and returns the code if the handler returns. */
-COLD int error_raise(struct rank *self, int code);
+/* Makes it the rank's latest error, and returns its call and its explanation. */
+COLD const char *error_record(struct rank *self, int code);
 
-/* Runs that scope's handler. NULL stands for no object. */
-COLD void error_handle(struct rank *self, struct error_scope *scope, int code);
-
-/* Lets all that is due before the rank's clock happen, then prints the line and ends the job. */
-COLD _Noreturn void error_end_job(struct rank *self, int status, const char *line);
+/* The call and the explanation of the rank's latest error, if it had that code. Else NULL. */
+const char *error_latest_text(const struct rank *self, int code);
 
 static inline void error_offer_scope(struct rank *self, struct error_scope *scope)
 {
-    if (!self->call->scope)
-        self->call->scope = scope;
+    if (!self->caller->call->scope)
+        self->caller->call->scope = scope;
 }
 
 /* For a handle that is null, freed, or of another kind. `what` is "communicator" or the like. */

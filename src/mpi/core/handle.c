@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "mpi/core/observers.h"
+#include "settings/settings.h"
 
 #include <limits.h>
 

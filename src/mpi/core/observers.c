@@ -1,6 +1,7 @@
 #include "mpi/core/observers.h"
 
 #include "base/memory.h"
+#include "mpi/core/request.h"
 
 #include <errno.h>
 
@@ -64,19 +65,28 @@ void tell_probed(const struct rank *rank, const struct message *message)
     TELL_ALL(probed, rank, message);
 }
 
+/* A collective's steps have no kind. */
+static bool is_observed(const struct request *request)
+{
+    return !request || !request->kind || !request->kind->is_unobserved;
+}
+
 void tell_request_seen(const struct request *request)
 {
-    TELL_ALL(request_seen, request);
+    if (is_observed(request))
+        TELL_ALL(request_seen, request);
 }
 
 void tell_request_completed(const struct request *request)
 {
-    TELL_ALL(request_completed, request);
+    if (is_observed(request))
+        TELL_ALL(request_completed, request);
 }
 
 void tell_requests_awaited(struct rank *rank, struct request *const *requests, int count)
 {
-    TELL_ALL(requests_awaited, rank, requests, count);
+    if (count != 1 || is_observed(requests[0]))
+        TELL_ALL(requests_awaited, rank, requests, count);
 }
 
 void tell_request_restarted(const struct request *request)

@@ -15,23 +15,12 @@ struct call {
     bool pauses_computation;
 };
 
-/* Waits for a number of requests: a rank, or a collective that progresses by itself. */
+/* Waits for a number of requests: a rank's thread, or a collective that progresses by itself. */
 struct waiter {
     int pending;
     double clock; /* advanced past each completion and its overhead */
     void (*wake)(struct waiter *waiter);
     bool defers_overheads; /* to the calls that finish the requests */
-};
-
-/* The ranks that share an MPI_COMM_WORLD. */
-struct job {
-    struct group *group;
-    unsigned context;
-    struct command *commands;
-    struct rank *spawner; /* NULL for the first job */
-    int initialized;      /* ranks that have reached MPI_Init */
-    double init_date;     /* at which the latest of them did */
-    struct event init_end;
 };
 
 /* State that few ranks need. Each part belongs to one module. */
@@ -58,18 +47,25 @@ enum rank_phase {
     AFTER_FINALIZE
 };
 
+/* What belongs to one thread of a rank, while it is in MPI. */
+struct rank_thread {
+    struct thread *thread;
+    struct call *call;
+    struct waiter waiter;           /* here and not on its stack, which costs a TLB miss to reach */
+    struct request *const *awaited; /* or polled */
+    int awaited_count;
+};
+
 struct rank {
     struct process process;
-    struct call *call;
-    int users;           /* open sessions, plus one between MPI_Init and MPI_Finalize */
-    unsigned char phase; /* an enum rank_phase */
-    bool is_funneled;    /* MPI_Init_thread gave more than MPI_THREAD_SINGLE */
+    struct rank_thread *caller; /* the thread whose call is being served */
+    int users;                  /* open sessions, plus one between MPI_Init and MPI_Finalize */
+    unsigned char phase;        /* an enum rank_phase */
+    bool is_funneled;           /* MPI_Init_thread gave more than MPI_THREAD_SINGLE */
     struct comm *world;
     struct queue posted, unexpected;
-    struct waiter waiter;           /* here and not on its stack, which costs a TLB miss to reach */
-    struct request *const *awaited; /* for the deadlock report */
-    int awaited_count;
-    struct probe *probe; /* the blocking probe in progress */
+    struct rank_thread main_thread;
+    struct probe *probes; /* a list of those in which its threads are blocked */
     struct job *job;
     struct comm *self_comm; /* made on first use */
     void **parts;
@@ -79,6 +75,12 @@ static inline struct rank *rank_at(int process_index)
 {
     return (struct rank *)process_at((size_t)process_index);
 }
+
+/* For zeroed memory. */
+void rank_init(struct rank *rank, struct job *job);
+
+/* NULL outside MPI, unless it waits in the C library. */
+const char *rank_current_call(const struct process *process);
 
 /* The part, zeroed on first use. */
 void *rank_part(struct rank *self, enum rank_part part, size_t size);

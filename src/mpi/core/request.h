@@ -3,7 +3,14 @@
 #define ORRERY_MPI_CORE_REQUEST_H
 
 #include "mpi/core/error.h"
-#include "mpi/init/world.h"
+
+/* What a rank waits for, in a report of a deadlock. */
+struct wait_report {
+    const char *call;
+    char detail[120];
+    int peer, tag; /* the peer is a process index; -1 is any */
+    bool has_peer, has_tag;
+};
 
 /* A request with a handle needs `destroy`. All but `destroy` and `describe` run inside the owner's
  * call. */
@@ -16,6 +23,8 @@ struct request_kind {
     int (*retire)(struct request *request);
     void (*describe)(const struct request *request, struct wait_report *report);
     void (*destroy)(struct request *request);
+    const char *failure; /* explains request_fail(); may be NULL */
+    bool is_unobserved;  /* observers hear of the wait in other ways, or only see its call */
     bool keeps_handle_when_freed; /* while pending; the kind then destroys the handle */
 };
 
@@ -33,9 +42,10 @@ struct request {
     MPI_Count bytes;
     int source, tag;
     float overhead; /* seconds that the owner spends on the completion */
+    short error;    /* the class that it has failed with, or MPI_SUCCESS */
     unsigned char state;
-    bool is_persistent, is_cancelled;
-    bool is_orphan; /* freed while pending, so destroyed on completion */
+    bool is_persistent : 1, is_cancelled : 1;
+    bool is_orphan : 1; /* freed while pending, so destroyed on completion */
 };
 
 /* The request is pending, with an empty status. */
@@ -58,35 +68,26 @@ static inline MPI_Request request_publish(struct request *request)
 /* At the engine's date, from an event or from any rank. The request may be gone afterwards. */
 void request_complete(struct request *request);
 
+/* The same, but whoever waits for it, or finishes it, gets that error. */
+void request_fail(struct request *request, int error_class);
+
 /* Makes the waiter wait for the request, or charges it at once for a complete one. */
 void waiter_add(struct waiter *waiter, struct request *request);
-
-/* Suspends until all are complete. NULL entries are skipped. */
-void requests_await(struct rank *self, struct request *const *requests, int count);
-
-static inline void request_await(struct request *request)
-{
-    if (request->state == REQUEST_PENDING)
-        requests_await(request->owner, &request, 1);
-}
-
-/* Suspends until one of them is complete. At least one must be active. Charges no overhead. */
-void requests_await_any(struct rank *self, struct request *const *requests, int count);
 
 /* Publishes a new request, and starts it unless it is persistent. A failure destroys it. */
 int request_launch(struct request *request, bool is_persistent, MPI_Request *handle);
 
-/* Says what a suspended rank is waiting for, if that is a request. */
-void requests_describe_wait(const struct rank *rank, struct wait_report *report);
+/* For a complete request: gives its error, and may amend the status. */
+int request_outcome(struct request *request, MPI_Status *status);
+
+/* Makes a complete request inactive, and gives its buffers back. */
+int request_retire(struct request *request);
 
 /* For a complete request: fills the status and gives its error. */
 int request_peek(struct request *request, MPI_Status *status);
 
 /* For a complete request: fills the status, retires the request, and gives its error. */
 int request_finish(struct request *request, MPI_Status *status);
-
-/* For a blocking call's request, which has no handle: awaits it and finishes it. */
-int request_run(struct request *request, MPI_Status *status);
 
 /* The `cancel` of the kinds for which MPICH gives an error. */
 int request_refuse_cancel(struct request *request);

@@ -15,6 +15,7 @@ struct file;
 struct group;
 struct group_view;
 struct info;
+struct job;
 struct message;
 struct op;
 struct rank;

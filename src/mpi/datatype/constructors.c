@@ -1,6 +1,6 @@
 /* The calls that make and free derived datatypes. */
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/datatype.h"
 #include "mpi/datatype/assembly.h"
 #include "mpi/datatype/labels.h"
 

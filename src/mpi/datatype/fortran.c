@@ -1,9 +1,9 @@
 /* The datatypes that match Fortran's kinds, as gfortran has them. */
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/calls.h"
-#include "mpi/datatype/recipe.h"
+#include "mpi/calls/datatype.h"
 #include "mpi/core/observers.h"
+#include "mpi/datatype/recipe.h"
 
 #include <float.h>
 

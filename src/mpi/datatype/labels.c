@@ -2,8 +2,8 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "mpi/calls/datatype.h"
 #include "mpi/objects/attribute.h"
-#include "mpi/calls.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* Sizes, bounds, addresses and counts of elements. */
-#include "mpi/calls.h"
+#include "mpi/calls/datatype.h"
+#include "mpi/core/status.h"
 #include "mpi/datatype/named.h"
 #include "mpi/datatype/signature.h"
-#include "mpi/core/status.h"
 
 int mpi_type_size(struct rank *self, struct datatype *datatype, MPI_Count *size)
 {

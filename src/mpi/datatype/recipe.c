@@ -1,7 +1,7 @@
 #include "mpi/datatype/recipe.h"
 
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/datatype.h"
 
 /* The arrays of MPI_Type_get_contents. */
 enum shelf {
@@ -152,7 +152,7 @@ static int check_not_large(struct rank *self, const struct datatype *type)
 {
     if (type->recipe && type->recipe->is_large)
         return FAIL(self, MPI_ERR_TYPE, "datatype was made by a large-count call: use %s_c",
-                    self->call->name);
+                    self->caller->call->name);
     return MPI_SUCCESS;
 }
 

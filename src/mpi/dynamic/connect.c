@@ -1,14 +1,14 @@
 /* Connecting groups that share no communicator: through a port, or through a socket. */
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/dynamic.h"
 #include "mpi/coll/calls/internal.h"
 #include "mpi/construct/bridge.h"
 #include "mpi/construct/create.h"
 #include "mpi/construct/intercomm.h"
 #include "mpi/objects/info.h"
-#include "process/life.h"
 #include "process/image/real.h"
+#include "process/life.h"
 
 #include <errno.h>
 #include <limits.h>

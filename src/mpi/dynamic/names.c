@@ -1,7 +1,7 @@
 /* Published names. All the ranks of a run share one directory, which is no distance away. */
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/dynamic.h"
 #include "mpi/core/check.h"
 #include "mpi/p2p/polling.h"
 

@@ -4,12 +4,13 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "model/machine.h"
-#include "mpi/calls.h"
+#include "mpi/calls/dynamic.h"
 #include "mpi/construct/bridge.h"
 #include "mpi/construct/create.h"
 #include "mpi/construct/intercomm.h"
+#include "mpi/construct/launch.h"
+#include "mpi/core/job.h"
 #include "mpi/objects/info.h"
-#include "mpi/init/world.h"
 #include "process/directory.h"
 
 #include <stdlib.h>
@@ -78,7 +79,7 @@ static int check_program(struct rank *self, const char *program, const struct in
         return MPI_SUCCESS;
     return FAIL(self, MPI_ERR_SPAWN,
                 "command is '%s', but only the running program, %s, can be spawned", program,
-                world_command_of(self)->argv[0]);
+                job_command_of(self)->argv[0]);
 }
 
 /* `names` is a list with commas, which the ranks take in turn. */
@@ -114,7 +115,7 @@ static int place(struct rank *self, const struct order *order, int position, uin
     if (info_get(hints, "host"))
         return place_on_named(self, info_get(hints, "host"), hosts, order->sizes[position]);
     for (int i = 0; i < order->sizes[position]; i++)
-        hosts[i] = world_next_host();
+        hosts[i] = jobs_next_host();
     return MPI_SUCCESS;
 }
 
@@ -157,7 +158,7 @@ static struct job *launch(struct rank *self, const struct order *order, const ui
     for (int i = 0; i < order->count; i++)
         commands[i] = command_at(order, i);
 
-    struct job *job = world_launch(commands, order->count, hosts, self->process.thread.clock);
+    struct job *job = job_launch(commands, order->count, hosts, self->process.thread.clock);
     job->spawner = self;
     give_directories(self, order, job);
     for (int i = 0; i < order->count; i++)

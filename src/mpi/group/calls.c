@@ -1,6 +1,6 @@
 /* The MPI_Group_ calls. */
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/group.h"
 #include "mpi/group/algebra.h"
 
 int mpi_group_size(struct rank *self, struct group *group, int *size)

@@ -1,5 +1,5 @@
 /* The queries of the standard ABI. Our Fortran datatypes are gfortran's, and cannot be changed. */
-#include "mpi/calls.h"
+#include "mpi/calls/environment.h"
 #include "mpi/objects/info.h"
 
 #include <string.h>

@@ -1,8 +1,12 @@
 /* The start and the end of the world model. */
-#include "settings/settings.h"
-#include "mpi/calls.h"
+#include "base/memory.h"
+#include "mpi/calls/environment.h"
 #include "mpi/coll/calls/internal.h"
+#include "mpi/core/fatal.h"
+#include "mpi/core/job.h"
+#include "mpi/core/wait.h"
 #include "mpi/dynamic/spawn.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,26 +15,32 @@ enum {
     EXIT_STATUS_MASK = 255
 };
 
-static void resume_job(struct event *init_end)
+static void release_job(struct event *init_end)
 {
-    const struct job *job = CONTAINER_OF(init_end, struct job, init_end);
+    struct job *job = CONTAINER_OF(init_end, struct job, init_end);
 
-    for (int rank = 0; rank < job->group->size; rank++)
-        thread_resume(&rank_at(group_process(job->group, rank))->process.thread);
+    for (int rank = 0; rank < job->size; rank++)
+        request_complete(job->initializing[rank]);
+    free(job->initializing);
+    job->initializing = NULL;
 }
 
 /* It costs no time: all leave, in rank order, at the date of the latest. */
-static void await_job(struct rank *self)
+static int await_job(struct rank *self)
 {
+    static const struct request_kind kind = {.is_unobserved = true};
     struct job *job = self->job;
+    struct request request;
 
+    request_init(&request, &kind, self, NULL);
+    if (!job->initializing)
+        job->initializing = allocate((size_t)job->size, sizeof *job->initializing);
+    job->initializing[self->process.index - job->first_process] = &request;
     if (job->init_date < self->process.thread.clock)
         job->init_date = self->process.thread.clock;
-    if (++job->initialized == job->group->size)
-        event_schedule(&job->init_end, job->init_date, resume_job);
-    do
-        thread_suspend(&self->process.thread);
-    while (job->initialized < job->group->size || job->init_end.instant);
+    if (++job->initialized == job->size)
+        event_schedule(&job->init_end, job->init_date, release_job);
+    return request_run(&request, MPI_STATUS_IGNORE);
 }
 
 int mpi_init(struct rank *self)
@@ -41,7 +51,10 @@ int mpi_init(struct rank *self)
                                               : "finalised, and cannot start again");
     if (settings.init_time > 0)
         process_sleep(&self->process, settings.init_time);
-    await_job(self);
+
+    int error = await_job(self);
+    if (error)
+        return error;
     self->phase = AFTER_INIT;
     self->users++;
     comm_make_world(self);
@@ -103,5 +116,5 @@ int mpi_abort(struct rank *self, MPI_Comm comm, int errorcode)
     if (status == 0 && errorcode != 0)
         status = EXIT_FAILURE;
     snprintf(line, sizeof line, "MPI_Abort was called with error code %d", errorcode);
-    error_end_job(self, status, line);
+    job_end_fatally(self, status, line);
 }

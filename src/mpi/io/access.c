@@ -4,10 +4,11 @@
  */
 #include "base/memory.h"
 #include "model/host/disk.h"
-#include "mpi/calls.h"
+#include "mpi/calls/file.h"
 #include "mpi/coll/calls/internal.h"
-#include "mpi/io/transfer.h"
 #include "mpi/core/request.h"
+#include "mpi/core/wait.h"
+#include "mpi/io/transfer.h"
 
 #include <stdlib.h>
 

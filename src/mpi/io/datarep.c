@@ -2,14 +2,14 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "settings/settings.h"
-#include "mpi/calls.h"
+#include "mpi/calls/file.h"
 #include "mpi/datatype/external32.h"
 #include "mpi/datatype/layout.h"
-#include "mpi/work/prices.h"
 #include "mpi/datatype/reassembly.h"
 #include "mpi/datatype/signature.h"
+#include "mpi/work/prices.h"
 #include "mpi/work/work.h"
+#include "settings/settings.h"
 
 #include <limits.h>
 #include <stdlib.h>

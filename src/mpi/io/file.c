@@ -2,7 +2,8 @@
 #include "mpi/io/file.h"
 
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
+#include "mpi/calls/file.h"
 #include "mpi/coll/calls/internal.h"
 #include "mpi/construct/create.h"
 #include "mpi/objects/errhandler.h"

@@ -1,5 +1,5 @@
 /* The calls on views and file pointers. */
-#include "mpi/calls.h"
+#include "mpi/calls/file.h"
 #include "mpi/io/file.h"
 
 #include <stdio.h>

@@ -1,10 +1,9 @@
 #include "mpi/objects/errhandler.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
-#include "mpi/calls.h"
-#include "mpi/comm/comm.h"
+#include "mpi/calls/environment.h"
 #include "mpi/core/observers.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 
@@ -92,17 +91,6 @@ struct error_scope *error_scope_of_files(struct rank *self)
     return scope;
 }
 
-int check_comm_scope(struct rank *self, const char *name, MPI_Comm handle,
-                     struct error_scope **scope)
-{
-    struct comm *comm = NULL;
-    int error = check_comm(self, name, handle, &comm);
-
-    if (!error)
-        *scope = &comm->scope;
-    return error;
-}
-
 static int check_created_scope(struct rank *self, int error_class, const char *name,
                                const void *handle, enum handle_kind kind,
                                struct error_scope **scope)
@@ -172,13 +160,6 @@ int mpi_set_errhandler(struct rank *self, struct error_scope *scope, struct errh
     if (!error)
         error_scope_set_handler(scope, errhandler);
     return error;
-}
-
-int mpi_call_errhandler(struct rank *self, struct error_scope *scope, int errorcode)
-{
-    error_explain(self, "the program raised an error");
-    error_handle(self, scope, errorcode);
-    return MPI_SUCCESS;
 }
 
 int mpi_errhandler_free(struct rank *self, struct errhandler *errhandler)

@@ -36,8 +36,6 @@ void error_scope_set_handler(struct error_scope *scope, struct errhandler *handl
 struct error_scope *error_scope_of_files(struct rank *self);
 
 /* Each finds an object's scope, and offers it to the call. MPI_FILE_NULL has one. */
-int check_comm_scope(struct rank *self, const char *name, MPI_Comm handle,
-                     struct error_scope **scope);
 int check_file_scope(struct rank *self, const char *name, MPI_File handle,
                      struct error_scope **scope);
 int check_session_scope(struct rank *self, const char *name, MPI_Session handle,

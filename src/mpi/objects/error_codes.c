@@ -1,7 +1,7 @@
 #include "mpi/objects/error_codes.h"
 
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/environment.h"
 #include "mpi/objects/errhandler.h"
 
 #include <stdio.h>

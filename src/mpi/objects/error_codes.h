@@ -7,7 +7,4 @@
 /* Writes "MPI_ERR_RANK: invalid rank", or the like, for any number at all. */
 void error_code_describe(struct rank *self, int code, char *text, size_t size);
 
-/* The call and the explanation of the rank's latest error, if it had that code. Else NULL. */
-const char *error_latest_text(const struct rank *self, int code);
-
 #endif

@@ -3,9 +3,7 @@
 #include "base/list.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/calls.h"
-#include "mpi/init/environment.h"
-#include "mpi/init/world.h"
+#include "mpi/calls/info.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -120,34 +118,15 @@ void info_merge(struct info *info, const struct info *changes)
         info_set(info, entry_at(link)->key, entry_at(link)->value);
 }
 
+void info_publish_as(struct info *info, MPI_Info predefined)
+{
+    info->handle = predefined;
+}
+
 MPI_Info info_publish(struct info *info)
 {
     info->handle = handle_create(HANDLE_INFO, info);
     return info->handle;
-}
-
-static struct info *info_env(struct rank *self)
-{
-    struct info **kept = rank_part(self, PART_INFO, sizeof *kept);
-
-    if (!*kept) {
-        *kept =
-            environment_describe(self, world_command_of(self)->argc, world_command_of(self)->argv);
-        (*kept)->handle = MPI_INFO_ENV;
-    }
-    return *kept;
-}
-
-int check_info(struct rank *self, const char *name, MPI_Info handle, struct info **info)
-{
-    *info = handle == MPI_INFO_ENV ? info_env(self) : handle_object(handle, HANDLE_INFO);
-    return *info ? MPI_SUCCESS : FAIL_HANDLE(self, MPI_ERR_INFO, name, handle, "info object");
-}
-
-int check_hints(struct rank *self, const char *name, MPI_Info handle, struct info **info)
-{
-    *info = NULL;
-    return handle == MPI_INFO_NULL ? MPI_SUCCESS : check_info(self, name, handle, info);
 }
 
 int check_info_key(struct rank *self, const char *name, const char *key)

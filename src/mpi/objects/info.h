@@ -27,6 +27,7 @@ void info_merge(struct info *info, const struct info *changes);
 
 /* Hands the object over to the program, which frees it. */
 MPI_Info info_publish(struct info *info);
+void info_publish_as(struct info *info, MPI_Info predefined);
 
 int check_info(struct rank *self, const char *name, MPI_Info handle, struct info **info);
 

@@ -1,7 +1,7 @@
 #include "mpi/op/op.h"
 
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/operation.h"
 
 #include <limits.h>
 #include <stdlib.h>

@@ -5,17 +5,19 @@
 #include "mpi/p2p/buffered.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "compute/folding/fold.h"
-#include "mpi/calls.h"
+#include "mpi/calls/point_to_point.h"
 #include "mpi/comm/session.h"
-#include "mpi/work/work.h"
+#include "mpi/core/wait.h"
 #include "mpi/p2p/internal.h"
+#include "mpi/work/work.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 struct bsend_pool {
+    struct comm_part part;
     void *address;
     MPI_Count size, used;
     struct list flushes;
@@ -123,6 +125,17 @@ int bsend_post(struct send *send, struct comm *comm, struct destination to,
     return MPI_SUCCESS;
 }
 
+/* Its owner is going away, and waits for nothing. */
+static void abandon(struct comm_part *part)
+{
+    struct bsend_pool *pool = CONTAINER_OF(part, struct bsend_pool, part);
+
+    if (pool->used > 0)
+        pool->is_abandoned = true;
+    else
+        free(pool);
+}
+
 int bsend_attach(struct rank *self, struct bsend_pool **pool, void *buffer, MPI_Count size)
 {
     if (*pool)
@@ -134,7 +147,7 @@ int bsend_attach(struct rank *self, struct bsend_pool **pool, void *buffer, MPI_
     if (!buffer && size > 0)
         return FAIL(self, MPI_ERR_BUFFER, "buffer is a null pointer");
     *pool = allocate(1, sizeof **pool);
-    **pool = (struct bsend_pool){.address = buffer, .size = size};
+    **pool = (struct bsend_pool){.part.release = abandon, .address = buffer, .size = size};
     list_init(&(*pool)->flushes);
     return MPI_SUCCESS;
 }
@@ -178,14 +191,6 @@ int bsend_detach(struct rank *self, struct bsend_pool **pool, void *buffer_addr,
     free(*pool);
     *pool = NULL;
     return MPI_SUCCESS;
-}
-
-void bsend_abandon(struct bsend_pool *pool)
-{
-    if (pool && pool->used > 0)
-        pool->is_abandoned = true;
-    else
-        free(pool);
 }
 
 int mpi_buffer_attach(struct rank *self, void *buffer, MPI_Count size)

@@ -1,11 +1,12 @@
 /* The calls that wait for requests, test them, or only look at them. */
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "compute/polling/look.h"
-#include "mpi/calls.h"
-#include "mpi/p2p/polling.h"
+#include "mpi/calls/request.h"
 #include "mpi/core/request.h"
 #include "mpi/core/status.h"
+#include "mpi/core/wait.h"
+#include "mpi/p2p/polling.h"
+#include "settings/settings.h"
 
 enum manner {
     WAIT,
@@ -77,7 +78,7 @@ static COLD void keep_until_next_failure(struct rank *self, struct request *requ
     struct request **kept = rank_part(self, PART_FAILED_REQUEST, sizeof *kept);
 
     /* A call inside a handler must spare the request that the handler was called for. */
-    if (*kept && !self->call->outer)
+    if (*kept && !self->caller->call->outer)
         (*kept)->kind->destroy(*kept);
     *kept = request;
 }
@@ -96,7 +97,7 @@ static int conclude(struct batch *batch, int index, MPI_Status *status)
         return error;
     handle_destroy(batch->handles[index]);
     batch->handles[index] = MPI_REQUEST_NULL;
-    if (UNLIKELY(error) && request->scope && request->scope == batch->self->call->scope)
+    if (UNLIKELY(error) && request->scope && request->scope == batch->self->caller->call->scope)
         keep_until_next_failure(batch->self, request);
     else
         request->kind->destroy(request);
@@ -132,10 +133,9 @@ static void test(struct batch *batch, enum poll_kind kind, poll_function *finds)
 {
     struct rank *self = batch->self;
 
-    self->awaited = batch->requests;
-    self->awaited_count = batch->count;
+    requests_watch(self, batch->requests, batch->count);
     poll_look(self, kind, finds, batch);
-    self->awaited_count = 0;
+    requests_watch(self, NULL, 0);
 }
 
 static void test_several(struct batch *batch, poll_function *finds)

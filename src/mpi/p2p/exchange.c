@@ -1,10 +1,11 @@
 #include "mpi/p2p/exchange.h"
 
 #include "base/memory.h"
-#include "mpi/calls.h"
-#include "mpi/work/work.h"
+#include "mpi/calls/point_to_point.h"
+#include "mpi/core/wait.h"
 #include "mpi/p2p/buffered.h"
 #include "mpi/p2p/internal.h"
+#include "mpi/work/work.h"
 
 #include <stdio.h>
 
@@ -35,7 +36,7 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
     }
 
     struct destination to = destination_in(comm, dest, tag);
-    to.declaration = (struct declaration){data->type, self->call->site};
+    to.declaration = (struct declaration){data->type, self->caller->call->site};
     if (UNLIKELY(mode == SEND_BUFFERED))
         return bsend_post(send, comm, to, data, is_blocking);
     if (UNLIKELY(!data->type->is_dense))
@@ -51,7 +52,7 @@ void receive_begin(struct receive *receive)
         receive->request.state = REQUEST_COMPLETE;
         return;
     }
-    receive->site = receive->request.owner->call->site;
+    receive->site = receive->request.owner->caller->call->site;
     receive_post(receive, receive->request.owner->process.thread.clock);
 }
 

@@ -30,7 +30,8 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
 void receive_begin(struct receive *receive);
 
 /* Suspends until such a message is queued. It costs no time of its own. */
-struct message *probe_await(struct rank *self, struct comm *comm, struct envelope pattern);
+int probe_await(struct rank *self, struct comm *comm, struct envelope pattern,
+                struct message **message);
 
 void describe_pattern(const struct comm *comm, const struct envelope *pattern,
                       struct wait_report *report);

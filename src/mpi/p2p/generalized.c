@@ -1,6 +1,6 @@
 /* Requests whose operation is the program's own. */
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/request.h"
 #include "mpi/core/check.h"
 #include "mpi/core/request.h"
 

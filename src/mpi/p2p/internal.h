@@ -17,7 +17,4 @@ int bsend_detach(struct rank *self, struct bsend_pool **pool, void *buffer_addr,
 /* Blocks if `request` is NULL. */
 int bsend_flush(struct rank *self, struct bsend_pool *pool, MPI_Request *request);
 
-/* For an owner that is going away: waits for nothing. Accepts NULL. */
-void bsend_abandon(struct bsend_pool *pool);
-
 #endif

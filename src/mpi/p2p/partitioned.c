@@ -4,11 +4,11 @@
  */
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/calls.h"
-#include "mpi/work/work.h"
+#include "mpi/calls/point_to_point.h"
 #include "mpi/core/observers.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
+#include "mpi/work/work.h"
 
 #include <stdio.h>
 #include <stdlib.h>

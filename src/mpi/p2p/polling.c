@@ -1,9 +1,9 @@
 #include "mpi/p2p/polling.h"
 
-#include "settings/settings.h"
 #include "compute/polling/look.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/request.h"
+#include "settings/settings.h"
 
 static void charge(struct process *process, enum poll_kind kind, long failures)
 {
@@ -28,7 +28,8 @@ static bool look(struct rank *self, enum poll_kind kind, enum look_kind look_kin
 
     charge(process, kind, *failures);
     OBSERVE(polled(self, kind, *failures, process->thread.clock - start));
-    thread_catch_up(&process->thread);
+    if (!finds || !look_may_lead(process) || finds(subject))
+        thread_catch_up(&process->thread);
 
     bool has_found = !finds || finds(subject);
     if (!has_found) {

@@ -12,7 +12,7 @@ enum poll_kind {
     POLL_KINDS
 };
 
-/* Says whether what the call looks for is there. It may be asked twice. NULL says that it is. */
+/* Says whether what the call looks for is there. It may be asked again. NULL says that it is. */
 typedef bool poll_function(void *subject);
 
 /* For a struct request. */

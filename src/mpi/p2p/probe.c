@@ -1,76 +1,66 @@
 /* Probes, and the messages that matched probes hand to the program. */
-#include "mpi/calls.h"
+#include "mpi/calls/point_to_point.h"
+#include "mpi/calls/request.h"
 #include "mpi/core/observers.h"
+#include "mpi/core/status.h"
+#include "mpi/core/wait.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
-#include "mpi/core/status.h"
 
-/* A probe in progress. Its request is only for the deadlock report. */
-struct search {
-    struct request request, *awaited;
-    struct probe probe;
-    struct queue_entry *match;
-};
-
-static void describe_search(const struct request *request, struct wait_report *report)
+static void describe_probe(const struct request *request, struct wait_report *report)
 {
-    const struct search *search = CONTAINER_OF(request, struct search, request);
-
-    describe_pattern(request_comm(request), &search->probe.pattern, report);
+    describe_pattern(request_comm(request), &CONTAINER_OF(request, struct probe, request)->pattern,
+                     report);
 }
 
-static void begin_search(struct search *search, struct rank *self, struct comm *comm,
-                         struct envelope pattern)
+static void init_probe(struct probe *probe, struct rank *self, struct comm *comm,
+                       struct envelope pattern)
 {
-    static const struct request_kind search_kind = {.describe = describe_search};
+    static const struct request_kind kind = {.describe = describe_probe, .is_unobserved = true};
 
-    request_init(&search->request, &search_kind, self, &comm->scope);
-    search->awaited = &search->request;
-    search->probe.pattern = pattern;
-    self->awaited = &search->awaited;
-    self->awaited_count = 1;
-}
-
-/* Gives NULL if it found nothing. */
-static struct message *end_search(const struct search *search)
-{
-    search->request.owner->awaited_count = 0;
-    return search->match ? CONTAINER_OF(search->match, struct message, entry) : NULL;
+    request_init(&probe->request, &kind, self, &comm->scope);
+    probe->pattern = pattern;
 }
 
 static bool finds_message(void *subject)
 {
-    struct search *search = subject;
+    struct probe *probe = subject;
+    struct queue_entry *match =
+        queue_find_message(&probe->request.owner->unexpected, &probe->pattern);
 
-    search->match = queue_find_message(&search->request.owner->unexpected, &search->probe.pattern);
-    return search->match != NULL;
+    probe->found = match ? CONTAINER_OF(match, struct message, entry) : NULL;
+    return match != NULL;
 }
 
-struct message *probe_await(struct rank *self, struct comm *comm, struct envelope pattern)
+int probe_await(struct rank *self, struct comm *comm, struct envelope pattern,
+                struct message **message)
 {
-    struct search search;
+    struct probe probe;
 
     thread_catch_up(&self->process.thread);
-    begin_search(&search, self, comm, pattern);
-    self->probe = &search.probe;
-    while (!finds_message(&search))
-        thread_suspend(&self->process.thread);
-    self->probe = NULL;
-    return end_search(&search);
+    init_probe(&probe, self, comm, pattern);
+    /* A receive that was posted earlier, or a cancellation, may take the message that woke it. */
+    while (!finds_message(&probe)) {
+        probe_post(&probe);
+        int error = request_run(&probe.request, MPI_STATUS_IGNORE);
+        if (error)
+            return error;
+        init_probe(&probe, self, comm, pattern);
+    }
+    *message = probe.found;
+    return MPI_SUCCESS;
 }
 
-static struct message *look_for(struct rank *self, struct comm *comm, struct envelope pattern,
-                                bool blocks)
+static struct message *look_for(struct rank *self, struct comm *comm, struct envelope pattern)
 {
-    struct search search;
+    struct probe probe;
+    struct request *watched = &probe.request;
 
-    if (blocks) {
-        poll_look(self, POLL_IPROBE, NULL, NULL);
-        return probe_await(self, comm, pattern);
-    }
-    begin_search(&search, self, comm, pattern);
-    poll_look(self, POLL_IPROBE, finds_message, &search);
-    return end_search(&search);
+    init_probe(&probe, self, comm, pattern);
+    requests_watch(self, &watched, 1);
+    poll_look(self, POLL_IPROBE, finds_message, &probe);
+    requests_watch(self, NULL, 0);
+    return probe.found;
 }
 
 static MPI_Message claim(struct message *message, struct comm *comm)
@@ -95,11 +85,17 @@ static int probe(struct rank *self, int source, int tag, struct comm *comm, int 
         return MPI_SUCCESS;
     }
 
-    struct message *message = look_for(self, comm, pattern, !flag);
-    if (flag)
+    struct message *message = NULL;
+    int error = MPI_SUCCESS;
+    if (flag) {
+        message = look_for(self, comm, pattern);
         *flag = message != NULL;
+    } else {
+        poll_look(self, POLL_IPROBE, NULL, NULL);
+        error = probe_await(self, comm, pattern, &message);
+    }
     if (!message)
-        return MPI_SUCCESS;
+        return error;
 
     const struct envelope *envelope = &message->entry.envelope;
     OBSERVE(probed(self, message));
@@ -167,7 +163,7 @@ int mpi_imrecv(struct rank *self, const struct buffer *buf, MPI_Message *message
     handle_destroy(*message);
     *message = MPI_MESSAGE_NULL;
     thread_catch_up(&self->process.thread);
-    receive->site = self->call->site;
+    receive->site = self->caller->call->site;
     OBSERVE(receive_posted(receive, engine_now));
     receive_accept(receive, claimed);
     *request = request_publish(&receive->request);

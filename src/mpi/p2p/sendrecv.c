@@ -1,9 +1,10 @@
 /* A send and a receive as one operation. */
 #include "base/memory.h"
-#include "mpi/calls.h"
-#include "mpi/work/work.h"
+#include "mpi/calls/point_to_point.h"
 #include "mpi/core/observers.h"
+#include "mpi/core/wait.h"
 #include "mpi/p2p/exchange.h"
+#include "mpi/work/work.h"
 
 #include <stdlib.h>
 

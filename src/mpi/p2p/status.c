@@ -1,7 +1,7 @@
 /* The calls that read and write a status. */
 #include "mpi/core/status.h"
 
-#include "mpi/calls.h"
+#include "mpi/calls/request.h"
 #include "mpi/datatype/datatype.h"
 
 int mpi_get_count(struct rank *self, const MPI_Status *status, struct datatype *datatype,

@@ -1,14 +1,15 @@
 #include "mpi/p2p/transfer.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "compute/polling/look.h"
-#include "mpi/work/work.h"
-#include "check/messages.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/status.h"
+#include "mpi/work/work.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
+
+void (*transfer_on_difference)(const struct message *message, const struct receive *receive);
 
 static double overhead_of(const struct piecewise *of_host, const struct piecewise *of_all,
                           MPI_Count bytes)
@@ -76,11 +77,17 @@ static void deliver(const struct message *message, struct receive *receive)
     buffer_copy(message->to, room, message->from, &message->data, bytes);
 }
 
+static bool sides_differ(const struct message *message, const struct buffer *room)
+{
+    return message->declaration.type != room->type || message->bytes != buffer_bytes(room);
+}
+
 void receive_accept(struct receive *receive, struct message *message)
 {
     OBSERVE(matched(message, receive));
-    if (message->declaration.site && receive->site)
-        mismatch_check_message(&message->declaration, message->from, message->bytes, receive);
+    if (message->declaration.site && receive->site && sides_differ(message, &receive->buffer) &&
+        transfer_on_difference)
+        transfer_on_difference(message, receive);
     /* First, so that the route's links are fetched while the data is copied. */
     if (!message->is_eager)
         launch(message);
@@ -104,6 +111,27 @@ void receive_accept(struct receive *receive, struct message *message)
         finish(message);
 }
 
+void probe_post(struct probe *probe)
+{
+    struct rank *owner = probe->request.owner;
+
+    probe->next = owner->probes;
+    owner->probes = probe;
+}
+
+static void complete_probes(struct rank *rank, const struct envelope *envelope)
+{
+    for (struct probe **link = &rank->probes; *link;) {
+        struct probe *probe = *link;
+        if (envelope_matches(&probe->pattern, envelope)) {
+            *link = probe->next;
+            request_complete(&probe->request);
+        } else {
+            link = &probe->next;
+        }
+    }
+}
+
 static void offer(struct message *message)
 {
     struct rank *to = message->to;
@@ -118,8 +146,8 @@ static void offer(struct message *message)
         return;
     }
     queue_append_message(&to->unexpected, &message->entry);
-    if (UNLIKELY(to->probe) && envelope_matches(&to->probe->pattern, &message->entry.envelope))
-        thread_resume(&to->process.thread);
+    if (UNLIKELY(to->probes))
+        complete_probes(to, &message->entry.envelope);
 }
 
 static void on_send_due(struct event *event)

@@ -9,8 +9,8 @@
 #define ORRERY_MPI_P2P_TRANSFER_H
 
 #include "model/network/network.h"
-#include "mpi/datatype/buffer.h"
 #include "mpi/core/request.h"
+#include "mpi/datatype/buffer.h"
 
 enum send_mode {
     SEND_STANDARD,
@@ -94,9 +94,18 @@ int send_retire(struct request *request);
 void send_describe(const struct request *request, struct wait_report *report);
 int receive_report(struct request *request, MPI_Status *status);
 
-/* A rank that is suspended until a message like this one is queued. */
+/* A thread's search for a message. */
 struct probe {
+    struct request request;
     struct envelope pattern;
+    struct message *found;
+    struct probe *next;
 };
+
+/* Its request completes when such a message is next queued. */
+void probe_post(struct probe *probe);
+
+/* If set, is shown each match of the program's whose two sides differ in type or size. */
+extern void (*transfer_on_difference)(const struct message *message, const struct receive *receive);
 
 #endif

@@ -1,8 +1,8 @@
 /* The calls that access a window, and the checks of what they ask for. */
 #include "compute/polling/look.h"
-#include "mpi/calls.h"
-#include "mpi/datatype/named.h"
+#include "mpi/calls/one_sided.h"
 #include "mpi/core/request.h"
+#include "mpi/datatype/named.h"
 #include "mpi/rma/operation.h"
 
 /* Holds any product or sum of a few displacements, counts and extents. */

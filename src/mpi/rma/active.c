@@ -1,14 +1,14 @@
 /* Active-target synchronisation: fences, and post, start, complete and wait. */
-#include "mpi/calls.h"
+#include "mpi/calls/one_sided.h"
 #include "mpi/coll/calls/internal.h"
 #include "mpi/p2p/polling.h"
 #include "mpi/rma/courier.h"
 #include "mpi/rma/epoch.h"
 #include "mpi/rma/operation.h"
 
-static void await_operations(struct win *win)
+static int await_operations(struct win *win)
 {
-    win_await(win, &win->backlog.at_target, "its operations to complete", -1);
+    return win_await(win, &win->backlog.at_target, "its operations to complete", -1);
 }
 
 int mpi_win_fence(struct rank *self, int assertion, struct win *win)
@@ -26,7 +26,9 @@ int mpi_win_fence(struct rank *self, int assertion, struct win *win)
         return error;
     if (!(assertion & MPI_MODE_NOPRECEDE))
         coll_synchronize(self, win->comm);
-    await_operations(win);
+    error = await_operations(win);
+    if (error)
+        return error;
     coll_synchronize(self, win->comm);
     win->is_fenced = !(assertion & MPI_MODE_NOSUCCEED);
     win->has_used_fence = false;
@@ -111,8 +113,12 @@ int mpi_win_complete(struct rank *self, struct win *win)
 
     if (!group)
         return FAIL(self, MPI_ERR_RMA_SYNC, "MPI_Win_start has opened no epoch on win");
-    win_await(win, &win->missing_posts, "its targets to call MPI_Win_post", -1);
-    await_operations(win);
+
+    int error = win_await(win, &win->missing_posts, "its targets to call MPI_Win_post", -1);
+    if (!error)
+        error = await_operations(win);
+    if (error)
+        return error;
     for (int member = 0; member < group->size; member++) {
         struct target *target = target_open(win, rank_in_window(win, group, member));
         signal_send((struct signal){
@@ -137,9 +143,10 @@ int mpi_win_wait(struct rank *self, struct win *win)
 {
     int error = check_exposed(self, win);
 
+    if (!error)
+        error = win_await(win, &win->missing_completes, "its origins to call MPI_Win_complete", -1);
     if (error)
         return error;
-    win_await(win, &win->missing_completes, "its origins to call MPI_Win_complete", -1);
     win->is_exposed = false;
     return MPI_SUCCESS;
 }

@@ -1,7 +1,7 @@
 /* The memory that is attached to a dynamic window. */
 #include "base/memory.h"
 #include "base/message.h"
-#include "mpi/calls.h"
+#include "mpi/calls/one_sided.h"
 #include "mpi/rma/win.h"
 
 #include <search.h>

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "mpi/core/request.h"
+#include "mpi/core/wait.h"
 
 #include <stdio.h>
 
@@ -43,47 +44,46 @@ void targets_destroy(struct win *win)
     map_destroy(&win->targets, target_destroy);
 }
 
-/* Not a real request: it only tells the deadlock report what the rank waits for. */
-struct wait {
+struct win_wait {
     struct request request;
+    const int *count;
     const char *what;
     int peer;
 };
 
 static void describe_wait(const struct request *request, struct wait_report *report)
 {
-    const struct wait *wait = (const struct wait *)request;
+    const struct win_wait *wait = CONTAINER_OF(request, struct win_wait, request);
 
     snprintf(report->detail, sizeof report->detail, "%s", wait->what);
     report->has_peer = wait->peer >= 0;
     report->peer = wait->peer;
 }
 
-void win_await(struct win *win, const int *count, const char *what, int rank)
+int win_await(struct win *win, const int *count, const char *what, int rank)
 {
-    static const struct request_kind kind = {.describe = describe_wait};
-    struct rank *self = win->owner;
+    static const struct request_kind kind = {.describe = describe_wait, .is_unobserved = true};
+    int error = MPI_SUCCESS;
 
-    if (*count == 0)
-        return;
-
-    struct wait wait = {.request = {.kind = &kind, .owner = self, .state = REQUEST_PENDING},
-                        .what = what,
-                        .peer = rank < 0 ? -1 : win_member(win, rank)->owner->process.index};
-    struct request *awaited[] = {&wait.request};
-    self->awaited = awaited;
-    self->awaited_count = 1;
-    win->awaited = count;
-    while (*count > 0)
-        thread_suspend(&self->process.thread);
-    win->awaited = NULL;
-    self->awaited_count = 0;
+    while (*count > 0 && !error) {
+        struct win_wait wait = {.count = count,
+                                .what = what,
+                                .peer =
+                                    rank < 0 ? -1 : win_member(win, rank)->owner->process.index};
+        request_init(&wait.request, &kind, win->owner, NULL);
+        win->wait = &wait;
+        error = request_run(&wait.request, MPI_STATUS_IGNORE);
+        win->wait = NULL;
+    }
+    return error;
 }
 
 void win_count_down(struct win *win, int *count)
 {
-    if (--*count == 0 && win->awaited == count)
-        thread_resume(&win->owner->process.thread);
+    struct win_wait *wait = win->wait;
+
+    if (--*count == 0 && wait && wait->count == count && wait->request.state == REQUEST_PENDING)
+        request_complete(&wait->request);
 }
 
 static int fail_open(struct rank *self, const char *opener, const char *closer)

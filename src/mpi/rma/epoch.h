@@ -26,7 +26,7 @@ void target_close(struct win *win, struct target *target);
 void targets_destroy(struct win *win);
 
 /* Suspends until the count is zero. `what` and `rank`, which may be -1, explain a deadlock. */
-void win_await(struct win *win, const int *count, const char *what, int rank);
+int win_await(struct win *win, const int *count, const char *what, int rank);
 
 /* Takes one from the count, and wakes the window's owner if that ends its wait. */
 void win_count_down(struct win *win, int *count);

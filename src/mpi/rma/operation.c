@@ -5,12 +5,12 @@
 #include "mpi/rma/operation.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "compute/polling/look.h"
-#include "mpi/work/prices.h"
-#include "mpi/work/workload.h"
 #include "mpi/core/request.h"
 #include "mpi/rma/courier.h"
+#include "mpi/work/prices.h"
+#include "mpi/work/workload.h"
+#include "settings/settings.h"
 
 enum {
     LARGEST_COMPARAND = 16

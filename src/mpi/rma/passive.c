@@ -3,7 +3,7 @@
  * waiting. MPI_Win_lock_all takes one gate for the whole window, so that it costs O(1).
  */
 #include "compute/polling/look.h"
-#include "mpi/calls.h"
+#include "mpi/calls/one_sided.h"
 #include "mpi/rma/courier.h"
 #include "mpi/rma/epoch.h"
 
@@ -56,15 +56,15 @@ static void advance(struct courier *courier)
     admit_waiting(gate);
 }
 
-static void acquire(struct win *win, int rank, struct lock_request *request)
+static int acquire(struct win *win, int rank, struct lock_request *request)
 {
     request->courier =
         (struct courier){.from = win, .to = win_member(win, rank), .arrived = advance};
     request->pending = 1;
     win->holds_window_gate |= request->needs_window;
     courier_send(&request->courier, win->owner->process.thread.clock);
-    win_await(win, &request->pending, "a lock that another rank holds",
-              request->needs_target ? rank : -1);
+    return win_await(win, &request->pending, "a lock that another rank holds",
+                     request->needs_target ? rank : -1);
 }
 
 static void leave(struct gate *gate)
@@ -144,24 +144,23 @@ int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, stru
                                    .needs_target = true,
                                    .target_mode = is_exclusive ? GATE_EXCLUSIVE : GATE_SHARED};
     win->exclusive_count += is_exclusive;
-    if (rank != win_rank(win)) {
-        acquire(win, rank, &request);
-        return MPI_SUCCESS;
-    }
+    if (rank != win_rank(win))
+        return acquire(win, rank, &request);
 
     struct window_look look = spin_begin(win);
-    acquire(win, rank, &request);
+    error = acquire(win, rank, &request);
     spin_end(win, look);
-    return MPI_SUCCESS;
+    return error;
 }
 
-static void flush(struct win *win, const struct backlog *backlog, bool is_local, int rank)
+static int flush(struct win *win, const struct backlog *backlog, bool is_local, int rank)
 {
     struct window_look look = spin_begin(win);
+    int error = win_await(win, is_local ? &backlog->at_origin : &backlog->at_target,
+                          "its operations to complete", rank);
 
-    win_await(win, is_local ? &backlog->at_origin : &backlog->at_target,
-              "its operations to complete", rank);
     spin_end(win, look);
+    return error;
 }
 
 static int fail_unlocked(struct rank *self, int rank)
@@ -177,7 +176,10 @@ int mpi_win_unlock(struct rank *self, int rank, struct win *win)
         return MPI_SUCCESS;
     if (!is_locked(target))
         return fail_unlocked(self, rank);
-    flush(win, &target->backlog, false, rank);
+
+    int error = flush(win, &target->backlog, false, rank);
+    if (error)
+        return error;
     if (!target->is_unchecked) {
         bool is_last = target->lock_type == MPI_LOCK_EXCLUSIVE && --win->exclusive_count == 0;
         release(win, rank, is_last ? leave_both : leave_target);
@@ -202,16 +204,17 @@ int mpi_win_lock_all(struct rank *self, int assertion, struct win *win)
         return error;
     win->locks_all = true;
     win->is_fenced = false;
-    if (!(assertion & MPI_MODE_NOCHECK))
-        acquire(win, gate_keeper(win), &request);
-    return MPI_SUCCESS;
+    return assertion & MPI_MODE_NOCHECK ? MPI_SUCCESS : acquire(win, gate_keeper(win), &request);
 }
 
 int mpi_win_unlock_all(struct rank *self, struct win *win)
 {
     if (!win->locks_all)
         return FAIL(self, MPI_ERR_RMA_SYNC, "win is not locked by MPI_Win_lock_all");
-    flush(win, &win->backlog, false, -1);
+
+    int error = flush(win, &win->backlog, false, -1);
+    if (error)
+        return error;
     if (win->holds_window_gate)
         release(win, gate_keeper(win), leave_window);
     win->locks_all = false;
@@ -228,18 +231,17 @@ int mpi_win_flush(struct rank *self, int rank, struct win *win, int is_local)
 
     struct target *target = target_open(win, rank);
     target->is_pinned = true;
-    flush(win, &target->backlog, is_local, rank);
+    int error = flush(win, &target->backlog, is_local, rank);
     target->is_pinned = false;
     target_close(win, target);
-    return MPI_SUCCESS;
+    return error;
 }
 
 int mpi_win_flush_all(struct rank *self, struct win *win, int is_local)
 {
     if (!win->locks_all && win->lock_count == 0)
         return FAIL(self, MPI_ERR_RMA_SYNC, "the caller holds no lock on win");
-    flush(win, &win->backlog, is_local, -1);
-    return MPI_SUCCESS;
+    return flush(win, &win->backlog, is_local, -1);
 }
 
 /* Programs use it as a memory barrier in any epoch or none, which harms nothing. */

@@ -1,5 +1,6 @@
 /* A window's group, name, hints and attributes. */
-#include "mpi/calls.h"
+#include "mpi/calls/communicator.h"
+#include "mpi/calls/one_sided.h"
 #include "mpi/objects/info.h"
 #include "mpi/rma/win.h"
 

@@ -1,9 +1,9 @@
 #include "mpi/rma/spin.h"
 
-#include "settings/settings.h"
 #include "compute/polling/look.h"
 #include "mpi/datatype/buffer.h"
 #include "mpi/rma/win.h"
+#include "settings/settings.h"
 
 #include <sys/param.h>
 

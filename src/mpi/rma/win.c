@@ -3,10 +3,10 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "mpi/calls.h"
+#include "mpi/calls/one_sided.h"
 #include "mpi/coll/calls/internal.h"
-#include "mpi/init/environment.h"
 #include "mpi/objects/errhandler.h"
+#include "mpi/objects/memory.h"
 #include "mpi/rma/epoch.h"
 #include "process/life.h"
 
@@ -78,7 +78,7 @@ static void share_memory(struct window *window, const struct win *last)
 
     for (int rank = 0; rank < window->joined; rank++)
         offset = offset_after(&window->members[rank], offset, grain);
-    window->lacks_memory = environment_allocate(last->owner, offset, window->alignment, &memory);
+    window->lacks_memory = memory_allocate(last->owner, offset, window->alignment, &memory);
     if (window->lacks_memory)
         return;
 
@@ -108,7 +108,7 @@ static void provide_memory(struct win *win, size_t alignment)
     if (window->flavor == MPI_WIN_FLAVOR_SHARED && window->joined == win->comm->size) {
         share_memory(window, win);
     } else if (window->flavor == MPI_WIN_FLAVOR_ALLOCATE) {
-        if (environment_allocate(win->owner, (size_t)win->size, alignment, &memory))
+        if (memory_allocate(win->owner, (size_t)win->size, alignment, &memory))
             window->lacks_memory = true;
         win->base = memory;
     }
@@ -153,7 +153,7 @@ static struct win *join(struct rank *self, struct comm *comm, const struct win_a
     list_init(&win->gate.waiting);
     win_take_hints(win, arguments->hints);
     window->joined++;
-    provide_memory(win, environment_alignment(arguments->hints));
+    provide_memory(win, memory_alignment(arguments->hints));
     coll_synchronize(self, comm);
     return win;
 }

@@ -6,8 +6,8 @@
 #define ORRERY_MPI_RMA_WIN_H
 
 #include "base/map.h"
-#include "mpi/objects/attribute.h"
 #include "mpi/comm/comm.h"
+#include "mpi/objects/attribute.h"
 #include "mpi/rma/spin.h"
 
 enum gate_mode {
@@ -50,7 +50,7 @@ struct win {
     bool locks_all, holds_window_gate;
     bool is_fenced, has_used_fence;
     struct spin spin;
-    const int *awaited; /* the count that it waits to reach zero */
+    struct win_wait *wait; /* for a count to reach zero; or NULL */
 
     /* As a target. */
     struct gate gate;

@@ -1,8 +1,8 @@
 /* Categories of control variables: a setting is in the one that its name begins with. */
-#include "settings/settings.h"
 #include "base/text.h"
-#include "mpi/calls.h"
+#include "mpi/calls/tool.h"
 #include "mpi/tool/tool.h"
+#include "settings/settings.h"
 
 #include <string.h>
 

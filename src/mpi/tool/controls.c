@@ -1,8 +1,8 @@
 /* Control variables: one for each setting. They hold for the whole job, so none can be written. */
-#include "settings/settings.h"
-#include "settings/keys.h"
-#include "mpi/calls.h"
+#include "mpi/calls/tool.h"
 #include "mpi/tool/tool.h"
+#include "settings/keys.h"
+#include "settings/settings.h"
 
 #include <string.h>
 

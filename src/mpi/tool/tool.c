@@ -1,6 +1,6 @@
 #include "mpi/tool/tool.h"
 
-#include "mpi/calls.h"
+#include "mpi/calls/tool.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Cartesian topologies. Ranks are in row-major order. */
 #include "base/memory.h"
-#include "mpi/calls.h"
-#include "mpi/construct/create.h"
+#include "mpi/calls/topology.h"
 #include "mpi/comm/topology.h"
+#include "mpi/construct/create.h"
 
 #include <stdlib.h>
 
@@ -67,9 +67,8 @@ static void grid_attach(struct grid *grid, struct comm *comm)
         neighbours[count++] = shifted(axis, comm->rank, 1);
     }
     grid->topology = (struct topology){.kind = MPI_CART,
-                                       .references = 1,
                                        .neighbours = {count, count, neighbours, neighbours, true}};
-    comm->topology = &grid->topology;
+    topology_attach(comm, &grid->topology);
 }
 
 static int count_nodes(struct rank *self, const struct comm *comm, int ndims, const int dims[],

@@ -1,5 +1,5 @@
 /* MPI_Dims_create: the factors with the least spread, and among those the largest small ones. */
-#include "mpi/calls.h"
+#include "mpi/calls/topology.h"
 #include "mpi/core/check.h"
 
 #include <limits.h>

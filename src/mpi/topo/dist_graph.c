@@ -4,12 +4,12 @@
  */
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/topology.h"
 #include "mpi/coll/calls/internal.h"
-#include "mpi/construct/bridge.h"
-#include "mpi/construct/create.h"
 #include "mpi/comm/hints.h"
 #include "mpi/comm/topology.h"
+#include "mpi/construct/bridge.h"
+#include "mpi/construct/create.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -76,10 +76,10 @@ static struct dist_graph *attach_graph(struct comm *comm, int indegree, int outd
     int *weights = ranks + degree;
 
     *graph = (struct dist_graph){
-        {MPI_DIST_GRAPH, 1, {indegree, outdegree, ranks, ranks + indegree, false}, NULL},
+        {.kind = MPI_DIST_GRAPH, .neighbours = {indegree, outdegree, ranks, ranks + indegree}},
         is_weighted,
         {{0, ranks, weights}, {0, ranks + indegree, weights + indegree}}};
-    comm->topology = &graph->topology;
+    topology_attach(comm, &graph->topology);
     return graph;
 }
 

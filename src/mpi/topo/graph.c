@@ -1,9 +1,9 @@
 /* Graph topologies. Every rank describes the whole graph, and they all share one copy. */
 #include "base/map.h"
 #include "base/memory.h"
-#include "mpi/calls.h"
-#include "mpi/construct/create.h"
+#include "mpi/calls/topology.h"
 #include "mpi/comm/topology.h"
+#include "mpi/construct/create.h"
 
 #include <stdlib.h>
 
@@ -97,9 +97,11 @@ int mpi_graph_create(struct rank *self, struct comm *comm_old, int nnodes, const
         struct graph *graph = share_graph(comm->context, nnodes, indx, edges);
         struct graph_topology *own = allocate(1, sizeof *own);
 
-        *own = (struct graph_topology){
-            {MPI_GRAPH, 1, neighbours_of(graph, comm->rank), release_graph}, graph};
-        comm->topology = &own->topology;
+        *own = (struct graph_topology){{.kind = MPI_GRAPH,
+                                        .neighbours = neighbours_of(graph, comm->rank),
+                                        .tidy = release_graph},
+                                       graph};
+        topology_attach(comm, &own->topology);
     }
     *comm_graph = comm_publish(comm);
     return MPI_SUCCESS;

@@ -1,5 +1,5 @@
 /* Packing into the program's own buffers. Packed data has no header. */
-#include "mpi/calls.h"
+#include "mpi/calls/datatype.h"
 #include "mpi/datatype/external32.h"
 #include "mpi/work/prices.h"
 #include "mpi/work/work.h"

@@ -1,8 +1,8 @@
 #include "mpi/work/prices.h"
 
-#include "settings/settings.h"
 #include "compute/burst.h"
 #include "mpi/datatype/layout.h"
+#include "settings/settings.h"
 
 #include <math.h>
 

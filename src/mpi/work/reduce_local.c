@@ -1,5 +1,5 @@
 /* MPI_Reduce_local. */
-#include "mpi/calls.h"
+#include "mpi/calls/operation.h"
 #include "mpi/work/prices.h"
 #include "mpi/work/work.h"
 

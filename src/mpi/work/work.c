@@ -1,8 +1,8 @@
 #include "mpi/work/work.h"
 
-#include "settings/settings.h"
 #include "compute/burst.h"
 #include "mpi/work/prices.h"
+#include "settings/settings.h"
 
 #include <sys/param.h>
 

@@ -1,9 +1,9 @@
 #include "observe/analysis/links.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "model/machine.h"
 #include "observe/analysis/wording.h"
+#include "settings/settings.h"
 
 #include <math.h>
 

@@ -2,13 +2,13 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "base/text.h"
-#include "observe/analysis/wording.h"
 #include "debug/source.h"
+#include "observe/analysis/wording.h"
 #include "process/image/library.h"
 #include "process/image/objects.h"
 #include "process/process.h"
+#include "settings/settings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

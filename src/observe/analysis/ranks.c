@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "mpi/core/job.h"
 
 #include <math.h>
 

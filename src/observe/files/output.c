@@ -4,8 +4,8 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "process/image/real.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,10 +1,10 @@
 #include "observe/report/data.h"
 
-#include "settings/settings.h"
 #include "observe/analysis/findings.h"
 #include "observe/analysis/links.h"
 #include "observe/analysis/wording.h"
 #include "observe/report/timeline.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

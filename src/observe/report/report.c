@@ -3,11 +3,11 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/own_folder.h"
-#include "settings/settings.h"
 #include "base/text.h"
 #include "observe/files/output.h"
 #include "observe/report/data.h"
 #include "observe/report/timeline.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <stdlib.h>

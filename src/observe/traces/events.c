@@ -1,8 +1,8 @@
 #include "observe/traces/events.h"
 
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "observe/files/spool.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 

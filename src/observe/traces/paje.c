@@ -1,6 +1,6 @@
 /* Paje, with the names of types, containers and states that SimGrid's traces have. */
-#include "settings/settings.h"
 #include "observe/traces/formats.h"
+#include "settings/settings.h"
 
 #include <inttypes.h>
 

@@ -4,11 +4,11 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "base/text.h"
 #include "observe/analysis/wording.h"
 #include "observe/files/json.h"
 #include "observe/traces/formats.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <fnmatch.h>

@@ -2,8 +2,8 @@
 #ifndef ORRERY_PLATFORM_PLACEMENT_DEALER_H
 #define ORRERY_PLATFORM_PLACEMENT_DEALER_H
 
-#include "settings/settings.h"
 #include "platform/placement/hostfile.h"
+#include "settings/settings.h"
 
 /* Takes over `list`. */
 struct dealer *dealer_of_list(const struct platform *platform, enum mapping mapping,

@@ -1,12 +1,12 @@
 #include "platform/placement/hostfile.h"
 
 #include "base/claims.h"
+#include "base/lines.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "base/lines.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <stdio.h>

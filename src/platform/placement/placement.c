@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "platform/placement/dealer.h"
 #include "platform/read/shipped.h"
+#include "platform/routing/cluster.h"
 #include "platform/structure.h"
 
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #include "platform/read/loader.h"
 
 #include "base/claims.h"
-#include "settings/settings.h"
 #include "base/text.h"
 #include "platform/routing/graph.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 #include "platform/read/loader.h"
 
 #include "base/text.h"
+#include "platform/routing/cluster.h"
 
 #include <stdlib.h>
 

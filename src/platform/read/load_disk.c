@@ -2,8 +2,8 @@
 #include "platform/read/loader.h"
 
 #include "base/claims.h"
-#include "base/text.h"
 #include "base/lines.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <math.h>

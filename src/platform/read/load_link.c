@@ -1,4 +1,5 @@
 #include "platform/read/loader.h"
+#include "platform/routing/cluster.h"
 
 #include <stdlib.h>
 #include <strings.h>

@@ -1,4 +1,5 @@
 #include "platform/read/loader.h"
+#include "platform/routing/cluster.h"
 
 static const struct zone *read_zone(const struct loader *loader, const struct element *element,
                                     const char *attribute)

@@ -2,8 +2,8 @@
 #include "platform/read/loader.h"
 
 #include "base/claims.h"
-#include "settings/settings.h"
 #include "platform/profile.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <stdlib.h>

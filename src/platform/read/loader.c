@@ -1,7 +1,9 @@
 #include "platform/read/loader.h"
 
-#include "settings/settings.h"
 #include "base/text.h"
+#include "platform/profile.h"
+#include "platform/routing/graph.h"
+#include "settings/settings.h"
 
 #include <libgen.h>
 #include <stdlib.h>
@@ -188,4 +190,29 @@ struct point read_point(const struct loader *loader, const struct element *eleme
     if (!find_point(loader, name, &point))
         XML_REFUSE(element, "%s=\"%.200s\" names no host or router", attribute, name);
     return point;
+}
+
+void platform_destroy(struct platform *platform)
+{
+    for (size_t i = 0; i < platform->zone_count; i++) {
+        graph_destroy(platform->zones[i]->graph);
+        free(platform->zones[i]->members);
+        free(platform->zones[i]->routes);
+    }
+    for (size_t i = 0; i < platform->profile_count; i++)
+        profile_destroy(platform->profiles[i]);
+    for (size_t i = 0; i < platform->block_count; i++)
+        free(platform->blocks[i]);
+    free(platform->blocks);
+    map_destroy(&platform->routes, free);
+    map_destroy(&platform->bypasses, free);
+    map_destroy(&platform->host_traits, free);
+    map_destroy(&platform->link_traits, free);
+    free(platform->watched_links);
+    free(platform->zones);
+    free(platform->profiles);
+    free(platform->link_groups);
+    names_destroy(&platform->names);
+    free(platform->groups);
+    free(platform);
 }

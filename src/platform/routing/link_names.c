@@ -1,7 +1,9 @@
 /* The names of links. Those of flat clusters and cabinets are the ones that SimGrid gives. */
 #include "platform/structure.h"
 
+#include "base/message.h"
 #include "base/text.h"
+#include "platform/routing/cluster.h"
 
 #include <assert.h>
 #include <stdio.h>
@@ -141,4 +143,33 @@ bool find_link(const struct platform *platform, const char *name, uint32_t *link
         if (find_in_group(platform, &platform->link_groups[i], name, link))
             return true;
     return false;
+}
+
+static bool scale_side(struct platform *platform, const char *stem, const char *side, double factor)
+{
+    char *name = format_text("%s%s", stem, side);
+    uint32_t link = 0;
+    bool is_found = find_link(platform, name, &link);
+
+    free(name);
+    if (!is_found)
+        return false;
+
+    struct link_traits *traits = give_link_traits(platform, link);
+    if (traits->bandwidth || traits->latency)
+        die("the link '%.300s' cannot be scaled alone, as it follows a profile", stem);
+    traits->spec.bandwidth *= factor;
+    traits->spec.latency /= factor;
+    return true;
+}
+
+void platform_scale_link(struct platform *platform, const char *name, double factor)
+{
+    if (scale_side(platform, name, "", factor))
+        return;
+
+    bool has_up = scale_side(platform, name, "_UP", factor);
+    bool has_down = scale_side(platform, name, "_DOWN", factor);
+    if (!has_up && !has_down)
+        die("the platform has no link '%.300s' to scale", name);
 }

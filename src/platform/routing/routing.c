@@ -2,6 +2,7 @@
  * The lowest zone above both ends decides a route. Where it leads from one inner zone to another,
  * the legs between the ends and those zones' gateways are found in the same way.
  */
+#include "platform/routing/cluster.h"
 #include "platform/routing/graph.h"
 
 #include <math.h>

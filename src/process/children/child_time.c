@@ -1,12 +1,12 @@
 #include "process/children/child_time.h"
 
 #include "base/message.h"
-#include "settings/settings.h"
 #include "process/children/family.h"
-#include "process/life.h"
 #include "process/image/real.h"
+#include "process/life.h"
 #include "process/signals.h"
 #include "process/threads/pthreads.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <math.h>

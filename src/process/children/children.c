@@ -4,8 +4,8 @@
 #include "base/message.h"
 #include "base/own_folder.h"
 #include "base/text.h"
-#include "process/life.h"
 #include "process/image/real.h"
+#include "process/life.h"
 #include "process/signals.h"
 
 #include <errno.h>

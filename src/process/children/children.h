@@ -2,8 +2,8 @@
 #ifndef ORRERY_PROCESS_CHILDREN_CHILDREN_H
 #define ORRERY_PROCESS_CHILDREN_CHILDREN_H
 
-#include "process/libc_state.h"
 #include "process/children/lifeline.h"
+#include "process/libc_state.h"
 
 struct child {
     struct child *next; /* in the order of their births */

@@ -8,10 +8,10 @@
 #include "base/memory.h"
 #include "process/children/child_time.h"
 #include "process/console.h"
+#include "process/image/real.h"
 #include "process/life.h"
 #include "process/locks/lock_spans.h"
 #include "process/ownership.h"
-#include "process/image/real.h"
 #include "process/signals.h"
 
 #include <errno.h>

@@ -2,14 +2,14 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
-#include "process/threads/affinity.h"
 #include "process/console.h"
-#include "process/libc_state.h"
-#include "process/life.h"
 #include "process/image/objects.h"
 #include "process/image/real.h"
+#include "process/libc_state.h"
+#include "process/life.h"
 #include "process/safe_point.h"
+#include "process/threads/affinity.h"
+#include "settings/settings.h"
 
 #include <dlfcn.h>
 #include <errno.h>

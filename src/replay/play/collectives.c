@@ -2,12 +2,14 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "compute/burst.h"
-#include "mpi/calls.h"
+#include "mpi/calls/collective.h"
+#include "mpi/calls/datatype.h"
+#include "mpi/calls/operation.h"
 #include "mpi/coll/calls/catalogue.h"
 #include "mpi/coll/calls/collective.h"
 #include "mpi/coll/calls/internal.h"
-#include "mpi/op/op.h"
 #include "mpi/core/observers.h"
+#include "mpi/op/op.h"
 #include "replay/play/player.h"
 
 #include <assert.h>

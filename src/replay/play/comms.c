@@ -1,8 +1,8 @@
 /* The communicators that a trace defines. What it took to make them is in lines of its own. */
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "mpi/comm/topology.h"
 #include "replay/play/player.h"
+#include "settings/settings.h"
 
 #include <limits.h>
 #include <stdlib.h>

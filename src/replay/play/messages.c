@@ -1,7 +1,9 @@
 /* Sends, receives and probes. All are among the ranks of the world, in some context. */
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/point_to_point.h"
+#include "mpi/core/job.h"
 #include "mpi/core/observers.h"
+#include "mpi/core/wait.h"
 #include "mpi/p2p/buffered.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/internal.h"
@@ -173,7 +175,9 @@ void play_probe(struct player *player, struct action *action)
     if (pattern.source == MPI_PROC_NULL)
         return;
 
-    const struct message *message = probe_await(player->self, player_world(player), pattern);
+    struct message *message = NULL;
+    if (probe_await(player->self, player_world(player), pattern, &message) != MPI_SUCCESS)
+        source_refuse(action->rank, "the probe has failed");
     OBSERVE(probed(player->self, message));
 }
 

@@ -1,12 +1,12 @@
 #include "replay/play/replay.h"
 
 #include "base/message.h"
-#include "settings/settings.h"
 #include "compute/burst.h"
-#include "mpi/calls.h"
+#include "mpi/calls/environment.h"
 #include "mpi/core/observers.h"
 #include "process/life.h"
 #include "replay/play/player.h"
+#include "settings/settings.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ static void begin_call(struct player *player, const char *name)
 {
     player->call = (struct call){.name = name};
     player->is_in_call = true;
-    player->self->call = &player->call;
+    player->self->caller->call = &player->call;
     OBSERVE(call_begun(player->self, name, 0));
 }
 
@@ -56,7 +56,7 @@ static void end_call(struct player *player)
         return;
     OBSERVE(call_ended(player->self));
     player->is_in_call = false;
-    player->self->call = NULL;
+    player->self->caller->call = NULL;
 }
 
 void player_enter(struct player *player, const struct action *action, const char *call)

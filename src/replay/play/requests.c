@@ -1,7 +1,8 @@
 /* The requests of a replay, which its lines name by number or by source, destination and tag. */
 #include "base/memory.h"
-#include "mpi/calls.h"
+#include "mpi/calls/request.h"
 #include "mpi/core/observers.h"
+#include "mpi/core/wait.h"
 #include "mpi/p2p/polling.h"
 #include "replay/play/player.h"
 

@@ -3,11 +3,11 @@
 #include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "base/text.h"
 #include "observe/files/output.h"
 #include "observe/files/spool.h"
 #include "replay/format.h"
+#include "settings/settings.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,9 +1,10 @@
 /* The lines of collectives, and of the communicators that they run on. */
 #include "base/map.h"
-#include "mpi/calls.h"
+#include "mpi/calls/collective.h"
 #include "mpi/coll/calls/catalogue.h"
 #include "mpi/coll/calls/collective.h"
 #include "mpi/comm/topology.h"
+#include "mpi/core/job.h"
 #include "replay/record/recording.h"
 
 #include <stdio.h>
@@ -214,7 +215,7 @@ static bool is_final_barrier(const struct planned_collective *planned)
 {
     const struct rank *self = planned->schedule->request.owner;
 
-    return !planned->collective && strcmp(self->call->name, "MPI_Finalize") == 0;
+    return !planned->collective && strcmp(self->caller->call->name, "MPI_Finalize") == 0;
 }
 
 static void on_collective(const struct planned_collective *planned)

@@ -1,6 +1,7 @@
 /* The lines of sends, receives and probes. Peers are written as ranks of the world. */
 #include "base/map.h"
 #include "base/memory.h"
+#include "mpi/core/job.h"
 #include "mpi/p2p/exchange.h"
 #include "replay/record/recording.h"
 

@@ -4,11 +4,12 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
+#include "mpi/core/fatal.h"
 #include "observe/explain.h"
 #include "observe/files/output.h"
 #include "replay/record/files.h"
 #include "replay/record/recording.h"
+#include "settings/settings.h"
 
 #include <fnmatch.h>
 #include <math.h>
@@ -176,7 +177,7 @@ static void on_call(struct rank *self, const char *name, uintptr_t site)
     if (treatment == REFUSED) {
         complain("rank %d called %s, which a time-independent trace cannot express",
                  self->process.index, name);
-        world_on_fatal(&self->process, EXIT_FAILURE);
+        job_on_fatal(&self->process, EXIT_FAILURE);
     }
     write_burst(self);
     recording->call_name = name;

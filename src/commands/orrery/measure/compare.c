@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "commands/orrery/common/options.h"
 #include "commands/orrery/common/output.h"
+#include "commands/orrery/common/subcommands.h"
 #include "commands/orrery/measure/experiment.h"
 #include "commands/orrery/measure/violins.h"
-#include "commands/orrery/common/subcommands.h"
 
 #include <math.h>
 #include <stdlib.h>

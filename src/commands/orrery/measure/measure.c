@@ -2,8 +2,8 @@
 #include "base/message.h"
 #include "commands/orrery/common/options.h"
 #include "commands/orrery/common/output.h"
-#include "commands/orrery/measure/experiment.h"
 #include "commands/orrery/common/subcommands.h"
+#include "commands/orrery/measure/experiment.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #include "commands/orrery/platform/actions.h"
 
 #include "commands/orrery/platform/wording.h"
+#include "platform/routing/cluster.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 /* The wiring of a cluster, or of its first corner if it is large. */
 #include "commands/orrery/platform/drawing.h"
+#include "platform/routing/cluster.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -3,11 +3,11 @@
 
 #include "base/claims.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "commands/common/command.h"
 #include "commands/orrery/common/options.h"
 #include "commands/orrery/platform/actions.h"
 #include "platform/read/shipped.h"
+#include "settings/settings.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -8,6 +8,7 @@
 #include "commands/orrery/common/options.h"
 #include "commands/orrery/common/output.h"
 #include "commands/orrery/platform/wording.h"
+#include "platform/routing/cluster.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "commands/orrery/platform/wording.h"
 
+#include "platform/routing/cluster.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>

@@ -4,8 +4,8 @@
 #include "commands/orrery/common/document.h"
 #include "commands/orrery/common/options.h"
 #include "commands/orrery/common/output.h"
-#include "commands/orrery/sensitivity/recording.h"
 #include "commands/orrery/common/subcommands.h"
+#include "commands/orrery/sensitivity/recording.h"
 
 #include <math.h>
 #include <stdlib.h>

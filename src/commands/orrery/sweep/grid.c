@@ -2,11 +2,11 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "settings/settings.h"
 #include "base/text.h"
 #include "commands/orrery/common/options.h"
 #include "commands/orrery/sweep/campaign.h"
 #include "commands/orrery/sweep/tables.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 
 #include "platform/placement/placement.h"
 
-/* Takes over the network. Call it after machine_start(). */
+/* Takes over the network. Call it after network_start(). */
 void simgrid_engine_start(const struct placement *placement);
 
 #endif

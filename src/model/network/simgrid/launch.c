@@ -3,9 +3,9 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/own_folder.h"
-#include "settings/settings.h"
-#include "settings/keys.h"
 #include "platform/read/shipped.h"
+#include "settings/keys.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <math.h>

@@ -6,10 +6,8 @@
 #ifndef ORRERY_MPI_COLL_ALGORITHMS_ALGORITHMS_H
 #define ORRERY_MPI_COLL_ALGORITHMS_ALGORITHMS_H
 
-#include "settings/settings.h"
 #include "mpi/coll/schedule.h"
-
-typedef void algorithm(struct schedule *schedule, const struct task *task);
+#include "settings/settings.h"
 
 algorithm barrier_linear, barrier_linear_in_turn, barrier_dissemination, barrier_doubling,
     barrier_binomial;

@@ -1,5 +1,5 @@
 #include "mpi/coll/algorithms/algorithms.h"
-#include "mpi/coll/select/selection.h"
+#include "mpi/coll/choice.h"
 
 static bool at_once_round(struct schedule *schedule, const struct task *task, int round)
 {

@@ -1,6 +1,6 @@
 /* The allreduces that are made of other collectives, and those that go round a ring. */
 #include "mpi/coll/algorithms/algorithms.h"
-#include "mpi/coll/select/selection.h"
+#include "mpi/coll/choice.h"
 
 void plan_reduce_then_bcast(struct schedule *schedule, const struct task *task, algorithm *reduce,
                             algorithm *bcast)

@@ -1,6 +1,6 @@
 /* Broadcasts that pass segments down a tree, each as soon as it has come. */
 #include "mpi/coll/algorithms/algorithms.h"
-#include "mpi/coll/select/selection.h"
+#include "mpi/coll/choice.h"
 #include "mpi/coll/tree_shapes.h"
 
 enum {

@@ -2,9 +2,9 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "settings/settings.h"
 #include "mpi/coll/algorithms/algorithms.h"
-#include "mpi/coll/calls/internal.h"
+#include "mpi/core/job.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 
@@ -36,11 +36,28 @@ static void number_nodes(struct node_layout *layout)
     map_destroy(&leader_of_host, NULL);
 }
 
+static void release_layout(struct comm_part *part)
+{
+    struct node_layout *nodes = CONTAINER_OF(part, struct node_layout, part);
+
+    /* A rank may be done with a communicator before the next has come, and it is built but once. */
+    if (--nodes->references > 0 || nodes->takers % nodes->group->size != 0)
+        return;
+    map_remove(&layouts_by_group, &nodes->group, sizeof nodes->group);
+    group_release(nodes->group);
+    free(nodes->leaders);
+    free(nodes->node_starts);
+    free(nodes->by_node);
+    free(nodes->of_rank);
+    free(nodes);
+}
+
 static struct node_layout *build_layout(struct group *group)
 {
     struct node_layout *layout = allocate(1, sizeof *layout);
 
     *layout = (struct node_layout){
+        .part.release = release_layout,
         .group = group_hold(group),
         .is_uniform = true,
         .is_in_runs = true,
@@ -60,20 +77,6 @@ static struct node_layout *build_layout(struct group *group)
         layout->is_in_runs &= layout->node_starts[at.node] + at.place == rank;
     }
     return layout;
-}
-
-void node_layout_release(struct node_layout *nodes)
-{
-    /* A rank may be done with a communicator before the next has come, and it is built but once. */
-    if (!nodes || --nodes->references > 0 || nodes->takers % nodes->group->size != 0)
-        return;
-    map_remove(&layouts_by_group, &nodes->group, sizeof nodes->group);
-    group_release(nodes->group);
-    free(nodes->leaders);
-    free(nodes->node_starts);
-    free(nodes->by_node);
-    free(nodes->of_rank);
-    free(nodes);
 }
 
 struct team own_node(const struct node_layout *layout, int rank)

@@ -6,6 +6,7 @@
 
 /* Shared by all the communicators of one group. */
 struct node_layout {
+    struct comm_part part;
     struct group *group;
     long references, takers;
     int node_count;

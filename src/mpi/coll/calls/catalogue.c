@@ -1,6 +1,6 @@
 #include "mpi/coll/calls/catalogue.h"
 
-#include "mpi/calls.h"
+#include "mpi/calls/collective.h"
 #include "mpi/coll/select/selection.h"
 #include "mpi/comm/topology.h"
 

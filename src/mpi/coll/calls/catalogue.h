@@ -36,9 +36,4 @@ struct collective {
     algorithm *plan_between_groups; /* NULL if intercommunicators are not allowed */
 };
 
-static inline struct team local_team(const struct comm *comm)
-{
-    return team_of_range(comm->size, comm->rank, 0, 1);
-}
-
 #endif

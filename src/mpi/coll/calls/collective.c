@@ -1,13 +1,12 @@
 #include "mpi/coll/calls/collective.h"
 
-#include "settings/settings.h"
-#include "mpi/calls.h"
+#include "mpi/calls/collective.h"
+#include "mpi/coll/calls/aliases.h"
 #include "mpi/coll/calls/catalogue.h"
 #include "mpi/coll/calls/lockstep.h"
 #include "mpi/comm/topology.h"
-#include "mpi/coll/calls/aliases.h"
-#include "check/collectives.h"
 #include "mpi/core/observers.h"
+#include "settings/settings.h"
 
 /* The names of a side's arguments, each ended by a NUL, as check_buffer() takes them. */
 static const char SEND_NAMES[] = "sendbuf\0sendcount\0sendtype";
@@ -283,6 +282,8 @@ static bool is_skewed(const struct collective *collective)
            (collective->effect == REDUCES && !collective->plan_between_groups);
 }
 
+planned_function *coll_on_planned;
+
 int coll_call(struct rank *self, struct comm *comm, const struct collective *collective,
               const struct coll_arguments *arguments, enum coll_mode mode, MPI_Request *request)
 {
@@ -305,7 +306,8 @@ int coll_call(struct rank *self, struct comm *comm, const struct collective *col
         schedule->request.kind->destroy(&schedule->request);
         return error;
     }
-    mismatch_check_collective(schedule, collective, mode, arguments->root, &reader.task);
+    if (coll_on_planned)
+        coll_on_planned(schedule, collective, mode, arguments->root, &reader.task);
     OBSERVE(collective_planned(&(struct planned_collective){
         schedule, &reader.task, collective, .mode = mode, .root = arguments->root,
         .is_in_place = has_side_in_place(&reader)}));
@@ -314,6 +316,10 @@ int coll_call(struct rank *self, struct comm *comm, const struct collective *col
     if (mode != COLL_BLOCKING)
         return request_launch(&schedule->request, mode == COLL_PERSISTENT, request);
     if (UNLIKELY(settings.barrier_collectives) && is_skewed(collective))
-        meet_for_free(self, comm);
+        error = meet_for_free(self, comm);
+    if (UNLIKELY(error)) {
+        schedule->request.kind->destroy(&schedule->request);
+        return error;
+    }
     return schedule_run(schedule);
 }

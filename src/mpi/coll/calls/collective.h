@@ -30,4 +30,12 @@ enum coll_mode {
 int coll_call(struct rank *self, struct comm *comm, const struct collective *collective,
               const struct coll_arguments *arguments, enum coll_mode mode, MPI_Request *request);
 
+struct schedule;
+struct task;
+
+/* Is shown a schedule before it starts, and may make it fail. `root` is as the program gave it. */
+typedef void planned_function(struct schedule *schedule, const struct collective *collective,
+                              enum coll_mode mode, int root, const struct task *task);
+extern planned_function *coll_on_planned;
+
 #endif

@@ -30,10 +30,4 @@ void coll_agree_on_context(struct rank *self, struct comm *comm);
 /* The same, as a pending request with no handle. */
 struct request *coll_agree_on_context_start(struct rank *self, struct comm *comm);
 
-/* Stops the job if a setting names an algorithm or a selector that we lack. */
-void coll_check_settings(void);
-
-/* Accepts NULL. */
-void node_layout_release(struct node_layout *nodes);
-
 #endif

@@ -1,10 +1,11 @@
 #include "mpi/coll/calls/lockstep.h"
 
 #include "base/map.h"
+#include "mpi/core/wait.h"
 
 /* Lives on the stack of the rank that waits. */
 struct attendee {
-    struct thread *thread;
+    struct request request;
     struct attendee *earlier;
     int number;
 };
@@ -12,21 +13,23 @@ struct attendee {
 /* From a context to the latest to come. */
 static struct map meetings;
 
-void meet_for_free(struct rank *self, const struct comm *comm)
+int meet_for_free(struct rank *self, const struct comm *comm)
 {
-    struct attendee own = {.thread = &self->process.thread};
+    static const struct request_kind kind = {.is_unobserved = true};
+    struct attendee own;
 
-    thread_catch_up(own.thread);
+    request_init(&own.request, &kind, self, NULL);
+    thread_catch_up(&self->process.thread);
 
     void **latest = map_slot(&meetings, &comm->context, sizeof comm->context);
     own.earlier = *latest;
     own.number = own.earlier ? own.earlier->number + 1 : 1;
     if (own.number < comm->size + (comm->is_inter ? comm->peer_count : 0)) {
         *latest = &own;
-        thread_suspend(own.thread);
-        return;
+        return request_run(&own.request, MPI_STATUS_IGNORE);
     }
     map_remove(&meetings, &comm->context, sizeof comm->context);
     for (struct attendee *other = own.earlier; other; other = other->earlier)
-        thread_resume(other->thread);
+        request_complete(&other->request);
+    return MPI_SUCCESS;
 }

@@ -5,6 +5,6 @@
 #include "mpi/comm/comm.h"
 
 /* Suspends until every rank of the communicator has come. No message is sent. */
-void meet_for_free(struct rank *self, const struct comm *comm);
+int meet_for_free(struct rank *self, const struct comm *comm);
 
 #endif

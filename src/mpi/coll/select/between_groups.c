@@ -1,5 +1,4 @@
 /* Collectives on intercommunicators that go through each group's rank 0. */
-#include "mpi/coll/calls/catalogue.h"
 #include "mpi/coll/select/selection.h"
 
 static bool leaders_round(struct schedule *schedule, const struct task *task, int round)

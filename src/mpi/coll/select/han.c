@@ -3,8 +3,8 @@
  * for them between nodes. Broadcasts and reductions go a segment at a time, both levels at once.
  */
 #include "mpi/coll/algorithms/nodes.h"
-#include "mpi/coll/select/rules.h"
 #include "mpi/coll/algorithms/stages.h"
+#include "mpi/coll/select/rules.h"
 
 enum {
     SEGMENT_BYTES = 64 << 10

@@ -1,6 +1,5 @@
 #include "mpi/coll/select/selection.h"
 
-#include "mpi/coll/calls/internal.h"
 #include "mpi/coll/select/names.h"
 #include "mpi/coll/select/rules.h"
 #include "mpi/coll/select/variants.h"
@@ -49,7 +48,25 @@ static struct decision decide(int collective, const char *name)
     coll_refuse_algorithm(collective, name);
 }
 
-void coll_check_settings(void)
+static const struct selector *selector_for(const struct library *library,
+                                           const struct schedule *schedule)
+{
+    if (settings.follows_simgrid_ports)
+        return library->ported;
+    return schedule->is_blocking ? library->blocking : library->nonblocking;
+}
+
+static void plan_as_decided(struct schedule *schedule, int choice, const struct task *task)
+{
+    const struct decision *decision = &decisions[choice];
+
+    if (decision->plan)
+        decision->plan(schedule, task);
+    else
+        plan_by(schedule, selector_for(decision->library, schedule), choice, task);
+}
+
+void selection_start(void)
 {
     const struct library *library = find_library(settings.collective_selector);
 
@@ -60,37 +77,5 @@ void coll_check_settings(void)
         decisions[i] = name ? decide(i, name) : (struct decision){.library = library};
     }
     decisions[CHOICE_REDUCE_SCATTER_BLOCK] = decisions[TUNE_REDUCE_SCATTER];
-}
-
-static const struct selector *selector_for(const struct library *library,
-                                           const struct schedule *schedule)
-{
-    if (settings.follows_simgrid_ports)
-        return library->ported;
-    return schedule->is_blocking ? library->blocking : library->nonblocking;
-}
-
-void plan_selected(struct schedule *schedule, int choice, const struct task *task)
-{
-    const struct decision *decision = &decisions[choice];
-
-    if (decision->plan)
-        decision->plan(schedule, task);
-    else
-        plan_by(schedule, selector_for(decision->library, schedule), choice, task);
-}
-
-void bcast_as_selected(struct schedule *schedule, const struct task *task)
-{
-    plan_selected(schedule, TUNE_BCAST, task);
-}
-
-void reduce_as_selected(struct schedule *schedule, const struct task *task)
-{
-    plan_selected(schedule, TUNE_REDUCE, task);
-}
-
-void scatter_as_selected(struct schedule *schedule, const struct task *task)
-{
-    plan_selected(schedule, TUNE_SCATTER, task);
+    plan_selected = plan_as_decided;
 }

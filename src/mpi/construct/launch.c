@@ -1,0 +1,59 @@
+#include "mpi/construct/launch.h"
+
+#include "base/memory.h"
+#include "mpi/comm/comm.h"
+#include "mpi/core/job.h"
+
+static struct placement *placement_in_use;
+
+void jobs_start(struct placement *placement)
+{
+    placement_in_use = placement;
+}
+
+static char **duplicate_arguments(int argc, char **argv)
+{
+    char **copy = allocate_zeroed((size_t)argc + 1, sizeof *copy);
+
+    for (int i = 0; i < argc; i++)
+        copy[i] = duplicate_text(argv[i]);
+    return copy;
+}
+
+static void launch_command(struct job *job, const struct command *command, const uint32_t *hosts,
+                           double date)
+{
+    size_t count = (size_t)command->count;
+    struct rank *ranks = reserve_zeroed(count, sizeof *ranks);
+
+    for (size_t i = 0; i < count; i++)
+        rank_init(&ranks[i], job);
+    processes_launch(&ranks->process, sizeof *ranks, count, hosts, command->argc, command->argv,
+                     date);
+}
+
+struct job *job_launch(const struct command *commands, int command_count, const uint32_t *hosts,
+                       double date)
+{
+    struct job *job = allocate_zeroed(1, sizeof *job);
+    int first_process = (int)process_count();
+    int size = 0;
+
+    job->commands = duplicate(commands, (size_t)command_count, sizeof *commands);
+    for (int i = 0; i < command_count; i++) {
+        job->commands[i].argv = duplicate_arguments(commands[i].argc, commands[i].argv);
+        job->commands[i].number = i;
+        launch_command(job, &commands[i], hosts + size, date);
+        size += commands[i].count;
+    }
+    job->first_process = first_process;
+    job->size = size;
+    job->group = group_of_range(first_process, size);
+    job->context = context_create();
+    return job;
+}
+
+uint32_t jobs_next_host(void)
+{
+    return placement_next_host(placement_in_use);
+}

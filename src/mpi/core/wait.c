@@ -1,0 +1,79 @@
+#include "mpi/core/wait.h"
+
+#include "mpi/core/observers.h"
+#include "process/libc_state.h"
+
+static void wake_thread(struct waiter *waiter)
+{
+    thread_resume(CONTAINER_OF(waiter, struct rank_thread, waiter)->thread);
+}
+
+static void suspend_for(struct rank *self, struct request *const *requests, int count)
+{
+    struct rank_thread *caller = self->caller;
+
+    requests_watch(self, requests, count);
+    while (caller->waiter.pending > 0)
+        thread_suspend(caller->thread);
+    caller->awaited_count = 0;
+}
+
+void requests_await(struct rank *self, struct request *const *requests, int count)
+{
+    struct thread *thread = self->caller->thread;
+    struct waiter *waiter = &self->caller->waiter;
+
+    *waiter = (struct waiter){.clock = thread->clock, .wake = wake_thread};
+    for (int i = 0; i < count; i++) {
+        if (requests[i])
+            waiter_add(waiter, requests[i]);
+    }
+    suspend_for(self, requests, count);
+    if (thread->clock < waiter->clock)
+        thread->clock = waiter->clock;
+    OBSERVE(requests_awaited(self, requests, count));
+}
+
+void requests_await_any(struct rank *self, struct request *const *requests, int count)
+{
+    struct waiter *waiter = &self->caller->waiter;
+
+    *waiter = (struct waiter){.pending = 1, .wake = wake_thread, .defers_overheads = true};
+    for (int i = 0; i < count; i++) {
+        if (requests[i])
+            requests[i]->waiter = waiter;
+    }
+    suspend_for(self, requests, count);
+    for (int i = 0; i < count; i++) {
+        if (requests[i])
+            requests[i]->waiter = NULL;
+    }
+}
+
+int request_run(struct request *request, MPI_Status *status)
+{
+    request_await(request);
+    return request_finish(request, status);
+}
+
+static void describe_requests(const struct rank_thread *thread, struct wait_report *report)
+{
+    for (int i = 0; i < thread->awaited_count; i++) {
+        const struct request *request = thread->awaited[i];
+        if (request && request->state == REQUEST_PENDING && request->kind->describe) {
+            request->kind->describe(request, report);
+            return;
+        }
+    }
+}
+
+void rank_describe_wait(struct process *process, struct wait_report *report)
+{
+    const struct stuck *stuck = process->libc ? process->libc->stuck : NULL;
+
+    *report = (struct wait_report){.call = rank_current_call(process)};
+    if (!stuck)
+        describe_requests(&((struct rank *)process)->main_thread, report);
+    else if (stuck->describe)
+        stuck->describe(stuck, report->detail, sizeof report->detail);
+}
