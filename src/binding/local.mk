@@ -34,7 +34,7 @@ GENERATED_WRAPPERS = \
 	%D%/generated/tool.c \
 	%D%/generated/topology.c
 
-GENERATED_CORE_HEADERS = \
+GENERATED_PROTOTYPES = \
 	src/mpi/calls/collective.h \
 	src/mpi/calls/communicator.h \
 	src/mpi/calls/conversion.h \
@@ -66,8 +66,8 @@ $(GENERATOR_STAMP): $(GENERATOR_INPUTS)
 	$(PYTHON) -B $(srcdir)/tools/bindings $(srcdir) && touch $@
 
 BUILT_SOURCES += $(GENERATOR_STAMP)
-EXTRA_DIST += $(GENERATOR_INPUTS) $(GENERATOR_STAMP) $(GENERATED_CORE_HEADERS)
-MAINTAINERCLEANFILES += $(GENERATOR_STAMP) $(GENERATED_WRAPPERS) include/smpi/mpi.h $(GENERATED_CORE_HEADERS)
+EXTRA_DIST += $(GENERATOR_INPUTS) $(GENERATOR_STAMP) $(GENERATED_PROTOTYPES)
+MAINTAINERCLEANFILES += $(GENERATOR_STAMP) $(GENERATED_WRAPPERS) include/smpi/mpi.h $(GENERATED_PROTOTYPES)
 smpiinclude_HEADERS += include/smpi/mpi.h
 
 noinst_LTLIBRARIES += %D%/libbinding.la

@@ -4,7 +4,9 @@ COMMAND_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(GSL_CFLAGS) \
 	-DINCLUDEDIR_FROM_BINDIR='"$(INCLUDEDIR_FROM_BINDIR)"'
 
 noinst_LTLIBRARIES += %D%/libcommand.la
-%C%_libcommand_la_SOURCES = %D%/common/command.c %D%/common/command.h
+%C%_libcommand_la_SOURCES = \
+	%D%/common/command.c %D%/common/command.h \
+	%D%/common/link_record.c %D%/common/link_record.h
 %C%_libcommand_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
 COMMAND_LIBS = %D%/libcommand.la src/settings/libsettings.la src/base/libbase.la
 

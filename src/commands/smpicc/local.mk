@@ -1,7 +1,6 @@
 noinst_LTLIBRARIES += %D%/libwrapper.la
 %C%_libwrapper_la_SOURCES = \
 	%D%/compiler_wrapper.c %D%/compiler_wrapper.h \
-	%D%/link_record.c %D%/link_record.h \
 	%D%/relink.c %D%/relink.h
 %C%_libwrapper_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
 WRAPPER_LIBS = %D%/libwrapper.la $(COMMAND_LIBS)

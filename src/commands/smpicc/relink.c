@@ -4,7 +4,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "base/units.h"
-#include "commands/smpicc/link_record.h"
+#include "commands/common/link_record.h"
 
 #include <errno.h>
 #include <stdlib.h>

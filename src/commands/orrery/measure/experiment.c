@@ -2,9 +2,9 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "commands/common/link_record.h"
 #include "commands/orrery/common/options.h"
 #include "commands/orrery/common/simulation.h"
-#include "commands/smpicc/link_record.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* How a program was linked, kept in a section of it that is never loaded. */
-#ifndef ORRERY_COMMANDS_SMPICC_LINK_RECORD_H
-#define ORRERY_COMMANDS_SMPICC_LINK_RECORD_H
+#ifndef ORRERY_COMMANDS_COMMON_LINK_RECORD_H
+#define ORRERY_COMMANDS_COMMON_LINK_RECORD_H
 
 #include "commands/common/command.h"
 

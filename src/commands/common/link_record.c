@@ -1,5 +1,5 @@
 /* The record is a mark, the folder, the command's words and an empty word. Each ends with a NUL. */
-#include "commands/smpicc/link_record.h"
+#include "commands/common/link_record.h"
 
 #include "base/memory.h"
 
