@@ -50,7 +50,7 @@ static struct topology *read_topology(struct action *action, int size)
     struct topology *topology = allocate(1, sizeof *topology);
     struct neighbours *neighbours = &topology->neighbours;
 
-    *topology = (struct topology){.kind = MPI_DIST_GRAPH, .references = 1, .tidy = free_ranks};
+    *topology = (struct topology){.kind = MPI_DIST_GRAPH, .tidy = free_ranks};
     neighbours->is_cartesian = action_integer(action, "a kind of topology", false, true);
     neighbours->sources = read_ranks(action, size, &neighbours->source_count);
     neighbours->destinations = read_ranks(action, size, &neighbours->destination_count);
@@ -104,7 +104,7 @@ void play_neighbours(struct player *player, struct action *action)
 
     if (comm->topology)
         source_refuse(action->rank, "the communicator has its neighbours already");
-    comm->topology = read_topology(action, comm->size);
+    topology_attach(comm, read_topology(action, comm->size));
     action_finish(action);
 }
 
