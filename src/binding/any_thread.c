@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "binding/entry.h"
 #include "compute/polling/look.h"
+#include "compute/sampling/sample.h"
 #include "libc/time/clocks.h"
 #include "settings/settings.h"
 
@@ -20,14 +21,15 @@ static const char HARMLESS_CALLS[] = "MPI_Abort MPI_Comm_rank MPI_Comm_size MPI_
 struct rank *rank_for_stranger(const char *name)
 {
     static _Thread_local struct rank copy;
+    struct process *resident = process_resident();
 
-    if (on_simulation_thread || !process_loaded)
+    if (on_simulation_thread || !resident)
         die("%s was called outside any rank, such as by a library's constructor", name);
     if (text_position(HARMLESS_CALLS, name) < 0)
         die("rank %d called %s from %s. Only its main thread may call MPI: the highest thread "
             "level is MPI_THREAD_FUNNELED",
-            process_loaded->index, name, in_forked_child ? "a child process" : "another thread");
-    copy = *(struct rank *)process_loaded;
+            resident->index, name, in_forked_child ? "a child process" : "another thread");
+    copy = *(struct rank *)resident;
     copy.caller = &copy.main_thread;
     copy.process.in_program = false;
     copy.process.open_samples = 0;

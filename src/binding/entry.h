@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "binding/caller.h"
 #include "compute/burst.h"
+#include "compute/sampling/sample.h"
 #include "mpi/comm/comm.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/request.h"

@@ -1,12 +1,10 @@
 #include "compute/burst.h"
 
-#include "base/message.h"
 #include "model/noise.h"
 #include "process/libc_state.h"
 #include "process/life.h"
 #include "process/threads/pthreads.h"
 #include "settings/settings.h"
-#include "smpi_extensions.h"
 
 #include <math.h>
 #include <string.h>
@@ -31,10 +29,10 @@ double burst_scale(const struct process *self)
 /* What the main thread did beyond the busiest other one is serial. The rest shares the cores. */
 static COLD double spread_over_cores(struct process *self, double main_seconds)
 {
-    struct workers_use others = workers_take_use(self);
+    struct pthreads_use others = pthreads_take_use(self);
     double serial = fmax(0, main_seconds - others.longest);
     double parallel = main_seconds - serial + others.total;
-    double seconds = serial + fmax(others.longest, parallel / workers_cores(self));
+    double seconds = serial + fmax(others.longest, parallel / pthreads_cores(self));
 
     if (others.total > 0)
         libc_state_of(self)->overlapped_seconds +=
@@ -46,7 +44,7 @@ double burst_measure(struct process *self)
 {
     double seconds = stopwatch_stop();
 
-    if (UNLIKELY(workers_exist))
+    if (UNLIKELY(pthreads_exist))
         seconds = spread_over_cores(self, seconds);
     /* A sample stands for many runs of its block, so none is too short to count. */
     return self->open_samples ? seconds * burst_reference_speed() : burst_flops(seconds);
@@ -98,68 +96,4 @@ void burst_resume(struct process *interrupted)
 {
     if (interrupted)
         burst_begin(interrupted);
-}
-
-static struct process *caller_of(const char *function, double amount)
-{
-    if (!on_simulation_thread || !process_current)
-        die("%s was called outside a rank's main thread", function);
-    if (!(amount >= 0 && isfinite(amount)))
-        die("rank %d: %s was given %g, which is not an amount of work", process_current->index,
-            function, amount);
-    return process_current;
-}
-
-static void execute(struct process *self, double flops)
-{
-    if (burst_interrupt()) {
-        burst_charge(self, flops);
-        burst_begin(self);
-    } else {
-        /* A callback cannot wait for a core. */
-        process_delay(self, flops / self->cpu->spec->speed);
-    }
-}
-
-EXPORTED void smpi_execute_flops(double flops)
-{
-    execute(caller_of(__func__, flops), flops);
-}
-
-EXPORTED void smpi_execute_flops_benched(double flops)
-{
-    execute(caller_of(__func__, flops), flops);
-}
-
-EXPORTED void smpi_execute(double seconds)
-{
-    execute(caller_of(__func__, seconds), burst_flops(seconds));
-}
-
-EXPORTED void smpi_execute_benched(double seconds)
-{
-    struct process *self = caller_of(__func__, seconds);
-
-    execute(self, seconds * self->cpu->spec->speed);
-}
-
-static void set_unbenched(bool is_unbenched)
-{
-    struct process *self = burst_interrupt();
-
-    if (!self)
-        return;
-    self->is_unbenched = is_unbenched;
-    burst_choose_timing(self);
-    burst_begin(self);
-}
-
-EXPORTED void smpi_bench_begin(void)
-{
-    set_unbenched(false);
-}
-
-EXPORTED void smpi_bench_end(void)
-{
-    set_unbenched(true);
 }

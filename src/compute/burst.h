@@ -55,13 +55,4 @@ static inline void burst_begin(struct process *self)
 struct process *burst_interrupt(void);
 void burst_resume(struct process *interrupted);
 
-COLD _Noreturn void sample_refuse_call(const struct process *self, const char *name);
-
-/* Stops the job if the process is inside a sampled block. */
-static inline void sample_forbid_call(struct process *self, const char *name)
-{
-    if (UNLIKELY(self->open_samples))
-        sample_refuse_call(self, name);
-}
-
 #endif

@@ -1,6 +1,7 @@
 noinst_LTLIBRARIES += %D%/libcompute.la
 %C%_libcompute_la_SOURCES = \
 	%D%/burst.c %D%/burst.h \
+	%D%/declared.c \
 	%D%/layout.c %D%/layout.h \
 	%D%/stopwatch.c %D%/stopwatch.h \
 	%D%/folding/fold.c %D%/folding/fold.h \
@@ -8,11 +9,13 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/folding/shared.c \
 	%D%/polling/footprint.c %D%/polling/footprint.h \
 	%D%/polling/look.c %D%/polling/look.h \
+	%D%/polling/looking.h \
+	%D%/polling/loops.c %D%/polling/loops.h \
 	%D%/polling/stepper.h \
 	%D%/polling/study.c %D%/polling/study.h \
 	%D%/sampling/drift.c %D%/sampling/drift.h \
 	%D%/sampling/report.c %D%/sampling/report.h \
-	%D%/sampling/sample.c \
+	%D%/sampling/sample.c %D%/sampling/sample.h \
 	%D%/sampling/statistics.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
 if HAVE_ZYDIS

@@ -2,8 +2,8 @@
 
 #include "base/message.h"
 #include "debug/source.h"
+#include "process/image/addresses.h"
 #include "process/image/library.h"
-#include "process/image/objects.h"
 #include "process/life.h"
 
 #define UNW_LOCAL_ONLY

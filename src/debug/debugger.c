@@ -5,7 +5,7 @@
 #include "model/machine.h"
 #include "mpi/core/rank.h"
 
-static struct process *was_loaded, *was_current;
+static struct process *was_resident, *was_current;
 
 __attribute__((noinline)) void orrery_debug_failure(void)
 {
@@ -76,7 +76,7 @@ void **orrery_debug_enter(int rank)
 
     void **registers = registers_of(&process->thread.context);
     if (registers) {
-        was_loaded = process_loaded;
+        was_resident = process->image->resident;
         was_current = process_visit(process);
     }
     return registers;
@@ -84,6 +84,6 @@ void **orrery_debug_enter(int rank)
 
 void orrery_debug_leave(void)
 {
-    process_visit(was_loaded);
+    process_visit(was_resident);
     process_visit(was_current);
 }

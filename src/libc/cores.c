@@ -2,7 +2,7 @@
 #include "libc/stand_in.h"
 
 #include "libc/identity.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "process/threads/affinity.h"
 #include "process/threads/pthreads.h"
 
@@ -13,8 +13,10 @@
 
 static long configuration(int name)
 {
-    if ((name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) && process_loaded)
-        return process_loaded->cpu->spec->cores;
+    struct process *resident = process_resident();
+
+    if ((name == _SC_NPROCESSORS_ONLN || name == _SC_NPROCESSORS_CONF) && resident)
+        return resident->cpu->spec->cores;
     return REAL(sysconf)(name);
 }
 
@@ -30,25 +32,31 @@ EXPORTED long __sysconf(int name)
 
 EXPORTED int get_nprocs(void)
 {
-    return process_loaded ? process_loaded->cpu->spec->cores : REAL(get_nprocs)();
+    struct process *resident = process_resident();
+
+    return resident ? resident->cpu->spec->cores : REAL(get_nprocs)();
 }
 
 EXPORTED int get_nprocs_conf(void)
 {
-    return process_loaded ? process_loaded->cpu->spec->cores : REAL(get_nprocs_conf)();
+    struct process *resident = process_resident();
+
+    return resident ? resident->cpu->spec->cores : REAL(get_nprocs_conf)();
 }
 
 /* NULL for a thread that is no rank's, whose cores are this machine's. */
 static struct binding *binding_of_pid(pid_t pid)
 {
-    if (!process_loaded)
+    struct process *resident = process_resident();
+
+    if (!resident)
         return NULL;
     if (pid == 0 || (in_forked_child && pid == REAL(getpid)()))
-        return workers_binding(pthread_self());
+        return pthreads_binding(pthread_self());
     /* gettid(), as a system call, gives every rank's main thread the job's number. */
-    if (pid == job_pid || identity_find(pid) == process_loaded)
+    if (pid == job_pid || identity_find(pid) == resident)
         return &libc_state_in_use()->binding;
-    return workers_binding_by_id(pid);
+    return pthreads_binding_by_id(pid);
 }
 
 static int get_cores(const struct binding *binding, size_t size, cpu_set_t *set)
@@ -84,7 +92,7 @@ EXPORTED int sched_setaffinity(pid_t pid, size_t size, const cpu_set_t *set)
 
 EXPORTED int pthread_getaffinity_np(pthread_t thread, size_t size, cpu_set_t *set)
 {
-    const struct binding *binding = workers_binding(thread);
+    const struct binding *binding = pthreads_binding(thread);
 
     return binding ? get_cores(binding, size, set)
                    : REAL(pthread_getaffinity_np)(thread, size, set);
@@ -92,7 +100,7 @@ EXPORTED int pthread_getaffinity_np(pthread_t thread, size_t size, cpu_set_t *se
 
 EXPORTED int pthread_setaffinity_np(pthread_t thread, size_t size, const cpu_set_t *set)
 {
-    struct binding *binding = workers_binding(thread);
+    struct binding *binding = pthreads_binding(thread);
 
     return binding ? set_cores(binding, size, set)
                    : REAL(pthread_setaffinity_np)(thread, size, set);

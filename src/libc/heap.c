@@ -2,7 +2,7 @@
 #include "libc/stand_in.h"
 
 #include "compute/folding/fold.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "settings/settings.h"
 
 #include <malloc.h>

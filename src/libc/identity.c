@@ -27,7 +27,7 @@ static pid_t pid_before_first(void)
 
 struct process *identity_find(pid_t pid)
 {
-    if (!process_loaded || REAL(getpid)() != job_pid)
+    if (!process_resident() || REAL(getpid)() != job_pid)
         return NULL;
     if (pid == job_pid)
         return process_at(0);
@@ -44,7 +44,9 @@ pid_t identity_of(const struct process *process)
 
 static pid_t as_seen(pid_t real)
 {
-    return real == job_pid && process_loaded ? identity_of(process_loaded) : real;
+    struct process *resident = process_resident();
+
+    return real == job_pid && resident ? identity_of(resident) : real;
 }
 
 const char *identity_real_path(const char *path)
@@ -76,11 +78,12 @@ EXPORTED pid_t getppid(void)
 
 static int give_host_name(char *name, size_t size)
 {
+    struct process *resident = process_resident();
     char host[LONGEST_HOST_NAME + 1];
 
-    if (!process_loaded)
+    if (!resident)
         return REAL(gethostname)(name, size);
-    platform_host_name(machine, process_loaded->cpu->host, host, sizeof host);
+    platform_host_name(machine, resident->cpu->host, host, sizeof host);
 
     size_t needed = strlen(host) + 1;
     memcpy(name, host, needed < size ? needed : size);
@@ -99,10 +102,10 @@ EXPORTED int __gethostname_chk(char *name, size_t size, size_t room)
 
 EXPORTED int uname(struct utsname *system)
 {
+    struct process *resident = process_resident();
     int result = REAL(uname)(system);
 
-    if (result == 0 && process_loaded)
-        platform_host_name(machine, process_loaded->cpu->host, system->nodename,
-                           sizeof system->nodename);
+    if (result == 0 && resident)
+        platform_host_name(machine, resident->cpu->host, system->nodename, sizeof system->nodename);
     return result;
 }

@@ -11,7 +11,8 @@ pid_t identity_of(const struct process *process);
 /* The rank that getpid() gives that number, or NULL. */
 struct process *identity_find(pid_t pid);
 
-/* The kernel knows the loaded rank's folder in /proc by another name. Valid until the next call. */
+/* The kernel knows the resident rank's folder in /proc by another name. Valid until the next call.
+ */
 const char *identity_real_path(const char *path);
 
 #endif

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "engine/stacks.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "settings/settings.h"
 
 #include <dlfcn.h>
@@ -68,7 +68,7 @@ static char *as_caller_means(const void *code, const char *name)
 
 static bool keeps_private(const void *caller)
 {
-    if (in_forked_child || (process_loaded && !settings.privatize))
+    if (in_forked_child || (process_resident() && !settings.privatize))
         return false;
     return objects_acts_for_rank(caller);
 }
@@ -94,5 +94,5 @@ EXPORTED void *dlopen(const char *name, int flags)
 
 EXPORTED int dlclose(void *handle)
 {
-    return plugins_exist ? plugins_close(handle) : REAL(dlclose)(handle);
+    return plugins_close(handle);
 }

@@ -22,7 +22,7 @@
 /* False in the program's other threads, in a child of fork(), and before the ranks start. */
 static inline bool is_main_thread_of_rank(void)
 {
-    return on_simulation_thread && process_loaded;
+    return on_simulation_thread && process_resident();
 }
 
 static inline int fail_with(int error)

@@ -2,7 +2,7 @@
 #include "libc/stand_in.h"
 
 #include "base/memory.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "process/threads/pthreads.h"
 
 #include <limits.h>
@@ -23,7 +23,7 @@ struct thread_keys {
     size_t count;
     struct key_use {
         bool is_taken;
-        void *value;     /* the main thread's, while another rank is loaded */
+        void *value;     /* the main thread's, while another rank is resident */
         void *abandoned; /* when the key was deleted: leak checkers can see it, as in glibc */
     } * uses;
 };
@@ -43,7 +43,7 @@ EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 {
     if (is_of_shared_library((const void *)body))
         return REAL(pthread_create)(thread, attributes, body, argument);
-    return worker_create(thread, attributes, body, argument);
+    return pthreads_start(thread, attributes, body, argument);
 }
 
 static void *run_c11_thread(void *value)
@@ -60,7 +60,7 @@ EXPORTED int thrd_create(thrd_t *thread, thrd_start_t body, void *argument)
         return REAL(thrd_create)(thread, body, argument);
 
     struct c11_start *start = duplicate(&(struct c11_start){body, argument}, 1, sizeof *start);
-    if (worker_create(thread, NULL, run_c11_thread, start) == 0)
+    if (pthreads_start(thread, NULL, run_c11_thread, start) == 0)
         return thrd_success;
     free(start);
     return thrd_error;
@@ -69,10 +69,12 @@ EXPORTED int thrd_create(thrd_t *thread, thrd_start_t body, void *argument)
 /* Garbage collectors and runtimes that guard against overflow ask where their stack is. */
 EXPORTED int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes)
 {
-    if (!process_loaded || !workers_is_main_thread(thread))
+    struct process *resident = process_resident();
+
+    if (!resident || !pthreads_is_main_thread(thread))
         return REAL(pthread_getattr_np)(thread, attributes);
 
-    const struct stack *stack = &process_loaded->thread.context.stack;
+    const struct stack *stack = &resident->thread.context.stack;
     int error = pthread_attr_init(attributes);
 
     if (!error)

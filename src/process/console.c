@@ -244,7 +244,7 @@ static void salvage(bool has_rest)
     /* A whole line there is on its way through console_write(), and may be out already. */
     if (has_rest && rest.length > 0 && rest.bytes[rest.length - 1] != '\n' &&
         console_routes[STDOUT_FILENO] == STDOUT_FILENO)
-        salvage_text(channels, rest, channels->holder == process_loaded);
+        salvage_text(channels, rest, channels->holder == process_resident());
     for (struct channel *channel = channels; channel < channels + CHANNELS; channel++) {
         salvage_text(channel, channel->queue, false);
         for (size_t i = 0; held_count > 0 && i < process_count(); i++)
@@ -288,7 +288,7 @@ bool console_write(int descriptor, const char *bytes, size_t length)
         const char *newline = memchr(bytes, '\n', length);
         size_t piece = newline ? (size_t)(newline - bytes) + 1 : length;
 
-        put_piece(channel, job_has_ended ? NULL : process_loaded, bytes, piece);
+        put_piece(channel, job_has_ended ? NULL : process_resident(), bytes, piece);
         bytes += piece;
         length -= piece;
     }
@@ -321,15 +321,15 @@ void console_move(int descriptor, int copy)
         message_descriptor = copy;
 }
 
-void console_end_process(void)
+void console_end_process(struct process *self)
 {
     console_collect();
     for (struct channel *channel = channels; channel < channels + CHANNELS; channel++) {
-        if (channel->holder != process_loaded && !held_line(channel, process_loaded))
+        if (channel->holder != self && !held_line(channel, self))
             continue;
         console_lock();
-        queue_held_line(channel, process_loaded);
-        if (channel->holder == process_loaded || !channel->holder)
+        queue_held_line(channel, self);
+        if (channel->holder == self || !channel->holder)
             release(channel);
         REAL(fflush_unlocked)(channel->stream);
         console_unlock();

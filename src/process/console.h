@@ -17,13 +17,13 @@ enum {
 /* What the program knows as stdout and stderr. */
 extern FILE *console_output, *console_errors;
 
-/* Where the loaded process's descriptors 1 and 2 lead: to the job's 1 or 2, or elsewhere (0). */
+/* Where the resident process's descriptors 1 and 2 lead: to the job's 1 or 2, or elsewhere (0). */
 extern int console_routes[STANDARD_DESCRIPTORS];
 
 /* Replaces stdout and stderr. Call it before any constructor can note their values. */
 void console_open(void);
 
-/* Takes bytes that the loaded process writes to its descriptor 1 or 2. False sets errno. */
+/* Takes bytes that the resident process writes to its descriptor 1 or 2. False sets errno. */
 bool console_write(int descriptor, const char *bytes, size_t length);
 
 /* Whether two descriptors lead to the same file, pipe or terminal. */
@@ -42,15 +42,15 @@ void console_stop_buffering(void);
 /* The job's descriptor 1 or 2 is to be reached through this copy from now on. */
 void console_move(int descriptor, int copy);
 
-/* Takes what the loaded process has left in the streams' buffers, before another is loaded. */
+/* Takes what the resident process has left in the streams' buffers, before another is resident. */
 static inline void console_collect(void)
 {
     if (UNLIKELY(console_output->_IO_write_ptr != console_output->_IO_write_base))
         REAL(fflush_unlocked)(console_output);
 }
 
-/* The loaded process will never finish the lines that it has begun. */
-void console_end_process(void);
+/* The resident process will never finish the lines that it has begun. */
+void console_end_process(struct process *self);
 
 /*
  * For a signal handler: sends out all that has been printed, then calls `then`. If the signal came

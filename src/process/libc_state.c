@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "process/image/real.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <string.h>
@@ -53,7 +54,16 @@ struct libc_state *libc_state_of(struct process *process)
 
 struct libc_state *libc_state_in_use(void)
 {
-    return process_loaded ? libc_state_of(process_loaded) : &first_state;
+    struct process *resident = process_resident();
+
+    return resident ? libc_state_of(resident) : &first_state;
+}
+
+struct libc_state *libc_state_of_globals(void)
+{
+    struct process *first = image_here()->first;
+
+    return first && !settings.privatize ? libc_state_of(first) : libc_state_in_use();
 }
 
 void libc_state_snapshot(void)
@@ -85,14 +95,14 @@ static COLD void swap_whole(struct libc_state *leaving, const struct libc_state 
     errno = own_errno;
 }
 
-void libc_state_swap(struct process *loaded, struct process *next)
+void libc_state_swap(struct process *resident, struct process *next)
 {
     if (UNLIKELY(swappers.count)) {
-        swap_whole(libc_state_of(loaded), libc_state_of(next));
+        swap_whole(libc_state_of(resident), libc_state_of(next));
         return;
     }
-    if (loaded->libc || UNLIKELY(!variables_are_initial()))
-        libc_state_of(loaded)->variables = read_variables();
+    if (resident->libc || UNLIKELY(!variables_are_initial()))
+        libc_state_of(resident)->variables = read_variables();
     write_variables(next->libc ? &next->libc->variables : initial);
 }
 

@@ -30,7 +30,7 @@ struct stuck {
 
 /* Each field belongs to one file. It is zero until that needs it, and zero means "as the job's". */
 struct libc_state {
-    struct libc_variables variables; /* while another process is loaded */
+    struct libc_variables variables; /* while another process is resident */
     struct exit_handler *exit_handlers, *thread_exit_handlers, *quick_exit_handlers;
     struct generators *generators;
     struct option_scan *option_scan;
@@ -48,7 +48,7 @@ struct libc_state {
     struct signals *signals;
     struct alarm *alarms;
     struct thread_keys *thread_keys;
-    struct roster *workers;
+    struct roster *pthreads;
     struct plugin_use *plugins;
     struct binding binding; /* of the main thread */
     struct child *children;
@@ -62,8 +62,11 @@ struct libc_state {
 /* Made if need be. */
 struct libc_state *libc_state_of(struct process *process);
 
-/* That of the loaded process. Before the launch, that of the first to be. */
+/* That of the resident process. Before the launch, that of the first to be. */
 struct libc_state *libc_state_in_use(void);
+
+/* For what constructors set up: as above, or the first process's if all share their globals. */
+struct libc_state *libc_state_of_globals(void);
 
 /* Notes the library's variables before any constructor can change them. */
 void libc_state_snapshot(void);
@@ -71,7 +74,7 @@ void libc_state_snapshot(void);
 /* Hands to the first process what constructors have made so far. */
 void libc_state_adopt(struct process *first);
 
-void libc_state_swap(struct process *loaded, struct process *next);
+void libc_state_swap(struct process *resident, struct process *next);
 
 /*
  * For state that the kernel or the library holds. Stand-ins ask for this when a process first

@@ -19,6 +19,14 @@ extern bool processes_share_memory;
 /* What each process runs, with its own copy of the arguments. It ends with process_end(). */
 extern void (*process_program)(struct process *self, int argc, char **argv);
 
+struct swap_guard {
+    void (*before)(struct process *leaving);
+    void (*after)(struct process *entering);
+};
+
+/* If set, called around each change of an image's resident. */
+extern const struct swap_guard *process_swap_guard;
+
 struct process_outcome {
     size_t ended_count;
     double last_end;
@@ -45,6 +53,9 @@ static inline struct process *process_running(void)
 /* Advances the clock and never suspends: for callbacks. */
 void process_delay(struct process *self, double seconds);
 
-_Noreturn void process_end(struct process *self, int status);
+/* Catches up, notes the status and calls process_on_exit(). Release what it holds after this. */
+void process_announce_exit(struct process *self, int status);
+
+_Noreturn void process_end(struct process *self);
 
 #endif

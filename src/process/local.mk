@@ -15,7 +15,11 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/children/children.c %D%/children/children.h \
 	%D%/children/family.c %D%/children/family.h \
 	%D%/children/lifeline.c %D%/children/lifeline.h \
+	%D%/image/addresses.c %D%/image/addresses.h \
+	%D%/image/constructors.c %D%/image/constructors.h \
+	%D%/image/image.c %D%/image/image.h \
 	%D%/image/library.c %D%/image/library.h \
+	%D%/image/object.c %D%/image/object.h \
 	%D%/image/objects.c %D%/image/objects.h \
 	%D%/image/real.c %D%/image/real.h \
 	%D%/image/segments.c %D%/image/segments.h \

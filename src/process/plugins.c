@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "process/image/objects.h"
+#include "process/image/constructors.h"
 #include "process/image/real.h"
 #include "process/libc_state.h"
 
@@ -16,30 +16,27 @@ struct tls_index {
 };
 void *__tls_get_addr(struct tls_index *index);
 
-struct plugin {
-    struct plugin *next;
+struct plugin_library {
+    struct plugin_library *next;
     const struct object *object;
-    struct image image;
+    struct segments data;
     struct plugin_use *resident; /* whose data is at the library's own addresses */
 };
 
 /* One process's copy of one plug-in. The latest is the first of its list. */
 struct plugin_use {
     struct plugin_use *next;
-    struct plugin *plugin;
+    struct plugin_library *plugin;
     char *store;
     int references; /* its handles, and the open plug-ins that need it */
     bool is_constructed;
 };
 
-bool plugins_exist;
-
-static struct plugin *plugins;
-
 /* While the loader is opening a library: how many objects there were before. Else 0. */
 static size_t known_objects;
 
-static struct plugin_use *use_in(const struct libc_state *state, const struct plugin *plugin)
+static struct plugin_use *use_in(const struct libc_state *state,
+                                 const struct plugin_library *plugin)
 {
     struct plugin_use *use = state ? state->plugins : NULL;
 
@@ -50,10 +47,10 @@ static struct plugin_use *use_in(const struct libc_state *state, const struct pl
 
 static void make_resident(struct plugin_use *use)
 {
-    struct plugin *plugin = use->plugin;
+    struct plugin_library *plugin = use->plugin;
 
     if (plugin->resident && plugin->resident != use)
-        segments_swap(&plugin->image, plugin->resident->store, use->store);
+        segments_swap(&plugin->data, plugin->resident->store, use->store);
     plugin->resident = use;
 }
 
@@ -64,14 +61,14 @@ static void swap_plugins(struct libc_state *leaving, const struct libc_state *en
         make_resident(use);
 }
 
-static struct plugin_use *add_use(struct plugin *plugin)
+static struct plugin_use *add_use(struct plugin_library *plugin)
 {
     struct libc_state *state = libc_state_in_use();
     struct plugin_use use = {.next = state->plugins,
                              .plugin = plugin,
-                             .store = segments_reserve_stores(&plugin->image, 1).start};
+                             .store = segments_reserve_stores(&plugin->data, 1).start};
 
-    segments_fill(&plugin->image, use.store);
+    segments_fill(&plugin->data, use.store);
     state->plugins = duplicate(&use, 1, sizeof use);
     make_resident(state->plugins);
     return state->plugins;
@@ -86,19 +83,21 @@ static int count_object(struct dl_phdr_info *elf, size_t size, void *count)
 
 static int adopt_if_new(struct dl_phdr_info *elf, size_t size, void *seen)
 {
+    struct image *image = image_here();
+    bool is_new = ++*(size_t *)seen > known_objects;
+    struct object *object = is_new ? objects_add_private(&image->objects, elf) : NULL;
+
     (void)size;
-    struct object *object = ++*(size_t *)seen > known_objects ? objects_add_private(elf) : NULL;
     if (!object)
         return 0;
     if (elf->dlpi_tls_modid)
         object->elf.dlpi_tls_data = __tls_get_addr(&(struct tls_index){elf->dlpi_tls_modid, 0});
 
-    struct plugin *plugin = allocate_zeroed(1, sizeof *plugin);
-    plugin->next = plugins;
+    struct plugin_library *plugin = allocate_zeroed(1, sizeof *plugin);
+    plugin->next = image->plugins;
     plugin->object = object;
-    segments_add_object(&plugin->image, object);
-    plugins = plugin;
-    plugins_exist = true;
+    segments_add_object(&plugin->data, object);
+    image->plugins = plugin;
     libc_state_on_swap(swap_plugins);
     add_use(plugin)->is_constructed = true; /* by the loader */
     return 0;
@@ -113,17 +112,19 @@ UNSANITIZED void plugins_notice_construction(void)
     known_objects = 0;
 }
 
-static struct plugin *plugin_of(void *handle)
+static struct plugin_library *plugin_of(void *handle)
 {
     struct link_map *map = NULL;
-    struct plugin *plugin = handle && dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0 ? plugins : NULL;
+    struct plugin_library *plugin = image_here()->plugins;
 
+    if (!plugin || !handle || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0)
+        return NULL;
     while (plugin && plugin->object->dynamic != map->l_ld)
         plugin = plugin->next;
     return plugin;
 }
 
-static void hold(struct plugin *plugin)
+static void hold(struct plugin_library *plugin)
 {
     struct plugin_use *use = use_in(libc_state_in_use(), plugin);
 
@@ -131,7 +132,7 @@ static void hold(struct plugin *plugin)
         use = add_use(plugin);
     if (use->references++ > 0)
         return;
-    for (struct plugin *other = plugins; other; other = other->next)
+    for (struct plugin_library *other = image_here()->plugins; other; other = other->next)
         if (object_needs(plugin->object, other->object))
             hold(other);
     if (!use->is_constructed)
@@ -142,16 +143,16 @@ static void hold(struct plugin *plugin)
 /* To open it again is to start afresh. */
 static void reset(struct plugin_use *use)
 {
-    const struct image *image = &use->plugin->image;
-    char *fresh = segments_reserve_stores(image, 1).start;
+    const struct segments *data = &use->plugin->data;
+    char *fresh = segments_reserve_stores(data, 1).start;
 
-    segments_fill(image, fresh);
-    segments_swap(image, use->store, fresh);
-    segments_release_store(image, use->store);
+    segments_fill(data, fresh);
+    segments_swap(data, use->store, fresh);
+    segments_release_store(data, use->store);
     use->store = fresh;
 }
 
-static void release(struct plugin *plugin)
+static void release(struct plugin_library *plugin)
 {
     struct plugin_use *use = use_in(libc_state_in_use(), plugin);
 
@@ -160,12 +161,12 @@ static void release(struct plugin *plugin)
     use->is_constructed = false;
     object_finalise(plugin->object);
     reset(use);
-    for (struct plugin *other = plugins; other; other = other->next)
+    for (struct plugin_library *other = image_here()->plugins; other; other = other->next)
         if (object_needs(plugin->object, other->object))
             release(other);
 }
 
-static bool has_constructors(const struct plugin *plugin)
+static bool has_constructors(const struct plugin_library *plugin)
 {
     return plugin->object->init ||
            plugin->object->init_array.end > plugin->object->init_array.start;
@@ -177,16 +178,17 @@ void *plugins_open(const char *path, int flags)
     dl_iterate_phdr(count_object, &known_objects);
 
     void *handle = REAL(dlopen)(path, flags | RTLD_NODELETE);
-    const struct plugin *noticed = plugins;
+    const struct plugin_library *noticed = image_here()->plugins;
 
     plugins_notice_construction();
-    for (const struct plugin *late = plugins; late != noticed; late = late->next)
+    for (const struct plugin_library *late = image_here()->plugins; late != noticed;
+         late = late->next)
         if (has_constructors(late))
             die("cannot give each rank its own variables of %s, whose constructors ran unnoticed. "
                 "Link the program without -pg, and the library without -nostartfiles",
                 late->object->name);
 
-    struct plugin *plugin = plugin_of(handle);
+    struct plugin_library *plugin = plugin_of(handle);
     if (!plugin)
         return handle;
 
@@ -201,7 +203,7 @@ void *plugins_open(const char *path, int flags)
 
 int plugins_close(void *handle)
 {
-    struct plugin *plugin = plugin_of(handle);
+    struct plugin_library *plugin = plugin_of(handle);
 
     if (!plugin)
         return REAL(dlclose)(handle);
@@ -209,7 +211,7 @@ int plugins_close(void *handle)
     return 0;
 }
 
-static bool is_needed(const struct libc_state *state, const struct plugin *plugin)
+static bool is_needed(const struct libc_state *state, const struct plugin_library *plugin)
 {
     for (const struct plugin_use *use = state->plugins; use; use = use->next)
         if (use->is_constructed && object_needs(use->plugin->object, plugin->object))
@@ -217,11 +219,11 @@ static bool is_needed(const struct libc_state *state, const struct plugin *plugi
     return false;
 }
 
-void plugins_close_all(void)
+void plugins_close_all(const struct process *self)
 {
-    const struct libc_state *state = libc_state_in_use();
+    const struct libc_state *state = self->libc;
 
-    for (struct plugin_use *use = state->plugins; use;) {
+    for (struct plugin_use *use = state ? state->plugins : NULL; use;) {
         if (!use->is_constructed || is_needed(state, use->plugin)) {
             use = use->next;
             continue;
@@ -237,17 +239,17 @@ void *plugins_locate(const struct process *process, const void *address)
 {
     for (struct plugin_use *use = process->libc ? process->libc->plugins : NULL; use;
          use = use->next) {
-        void *place = segments_locate(&use->plugin->image, use->store, address);
+        void *place = segments_locate(&use->plugin->data, use->store, address);
         if (place != address && use != use->plugin->resident)
             return place;
     }
     return (void *)address;
 }
 
-bool plugins_straddle(const void *low, const void *high)
+bool plugins_straddle(const struct image *image, const void *low, const void *high)
 {
-    for (const struct plugin *plugin = plugins; plugin; plugin = plugin->next)
-        if (segments_straddle(&plugin->image, low, high))
+    for (const struct plugin_library *plugin = image->plugins; plugin; plugin = plugin->next)
+        if (segments_straddle(&plugin->data, low, high))
             return true;
     return false;
 }

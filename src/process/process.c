@@ -1,14 +1,10 @@
 #include "process/process.h"
 
 #include "base/memory.h"
-#include "process/children/children.h"
 #include "process/console.h"
-#include "process/image/objects.h"
 #include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/locks/locks.h"
-#include "process/threads/pthreads.h"
 #include "settings/settings.h"
 
 #include <alloca.h>
@@ -32,12 +28,13 @@ struct launch {
     size_t argument_bytes;
 };
 
-struct process *process_current, *process_loaded;
+struct process *process_current;
 _Thread_local bool on_simulation_thread;
 pid_t job_pid;
 bool in_forked_child;
 void (*process_program)(struct process *self, int argc, char **argv);
 void (*process_on_exit)(struct process *self, int status);
+const struct swap_guard *process_swap_guard;
 struct process_outcome processes_outcome;
 bool processes_are_failing;
 
@@ -75,24 +72,29 @@ size_t process_count(void)
     return launched_count;
 }
 
-bool process_straddles(const void *low, const void *high)
+bool process_straddles(const struct process *process, const void *low, const void *high)
 {
-    return segments_straddle(&program_image, low, high) ||
-           (UNLIKELY(plugins_exist) && plugins_straddle(low, high));
+    const struct image *image = process->image;
+
+    return segments_straddle(&image->data, low, high) ||
+           (UNLIKELY(image->plugins) && plugins_straddle(image, low, high));
 }
 
-static void load(struct process *process)
+static void make_resident(struct process *process)
 {
-    if (process == process_loaded)
+    struct image *image = process->image;
+    struct process *leaving = image->resident;
+
+    if (process == leaving)
         return;
-    if (UNLIKELY(workers_exist))
-        workers_freeze(process_loaded);
+    if (UNLIKELY(process_swap_guard))
+        process_swap_guard->before(leaving);
     console_collect();
-    segments_swap(&program_image, process_loaded->store, process->store);
-    libc_state_swap(process_loaded, process);
-    process_loaded = process;
-    if (UNLIKELY(workers_exist))
-        workers_thaw(process);
+    segments_swap(&image->data, leaving->store, process->store);
+    libc_state_swap(leaving, process);
+    image->resident = process;
+    if (UNLIKELY(process_swap_guard))
+        process_swap_guard->after(process);
 }
 
 struct process *process_visit(struct process *process)
@@ -100,7 +102,7 @@ struct process *process_visit(struct process *process)
     struct process *previous = process_current;
 
     if (process)
-        load(process);
+        make_resident(process);
     process_current = process;
     return previous;
 }
@@ -109,7 +111,7 @@ static void prepare(struct thread *thread)
 {
     struct process *process = CONTAINER_OF(thread, struct process, thread);
 
-    load(process);
+    make_resident(process);
     process->has_slept = false;
     process_current = process;
 }
@@ -155,14 +157,14 @@ static void pack_arguments(struct launch *launch, char **argv)
         text = stpcpy(text, argv[i]) + 1;
 }
 
-void processes_launch(struct process *first, size_t stride, size_t count, const uint32_t *hosts,
-                      int argc, char **argv, double date)
+void processes_launch(struct image *image, struct process *first, size_t stride, size_t count,
+                      const uint32_t *hosts, int argc, char **argv, double date)
 {
     static const struct thread_kind kind = {
         .body = live, .prepare = prepare, .set_aside = set_aside};
     struct launch launch = {(char *)first, stride, launched_count, argc, NULL, 0};
     struct stack_arena stacks = stacks_reserve(count, settings.stack_size);
-    struct store_arena stores = segments_reserve_stores(&program_image, count);
+    struct store_arena stores = segments_reserve_stores(&image->data, count);
 
     pack_arguments(&launch, argv);
     launches.items = make_room(launches.items, launches.count, &launches.capacity, sizeof launch);
@@ -173,18 +175,19 @@ void processes_launch(struct process *first, size_t stride, size_t count, const 
 
         process->index = (int)launched_count++;
         process->cpu = cpu_move_in(hosts[i]);
+        process->image = image;
         process->store = stores.start + i * stores.stride;
-        if (process_loaded) {
-            segments_fill(&program_image, process->store);
+        if (image->first) {
+            segments_fill(&image->data, process->store);
         } else {
-            process_loaded = process;
+            image->first = image->resident = process;
             libc_state_adopt(process);
         }
         thread_start(&process->thread, &kind, stacks_take(&stacks, i), date);
     }
 }
 
-void process_end(struct process *self, int status)
+void process_announce_exit(struct process *self, int status)
 {
     status &= STATUS_MASK;
     thread_catch_up(&self->thread);
@@ -194,13 +197,11 @@ void process_end(struct process *self, int status)
     }
     if (process_on_exit)
         process_on_exit(self, status);
-    if (UNLIKELY(workers_exist))
-        workers_freeze(self);
-    if (locks_are_used_by(self))
-        locks_end_process(self);
-    while (children_of(self))
-        child_forget(children_of(self));
-    console_end_process();
+}
+
+void process_end(struct process *self)
+{
+    console_end_process(self);
     processes_outcome.ended_count++;
     processes_outcome.last_end = fmax(processes_outcome.last_end, self->thread.clock);
     thread_exit(&self->thread);
@@ -222,9 +223,7 @@ void processes_boot(void)
 {
     on_simulation_thread = true;
     job_pid = REAL(getpid)();
-    workers_note_main_thread();
-    objects_survey();
-    segments_snapshot();
+    image_survey(image_here());
     console_open();
     libc_state_snapshot();
     pthread_atfork(before_fork, NULL, after_fork_in_child);

@@ -4,7 +4,7 @@
 
 #include "engine/thread.h"
 #include "model/host/cpu.h"
-#include "process/image/segments.h"
+#include "process/image/image.h"
 #include "process/plugins.h"
 
 #include <stdbool.h>
@@ -26,7 +26,8 @@ struct process {
     bool is_napping;       /* through turns of a loop that only waits; resuming it ends that */
     uint16_t open_samples; /* how many sampled blocks it is inside */
 
-    char *store;
+    struct image *image;
+    char *store; /* of its data, while it is not resident */
     double flops_done, seconds_slept;
     struct looking *looking; /* NULL until it polls or reads a clock */
     struct libc_state *libc; /* NULL until it needs any */
@@ -35,8 +36,16 @@ struct process {
 /* Whose code or callback runs. NULL otherwise. */
 extern struct process *process_current;
 
-/* Whose data is at the program's own addresses. */
-extern struct process *process_loaded;
+/* The resident of the calling thread's image. NULL before the launch. */
+static inline struct process *process_resident(void)
+{
+    return image_here()->resident;
+}
+
+static inline bool process_is_resident(const struct process *process)
+{
+    return process == process->image->resident;
+}
 
 /* Set when processes share memory: every sleep and reading of a clock then catches up. */
 extern bool processes_in_lockstep;
@@ -45,11 +54,11 @@ extern bool processes_in_lockstep;
 extern void (*process_on_exit)(struct process *self, int status);
 
 /*
- * Starts `count` processes at `date`. They lie `stride` bytes apart in zeroed memory. `hosts` and
- * `argv` are not kept. Never suspends, and may be called from any stack.
+ * Starts `count` processes of the image at `date`. They lie `stride` bytes apart in zeroed memory.
+ * `hosts` and `argv` are not kept. Never suspends, and may be called from any stack.
  */
-void processes_launch(struct process *first, size_t stride, size_t count, const uint32_t *hosts,
-                      int argc, char **argv, double date);
+void processes_launch(struct image *image, struct process *first, size_t stride, size_t count,
+                      const uint32_t *hosts, int argc, char **argv, double date);
 
 struct process *process_at(size_t index);
 size_t process_count(void);
@@ -57,17 +66,19 @@ size_t process_count(void);
 /* Where that address of that process is, until another process runs or is visited. */
 static inline void *process_locate(const struct process *process, const void *address)
 {
-    if (process == process_loaded)
+    const struct image *image = process->image;
+
+    if (process_is_resident(process))
         return (void *)address;
 
-    void *place = segments_locate(&program_image, process->store, address);
-    return UNLIKELY(plugins_exist) && place == address ? plugins_locate(process, address) : place;
+    void *place = segments_locate(&image->data, process->store, address);
+    return UNLIKELY(image->plugins) && place == address ? plugins_locate(process, address) : place;
 }
 
 /* Whether [low, high) is neither wholly inside one swapped segment nor wholly outside them all. */
-bool process_straddles(const void *low, const void *high);
+bool process_straddles(const struct process *process, const void *low, const void *high);
 
-/* Loads the process's data and makes it current. Returns the one that was. Either may be NULL. */
+/* Makes the process resident and current. Returns the one that was. Either may be NULL. */
 struct process *process_visit(struct process *process);
 
 /* May suspend. End the burst first, or the clock lacks the latest computation. */

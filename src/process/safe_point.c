@@ -1,7 +1,7 @@
 #include "process/safe_point.h"
 
 #include "base/map.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
@@ -26,7 +26,7 @@ typedef uint64_t signal_bits;
 
 struct signals {
     struct sigaction *actions[NSIG]; /* NULL is the job's */
-    sigset_t mask;                   /* while another process is loaded */
+    sigset_t mask;                   /* while another process is resident */
     signal_bits pending;             /* the same */
     _Atomic signal_bits due;
     siginfo_t *causes; /* of the relayed signals that are due or pending; NULL if none can be */
@@ -123,9 +123,10 @@ static bool is_default_anywhere(int number)
     return false;
 }
 
-/* Returns whether the signal is now for the loaded process to handle. */
+/* Returns whether the signal is now for the resident process to handle. */
 static bool route(siginfo_t *cause, void *registers)
 {
+    struct process *resident = process_resident();
     int number = cause->si_signo;
     const struct sigaction *jobs = &job_actions[number];
 
@@ -144,15 +145,16 @@ static bool route(siginfo_t *cause, void *registers)
         jobs->sa_sigaction(number, cause, registers);
     else
         signals_broadcast(cause);
-    if (!process_loaded->in_program || !peek(process_loaded->libc)->actions[number])
+    if (!resident->in_program || !peek(resident->libc)->actions[number])
         return false;
-    process_loaded->libc->signals->due &= ~bit_of(number);
+    resident->libc->signals->due &= ~bit_of(number);
     return true;
 }
 
 static void on_signal(int number, siginfo_t *cause, void *registers)
 {
-    struct signals *signals = process_loaded->libc ? process_loaded->libc->signals : NULL;
+    struct process *resident = process_resident();
+    struct signals *signals = resident->libc ? resident->libc->signals : NULL;
     struct sigaction *action = signals ? signals->actions[number] : NULL;
 
     if (!route(cause, registers) || !is_handler(action))
@@ -246,7 +248,7 @@ void signals_keep_masks(void)
 /* What the program would find in a process of its own. */
 static struct sigaction action_of(int number)
 {
-    const struct sigaction *own = peek(process_loaded->libc)->actions[number];
+    const struct sigaction *own = peek(process_resident()->libc)->actions[number];
     struct sigaction action = own ? *own : job_actions[number];
 
     if (!(customised & bit_of(number)))
@@ -290,7 +292,7 @@ static bool is_blocked(int number)
     return sigismember(&mask, number);
 }
 
-bool signals_would_catch(int number)
+static bool would_catch(int number)
 {
     struct sigaction action = action_of(number);
 
@@ -301,6 +303,7 @@ void signals_stop_if_fatal(int number)
 {
     static const int spared[] = {SIGCHLD, SIGURG,  SIGWINCH, SIGCONT, SIGSTOP, SIGTSTP, SIGTTIN,
                                  SIGTTOU, SIGSEGV, SIGBUS,   SIGFPE,  SIGILL,  SIGABRT, SIGTRAP};
+    struct process *resident = process_resident();
 
     if (number <= 0 || number >= NSIG || action_of(number).sa_handler != SIG_DFL ||
         is_blocked(number))
@@ -308,15 +311,14 @@ void signals_stop_if_fatal(int number)
     for (size_t i = 0; i < LENGTH_OF(spared); i++)
         if (number == spared[i])
             return;
-    process_loaded->in_program = false;
-    complain("rank %d was killed by signal %d (%s)", process_loaded->index, number,
-             strsignal(number));
+    resident->in_program = false;
+    complain("rank %d was killed by signal %d (%s)", resident->index, number, strsignal(number));
     stop(SIGNALLED_STATUS + number);
 }
 
 void signals_post(struct process *to, int number)
 {
-    struct process *loaded = process_loaded;
+    struct process *resident = to->image->resident;
     struct thread *thread = &to->thread;
 
     if (thread->state == THREAD_ENDED)
@@ -328,7 +330,7 @@ void signals_post(struct process *to, int number)
     bool is_held_up = thread->state == THREAD_SUSPENDED && !thread->alarm.instant && !is_waiting;
 
     signals_stop_if_fatal(number);
-    if (is_held_up || (!is_waiting && !signals_would_catch(number))) {
+    if (is_held_up || (!is_waiting && !would_catch(number))) {
         raise_own(to->libc->signals, number);
     } else {
         make_due(to, number);
@@ -337,7 +339,7 @@ void signals_post(struct process *to, int number)
     }
     if (to->is_napping)
         thread_resume(thread);
-    process_visit(loaded);
+    process_visit(resident);
     process_visit(previous);
 }
 
@@ -367,7 +369,7 @@ void signals_relay(struct process *to, const siginfo_t *cause)
 
 bool signals_has_handler(int number)
 {
-    return is_handler(peek(process_loaded->libc)->actions[number]);
+    return is_handler(peek(process_resident()->libc)->actions[number]);
 }
 
 bool signals_may_interrupt(const struct process *self)
@@ -413,7 +415,7 @@ void signals_take_due(struct process *self)
 
 unsigned signals_caught(void)
 {
-    return peek(process_loaded->libc)->caught;
+    return peek(process_resident()->libc)->caught;
 }
 
 struct wake_up {

@@ -6,14 +6,11 @@
 
 #include <signal.h>
 
-/* As sigaction(), for the loaded process. */
+/* As sigaction(), for the resident process. */
 int signals_set_action(int number, const struct sigaction *action, struct sigaction *previous);
 
-/* From now on the mask goes with the loaded process. Call it before the first change. */
+/* From now on the mask goes with the resident process. Call it before the first change. */
 void signals_keep_masks(void);
-
-/* Whether the signal would now run a handler of the loaded process. */
-bool signals_would_catch(int number);
 
 /*
  * At the engine's date, from an event or from any process. A handler runs when the process is
@@ -47,13 +44,13 @@ bool signals_due_restart(const struct process *self);
 /* On the process's own stack, when `has_signals_due`. */
 COLD void signals_take_due(struct process *self);
 
-/* How many handlers have run in the loaded process. */
+/* How many handlers have run in the resident process. */
 unsigned signals_caught(void);
 
 /* Once it has caught up: suspends until the date, a signal, or thread_resume(). */
 void signals_await(struct process *self, double until);
 
-/* Stops the job if the signal would end the loaded process. Those of a crash are left alone. */
+/* Stops the job if the signal would end the resident process. Those of a crash are left alone. */
 void signals_stop_if_fatal(int number);
 
 #endif

@@ -1,7 +1,7 @@
 #include "process/ticker.h"
 
 #include "base/message.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "process/image/real.h"
 #include "process/life.h"
 

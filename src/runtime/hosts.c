@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "compute/burst.h"
+#include "compute/sampling/sample.h"
 #include "model/host/energy.h"
 #include "model/machine.h"
 #include "mpi/core/observers.h"

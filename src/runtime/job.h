@@ -2,9 +2,9 @@
 #ifndef ORRERY_RUNTIME_JOB_H
 #define ORRERY_RUNTIME_JOB_H
 
-typedef int main_function(int argc, char **argv, char **environment);
+#include "process/image/image.h"
 
-/* Runs `main` once for each rank, and exits. */
-_Noreturn void job_run(main_function *main, int argc, char **argv);
+/* Runs the image's `main` once for each rank, and exits. */
+_Noreturn void job_run(struct image *image, int argc, char **argv);
 
 #endif

@@ -4,11 +4,14 @@ noinst_LTLIBRARIES += %D%/libheadroom.la
 # The one library that is installed. Its name is the one that the MPI standard's ABI gives.
 lib_LTLIBRARIES += %D%/libmpi_abi.la
 %C%_libmpi_abi_la_SOURCES = \
+	%D%/ending.c %D%/ending.h \
 	%D%/hosts.c %D%/hosts.h \
 	%D%/interruption.c %D%/interruption.h \
 	%D%/job.c %D%/job.h \
 	%D%/memory_watch.c %D%/memory_watch.h \
 	%D%/preemption.c %D%/preemption.h \
+	%D%/progress.c %D%/progress.h \
+	%D%/resources.c %D%/resources.h \
 	%D%/result.c %D%/result.h \
 	%D%/start.c
 %C%_libmpi_abi_la_LIBADD = \

@@ -73,7 +73,7 @@ static void refuse_spinning(const struct process *self, const ucontext_t *regist
     };
     static uint64_t digests[MOST_REPEATS];
     static unsigned count;
-    bool may_end_alone = self->libc && (self->libc->workers || self->libc->alarms);
+    bool may_end_alone = self->libc && (self->libc->pthreads || self->libc->alarms);
     int repeats = 0;
 
     digests[count++ % MOST_REPEATS] = registers_digest(registers);

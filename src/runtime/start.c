@@ -2,17 +2,17 @@
 #include "base/compiler.h"
 #include "process/image/real.h"
 #include "process/life.h"
+#include "process/threads/pthreads.h"
 #include "runtime/job.h"
 #include "settings/settings.h"
 
 int __libc_start_main(main_function *main, int argc, char **argv, main_function *init,
                       void (*fini)(void), void (*loader_fini)(void), void *stack_end);
 
-static main_function *program_main;
-
 /* With -z initfirst this is the first constructor of all, before even the C library's. */
 __attribute__((constructor)) static void boot(void)
 {
+    pthreads_note_main_thread();
     processes_boot();
 }
 
@@ -25,7 +25,7 @@ static int run_no_constructors(int argc, char **argv, char **environment)
 static int simulate(int argc, char **argv, char **environment)
 {
     settings_import(environment);
-    job_run(program_main, argc, argv);
+    job_run(image_here(), argc, argv);
 }
 
 /* Each rank runs the program's constructors and destructors, so the C library must run none. */
@@ -33,7 +33,7 @@ EXPORTED int __libc_start_main(main_function *main, int argc, char **argv, main_
                                void (*fini)(void), void (*loader_fini)(void), void *stack_end)
 {
     (void)init, (void)fini, (void)loader_fini;
-    program_main = main;
+    image_here()->main = main;
     return REAL(__libc_start_main)(simulate, argc, argv, run_no_constructors, NULL, NULL,
                                    stack_end);
 }

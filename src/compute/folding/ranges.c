@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/folding/fold.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 
 #include <string.h>
 #include <sys/param.h>

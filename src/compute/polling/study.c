@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/burst.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "settings/settings.h"

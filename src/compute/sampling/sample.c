@@ -1,4 +1,5 @@
 /* Sampled blocks: run and measured a few times, then skipped and charged their cost. */
+#include "compute/sampling/sample.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"

@@ -28,7 +28,7 @@ static int closed; /* it can be neither read nor written */
 
 bool descriptors_are_private(void)
 {
-    return process_loaded && REAL(getpid)() == job_pid;
+    return process_resident() && REAL(getpid)() == job_pid;
 }
 
 static int copy_aside(int descriptor)
@@ -82,7 +82,7 @@ static void start_swapping(void)
     libc_state_of(process_at(0))->descriptors = duplicate(&of_first_rank, 1, sizeof of_first_rank);
     console_move(STDOUT_FILENO, of_first_rank.targets[STDOUT_FILENO]);
     console_move(STDERR_FILENO, of_first_rank.targets[STDERR_FILENO]);
-    lead(STDIN_FILENO, descriptors_in(process_loaded->libc)->targets[STDIN_FILENO]);
+    lead(STDIN_FILENO, descriptors_in(process_resident()->libc)->targets[STDIN_FILENO]);
     libc_state_on_swap(swap_descriptors);
     are_swapped = true;
 }
@@ -168,7 +168,7 @@ void descriptors_before_closing(int file)
 int descriptors_renumber(int fresh)
 {
     for (int i = 0; are_swapped && fresh >= 0 && i < STANDARD_DESCRIPTORS; i++) {
-        if (descriptors_in(process_loaded->libc)->targets[i] == closed &&
+        if (descriptors_in(process_resident()->libc)->targets[i] == closed &&
             descriptors_are_private() && descriptors_redirect(fresh, i) == i) {
             REAL(close)(fresh);
             return i;
@@ -240,7 +240,9 @@ EXPORTED int socketpair(int domain, int type, int protocol, int ends[2])
 
 static bool reads_nothing_from(int file)
 {
-    return file == STDIN_FILENO && !are_swapped && process_loaded && process_loaded->index != 0 &&
+    struct process *resident = process_resident();
+
+    return file == STDIN_FILENO && !are_swapped && resident && resident->index != 0 &&
            !in_forked_child;
 }
 

@@ -15,13 +15,14 @@
 static bool is_for_rank(const char *call)
 {
     static bool has_warned;
+    struct process *resident = process_resident();
     const struct process *self = process_running();
 
-    if (worker_own_clock() && !has_warned) {
+    if (pthreads_own_clock() && !has_warned) {
         has_warned = true;
         warn("rank %d called %s from a thread other than its main one, whose locks wait in real "
              "time, and whose POSIX locks do not exclude such threads of other ranks",
-             process_loaded ? process_loaded->index : 0, call);
+             resident ? resident->index : 0, call);
     }
     return self && self->in_program;
 }

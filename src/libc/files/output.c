@@ -30,7 +30,7 @@ static void take_turn_to_print(int last_character)
     const struct process *self = process_running();
 
     /* In a parallel region the order of output is free, and a switch would cost much. */
-    if (!self || !self->in_program || workers_are_busy(process_current))
+    if (!self || !self->in_program || pthreads_are_busy(process_current))
         return;
     if (unfinished_line.writer != self || unfinished_line.clock != self->thread.clock)
         take_turn();

@@ -29,12 +29,13 @@ struct child *children_prepare(struct process *self)
 void children_warn_of_thread(void)
 {
     static bool has_warned;
+    struct process *resident = process_resident();
 
-    if (worker_own_clock() && process_loaded && settings.charges_children && !has_warned) {
+    if (pthreads_own_clock() && resident && settings.charges_children && !has_warned) {
         has_warned = true;
         warn("rank %d starts a child process from a thread other than its main one. Such a child "
              "takes no simulated time",
-             process_loaded->index);
+             resident->index);
     }
 }
 

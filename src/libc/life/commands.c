@@ -137,10 +137,12 @@ EXPORTED FILE *popen(const char *command, const char *mode)
 
 static struct command_pipe **link_to(const FILE *stream)
 {
-    if (!process_loaded || !process_loaded->libc || in_forked_child)
+    struct process *resident = process_resident();
+
+    if (!resident || !resident->libc || in_forked_child)
         return NULL;
 
-    struct command_pipe **link = &process_loaded->libc->command_pipes;
+    struct command_pipe **link = &resident->libc->command_pipes;
     while (*link && (*link)->stream != stream)
         link = &(*link)->next;
     return *link ? link : NULL;

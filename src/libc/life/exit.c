@@ -6,7 +6,11 @@
 #include "libc/life/exit.h"
 #include "libc/life/fork_handlers.h"
 #include "libc/time/alarms.h"
-#include "process/image/objects.h"
+#include "process/children/children.h"
+#include "process/image/addresses.h"
+#include "process/image/constructors.h"
+#include "process/locks/locks.h"
+#include "process/threads/pthreads.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>
@@ -69,16 +73,18 @@ EXPORTED int __cxa_atexit(void (*function)(void *), void *argument, void *object
 /* A library's last destructor calls this, for the handlers that it has left. */
 EXPORTED void __cxa_finalize(void *object)
 {
+    struct process *resident = process_resident();
+
     if (!object || !objects_keep_private(object)) {
         REAL(__cxa_finalize)(object);
         return;
     }
-    if (!process_loaded || !process_loaded->libc)
+    if (!resident || !resident->libc)
         return;
 
     struct exit_handler *chosen = NULL;
     struct exit_handler **end = &chosen;
-    for (struct exit_handler **link = &process_loaded->libc->exit_handlers; *link;) {
+    for (struct exit_handler **link = &resident->libc->exit_handlers; *link;) {
         if ((*link)->object != object) {
             link = &(*link)->next;
             continue;
@@ -125,8 +131,9 @@ static struct process *exiting_rank(int status)
         return NULL;
     if (self)
         return self;
-    complain("rank %d exited with status %d %s, which ends the whole job", process_loaded->index,
-             status, on_simulation_thread ? "in a callback" : "from another of its threads");
+    complain("rank %d exited with status %d %s, which ends the whole job",
+             process_resident()->index, status,
+             on_simulation_thread ? "in a callback" : "from another of its threads");
     stop((unsigned char)status ? status : EXIT_FAILURE);
 }
 
@@ -135,25 +142,32 @@ static _Noreturn void end(struct process *self, int status)
     burst_interrupt();
     thread_catch_up(&self->thread);
     alarms_cancel(self);
-    process_end(self, status);
+    process_announce_exit(self, status);
+    if (pthreads_exist)
+        pthreads_freeze(self);
+    if (locks_are_used_by(self))
+        locks_end_process(self);
+    while (children_of(self))
+        child_forget(children_of(self));
+    process_end(self);
 }
 
 static void clean_up(int status)
 {
-    struct libc_state *state = process_loaded ? process_loaded->libc : libc_state_in_use();
+    struct process *resident = process_resident();
+    struct libc_state *state = resident ? resident->libc : libc_state_in_use();
     bool is_last = processes_outcome.ended_count + 1 == process_count();
 
     if (state) {
         run_handlers(&state->thread_exit_handlers, status);
         run_handlers(&state->exit_handlers, status);
     }
-    if (!process_loaded || process_loaded->has_run_destructors)
+    if (!resident || resident->has_run_destructors)
         return;
-    process_loaded->has_run_destructors = true;
-    if (plugins_exist)
-        plugins_close_all();
+    resident->has_run_destructors = true;
+    plugins_close_all(resident);
     if (settings.privatize || is_last)
-        objects_finalise_private();
+        objects_finalise_private(&resident->image->objects);
 }
 
 void exit_rank(int status)
@@ -222,7 +236,7 @@ void exit_job(int status)
     job = 0;
     fflush(NULL);
     drafts_remove();
-    objects_finalise_shared();
+    objects_finalise_shared(&image_here()->objects);
     REAL(exit)(status);
     __builtin_unreachable();
 }

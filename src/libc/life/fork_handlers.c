@@ -2,8 +2,7 @@
 
 #include "base/memory.h"
 #include "libc/life/fork_handlers.h"
-#include "process/image/objects.h"
-#include "settings/settings.h"
+#include "process/image/addresses.h"
 
 typedef void handler(void);
 
@@ -26,17 +25,9 @@ struct fork_handlers {
 
 _Thread_local bool fork_handlers_are_skipped;
 
-/* With shared globals, constructors run once and for all ranks. */
-static struct fork_handlers **own_handlers(void)
-{
-    if (process_loaded && !settings.privatize)
-        return &libc_state_of(process_at(0))->fork_handlers;
-    return &libc_state_in_use()->fork_handlers;
-}
-
 static void run(enum moment moment)
 {
-    const struct fork_handlers *handlers = *own_handlers();
+    const struct fork_handlers *handlers = libc_state_of_globals()->fork_handlers;
     size_t count = handlers && !fork_handlers_are_skipped ? handlers->count : 0;
 
     for (size_t i = 0; i < count; i++) {
@@ -74,7 +65,7 @@ EXPORTED int __register_atfork(handler *prepare, handler *parent, handler *child
         return ENOMEM;
     is_registered = true;
 
-    struct fork_handlers **own = own_handlers();
+    struct fork_handlers **own = &libc_state_of_globals()->fork_handlers;
     if (!*own)
         *own = allocate_zeroed(1, sizeof **own);
 
@@ -87,7 +78,7 @@ EXPORTED int __register_atfork(handler *prepare, handler *parent, handler *child
 
 void fork_handlers_remove(const void *object)
 {
-    struct fork_handlers *handlers = *own_handlers();
+    struct fork_handlers *handlers = libc_state_of_globals()->fork_handlers;
 
     for (size_t i = 0; handlers && i < handlers->count; i++)
         if (handlers->items[i].object == object)

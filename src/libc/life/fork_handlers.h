@@ -7,7 +7,7 @@
 /* Set by a thread for the length of its vfork(). */
 extern _Thread_local bool fork_handlers_are_skipped;
 
-/* Those that the loaded rank has from a library that it is closing. */
+/* Those that the resident rank has from a library that it is closing. */
 void fork_handlers_remove(const void *object);
 
 #endif

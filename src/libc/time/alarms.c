@@ -28,11 +28,11 @@ static struct alarm *alarms_of(const struct process *process)
 
 struct alarm *alarm_create(void)
 {
+    struct process *resident = process_resident();
     struct libc_state *state = libc_state_in_use();
-    struct alarm alarm = {
-        .next = state->alarms, .owner = process_loaded, .cause.si_signo = SIGALRM};
+    struct alarm alarm = {.next = state->alarms, .owner = resident, .cause.si_signo = SIGALRM};
 
-    signals_expect_relays(process_loaded);
+    signals_expect_relays(resident);
     state->alarms = duplicate(&alarm, 1, sizeof alarm);
     return state->alarms;
 }

@@ -24,7 +24,7 @@ struct alarm_setting {
     double left, interval;
 };
 
-/* These are for the main thread of the loaded rank. */
+/* These are for the main thread of the resident rank. */
 struct alarm *alarm_create(void);
 void alarm_delete(struct alarm *alarm);
 

@@ -2,7 +2,7 @@
 
 #include "compute/polling/look.h"
 #include "libc/time/clocks.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "process/threads/pthreads.h"
 #include "settings/settings.h"
 
@@ -53,13 +53,14 @@ void clocks_start(void)
 
 bool clocks_are_simulated(void)
 {
-    return on_simulation_thread ? process_current != NULL : process_loaded && worker_own_clock();
+    return on_simulation_thread ? process_current != NULL
+                                : process_resident() && pthreads_own_clock();
 }
 
 static enum clock_kind kind_of(clockid_t id)
 {
     /* Rank 0's libraries are constructed before the launch, when no simulated time has passed. */
-    bool is_booting = on_simulation_thread && !process_loaded;
+    bool is_booting = on_simulation_thread && !process_resident();
 
     if (!is_booting && !clocks_are_simulated())
         return REAL_CLOCK;
@@ -84,22 +85,23 @@ static enum clock_kind kind_of(clockid_t id)
 }
 
 /* Another thread's clock is its rank's, plus what it has done since the rank's last call. */
-static double read_in_worker(struct worker_clock *own)
+static double read_in_pthread(struct pthreads_clock *own)
 {
-    double now = process_loaded->thread.clock + own->slept;
+    struct process *resident = process_resident();
+    double now = resident->thread.clock + own->slept;
 
     if (settings.simulate_computation)
-        now += worker_untaken_use() * burst_scale(process_loaded);
+        now += pthreads_untaken_use() * burst_scale(resident);
     own->latest_reading = fmax(now, own->latest_reading + settings.wtime_time);
     return own->latest_reading;
 }
 
 double clocks_peek(void)
 {
-    struct worker_clock *worker = worker_own_clock();
+    struct pthreads_clock *own_clock = pthreads_own_clock();
 
-    if (worker && process_loaded)
-        return read_in_worker(worker);
+    if (own_clock && process_resident())
+        return read_in_pthread(own_clock);
     return process_current ? process_current->thread.clock : engine_now;
 }
 
@@ -110,17 +112,19 @@ static double computed_by(const struct process *process, enum clock_kind kind)
     if (kind == PROCESS_CPU_CLOCK && process->libc)
         seconds += process->libc->overlapped_seconds;
     if (!on_simulation_thread)
-        seconds += worker_untaken_use() * burst_scale(process);
+        seconds += pthreads_untaken_use() * burst_scale(process);
     return seconds;
 }
 
 static double simulated_seconds(enum clock_kind kind)
 {
-    if (!process_loaded)
+    struct process *resident = process_resident();
+
+    if (!resident)
         return 0;
 
     struct process *interrupted = burst_interrupt();
-    double computed = kind >= PROCESS_CPU_CLOCK ? computed_by(process_loaded, kind) : 0;
+    double computed = kind >= PROCESS_CPU_CLOCK ? computed_by(resident, kind) : 0;
     double now = interrupted ? look_at_clock(interrupted) : clocks_peek();
 
     burst_resume(interrupted);

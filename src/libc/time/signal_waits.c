@@ -17,7 +17,7 @@ static bool can_wait(void)
 {
     struct process *self = process_running();
 
-    return self && self->in_program && !workers_are_busy(self);
+    return self && self->in_program && !pthreads_are_busy(self);
 }
 
 /* Until that date, or a signal, whose handler then runs. Returns the seconds left. */

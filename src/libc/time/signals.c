@@ -17,7 +17,7 @@ sighandler_t bsd_signal(int number, sighandler_t handler);
 /* What is set before the ranks start holds for all of them. */
 static bool is_for_rank(void)
 {
-    return process_loaded && REAL(getpid)() == job_pid;
+    return process_resident() && REAL(getpid)() == job_pid;
 }
 
 static int set_action(int number, const struct sigaction *action, struct sigaction *previous)
@@ -135,7 +135,7 @@ EXPORTED int kill(pid_t pid, int number)
         return send_outside(pid, number);
     if (number < 0 || number >= NSIG)
         return fail_with(EINVAL);
-    if (target == process_loaded)
+    if (target == process_resident())
         return send_to_self(number);
     /* Only the simulation's thread can reach another rank. */
     if (!on_simulation_thread)

@@ -19,14 +19,14 @@ static const double LONGEST_YIELD = 1e-3;
 /* Returns the seconds left. Being frozen is no interruption. */
 static double sleep_really(double seconds)
 {
-    const struct worker_clock *worker = worker_own_clock();
+    const struct pthreads_clock *own_clock = pthreads_own_clock();
     struct timespec span = span_of_seconds(fmax(seconds, 0));
 
     for (;;) {
-        unsigned freezes = worker ? worker->freezes : 0;
+        unsigned freezes = own_clock ? own_clock->freezes : 0;
         if (REAL(clock_nanosleep)(CLOCK_MONOTONIC, 0, &span, &span) != EINTR)
             return 0;
-        if (!worker || worker->freezes == freezes)
+        if (!own_clock || own_clock->freezes == freezes)
             return seconds_in(&span);
     }
 }
@@ -39,7 +39,7 @@ static bool needs_company(const struct process *self)
 
 double sleep_account(double seconds)
 {
-    struct worker_clock *worker = worker_own_clock();
+    struct pthreads_clock *own_clock = pthreads_own_clock();
     struct process *interrupted = burst_interrupt();
 
     if (interrupted && seconds > 0 && needs_company(interrupted))
@@ -47,8 +47,8 @@ double sleep_account(double seconds)
                                                    fmax(seconds, settings.time_precision));
     if (interrupted)
         process_sleep(interrupted, seconds);
-    else if (worker)
-        worker->slept += fmax(seconds, 0);
+    else if (own_clock)
+        own_clock->slept += fmax(seconds, 0);
     else
         process_delay(process_current, seconds);
     burst_resume(interrupted);
@@ -57,12 +57,12 @@ double sleep_account(double seconds)
 
 double sleep_simulated(double seconds)
 {
-    if (worker_own_clock()) {
+    if (pthreads_own_clock()) {
         double left = sleep_really(seconds);
         sleep_account(seconds - left);
         return left;
     }
-    if (!workers_are_busy(process_current))
+    if (!pthreads_are_busy(process_current))
         return sleep_account(seconds);
 
     /* What they compute meanwhile is charged, and so is part of the sleep. */
@@ -124,7 +124,7 @@ EXPORTED int sched_yield(void)
 {
     struct process *self = process_running();
 
-    if (!self || (self->libc && self->libc->workers))
+    if (!self || (self->libc && self->libc->pthreads))
         return REAL(sched_yield)();
     self = burst_interrupt();
     if (self)

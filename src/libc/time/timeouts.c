@@ -169,7 +169,7 @@ static struct deadline restate(clockid_t clock, const struct timespec *date)
     deadline.clock = CLOCK_MONOTONIC;
     REAL(clock_gettime)(CLOCK_MONOTONIC, &deadline.real);
     /* With no other thread at work, nothing can end the wait. */
-    if (!on_simulation_thread || workers_are_busy(process_current))
+    if (!on_simulation_thread || pthreads_are_busy(process_current))
         deadline.real =
             span_of_seconds(seconds_in(&deadline.real) + fmin(deadline.simulated_span, INT32_MAX));
     return deadline;

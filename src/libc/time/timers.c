@@ -41,11 +41,12 @@ static struct itimerval exchange_alarm(const struct itimerval *wanted)
 static void warn_of_real_timer(const char *function)
 {
     static bool has_warned;
+    struct process *resident = process_resident();
 
-    if (process_loaded && !in_forked_child && !has_warned) {
+    if (resident && !in_forked_child && !has_warned) {
         has_warned = true;
         warn("rank %d called %s, whose timer runs in real time and is not the rank's own",
-             process_loaded->index, function);
+             resident->index, function);
     }
 }
 
@@ -130,8 +131,8 @@ EXPORTED int timer_create(clockid_t clock, struct sigevent *event, timer_t *time
 /* NULL for one of the kernel's. */
 static struct alarm *alarm_of(timer_t timer)
 {
-    struct alarm *alarm =
-        process_loaded && process_loaded->libc ? process_loaded->libc->alarms : NULL;
+    struct process *resident = process_resident();
+    struct alarm *alarm = resident && resident->libc ? resident->libc->alarms : NULL;
 
     while (alarm && alarm != timer)
         alarm = alarm->next;
@@ -139,7 +140,7 @@ static struct alarm *alarm_of(timer_t timer)
         return NULL;
     if (alarm && !on_simulation_thread)
         die("rank %d uses a timer of its main thread's elsewhere, which is not supported",
-            process_loaded->index);
+            resident->index);
     return alarm;
 }
 

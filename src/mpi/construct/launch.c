@@ -28,8 +28,8 @@ static void launch_command(struct job *job, const struct command *command, const
 
     for (size_t i = 0; i < count; i++)
         rank_init(&ranks[i], job);
-    processes_launch(&ranks->process, sizeof *ranks, count, hosts, command->argc, command->argv,
-                     date);
+    processes_launch(image_here(), &ranks->process, sizeof *ranks, count, hosts, command->argc,
+                     command->argv, date);
 }
 
 struct job *job_launch(const struct command *commands, int command_count, const uint32_t *hosts,

@@ -51,8 +51,8 @@ void *handle_create(enum handle_kind kind, void *object)
         slot->handle = first_unused++;
     }
     slot->kind = kind;
-    slot->owner =
-        !settings.privatize && is_alike_for_all(kind) ? HANDLE_OF_EVERYONE : process_loaded->index;
+    slot->owner = !settings.privatize && is_alike_for_all(kind) ? HANDLE_OF_EVERYONE
+                                                                : process_resident()->index;
     slot->object = object;
 
     void *handle = (void *)(uintptr_t)slot->handle;

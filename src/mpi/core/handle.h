@@ -53,14 +53,14 @@ extern size_t handle_slot_count; /* a power of two, up to MOST_HANDLES */
 
 void handles_start(void);
 
-/* The loaded process owns the result, which converts to any of MPI's handle types. */
+/* The resident process owns the result, which converts to any of MPI's handle types. */
 void *handle_create(enum handle_kind kind, void *object);
 void handle_destroy(const void *handle);
 
 /* Lets every process use the handle. */
 void handle_share(const void *handle);
 
-/* The index of the process whose live handle this is, if that is not the loaded one. Else -1. */
+/* The index of the process whose live handle this is, if that is not the resident one. Else -1. */
 int handle_other_owner(const void *handle);
 
 static inline bool handle_is_predefined(const void *handle)
@@ -76,10 +76,10 @@ static inline struct handle_slot *handle_slot(const void *handle)
 /* Not process_current, which a rank's other threads cannot rely on. */
 static inline bool handle_slot_is_own(const struct handle_slot *slot)
 {
-    return slot->owner == process_loaded->index || slot->owner == HANDLE_OF_EVERYONE;
+    return slot->owner == process_resident()->index || slot->owner == HANDLE_OF_EVERYONE;
 }
 
-/* NULL unless this is a live, created handle of that kind, which the loaded process may use. */
+/* NULL unless this is a live, created handle of that kind, which the resident process may use. */
 static inline void *handle_object(const void *handle, enum handle_kind kind)
 {
     const struct handle_slot *slot = handle_slot(handle);

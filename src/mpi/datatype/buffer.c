@@ -214,12 +214,13 @@ static struct side side_of(const struct rank *owner, const struct buffer *buffer
 {
     struct side side = {NULL, (uintptr_t)buffer->address, buffer->type, skip};
 
-    if (!owner || &owner->process == process_loaded)
+    if (!owner || process_is_resident(&owner->process))
         return side;
     struct span span = buffer_span(buffer);
     uintptr_t low = side.address + span.low;
 
-    if (!buffer->type->is_dense && process_straddles((char *)low, (char *)(low + span.size)))
+    if (!buffer->type->is_dense &&
+        process_straddles(&owner->process, (char *)low, (char *)(low + span.size)))
         side.process = &owner->process;
     else
         side.address += (uintptr_t)process_locate(&owner->process, (char *)low) - low;

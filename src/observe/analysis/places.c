@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "debug/source.h"
 #include "observe/analysis/wording.h"
+#include "process/image/addresses.h"
 #include "process/image/library.h"
-#include "process/image/objects.h"
 #include "process/process.h"
 #include "settings/settings.h"
 

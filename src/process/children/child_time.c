@@ -72,7 +72,7 @@ static double computation_of(const struct child *child)
 {
     double cpu = fmax(0, child->cpu_seconds - child->cpu_of_ours);
 
-    return child->scale * fmax(cpu / workers_cores(child->parent), fmin(cpu, child->real_seconds));
+    return child->scale * fmax(cpu / pthreads_cores(child->parent), fmin(cpu, child->real_seconds));
 }
 
 static double date_of(const struct child *child, int64_t slept)

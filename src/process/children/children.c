@@ -52,6 +52,8 @@ void child_announce(struct child *child, const siginfo_t *cause)
 
 static bool route_sigchld(const siginfo_t *cause)
 {
+    struct process *resident = process_resident();
+
     for (struct child *child = children; child < children + slots_used; child++) {
         if (!child->parent || child->pid != cause->si_pid)
             continue;
@@ -62,9 +64,9 @@ static bool route_sigchld(const siginfo_t *cause)
         return true;
     }
     /* It may come before fork() has told us the number. */
-    if (!children_of(process_loaded) || process_loaded->in_program)
+    if (!children_of(resident) || resident->in_program)
         return false;
-    signals_relay(process_loaded, cause);
+    signals_relay(resident, cause);
     return true;
 }
 

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/valgrind.h"
-#include "process/image/objects.h"
 #include "process/image/real.h"
 
 #include <errno.h>
@@ -28,15 +27,12 @@ struct piece_of_data {
     const char *snapshot; /* only for the parts that do not start as zeros */
 };
 
-struct ranges {
-    struct range *items;
-    size_t count, capacity;
+struct survey {
+    struct segments *segments;
+    const struct objects *objects;
 };
 
-struct image program_image;
-
 static bool is_under_valgrind;
-static struct ranges shared_variables, private_variables;
 
 /* AddressSanitizer's versions would object to the padding that it puts between globals. */
 static void *(*copy_bytes)(void *, const void *, size_t);
@@ -61,9 +57,14 @@ static void add_range(struct ranges *ranges, struct range range)
     ranges->items[ranges->count++] = range;
 }
 
-static void note_moved_variable(struct range variable, bool is_private)
+static void note_moved_variable(void *context, struct range variable, const char *name)
 {
-    add_range(is_private ? &private_variables : &shared_variables, variable);
+    const struct survey *survey = context;
+
+    if (objects_keep_variable_private(survey->objects, name))
+        add_range(&survey->segments->private_variables, variable);
+    else
+        add_range(&survey->segments->shared_variables, variable);
 }
 
 static uintptr_t page_above(uintptr_t address)
@@ -76,60 +77,62 @@ static uintptr_t page_below(uintptr_t address)
     return address - address % (uintptr_t)getpagesize();
 }
 
-static void take_snapshot(struct image *image, const struct segment *segment, uintptr_t start,
+static void take_snapshot(struct segments *segments, const struct segment *segment, uintptr_t start,
                           uintptr_t end)
 {
-    struct piece_of_data *piece = add_piece(&image->initialised, segment, start, end);
+    struct piece_of_data *piece = add_piece(&segments->initialised, segment, start, end);
 
     if (piece)
         piece->snapshot = copy_bytes(allocate(piece->size, 1), piece->address, piece->size);
 }
 
 /* Plans how to swap a range that lies in one mapping, leaving out the shared variables. */
-static void plan_swapping(struct image *image, const struct segment *segment, uintptr_t start,
+static void plan_swapping(struct segments *segments, const struct segment *segment, uintptr_t start,
                           uintptr_t end)
 {
-    for (size_t i = 0; i < shared_variables.count && start < end; i++) {
-        struct range hole = shared_variables.items[i];
+    for (size_t i = 0; i < segments->shared_variables.count && start < end; i++) {
+        struct range hole = segments->shared_variables.items[i];
         if (hole.start < end && start < hole.end) {
-            plan_swapping(image, segment, start, hole.start);
-            plan_swapping(image, segment, hole.end, end);
+            plan_swapping(segments, segment, start, hole.start);
+            plan_swapping(segments, segment, hole.end, end);
             return;
         }
     }
     if (end < start + LEAST_MOVED) {
-        add_piece(&image->copied, segment, start, end);
+        add_piece(&segments->copied, segment, start, end);
         return;
     }
-    add_piece(&image->copied, segment, start, page_above(start));
-    add_piece(&image->moved, segment, page_above(start), page_below(end));
-    add_piece(&image->copied, segment, page_below(end), end);
+    add_piece(&segments->copied, segment, start, page_above(start));
+    add_piece(&segments->moved, segment, page_above(start), page_below(end));
+    add_piece(&segments->copied, segment, page_below(end), end);
 }
 
 /* The bytes from `zeros` on start as zeros. */
-static void add_segment(struct image *image, uintptr_t start, uintptr_t zeros, uintptr_t end)
+static void add_segment(struct segments *segments, uintptr_t start, uintptr_t zeros, uintptr_t end)
 {
     if (start >= end)
         return;
     bool is_large = end - start >= LEAST_MOVED;
     size_t alignment = is_large ? PAGE_TABLE_REACH : CACHE_LINE;
     struct segment segment = {start, end - start,
-                              image->store_size + (start - image->store_size) % alignment};
+                              segments->store_size + (start - segments->store_size) % alignment};
 
-    image->store_size = segment.offset + segment.size;
-    image->segments = make_room(image->segments, image->count, &image->capacity, sizeof segment);
-    image->segments[image->count++] = segment;
+    segments->store_size = segment.offset + segment.size;
+    segments->items =
+        make_room(segments->items, segments->count, &segments->capacity, sizeof segment);
+    segments->items[segments->count++] = segment;
 
     /* The file's pages and the anonymous ones after them are two mappings. */
     uintptr_t boundary = is_large ? MIN(MAX(page_above(zeros), start), end) : end;
-    plan_swapping(image, &segment, start, boundary);
-    plan_swapping(image, &segment, boundary, end);
+    plan_swapping(segments, &segment, start, boundary);
+    plan_swapping(segments, &segment, boundary, end);
 
-    take_snapshot(image, &segment, start, zeros);
-    for (size_t i = 0; i < private_variables.count; i++)
-        if (range_holds((struct range){start, end}, private_variables.items[i].start))
-            take_snapshot(image, &segment, private_variables.items[i].start,
-                          private_variables.items[i].end);
+    take_snapshot(segments, &segment, start, zeros);
+    for (size_t i = 0; i < segments->private_variables.count; i++) {
+        struct range variable = segments->private_variables.items[i];
+        if (range_holds((struct range){start, end}, variable.start))
+            take_snapshot(segments, &segment, variable.start, variable.end);
+    }
 }
 
 static uintptr_t skip(uintptr_t address, struct range range)
@@ -148,12 +151,12 @@ static struct range read_only_after_relocation(const struct dl_phdr_info *elf)
     return (struct range){0, 0};
 }
 
-void segments_add_object(struct image *image, const struct object *object)
+void segments_add_object(struct segments *segments, const struct object *object)
 {
     const struct dl_phdr_info *elf = &object->elf;
 
     /* Shared, so that lazy binding looks each function up once. */
-    add_range(&shared_variables, object_call_slots(object));
+    add_range(&segments->shared_variables, object_call_slots(object));
     for (int i = 0; i < elf->dlpi_phnum; i++) {
         const ElfW(Phdr) *header = &elf->dlpi_phdr[i];
         uintptr_t start = elf->dlpi_addr + header->p_vaddr;
@@ -162,33 +165,34 @@ void segments_add_object(struct image *image, const struct object *object)
             start = (uintptr_t)elf->dlpi_tls_data;
         else if (header->p_type != PT_LOAD || !(header->p_flags & PF_W))
             continue;
-        add_segment(image,
+        add_segment(segments,
                     skip(skip(start, read_only_after_relocation(elf)), object_call_slots(object)),
                     start + header->p_filesz, start + header->p_memsz);
     }
 }
 
-void segments_snapshot(void)
+void segments_snapshot(struct segments *segments, const struct objects *objects)
 {
     is_under_valgrind = RUNNING_ON_VALGRIND;
     copy_bytes = REAL(memmove);
     compare_bytes = REAL(memcmp);
-    objects_each_moved_variable(note_moved_variable);
+    object_each_moved_variable(objects_program(objects), note_moved_variable,
+                               &(struct survey){segments, objects});
     /* The program first: its data is the likeliest to be looked for. */
-    for (size_t i = objects_private_count(); i > 0; i--)
-        segments_add_object(&program_image, objects_private(i - 1));
+    for (size_t i = objects->private.count; i > 0; i--)
+        segments_add_object(segments, objects->private.items[i - 1]);
 }
 
-void segments_share(void)
+void segments_share(struct segments *segments)
 {
-    program_image.count = program_image.store_size = 0;
-    program_image.copied.count = program_image.moved.count = program_image.initialised.count = 0;
+    segments->count = segments->store_size = 0;
+    segments->copied.count = segments->moved.count = segments->initialised.count = 0;
 }
 
-struct store_arena segments_reserve_stores(const struct image *image, size_t count)
+struct store_arena segments_reserve_stores(const struct segments *segments, size_t count)
 {
-    size_t alignment = image->moved.count ? PAGE_TABLE_REACH : CACHE_LINE;
-    size_t stride = roundup(image->store_size + 1, alignment);
+    size_t alignment = segments->moved.count ? PAGE_TABLE_REACH : CACHE_LINE;
+    size_t stride = roundup(segments->store_size + 1, alignment);
     uintptr_t start = (uintptr_t)reserve_zeroed(count + 1, stride);
 
     /* A huge page would make one touched byte cost 2 MiB. */
@@ -196,9 +200,9 @@ struct store_arena segments_reserve_stores(const struct image *image, size_t cou
     return (struct store_arena){(char *)roundup(start, alignment), stride};
 }
 
-void segments_release_store(const struct image *image, char *store)
+void segments_release_store(const struct segments *segments, char *store)
 {
-    madvise(store, image->store_size, MADV_DONTNEED);
+    madvise(store, segments->store_size, MADV_DONTNEED);
 }
 
 /* Writes only the pages that differ, so that those never touched go on costing nothing. */
@@ -224,19 +228,20 @@ static void save(char *to, const char *from, size_t size)
 }
 
 /* Any flag that its neighbours lack spares the kernel a split and a merge at each move. */
-static void keep_mappings_apart(const struct image *image, char *store)
+static void keep_mappings_apart(const struct segments *segments, char *store)
 {
     static int kept_apart;
 
-    for (size_t i = 0; i < image->moved.count && kept_apart < MOST_KEPT_APART; i++, kept_apart++)
-        madvise(store + image->moved.items[i].offset, image->moved.items[i].size, MADV_RANDOM);
+    for (size_t i = 0; i < segments->moved.count && kept_apart < MOST_KEPT_APART; i++, kept_apart++)
+        madvise(store + segments->moved.items[i].offset, segments->moved.items[i].size,
+                MADV_RANDOM);
 }
 
-void segments_fill(const struct image *image, char *store)
+void segments_fill(const struct segments *segments, char *store)
 {
-    keep_mappings_apart(image, store);
-    for (size_t i = 0; i < image->initialised.count; i++) {
-        const struct piece_of_data *piece = &image->initialised.items[i];
+    keep_mappings_apart(segments, store);
+    for (size_t i = 0; i < segments->initialised.count; i++) {
+        const struct piece_of_data *piece = &segments->initialised.items[i];
         save(store + piece->offset, piece->snapshot, piece->size);
     }
 }
@@ -264,22 +269,22 @@ static void swap_by_moving(const struct piece_of_data *piece, char *save_to, cha
             piece->size >> 10, strerror(errno));
 }
 
-void segments_swap(const struct image *image, char *save_to, char *load_from)
+void segments_swap(const struct segments *segments, char *save_to, char *load_from)
 {
-    for (size_t i = 0; i < image->copied.count; i++) {
-        const struct piece_of_data *piece = &image->copied.items[i];
+    for (size_t i = 0; i < segments->copied.count; i++) {
+        const struct piece_of_data *piece = &segments->copied.items[i];
         save(save_to + piece->offset, piece->address, piece->size);
         copy_bytes(piece->address, load_from + piece->offset, piece->size);
     }
-    for (size_t i = 0; i < image->moved.count; i++)
-        swap_by_moving(&image->moved.items[i], save_to, load_from);
+    for (size_t i = 0; i < segments->moved.count; i++)
+        swap_by_moving(&segments->moved.items[i], save_to, load_from);
 }
 
-bool segments_straddle(const struct image *image, const void *low, const void *high)
+bool segments_straddle(const struct segments *segments, const void *low, const void *high)
 {
-    for (size_t i = 0; i < image->count; i++) {
-        uintptr_t start = image->segments[i].start;
-        uintptr_t end = start + image->segments[i].size;
+    for (size_t i = 0; i < segments->count; i++) {
+        uintptr_t start = segments->items[i].start;
+        uintptr_t end = start + segments->items[i].size;
         if ((uintptr_t)low < end && start < (uintptr_t)high)
             return (uintptr_t)low < start || end < (uintptr_t)high;
     }

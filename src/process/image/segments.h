@@ -1,9 +1,11 @@
 /*
- * Private globals. The program's data stays at its own addresses for the process that is loaded;
- * every other process keeps its copy in a store, which holds one contiguous image of each segment.
+ * Private globals. The program's data stays at its own addresses for the resident process;
+ * every other process keeps its data in a store, which holds one contiguous copy of each segment.
  */
 #ifndef ORRERY_PROCESS_IMAGE_SEGMENTS_H
 #define ORRERY_PROCESS_IMAGE_SEGMENTS_H
+
+#include "process/image/objects.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -12,7 +14,7 @@
 struct segment {
     uintptr_t start;
     size_t size;
-    size_t offset; /* of its image in a store */
+    size_t offset; /* of its copy in a store */
 };
 
 /* Parts of segments. */
@@ -21,12 +23,19 @@ struct pieces {
     size_t count, capacity;
 };
 
+struct ranges {
+    struct range *items;
+    size_t count, capacity;
+};
+
 /* The data of some objects, which is swapped as one. */
-struct image {
-    struct segment *segments;
+struct segments {
+    struct segment *items;
     size_t count, capacity;
     struct pieces copied, moved, initialised;
     size_t store_size;
+    struct ranges shared_variables;  /* which are left out */
+    struct ranges private_variables; /* of libraries, and moved into the program */
 };
 
 struct store_arena {
@@ -34,38 +43,34 @@ struct store_arena {
     size_t stride;
 };
 
-/* That of the program, and of the libraries that were loaded with it. */
-extern struct image program_image;
-
-struct object;
-
 /* Both note data, so call them before any constructor of their objects has run. */
-void segments_snapshot(void);
-void segments_add_object(struct image *image, const struct object *object);
+void segments_snapshot(struct segments *segments, const struct objects *objects);
+void segments_add_object(struct segments *segments, const struct object *object);
 
-/* From now on, all processes share the program's data. */
-void segments_share(void);
+/* From now on, all processes share this data. */
+void segments_share(struct segments *segments);
 
-struct store_arena segments_reserve_stores(const struct image *image, size_t count);
+struct store_arena segments_reserve_stores(const struct segments *segments, size_t count);
 
 /* Gives the memory of a store that has an arena to itself back to the system. */
-void segments_release_store(const struct image *image, char *store);
+void segments_release_store(const struct segments *segments, char *store);
 
 /* Gives a store that was never used the data of the snapshot. */
-void segments_fill(const struct image *image, char *store);
+void segments_fill(const struct segments *segments, char *store);
 
-/* Saves the loaded data in one store, and loads that of another. */
-void segments_swap(const struct image *image, char *save_to, char *load_from);
+/* Saves the resident data in one store, and loads that of another. */
+void segments_swap(const struct segments *segments, char *save_to, char *load_from);
 
 /* Whether [low, high) is partly in one of the segments, and partly not. */
-bool segments_straddle(const struct image *image, const void *low, const void *high);
+bool segments_straddle(const struct segments *segments, const void *low, const void *high);
 
-static inline void *segments_locate(const struct image *image, char *store, const void *address)
+static inline void *segments_locate(const struct segments *segments, char *store,
+                                    const void *address)
 {
-    for (size_t i = 0; i < image->count; i++) {
-        size_t distance = (uintptr_t)address - image->segments[i].start;
-        if (distance < image->segments[i].size)
-            return store + image->segments[i].offset + distance;
+    for (size_t i = 0; i < segments->count; i++) {
+        size_t distance = (uintptr_t)address - segments->items[i].start;
+        if (distance < segments->items[i].size)
+            return store + segments->items[i].offset + distance;
     }
     return (void *)address;
 }

@@ -15,7 +15,7 @@ struct affinity {
 
 static int core_count(void)
 {
-    return process_loaded->cpu->spec->cores;
+    return process_resident()->cpu->spec->cores;
 }
 
 size_t affinity_size(void)
@@ -28,7 +28,7 @@ static const struct affinity *lasting(struct affinity *fresh)
 {
     static struct map known;
 
-    workers_lock();
+    pthreads_lock();
 
     void **slot = map_slot(&known, fresh->cores, fresh->count * sizeof *fresh->cores);
 
@@ -38,7 +38,7 @@ static const struct affinity *lasting(struct affinity *fresh)
         *slot = fresh;
 
     const struct affinity *kept = *slot;
-    workers_unlock();
+    pthreads_unlock();
     return kept;
 }
 
@@ -74,7 +74,7 @@ static int seat_of(const struct process *process)
     static int *seats;
     static size_t count, capacity;
 
-    workers_lock();
+    pthreads_lock();
     for (; !seats || count <= (size_t)process->index; count++) {
         void **taken = map_slot(&seated, &process_at(count)->cpu->host, sizeof(uint32_t));
 
@@ -84,14 +84,15 @@ static int seat_of(const struct process *process)
     }
 
     int seat = seats[process->index];
-    workers_unlock();
+    pthreads_unlock();
     return seat;
 }
 
 int affinity_core(const struct affinity *affinity, unsigned thread)
 {
-    size_t share = (size_t)workers_cores(process_loaded);
-    size_t place = (size_t)seat_of(process_loaded) * share + thread % share;
+    struct process *resident = process_resident();
+    size_t share = (size_t)pthreads_cores(resident);
+    size_t place = (size_t)seat_of(resident) * share + thread % share;
 
     return affinity ? affinity->cores[place % affinity->count] : (int)(place % core_count());
 }

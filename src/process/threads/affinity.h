@@ -1,4 +1,4 @@
-/* The cores of its simulated host that each thread of the loaded process may use. */
+/* The cores of its simulated host that each thread of the resident process may use. */
 #ifndef ORRERY_PROCESS_THREADS_AFFINITY_H
 #define ORRERY_PROCESS_THREADS_AFFINITY_H
 

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "process/console.h"
-#include "process/image/objects.h"
+#include "process/image/addresses.h"
 #include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
@@ -27,8 +27,8 @@ enum {
     SECONDS_TO_FREEZE = 10
 };
 
-struct worker {
-    struct worker *next;
+struct program_thread {
+    struct program_thread *next;
     pthread_t thread;
     _Atomic pid_t id;
     struct binding binding;
@@ -39,48 +39,48 @@ struct worker {
     atomic_int is_frozen;
     double final_use;
     _Atomic double taken_use;
-    struct worker_clock clock;
+    struct pthreads_clock clock;
 };
 
 struct roster {
-    struct worker *first;
+    struct program_thread *first;
     unsigned made_count;
 };
 
-bool workers_exist;
+bool pthreads_exist;
 
 /* Guards the rosters. While it is held, no thread of theirs can start or end. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_t main_thread;
 static sem_t answers;
 static pthread_key_t end_key;
-static _Thread_local struct worker *own __attribute__((tls_model("initial-exec")));
+static _Thread_local struct program_thread *own __attribute__((tls_model("initial-exec")));
 
 /* With shared globals there is one OpenMP runtime, whose threads serve every process. */
-static struct worker **first_of(struct process *process)
+static struct program_thread **first_of(struct process *process)
 {
-    static struct worker *none;
-    struct libc_state *state = (settings.privatize ? process : process_at(0))->libc;
+    static struct program_thread *none;
+    struct libc_state *state = (settings.privatize ? process : process->image->first)->libc;
 
-    return state && state->workers ? &state->workers->first : &none;
+    return state && state->pthreads ? &state->pthreads->first : &none;
 }
 
-void workers_note_main_thread(void)
+void pthreads_note_main_thread(void)
 {
     main_thread = pthread_self();
 }
 
-bool workers_is_main_thread(pthread_t thread)
+bool pthreads_is_main_thread(pthread_t thread)
 {
     return pthread_equal(thread, main_thread);
 }
 
-void workers_lock(void)
+void pthreads_lock(void)
 {
     pthread_mutex_lock(&lock);
 }
 
-void workers_unlock(void)
+void pthreads_unlock(void)
 {
     pthread_mutex_unlock(&lock);
 }
@@ -91,36 +91,37 @@ static struct binding *find_binding(const pthread_t *thread, pid_t id)
     struct binding *found = NULL;
 
     pthread_mutex_lock(&lock);
-    for (struct worker *worker = *first_of(process_loaded); worker; worker = worker->next)
-        if (!worker->has_ended &&
-            (thread ? pthread_equal(*thread, worker->thread) : id == worker->id))
-            found = &worker->binding;
+    for (struct program_thread *member = *first_of(process_resident()); member;
+         member = member->next)
+        if (!member->has_ended &&
+            (thread ? pthread_equal(*thread, member->thread) : id == member->id))
+            found = &member->binding;
     pthread_mutex_unlock(&lock);
     return found;
 }
 
-struct binding *workers_binding(pthread_t thread)
+struct binding *pthreads_binding(pthread_t thread)
 {
-    if (!process_loaded)
+    if (!process_resident())
         return NULL;
-    if (workers_is_main_thread(thread))
+    if (pthreads_is_main_thread(thread))
         return &libc_state_in_use()->binding;
     return own && pthread_equal(thread, pthread_self()) ? &own->binding : find_binding(&thread, 0);
 }
 
-struct binding *workers_binding_by_id(pid_t id)
+struct binding *pthreads_binding_by_id(pid_t id)
 {
     return find_binding(NULL, id);
 }
 
-static double use_of(const struct worker *worker)
+static double use_of(const struct program_thread *member)
 {
     clockid_t clock = 0;
     struct timespec used = {0};
 
-    if (worker->has_ended)
-        return worker->final_use;
-    pthread_getcpuclockid(worker->thread, &clock);
+    if (member->has_ended)
+        return member->final_use;
+    pthread_getcpuclockid(member->thread, &clock);
     REAL(clock_gettime)(clock, &used);
     return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
 }
@@ -128,7 +129,7 @@ static double use_of(const struct worker *worker)
 static void on_freeze(int number, siginfo_t *cause, void *registers)
 {
     int own_errno = errno;
-    struct worker *self = own;
+    struct program_thread *self = own;
 
     (void)number, (void)cause;
     if (!self)
@@ -143,7 +144,7 @@ static void on_freeze(int number, siginfo_t *cause, void *registers)
 
 static void on_end(void *value)
 {
-    struct worker *self = value;
+    struct program_thread *self = value;
 
     if (in_forked_child)
         return;
@@ -154,15 +155,28 @@ static void on_end(void *value)
     pthread_mutex_unlock(&lock);
 }
 
+static void thaw(struct process *process)
+{
+    if (process->thread.state == THREAD_ENDED || !*first_of(process))
+        return;
+    pthread_mutex_lock(&lock);
+    for (struct program_thread *member = *first_of(process); member; member = member->next)
+        if (atomic_exchange(&member->is_frozen, false))
+            syscall(SYS_futex, &member->is_frozen, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+    pthread_mutex_unlock(&lock);
+}
+
 static void set_up(void)
 {
+    static const struct swap_guard guard = {pthreads_freeze, thaw};
     struct sigaction action = {.sa_sigaction = on_freeze, .sa_flags = SA_SIGINFO | SA_RESTART};
 
     sigfillset(&action.sa_mask);
     REAL(sigaction)(FREEZE_SIGNAL, &action, NULL);
     sem_init(&answers, false, 0);
     REAL(pthread_key_create)(&end_key, on_end);
-    workers_exist = true;
+    process_swap_guard = &guard;
+    pthreads_exist = true;
 }
 
 static void mask_freezing(int how, sigset_t *previous)
@@ -174,9 +188,9 @@ static void mask_freezing(int how, sigset_t *previous)
     REAL(pthread_sigmask)(how, &freezing, previous);
 }
 
-static void *work(void *value)
+static void *run(void *value)
 {
-    struct worker *self = own = value;
+    struct program_thread *self = own = value;
 
     self->id = REAL(gettid)();
     pthread_setspecific(end_key, self);
@@ -191,28 +205,28 @@ struct wanted_cores {
 
 static bool names_cores(const pthread_attr_t *attributes, struct wanted_cores *cores)
 {
-    return attributes && process_loaded &&
+    return attributes && process_resident() &&
            pthread_attr_getaffinity_np(attributes, sizeof *cores, cores->sets) == 0 &&
            CPU_COUNT_S(sizeof *cores, cores->sets) < (int)(CHAR_BIT * sizeof *cores);
 }
 
-static int start(pthread_t *thread, const pthread_attr_t *attributes, struct worker *worker)
+static int start(pthread_t *thread, const pthread_attr_t *attributes, struct program_thread *member)
 {
     pthread_attr_t *changed = (pthread_attr_t *)attributes;
     struct wanted_cores cores;
 
     if (!names_cores(attributes, &cores))
-        return REAL(pthread_create)(thread, attributes, work, worker);
+        return REAL(pthread_create)(thread, attributes, run, member);
     pthread_attr_setaffinity_np(changed, 0, cores.sets);
 
-    int error = REAL(pthread_create)(thread, attributes, work, worker);
+    int error = REAL(pthread_create)(thread, attributes, run, member);
     pthread_attr_setaffinity_np(changed, sizeof cores, cores.sets);
     return error;
 }
 
 static const struct affinity *first_affinity(const pthread_attr_t *attributes)
 {
-    const struct binding *makers = workers_binding(pthread_self());
+    const struct binding *makers = pthreads_binding(pthread_self());
     const struct affinity *affinity = makers ? makers->affinity : NULL;
     struct wanted_cores cores;
 
@@ -222,40 +236,39 @@ static const struct affinity *first_affinity(const pthread_attr_t *attributes)
     return affinity;
 }
 
-int worker_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
-                  void *argument)
+int pthreads_start(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
+                   void *argument)
 {
     static const char *const pool[] = {"libgomp", NULL};
     const struct object *maker = object_at((const void *)body);
-    struct worker *worker = allocate_zeroed(1, sizeof *worker);
+    struct program_thread *member = allocate_zeroed(1, sizeof *member);
     sigset_t mask;
 
-    worker->body = body;
-    worker->argument = argument;
-    worker->binding.affinity = first_affinity(attributes);
-    worker->is_pooled = maker && object_is_among(maker, pool);
+    member->body = body;
+    member->argument = argument;
+    member->binding.affinity = first_affinity(attributes);
+    member->is_pooled = maker && object_is_among(maker, pool);
 
     pthread_mutex_lock(&lock);
-    if (!workers_exist)
+    if (!pthreads_exist)
         set_up();
-    struct libc_state *state =
-        process_loaded && !settings.privatize ? libc_state_of(process_at(0)) : libc_state_in_use();
-    if (!state->workers)
-        state->workers = allocate_zeroed(1, sizeof *state->workers);
-    worker->binding.number = ++state->workers->made_count;
+    struct libc_state *state = libc_state_of_globals();
+    if (!state->pthreads)
+        state->pthreads = allocate_zeroed(1, sizeof *state->pthreads);
+    member->binding.number = ++state->pthreads->made_count;
     /* It inherits the mask, and so hears nothing until it knows who it is. */
     mask_freezing(SIG_BLOCK, &mask);
-    int error = start(thread, attributes, worker);
+    int error = start(thread, attributes, member);
     REAL(pthread_sigmask)(SIG_SETMASK, &mask, NULL);
     if (!error) {
-        worker->thread = *thread;
-        worker->next = state->workers->first;
-        state->workers->first = worker;
+        member->thread = *thread;
+        member->next = state->pthreads->first;
+        state->pthreads->first = member;
     }
     pthread_mutex_unlock(&lock);
 
     if (error)
-        free(worker);
+        free(member);
     if (error == EAGAIN)
         warn("the system allows no more threads, and each rank has its own. Use fewer ranks, or a "
              "smaller OMP_NUM_THREADS");
@@ -275,17 +288,17 @@ static bool are_busy(struct process *process)
 {
     bool has_pool = false;
 
-    for (const struct worker *worker = *first_of(process); worker; worker = worker->next) {
-        if (!worker->has_ended && !worker->is_pooled)
+    for (const struct program_thread *member = *first_of(process); member; member = member->next) {
+        if (!member->has_ended && !member->is_pooled)
             return true;
-        has_pool |= !worker->has_ended;
+        has_pool |= !member->has_ended;
     }
     return has_pool && is_in_parallel_region();
 }
 
-bool workers_are_busy(struct process *process)
+bool pthreads_are_busy(struct process *process)
 {
-    if (!workers_exist)
+    if (!pthreads_exist)
         return false;
     pthread_mutex_lock(&lock);
     bool is_so = are_busy(process);
@@ -298,9 +311,9 @@ static int ask_to_freeze(struct process *process)
 {
     int asked = 0;
 
-    for (const struct worker *worker = *first_of(process); worker; worker = worker->next)
-        if (!worker->has_ended && !worker->is_frozen)
-            asked += pthread_kill(worker->thread, FREEZE_SIGNAL) == 0;
+    for (const struct program_thread *member = *first_of(process); member; member = member->next)
+        if (!member->has_ended && !member->is_frozen)
+            asked += pthread_kill(member->thread, FREEZE_SIGNAL) == 0;
     return asked;
 }
 
@@ -338,11 +351,11 @@ static void freeze_all(struct process *process)
     }
 }
 
-void workers_freeze(struct process *process)
+void pthreads_freeze(struct process *process)
 {
     int own_errno = errno;
 
-    if (!settings.privatize || !*first_of(process) || !workers_are_busy(process))
+    if (!settings.privatize || !*first_of(process) || !pthreads_are_busy(process))
         return;
     /* Other processes need the standard streams, so no frozen thread may hold them. */
     flockfile(console_output);
@@ -357,46 +370,35 @@ void workers_freeze(struct process *process)
     errno = own_errno;
 }
 
-void workers_thaw(struct process *process)
+struct pthreads_use pthreads_take_use(struct process *process)
 {
-    if (process->thread.state == THREAD_ENDED || !*first_of(process))
-        return;
-    pthread_mutex_lock(&lock);
-    for (struct worker *worker = *first_of(process); worker; worker = worker->next)
-        if (atomic_exchange(&worker->is_frozen, false))
-            syscall(SYS_futex, &worker->is_frozen, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
-    pthread_mutex_unlock(&lock);
-}
-
-struct workers_use workers_take_use(struct process *process)
-{
-    struct workers_use use = {0};
+    struct pthreads_use use = {0};
 
     pthread_mutex_lock(&lock);
-    for (struct worker **link = first_of(process); *link;) {
-        struct worker *worker = *link;
-        double so_far = use_of(worker);
-        double seconds = so_far - atomic_exchange(&worker->taken_use, so_far);
+    for (struct program_thread **link = first_of(process); *link;) {
+        struct program_thread *member = *link;
+        double so_far = use_of(member);
+        double seconds = so_far - atomic_exchange(&member->taken_use, so_far);
 
         use.total += seconds;
         use.longest = fmax(use.longest, seconds);
-        if (worker->has_ended) {
-            *link = worker->next;
-            free(worker);
+        if (member->has_ended) {
+            *link = member->next;
+            free(member);
         } else {
-            link = &worker->next;
+            link = &member->next;
         }
     }
     pthread_mutex_unlock(&lock);
     return use;
 }
 
-int workers_cores(const struct process *process)
+int pthreads_cores(const struct process *process)
 {
     return MAX(1, process->cpu->spec->cores / process->cpu->residents);
 }
 
-void workers_size_teams(const struct process *process)
+void pthreads_size_teams(const struct process *process)
 {
     static bool has_looked;
     static void (*set_team_size)(int);
@@ -407,15 +409,15 @@ void workers_size_teams(const struct process *process)
     }
     has_looked = true;
     if (set_team_size)
-        set_team_size(workers_cores(process));
+        set_team_size(pthreads_cores(process));
 }
 
-struct worker_clock *worker_own_clock(void)
+struct pthreads_clock *pthreads_own_clock(void)
 {
     return own && !in_forked_child ? &own->clock : NULL;
 }
 
-double worker_untaken_use(void)
+double pthreads_untaken_use(void)
 {
     struct timespec used;
 

@@ -1,0 +1,46 @@
+#include "process/image/addresses.h"
+
+#include "process/image/image.h"
+
+static bool holds(const struct object *object, const void *address)
+{
+    return object && range_holds(object->extent, (uintptr_t)address);
+}
+
+const struct object *object_at(const void *address)
+{
+    const struct object_list *all = &image_here()->objects.all;
+
+    for (size_t i = 0; i < all->count; i++)
+        if (range_holds(all->items[i]->extent, (uintptr_t)address))
+            return all->items[i];
+    return NULL;
+}
+
+bool objects_acts_for_rank(const void *code)
+{
+    const struct object *object = object_at(code);
+
+    return object && (object->is_private || object_is_sanitizer(object));
+}
+
+bool objects_is_in_allocator(const void *address)
+{
+    const struct object *object = image_here()->objects.has_allocator ? object_at(address) : NULL;
+
+    return object && object_is_allocator(object);
+}
+
+bool objects_keep_private(const void *address)
+{
+    const struct object *object = object_at(address);
+
+    return object && object->is_private;
+}
+
+bool objects_is_ours(const void *address)
+{
+    const struct objects *objects = &image_here()->objects;
+
+    return holds(objects->ours, address) || holds(objects->our_fortran, address);
+}

@@ -1,0 +1,125 @@
+#include "runtime/ending.h"
+
+#include "base/message.h"
+#include "check/collectives.h"
+#include "check/deadlock.h"
+#include "check/mismatch.h"
+#include "compute/folding/fold.h"
+#include "compute/sampling/report.h"
+#include "debug/backtrace.h"
+#include "debug/debugger.h"
+#include "debug/source.h"
+#include "libc/life/exit.h"
+#include "model/host/energy.h"
+#include "mpi/core/observers.h"
+#include "mpi/core/rank.h"
+#include "mpi/init/world.h"
+#include "process/console.h"
+#include "process/libc_state.h"
+#include "process/life.h"
+#include "runtime/preemption.h"
+#include "runtime/progress.h"
+#include "runtime/result.h"
+#include "settings/settings.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define GRACE_PERIOD 10.0 /* simulated seconds */
+
+static void (*mpi_on_exit)(struct process *self, int status);
+static const struct process *deserter;
+
+void ending_stop_for_rank(struct process *process, int status)
+{
+    uintptr_t site = 0;
+
+    if (process) {
+        process->in_program = false;
+        site = backtrace_call_site(process);
+    }
+    if (site)
+        say("  rank %d: called from %s", process->index, source_describe(site));
+    orrery_debug_failure();
+    stop(status);
+}
+
+static int job_status(void)
+{
+    return processes_outcome.status ? processes_outcome.status : world_exit_status();
+}
+
+static void report_failed_rank(void)
+{
+    if (processes_outcome.first_to_fail)
+        complain("rank %d exited with status %d", processes_outcome.first_to_fail->index,
+                 processes_outcome.status);
+}
+
+static void stop_survivors(struct event *event)
+{
+    (void)event;
+    if (engine_next_date() == INFINITY && !preemption_has_stopped_ranks())
+        return;
+    report_failed_rank();
+    say("  the ranks that went on running after rank %d left MPI are stopped", deserter->index);
+    stop(job_status());
+}
+
+/* The others may poll for ever for a rank that has left without MPI_Finalize. */
+static void watch_exit(struct process *self, int status)
+{
+    static struct event end_of_grace;
+
+    OBSERVE(rank_ended((struct rank *)self));
+    mpi_on_exit(self, status);
+    enum rank_phase phase = ((struct rank *)self)->phase;
+    if (!deserter && phase != AFTER_FINALIZE && (status != 0 || phase == AFTER_INIT)) {
+        deserter = self;
+        processes_are_failing = true;
+        event_schedule(&end_of_grace, self->thread.clock + GRACE_PERIOD, stop_survivors);
+    }
+}
+
+void ending_watch_exits(void)
+{
+    mpi_on_exit = process_on_exit;
+    process_on_exit = watch_exit;
+}
+
+static double latest_clock(void)
+{
+    double latest = 0;
+
+    for (size_t i = 0; i < process_count(); i++)
+        latest = fmax(latest, process_at(i)->thread.clock);
+    return latest;
+}
+
+_Noreturn void ending_conclude(void)
+{
+    size_t stuck = process_count() - processes_outcome.ended_count;
+
+    console_end_job();
+    libc_state_set_aside();
+    report_failed_rank();
+    if (stuck > 0) {
+        complain("deadlock at %.9g s: %zu of %zu ranks %s for what can no longer happen",
+                 latest_clock(), stuck, process_count(), stuck == 1 ? "waits" : "wait");
+        deadlock_report();
+        orrery_debug_failure();
+        stop(job_status() ? job_status() : EXIT_FAILURE);
+    }
+    if (job_status() == 0)
+        mismatch_report_absences();
+    bool was_written = tell_job_ended();
+    sample_report_print(processes_outcome.last_end);
+    fold_report(!settings.replay_file &&
+                (settings.simulate_computation || sample_report_has_sites()));
+    energy_report(processes_outcome.last_end);
+    say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time",
+        processes_outcome.last_end, process_count(), process_count() == 1 ? "" : "s",
+        progress_elapsed());
+    result_deliver(processes_outcome.last_end, process_count());
+    exit_job(job_status() || was_written ? job_status() : EXIT_FAILURE);
+}
