@@ -35,7 +35,8 @@ struct terms {
     bool has_failed;      /* in a ledger: the call is an error for those yet to come */
     MPI_Count most_bytes; /* of those that have made a call that has failed */
     enum coll_mode mode;
-    bool stands_by; /* its root is MPI_PROC_NULL, so it knows nothing */
+    bool is_at_odds; /* with itself, on the size of a block, where errors return */
+    bool stands_by;  /* its root is MPI_PROC_NULL, so it knows nothing */
 };
 
 /* The calls that some members have made and others have not, in a ring. */
@@ -204,6 +205,8 @@ static void enter(struct schedule *schedule, const struct terms *own)
         if (ledger->next - ledger->oldest == ledger->capacity)
             enlarge(ledger);
         write_down(call_numbered(ledger, ledger->next++), own, 1);
+        if (UNLIKELY(own->is_at_odds))
+            fail_call(schedule, call_numbered(ledger, number), own);
         return;
     }
 
@@ -214,7 +217,8 @@ static void enter(struct schedule *schedule, const struct terms *own)
         report(comm, *first, own);
     else if (UNLIKELY(first->stands_by) && !first->has_failed)
         write_down(first, own, first->arrivals);
-    if (UNLIKELY(differs || first->has_failed) && settings.on_mismatch == MISMATCH_AUTO)
+    if (UNLIKELY(differs || first->has_failed || own->is_at_odds) &&
+        settings.on_mismatch == MISMATCH_AUTO)
         fail_call(schedule, first, own);
     first->balance = balance;
     if (++first->arrivals < ledger->members)
@@ -262,8 +266,8 @@ static void note_data(struct terms *terms, const struct comm *comm, const struct
     }
 }
 
-/* The block that a rank sends to itself. */
-static void check_own_block(const struct rank *self, const struct task *task)
+/* Whether the block that a rank sends to itself has the size that it expects. */
+static bool check_own_block(const struct rank *self, const struct task *task)
 {
     int rank = task->team.rank;
     const struct buffer sent = task->send.list ? send_block(task, rank) : task->send.each;
@@ -271,7 +275,7 @@ static void check_own_block(const struct rank *self, const struct task *task)
 
     if (!sent.type || !room.type ||
         (sent.count == room.count && (sent.type == room.type || sent.count == 0)))
-        return;
+        return true;
 
     const struct party from = {self->process.index, self->caller->call->site, "sends itself",
                                sent.type, buffer_bytes(&sent)};
@@ -279,6 +283,7 @@ static void check_own_block(const struct rank *self, const struct task *task)
                              buffer_bytes(&room)};
     if (!mismatch_report_types(self->caller->call->name, &from, &to) && from.bytes != to.bytes)
         mismatch_report(false, &from, &to, "counts in %s", self->caller->call->name);
+    return from.bytes == to.bytes;
 }
 
 static void check_collective(struct schedule *schedule, const struct collective *collective,
@@ -304,9 +309,11 @@ static void check_collective(struct schedule *schedule, const struct collective 
     } else {
         note_data(&own, comm, task);
     }
+    if (collective->effect == MOVES && collective->direction != AMONG_NEIGHBOURS &&
+        !comm->is_inter && UNLIKELY(!check_own_block(self, task)))
+        own.is_at_odds = !is_pairwise(comm, collective) && !scope_is_fatal(&comm->scope) &&
+                         settings.on_mismatch == MISMATCH_AUTO;
     enter(schedule, &own);
-    if (collective->effect == MOVES && collective->direction != AMONG_NEIGHBOURS && !comm->is_inter)
-        check_own_block(self, task);
 }
 
 static void report_absence(void *value)

@@ -37,7 +37,7 @@ const struct like_default settings_like_defaults[] = {
     {"orrery/coll-discovery", {"no", "yes"}},
     {"orrery/coll-empty-blocks", {"no", "yes"}},
     {"smpi/async-small-thresh", {"auto", "0"}},
-    {"precision/timing", {"1e-12", "1e-9"}},
+    {"precision/timing", {"1e-15", "1e-9"}},
     {"smpi/test", {"1e-7", "1e-4"}},
     {"smpi/iprobe", {"1e-7", "1e-4"}},
     {"smpi/grow-injected-times", {"no", "yes"}},

@@ -83,6 +83,22 @@ static void disagree_on_empty_blocks(void)
     }
 }
 
+/* The ranks agree with each other, but each sends less than all expect. */
+static void disagree_with_oneself(void)
+{
+    MPI_Datatype column = MPI_DATATYPE_NULL;
+
+    expect("own block", MPI_Allgather(data, 1, MPI_DOUBLE, result, 2, MPI_DOUBLE, MPI_COMM_WORLD),
+           MPI_ERR_NOT_SAME);
+    MPI_Type_vector(2, 1, 2, MPI_INT, &column);
+    MPI_Type_commit(&column);
+    expect("part of an element",
+           MPI_Sendrecv(data, 3, MPI_BYTE, rank, 0, result, 1, column, rank, 0, MPI_COMM_WORLD,
+                        MPI_STATUS_IGNORE),
+           MPI_ERR_TYPE);
+    MPI_Type_free(&column);
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -94,6 +110,7 @@ int main(int argc, char **argv)
         disagree(rank == odd, LARGE);
     }
     disagree_on_empty_blocks();
+    disagree_with_oneself();
     /* Each waits for the next, so nothing is ever sent. */
     expect("roots", MPI_Bcast(data, 1, MPI_DOUBLE, (rank + 1) % size, MPI_COMM_WORLD),
            MPI_ERR_NOT_SAME);

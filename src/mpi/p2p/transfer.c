@@ -308,6 +308,12 @@ int receive_report(struct request *request, MPI_Status *status)
     if (UNLIKELY(!receive->buffer.type->is_dense) && request->bytes > 0) {
         work_record(request->owner, work_untraced(receive->unpacking));
         receive->unpacking = 0;
+        /* As MPICH, which notices only when it unpacks. */
+        const struct datatype *base = receive->buffer.type->base;
+        if (request->bytes < room && base && base->is_dense && request->bytes % base->size != 0)
+            return FAIL(request->owner, MPI_ERR_TYPE,
+                        "the message from rank %d has %lld bytes, and so ends inside an element",
+                        request->source, (long long)request->bytes);
     }
     if (request->bytes <= room)
         return MPI_SUCCESS;

@@ -36,18 +36,18 @@ static void survey_runs(struct walk *walk, const struct runs *runs)
     survey->end = runs->offset + (runs->count - 1) * runs->stride + runs->length;
 }
 
-static double price_of_traffic(const struct rank *worker, double bytes)
+static double price_of_traffic(const struct rank *payer, double bytes)
 {
-    const struct piecewise *table = worker->process.cpu->spec->copy_overhead;
+    const struct piecewise *table = payer->process.cpu->spec->copy_overhead;
 
     if (table)
         return piecewise_at(table, bytes) / settings.speed_scale;
-    return bytes / settings.copy_bandwidth * burst_scale(&worker->process);
+    return bytes / settings.copy_bandwidth * burst_scale(&payer->process);
 }
 
-static double price_of_pieces(const struct rank *worker, double pieces)
+static double price_of_pieces(const struct rank *payer, double pieces)
 {
-    return pieces * settings.piece_time * burst_scale(&worker->process);
+    return pieces * settings.piece_time * burst_scale(&payer->process);
 }
 
 bool is_contiguous(const struct datatype *type, MPI_Count bytes)
@@ -55,12 +55,12 @@ bool is_contiguous(const struct datatype *type, MPI_Count bytes)
     return type->is_dense || bytes == 0 || (bytes <= type->size && layout_is_one_run(type->layout));
 }
 
-double price_of_copy(const struct rank *worker, MPI_Count bytes)
+double price_of_copy(const struct rank *payer, MPI_Count bytes)
 {
-    return price_of_traffic(worker, (double)bytes);
+    return price_of_traffic(payer, (double)bytes);
 }
 
-double price_of_packing(const struct rank *worker, const struct datatype *type, MPI_Count bytes)
+double price_of_packing(const struct rank *payer, const struct datatype *type, MPI_Count bytes)
 {
     if (is_contiguous(type, bytes))
         return 0;
@@ -75,25 +75,25 @@ double price_of_packing(const struct rank *worker, const struct datatype *type, 
     /* The last piece is taken to waste as much as the others. */
     if (survey.pieces > 1)
         survey.wasted *= survey.pieces / (survey.pieces - 1);
-    return price_of_pieces(worker, times * survey.pieces) +
-           price_of_traffic(worker, (double)bytes + times * survey.wasted);
+    return price_of_pieces(payer, times * survey.pieces) +
+           price_of_traffic(payer, (double)bytes + times * survey.wasted);
 }
 
-double price_of_staging(const struct rank *worker, const struct datatype *type, MPI_Count bytes)
+double price_of_staging(const struct rank *payer, const struct datatype *type, MPI_Count bytes)
 {
     if (is_contiguous(type, bytes))
-        return price_of_copy(worker, bytes);
-    return price_of_packing(worker, type, bytes);
+        return price_of_copy(payer, bytes);
+    return price_of_packing(payer, type, bytes);
 }
 
-double price_of_reduction(const struct rank *worker, const struct datatype *type, MPI_Count bytes)
+double price_of_reduction(const struct rank *payer, const struct datatype *type, MPI_Count bytes)
 {
-    return (double)bytes / settings.reduce_bandwidth * burst_scale(&worker->process) +
-           price_of_packing(worker, type, bytes);
+    return (double)bytes / settings.reduce_bandwidth * burst_scale(&payer->process) +
+           price_of_packing(payer, type, bytes);
 }
 
-double price_of_conversion(const struct rank *worker, const struct buffer *data)
+double price_of_conversion(const struct rank *payer, const struct buffer *data)
 {
-    return price_of_pieces(worker, (double)data->count * (double)data->type->elements) +
-           price_of_staging(worker, data->type, buffer_bytes(data));
+    return price_of_pieces(payer, (double)data->count * (double)data->type->elements) +
+           price_of_staging(payer, data->type, buffer_bytes(data));
 }

@@ -10,18 +10,18 @@
 /* Whether the first `bytes` of the type's data are one run. */
 bool is_contiguous(const struct datatype *type, MPI_Count bytes);
 
-double price_of_copy(const struct rank *worker, MPI_Count bytes);
+double price_of_copy(const struct rank *payer, MPI_Count bytes);
 
 /* Of gathering or scattering the first `bytes` of the type's data: 0 if they are contiguous. */
-double price_of_packing(const struct rank *worker, const struct datatype *type, MPI_Count bytes);
+double price_of_packing(const struct rank *payer, const struct datatype *type, MPI_Count bytes);
 
 /* Of moving them to or from contiguous memory, which is a copy if it is not packing. */
-double price_of_staging(const struct rank *worker, const struct datatype *type, MPI_Count bytes);
+double price_of_staging(const struct rank *payer, const struct datatype *type, MPI_Count bytes);
 
 /* Of folding an operand into that many bytes of the type's data. */
-double price_of_reduction(const struct rank *worker, const struct datatype *type, MPI_Count bytes);
+double price_of_reduction(const struct rank *payer, const struct datatype *type, MPI_Count bytes);
 
 /* Of changing the representation of each of the buffer's elements. */
-double price_of_conversion(const struct rank *worker, const struct buffer *data);
+double price_of_conversion(const struct rank *payer, const struct buffer *data);
 
 #endif

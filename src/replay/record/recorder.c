@@ -66,8 +66,10 @@ struct recording *recording_of(const struct rank *self)
 
 static void write_sleep(const struct rank *self, double seconds)
 {
-    /* Less is rounding, and a sleep lasts at least the precision. */
-    if (seconds < settings.time_precision / 2)
+    const double rounding = 1e-12;
+
+    /* A sleep lasts at least the precision. */
+    if (seconds < fmax(settings.time_precision / 2, rounding))
         return;
     line_begin(self->process.index, FOR_ALL, "sleep");
     line_amount(seconds);

@@ -103,7 +103,9 @@ static void add_model(struct words *words)
 /* A key's alias is its older spelling, which every version takes. */
 static void add_passed_keys(struct words *words)
 {
-    add_number(words, "surf/precision", settings.time_precision);
+    /* SimGrid may loop for ever on a step that is lost in the rounding of its clock. */
+    if (settings_origin_of("precision/timing") != FROM_DEFAULTS)
+        add_number(words, "surf/precision", settings.time_precision);
     for (size_t i = 0; i < settings_key_count; i++) {
         const struct key *key = &settings_keys[i];
         if (key->kind == KEY_FOR_SIMGRID && *settings_text(i))
