@@ -24,8 +24,14 @@ dnl Loaded with dlopen when a backtrace is wanted, so only their headers are use
 PKG_CHECK_MODULES([UNWIND], [libunwind libdw])
 PKG_CHECK_MODULES([JANSSON], [jansson])
 PKG_CHECK_MODULES([GSL], [gsl])
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
+
+AC_ARG_WITH([cmocka], [AS_HELP_STRING([--without-cmocka],
+    [build no unit tests, even if cmocka is found])])
+have_cmocka=no
+AS_IF([test "$with_cmocka" != no], [PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [:])])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+dnl Some tests cannot run on a sanitized library.
+AM_CONDITIONAL([SANITIZED], [case $CFLAGS in (*-fsanitize=*) true ;; (*) false ;; esac])
 
 ORRERY_OTF2
 ORRERY_ZYDIS
