@@ -1,6 +1,7 @@
 # Each folder's local.mk appends to the variables that start here.
 ACLOCAL_AMFLAGS = -I m4
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include/smpi $(UNWIND_CFLAGS)
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include/smpi $(UNWIND_CFLAGS) \
+	$(UTF8PROC_CFLAGS)
 AM_CFLAGS = -std=c11 -fvisibility=hidden -fno-plt $(WARNING_CFLAGS)
 
 bin_PROGRAMS =

@@ -24,6 +24,11 @@ dnl Loaded with dlopen when a backtrace is wanted, so only their headers are use
 PKG_CHECK_MODULES([UNWIND], [libunwind libdw])
 PKG_CHECK_MODULES([JANSSON], [jansson])
 PKG_CHECK_MODULES([GSL], [gsl])
+ORRERY_LIBELF
+ORRERY_UTF8PROC
+dnl It has no file for pkg-config.
+AC_CHECK_HEADER([csv.h], [AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])])])
+AS_IF([test -z "$CSV_LIBS"], [AC_MSG_ERROR([libcsv is not found])])
 
 AC_ARG_WITH([cmocka], [AS_HELP_STRING([--without-cmocka],
     [build no unit tests, even if cmocka is found])])

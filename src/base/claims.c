@@ -1,5 +1,6 @@
 #include "base/claims.h"
 
+#include "base/file_id.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -29,7 +30,9 @@ static struct map inputs, outputs;
 
 static char *identify(const struct stat *status, const char *name)
 {
-    return format_text("%jx %jx %s", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino, name);
+    struct file_id id = file_id_of(status);
+
+    return format_text("%jx %jx %s", (uintmax_t)id.device, (uintmax_t)id.inode, name);
 }
 
 /* NULL for what cannot be replaced. */

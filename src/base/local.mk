@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/claims.c %D%/claims.h \
 	%D%/compiler.h \
 	%D%/drafts.c %D%/drafts.h \
+	%D%/file_id.c %D%/file_id.h \
 	%D%/heap.c %D%/heap.h \
 	%D%/leak_roots.c %D%/leak_roots.h \
 	%D%/lines.c %D%/lines.h \
@@ -10,9 +11,12 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/map.c %D%/map.h \
 	%D%/memory.c %D%/memory.h \
 	%D%/message.c %D%/message.h \
+	%D%/output.c %D%/output.h \
 	%D%/own_folder.c %D%/own_folder.h \
 	%D%/piecewise.c %D%/piecewise.h \
+	%D%/search.c %D%/search.h \
 	%D%/text.c %D%/text.h \
 	%D%/units.c %D%/units.h \
+	%D%/utf8.c %D%/utf8.h \
 	%D%/valgrind.h
 %C%_libbase_la_LIBADD = -lm

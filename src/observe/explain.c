@@ -24,8 +24,8 @@ static bool is_tracing(void)
 
 static bool write_all(void)
 {
-    /* The program may have chosen a decimal comma, or another encoding. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C.UTF-8", (locale_t)0);
+    /* The program may have chosen a decimal comma. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     locale_t programs = uselocale(plain);
     const struct results *results = results_gather();
     bool is_written = true;
@@ -70,6 +70,7 @@ void explain_start(int argc, char **argv)
     if (!settings.analyze && !settings.report_file && !is_tracing())
         return;
     is_on = true;
+    wording_start();
     command =
         settings.replay_file ? format_text("-replay %s", settings.replay_file) : join(argc, argv);
     if (settings.report_file)

@@ -15,8 +15,8 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/analysis/summary.c %D%/analysis/summary.h \
 	%D%/analysis/tally.h \
 	%D%/analysis/wording.c %D%/analysis/wording.h \
+	%D%/files/job_output.c %D%/files/job_output.h \
 	%D%/files/json.c %D%/files/json.h \
-	%D%/files/output.c %D%/files/output.h \
 	%D%/files/spool.c %D%/files/spool.h \
 	%D%/report/data.c %D%/report/data.h \
 	%D%/report/report.c %D%/report/report.h \
@@ -29,6 +29,7 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/traces/perfetto.c \
 	%D%/traces/trace.c %D%/traces/trace.h
 %C%_libobserve_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(OTF2_CFLAGS) \
+	-DUTF8PROC_SONAME='"$(UTF8PROC_SONAME)"' \
 	-DOTF2_SONAME='"$(OTF2_SONAME)"' -DPAGE_FROM_LIBDIR='"$(DATADIR_FROM_LIBDIR)/$(PACKAGE)/report"'
 if HAVE_OTF2
 %C%_libobserve_la_SOURCES += %D%/traces/otf2.c

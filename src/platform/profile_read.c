@@ -7,7 +7,6 @@
 #include "base/text.h"
 #include "base/units.h"
 
-#include <errno.h>
 #include <string.h>
 
 #define REFUSE(reader, ...) die_at((reader)->lines->path, (reader)->lines->line, __VA_ARGS__)
@@ -191,8 +190,6 @@ struct profile *profile_read(struct lines *lines, double period, unsigned seed)
         if (reader.word)
             read_line(&reader);
     }
-    if (ferror(lines->file))
-        die("cannot read the profile %s: %s", lines->path, strerror(errno));
     if (profile->change_count + profile->draw_count == 0) {
         profile_destroy(profile);
         return NULL;

@@ -19,7 +19,6 @@ enum {
     TRACE_ANY_TAG = -444,
     TRACE_PROC_NULL = -666,
     TRACE_COLLECTIVE_TAG = -779, /* and those below it */
-    TRACE_TYPE_DOUBLE = 0,
     TRACE_TYPE_BYTE = 6
 };
 

@@ -25,9 +25,10 @@ endif
 EXTRA_DIST += %D%/input.h %D%/platform_text.h
 
 if HAVE_CMOCKA
-INPUT_TESTS = %D%/units %D%/settings %D%/platform %D%/topologies %D%/placement
+INPUT_TESTS = %D%/files %D%/units %D%/settings %D%/platform %D%/topologies %D%/placement
 check_PROGRAMS += $(INPUT_TESTS)
 TESTS += $(INPUT_TESTS)
+%C%_files_LDADD = $(UNIT_LIBS) $(UTF8PROC_LIBS)
 %C%_units_LDADD = $(UNIT_LIBS)
 %C%_settings_LDADD = $(UNIT_LIBS)
 %C%_platform_LDADD = src/platform/libplatform.la $(UNIT_LIBS)

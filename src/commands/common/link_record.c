@@ -4,21 +4,14 @@
 #include "base/memory.h"
 
 #include <fcntl.h>
+#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum {
-    RECORD_VERSION = 1
-};
-
-/* Made when needed, so that this very program does not seem to hold a record. */
-static char *record_mark(void)
-{
-    return format_text("orrery link record %d:", RECORD_VERSION);
-}
+#define SECTION ".orrery.link"
+#define MARK "orrery link record 1:"
 
 static void write_word(FILE *assembly, const char *word)
 {
@@ -29,20 +22,42 @@ static void write_word(FILE *assembly, const char *word)
 
 void link_record_write(FILE *assembly, const struct link_record *record)
 {
-    char *mark = record_mark();
-
-    fputs(".section .orrery.link,\"\",%progbits\n", assembly);
-    write_word(assembly, mark);
+    fputs(".section " SECTION ",\"\",%progbits\n", assembly);
+    write_word(assembly, MARK);
     write_word(assembly, record->folder);
     for (size_t i = 0; i < record->command.count; i++) {
         if (record->command.words[i][0])
             write_word(assembly, record->command.words[i]);
     }
     write_word(assembly, "");
-    free(mark);
 }
 
-static const char *map_program(const char *path, size_t *length)
+static const Elf_Data *find_section(Elf *elf)
+{
+    size_t names = 0;
+    GElf_Shdr header;
+
+    if (elf_getshdrstrndx(elf, &names) != 0)
+        return NULL;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        const char *name =
+            gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (name && strcmp(name, SECTION) == 0)
+            return elf_getdata(section, NULL);
+    }
+    return NULL;
+}
+
+static bool is_record(const Elf_Data *data)
+{
+    static const char end_mark[2] = {0};
+
+    return data && data->d_buf && memmem(data->d_buf, data->d_size, end_mark, sizeof end_mark) &&
+           strcmp(data->d_buf, MARK) == 0;
+}
+
+/* To free. NULL unless the file is a program that has one. */
+static char *copy_record(const char *path)
 {
     struct stat status;
 
@@ -51,10 +66,14 @@ static const char *map_program(const char *path, size_t *length)
     int file = open(path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return NULL;
-    *length = status.st_size;
-    const char *bytes = mmap(NULL, *length, PROT_READ, MAP_PRIVATE, file, 0);
+
+    elf_version(EV_CURRENT);
+    Elf *elf = elf_begin(file, ELF_C_READ, NULL);
+    const Elf_Data *data = elf ? find_section(elf) : NULL;
+    char *bytes = is_record(data) ? duplicate(data->d_buf, data->d_size, 1) : NULL;
+    elf_end(elf);
     close(file);
-    return bytes == MAP_FAILED ? NULL : bytes;
+    return bytes;
 }
 
 static const char *word_after(const char *word)
@@ -64,20 +83,10 @@ static const char *word_after(const char *word)
 
 bool link_record_read(const char *path, struct link_record *record)
 {
-    static const char end_mark[2] = {0};
-    size_t length;
-    const char *bytes = map_program(path, &length);
-
-    *record = (struct link_record){0};
-    if (!bytes)
+    *record = (struct link_record){.bytes = copy_record(path)};
+    if (!record->bytes)
         return false;
-
-    char *mark = record_mark();
-    const char *start = memmem(bytes, length, mark, strlen(mark) + 1);
-    free(mark);
-    if (!start || !memmem(start, length - (start - bytes), end_mark, sizeof end_mark))
-        return false;
-    record->folder = word_after(start);
+    record->folder = word_after(record->bytes);
     if (!*record->folder)
         return false;
     for (const char *word = word_after(record->folder); *word; word = word_after(word))
@@ -91,5 +100,6 @@ bool link_record_is_in(const char *path)
     bool is_found = link_record_read(path, &record);
 
     free(record.command.words);
+    free(record.bytes);
     return is_found;
 }

@@ -3,7 +3,7 @@ noinst_LTLIBRARIES += %D%/libwrapper.la
 	%D%/compiler_wrapper.c %D%/compiler_wrapper.h \
 	%D%/relink.c %D%/relink.h
 %C%_libwrapper_la_CPPFLAGS = $(COMMAND_CPPFLAGS)
-WRAPPER_LIBS = %D%/libwrapper.la $(COMMAND_LIBS)
+WRAPPER_LIBS = %D%/libwrapper.la $(COMMAND_LIBS) $(ELF_LIBS)
 
 bin_PROGRAMS += %D%/smpicc %D%/smpicxx
 

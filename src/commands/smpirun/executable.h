@@ -10,7 +10,7 @@
 struct executable {
     bool is_script;
     const char *loader;
-    const char *rpath, *runpath;
+    const char *run_path;
     struct command needed; /* its libraries, in order */
 };
 

@@ -1,39 +1,31 @@
 #include "commands/smpirun/launch.h"
 
 #include "commands/smpirun/executable.h"
+#include "commands/smpirun/loader.h"
 
 #include "base/claims.h"
+#include "base/file_id.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/text.h"
+#include "base/search.h"
 #include "settings/settings.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #define LIBRARY "libmpi_abi.so.1"
 #define LIBC "libc.so.6"
 
-/* The first regular file called `name` in the colon-separated `folders`, to free, or NULL. */
-static char *search(const char *folders, const char *name, int permission)
+static char *our_library;
+
+static bool is_program(const char *path)
 {
-    while (folders) {
-        int length = (int)strcspn(folders, ":");
-        char *path = length ? format_text("%.*s/%s", length, folders, name) : NULL;
-        struct stat status;
-        if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-            access(path, permission) == 0)
-            return path;
-        free(path);
-        folders = folders[length] ? folders + length + 1 : NULL;
-    }
-    return NULL;
+    struct stat status;
+
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) && access(path, X_OK) == 0;
 }
 
 /* The working directory comes first, or a program called "test" could never be meant. */
@@ -42,8 +34,8 @@ static char *find_program(const char *name)
     struct stat status;
 
     if (!strchr(name, '/')) {
-        char *path = search(".", name, X_OK);
-        path = path ? path : search(getenv("PATH"), name, X_OK);
+        char *path = search_folders(".", name, is_program);
+        path = path ? path : search_folders(getenv("PATH"), name, is_program);
         if (!path)
             die("cannot find the program '%s', here or in PATH", name);
         return path;
@@ -66,76 +58,77 @@ static size_t position_of(const struct executable *executable, const char *libra
     return position;
 }
 
-/* Whether the loader, left alone, is sure to put our library ahead of libc. */
-static bool loads_ours_first(const struct executable *executable, const char *ours)
+static bool names_library(const struct executable *executable)
 {
-    const char *places[] = {executable->runpath ? NULL : executable->rpath,
-                            getenv("LD_LIBRARY_PATH"), executable->runpath};
-    char *found = NULL;
-    struct stat theirs;
-    struct stat own;
-
-    if (position_of(executable, LIBRARY) >= position_of(executable, LIBC))
-        return false;
-    for (size_t i = 0; i < LENGTH_OF(places) && !found; i++) {
-        /* $ORIGIN and its like are the loader's to expand. */
-        if (places[i] && strchr(places[i], '$'))
-            return false;
-        found = search(places[i], LIBRARY, R_OK);
-    }
-    bool is_ours = found && stat(found, &theirs) == 0 && stat(ours, &own) == 0 &&
-                   theirs.st_dev == own.st_dev && theirs.st_ino == own.st_ino;
-    free(found);
-    return is_ours;
+    return position_of(executable, LIBRARY) < executable->needed.count;
 }
 
-/* Asks the loader for all of the program's libraries, as ldd does. */
-static bool needs_library_indirectly(const struct executable *executable, const char *path)
+static bool is_ours(const char *path)
 {
-    int ends[2];
-    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    return paths_are_one_file(path, our_library);
+}
 
-    if (child == 0) {
-        dup2(ends[1], STDOUT_FILENO);
-        setenv("LD_TRACE_LOADED_OBJECTS", "1", true);
-        execl(executable->loader, executable->loader, path, (char *)NULL);
-        die("cannot run %s, the loader of %s: %s", executable->loader, path, strerror(errno));
-    }
-    FILE *listing = child > 0 ? fdopen(ends[0], "r") : NULL;
-    if (!listing)
-        die("cannot list the libraries of %s: %s", path, strerror(errno));
-    close(ends[1]);
+/* $ORIGIN and its like could stand for any folder. */
+static bool may_be_rival(const char *path)
+{
+    return strchr(path, '$') || (access(path, F_OK) == 0 && !is_ours(path));
+}
 
-    bool is_needed = false;
-    char *line = NULL;
-    size_t size = 0;
-    while (getline(&line, &size, listing) > 0)
-        is_needed |= text_after(text_trim(line), LIBRARY " ") != NULL;
-    free(line);
-    fclose(listing);
-    waitpid(child, NULL, 0);
-    return is_needed;
+static bool offers(const char *folders, bool (*is_wanted)(const char *path))
+{
+    char *path = search_folders(folders, LIBRARY, is_wanted);
+    bool is_found = path != NULL;
+
+    free(path);
+    return is_found;
+}
+
+/* As is usual after smpicc. Asking the loader would add half to the time of a short job. */
+static bool leaves_no_choice(const struct executable *executable)
+{
+    return offers(executable->run_path, is_ours) && !offers(executable->run_path, may_be_rival) &&
+           !offers(getenv("LD_LIBRARY_PATH"), may_be_rival);
+}
+
+/* Whether the loader, left alone, puts our library ahead of libc. */
+static bool loads_ours_first(const struct executable *executable, const char *path)
+{
+    if (!executable->loader || position_of(executable, LIBRARY) >= position_of(executable, LIBC))
+        return false;
+    if (leaves_no_choice(executable))
+        return true;
+
+    /* Whatever the loader has to complain of, it will when the program starts. */
+    char *found = loader_find(executable->loader, path, LIBRARY, LOADER_QUIET);
+    bool finds_ours = found && is_ours(found);
+    free(found);
+    return finds_ours;
 }
 
 static void refuse_stranger(const struct executable *executable, const char *path)
 {
-    if (executable->loader && (position_of(executable, LIBRARY) < executable->needed.count ||
-                               needs_library_indirectly(executable, path)))
+    if (executable->loader && names_library(executable))
         return;
-    die("%s is not linked with " PACKAGE_NAME "'s MPI library (" LIBRARY "): build it with "
-        "%s/smpicc. To run a program under a tool, give the tool with -wrapper",
-        path, installed_folder("."));
+
+    char *found =
+        executable->loader ? loader_find(executable->loader, path, LIBRARY, LOADER_HEARD) : NULL;
+    if (!found)
+        die("%s is not linked with " PACKAGE_NAME "'s MPI library (" LIBRARY "): build it with "
+            "%s/smpicc. To run a program under a tool, give the tool with -wrapper",
+            path, installed_folder("."));
+    free(found);
 }
 
 /* The libraries that came before MPI stay before it: sanitizers and PMPI profilers need that. */
-static char *list_preloads(const struct executable *executable, const char *ours)
+static char *list_preloads(const struct executable *executable)
 {
     size_t mpi = position_of(executable, LIBRARY);
     size_t libc = position_of(executable, LIBC);
-    char *list = duplicate_text(ours);
+    char *list = duplicate_text(our_library);
 
-    if (strpbrk(ours, " :"))
-        die("cannot preload %s, as its path has a space or a colon: relink with smpicc", ours);
+    if (strpbrk(our_library, " :"))
+        die("cannot preload %s, as its path has a space or a colon: relink with smpicc",
+            our_library);
     for (size_t i = mpi < libc ? mpi : libc; i-- > 0;) {
         char *longer = format_text("%s:%s", executable->needed.words[i], list);
         free(list);
@@ -160,13 +153,13 @@ void launch(struct command *wrapper, struct command *program)
 {
     char *path = find_program(program->words[0]);
     struct executable executable = executable_read(path);
-    char *ours = format_text("%s/" LIBRARY, installed_folder(LIBDIR_FROM_BINDIR));
 
+    our_library = format_text("%s/" LIBRARY, installed_folder(LIBDIR_FROM_BINDIR));
     if (executable.is_script)
         protect_script(path);
-    if (!executable.is_script && !(executable.loader && loads_ours_first(&executable, ours))) {
+    if (!executable.is_script && !loads_ours_first(&executable, path)) {
         refuse_stranger(&executable, path);
-        char *preloads = list_preloads(&executable, ours);
+        char *preloads = list_preloads(&executable);
         if (wrapper->count == 0) {
             settings_export_preload(preloads);
         } else {

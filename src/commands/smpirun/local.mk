@@ -2,9 +2,10 @@ bin_PROGRAMS += %D%/smpirun
 %C%_smpirun_SOURCES = \
 	%D%/executable.c %D%/executable.h \
 	%D%/launch.c %D%/launch.h \
+	%D%/loader.c %D%/loader.h \
 	%D%/smpirun.c \
 	src/mpi/coll/select/names.c
 %C%_smpirun_CPPFLAGS = $(COMMAND_CPPFLAGS) -DLIBEXECDIR_FROM_BINDIR='"$(LIBEXECDIR_FROM_BINDIR)"'
-%C%_smpirun_LDADD = $(COMMAND_LIBS)
+%C%_smpirun_LDADD = $(COMMAND_LIBS) $(SMPIRUN_ELF_LIBS)
 
 dist_pkgdata_DATA = %D%/orrery.gdb

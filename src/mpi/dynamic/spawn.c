@@ -1,7 +1,9 @@
 #include "mpi/dynamic/spawn.h"
 
+#include "base/file_id.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/search.h"
 #include "base/text.h"
 #include "model/machine.h"
 #include "mpi/calls/dynamic.h"
@@ -30,33 +32,18 @@ struct order {
     const MPI_Info *hints;
 };
 
-static bool is_same_file(const char *first, const char *second)
-{
-    struct stat one;
-    struct stat other;
-
-    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 static bool is_running_program(const char *path)
 {
-    return is_same_file(path, "/proc/self/exe");
+    return paths_are_one_file(path, "/proc/self/exe");
 }
 
 /* `folders` is a list like PATH, or NULL. */
 static bool finds_running_program(const char *folders, const char *program)
 {
-    bool is_found = false;
+    char *path = search_folders(folders, program, is_running_program);
+    bool is_found = path != NULL;
 
-    while (folders && *folders && !is_found) {
-        int length = (int)strcspn(folders, ":");
-        char *path = format_text("%.*s/%s", length, folders, program);
-
-        is_found = is_running_program(path);
-        free(path);
-        folders += length + (folders[length] == ':');
-    }
+    free(path);
     return is_found;
 }
 

@@ -2,13 +2,12 @@
 
 #include "base/compiler.h"
 #include "base/memory.h"
+#include "base/message.h"
+#include "base/utf8.h"
 #include "model/machine.h"
+#include "process/image/library.h"
 
-#include <ctype.h>
-#include <limits.h>
 #include <stdio.h>
-#include <string.h>
-#include <wchar.h>
 
 /* From here on, three digits round to the next unit. */
 static const double NEXT_UNIT = 999.5;
@@ -57,20 +56,24 @@ struct words words_host(uint32_t host)
     return words;
 }
 
+static bool is_printable(int32_t character)
+{
+    return character >= ' ' && character != '\x7f';
+}
+
+static struct utf8_rules printable = {.allows = is_printable, .replacement = "?"};
+
+void wording_start(void)
+{
+    const struct import imports[] = {{"utf8proc_iterate", &printable.iterate}};
+
+    if (!library_load(UTF8PROC_SONAME, imports, LENGTH_OF(imports)))
+        die("a run cannot be described without utf8proc");
+}
+
 char *make_printable(char *text)
 {
-    char *end = text + strlen(text);
-
-    for (char *letter = text; letter < end;) {
-        size_t length = mbrlen(letter, (size_t)(end - letter), &(mbstate_t){0});
-        /* glibc still reads the long sequences that Unicode has dropped. */
-        bool is_beyond_unicode = length <= MB_LEN_MAX && strcmp(letter, "\xF4\x90") >= 0;
-        if (length > MB_LEN_MAX || is_beyond_unicode || iscntrl((unsigned char)*letter)) {
-            *letter = '?';
-            length = 1;
-        }
-        letter += length;
-    }
+    utf8_clean(&printable, text, text);
     return text;
 }
 

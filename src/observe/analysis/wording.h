@@ -4,6 +4,9 @@
 
 #include "platform/platform.h"
 
+/* Comes before the rest. Stops the job if utf8proc is missing. */
+void wording_start(void);
+
 /* Returned by value, so that `words_seconds(x).text` can be an argument. */
 struct words {
     char text[LONGEST_HOST_NAME + 1];
@@ -16,7 +19,7 @@ struct words words_host(uint32_t host);
 
 /*
  * Replaces control characters in place, so that a name cannot end a line or steer a terminal, and
- * what is not UTF-8, which must be the thread's encoding.
+ * what is not UTF-8.
  */
 char *make_printable(char *text);
 

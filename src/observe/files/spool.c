@@ -3,7 +3,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "observe/files/output.h"
+#include "base/output.h"
 
 #include <errno.h>
 #include <fcntl.h>

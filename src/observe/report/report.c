@@ -4,7 +4,7 @@
 #include "base/message.h"
 #include "base/own_folder.h"
 #include "base/text.h"
-#include "observe/files/output.h"
+#include "observe/files/job_output.h"
 #include "observe/report/data.h"
 #include "observe/report/timeline.h"
 #include "settings/settings.h"

@@ -2,7 +2,7 @@
 #ifndef ORRERY_OBSERVE_TRACES_ARCHIVE_H
 #define ORRERY_OBSERVE_TRACES_ARCHIVE_H
 
-#include "observe/files/output.h"
+#include "base/output.h"
 
 struct archive {
     char *folder, *name;

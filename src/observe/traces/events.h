@@ -2,9 +2,9 @@
 #ifndef ORRERY_OBSERVE_TRACES_EVENTS_H
 #define ORRERY_OBSERVE_TRACES_EVENTS_H
 
+#include "base/output.h"
 #include "observe/analysis/links.h"
 #include "observe/analysis/records.h"
-#include "observe/files/output.h"
 
 enum event_kind {
     CALL_BEGINS,

@@ -2,6 +2,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/text.h"
+#include "observe/files/job_output.h"
 #include "observe/traces/formats.h"
 
 #include <stdlib.h>

@@ -6,6 +6,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "observe/analysis/wording.h"
+#include "observe/files/job_output.h"
 #include "observe/files/json.h"
 #include "observe/traces/formats.h"
 #include "settings/settings.h"

@@ -73,20 +73,19 @@ static struct host_entry read_entry(const struct lines *reader, const struct pla
 
 struct host_list hostfile_read(const char *path, const struct platform *platform)
 {
-    struct lines reader = {.file = fopen(path, "re"), .path = path};
+    struct lines *reader = lines_open(path);
     struct host_list list = {0};
 
-    for (char *text; reader.file && (text = lines_next(&reader));) {
+    for (char *text; reader && (text = lines_next(reader));) {
         *strchrnul(text, '#') = '\0';
         text = text_trim(text);
         struct host_entry entry =
-            *text ? read_entry(&reader, platform, text) : (struct host_entry){0};
+            *text ? read_entry(reader, platform, text) : (struct host_entry){0};
         if (entry.slots > 0)
             host_list_add(&list, entry);
     }
-    if (!reader.file || ferror(reader.file))
+    if (!reader || !lines_close(reader))
         die("cannot read the hostfile %s: %s", path, strerror(errno));
-    fclose(reader.file);
     claim_input(path, "the hostfile");
     if (list.count == 0)
         die_at(path, 1, "the hostfile gives no host a slot");

@@ -45,17 +45,17 @@ static void read_content(struct loader *loader, struct property content, struct 
         return;
 
     char *path = platform_adopt(loader->platform, locate_file(content.element, content.value));
-    struct lines lines = {.file = fopen(path, "re"), .path = path};
+    struct lines *lines = lines_open(path);
 
-    if (!lines.file) {
+    if (!lines) {
         XML_WARN(content.element, "the disk starts empty, as its content %s cannot be read: %s",
                  path, strerror(errno));
         return;
     }
     claim_input(path, "a disk's content");
     disk->list_path = path;
-    read_listed_files(loader, &lines, disk);
-    fclose(lines.file);
+    read_listed_files(loader, lines, disk);
+    lines_close(lines);
 }
 
 /* In the order of the disks' names, which is SimGrid's. */

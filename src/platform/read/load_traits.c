@@ -17,17 +17,11 @@ enum profile_kind {
     LINK_LATENCY
 };
 
-static struct profile *read_profile(struct loader *loader, const struct element *element,
-                                    struct lines *lines, double period)
+static struct profile *keep_profile(struct platform *platform, const struct element *element,
+                                    struct profile *profile, const char *path)
 {
-    struct platform *platform = loader->platform;
-
-    if (!lines->file)
-        XML_REFUSE(element, "cannot read the profile %s: %s", lines->path, strerror(errno));
-    struct profile *profile = profile_read(lines, period, platform->profile_count);
-    fclose(lines->file);
     if (!profile)
-        XML_REFUSE(element, "the profile in %s has no line with a date and a value", lines->path);
+        XML_REFUSE(element, "the profile in %s has no line with a date and a value", path);
     platform->profiles = make_room(platform->profiles, platform->profile_count,
                                    &platform->profile_capacity, sizeof(struct profile *));
     platform->profiles[platform->profile_count++] = profile;
@@ -46,8 +40,13 @@ static struct profile *read_file(struct loader *loader, const struct element *el
     if (!*known || (*known)->draws) {
         char *path = locate_file(element, name);
         claim_input(path, "the profile");
-        struct lines lines = {.file = fopen(path, "re"), .path = path};
-        *known = read_profile(loader, element, &lines, 0);
+        struct lines *lines = lines_open(path);
+        if (!lines)
+            XML_REFUSE(element, "cannot read the profile %s: %s", path, strerror(errno));
+        struct profile *profile = profile_read(lines, 0, loader->platform->profile_count);
+        if (!lines_close(lines))
+            die("cannot read the profile %s: %s", path, strerror(errno));
+        *known = keep_profile(loader->platform, element, profile, path);
         free(path);
     }
     return *known;
@@ -138,10 +137,11 @@ static struct profile *read_inline(struct loader *loader, const struct element *
     if (!element->text)
         XML_REFUSE(element, "<trace> needs a file, or lines of dates and values");
 
-    struct lines lines = {.file = fmemopen(element->text, strlen(element->text), "r"),
-                          .path = element->file,
-                          .line = element->text_line - 1};
-    return read_profile(loader, element, &lines, period);
+    struct lines lines = lines_of_text(element->text, element->file);
+    lines.line = element->text_line - 1;
+
+    struct profile *profile = profile_read(&lines, period, loader->platform->profile_count);
+    return keep_profile(loader->platform, element, profile, element->file);
 }
 
 void load_trace(struct loader *loader, const struct element *element, struct zone *zone)

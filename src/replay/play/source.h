@@ -6,7 +6,8 @@
 
 #include <stddef.h>
 
-/* `path` is an index, or one file of all ranks' lines. Returns the number of ranks. */
+/* `path` must last, and is an index or one file of all ranks' lines. Returns the number of ranks.
+ */
 size_t source_open(const char *path);
 
 /* The next line, without its rank, or NULL at the end. Valid until any rank asks again. */

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/text.h"
-#include "observe/files/output.h"
+#include "observe/files/job_output.h"
 #include "replay/format.h"
 
 #include <errno.h>

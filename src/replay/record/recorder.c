@@ -6,7 +6,7 @@
 #include "base/message.h"
 #include "mpi/core/fatal.h"
 #include "observe/explain.h"
-#include "observe/files/output.h"
+#include "observe/files/job_output.h"
 #include "replay/record/files.h"
 #include "replay/record/recording.h"
 #include "settings/settings.h"

@@ -5,6 +5,7 @@
 #include "commands/orrery/calibrate/fit_report.h"
 #include "commands/orrery/calibrate/readers.h"
 #include "commands/orrery/calibrate/run.h"
+#include "commands/orrery/calibrate/source.h"
 #include "commands/orrery/common/input.h"
 #include "commands/orrery/common/options.h"
 #include "commands/orrery/common/output.h"
@@ -199,27 +200,40 @@ static void check_outputs(const struct request *request)
     }
 }
 
+static void read_input(struct timings *timings, int place, const char *path)
+{
+    char *text = input_read(path);
+    struct lines source = source_of_text(text, path);
+    struct samples *round_trips = &timings->at[place].of[OPERATION_ROUND_TRIP];
+    size_t before = round_trips->count;
+
+    if (is_record(text)) {
+        read_record(timings, &source);
+    } else {
+        if (is_osu(text) && !has_csv_header(text))
+            read_osu(round_trips, &source);
+        else
+            read_csv(round_trips, &source);
+        if (round_trips->count == before)
+            die("%s has no timings", path);
+    }
+    free(text);
+}
+
 static void read_inputs(struct timings *timings, const struct request *request)
 {
     for (int place = 0; place < PLACES; place++) {
-        for (size_t i = 0; i < request->inputs[place].count; i++) {
-            const char *path = request->inputs[place].words[i];
-            char *text = input_read(path);
-            if (is_record(text))
-                read_record(timings, text, path);
-            else
-                read_table(&timings->at[place].of[OPERATION_ROUND_TRIP], text, path);
-            free(text);
-        }
+        for (size_t i = 0; i < request->inputs[place].count; i++)
+            read_input(timings, place, request->inputs[place].words[i]);
     }
 }
 
 static void save_text(const char *path, const char *text)
 {
-    struct output output;
+    struct held_output output;
 
-    fputs(text, output_open(&output, path));
-    output_close(&output);
+    fputs(text, held_output_open(&output, path));
+    held_output_close(&output);
 }
 
 static void check_round_trips(const struct timings *timings)
@@ -241,15 +255,14 @@ static void measure(struct timings *timings, const struct request *request)
     char *text =
         run_benchmark(&compiler, &launcher, request->largest ? request->largest : DEFAULT_LARGEST,
                       request->rounds ? request->rounds : DEFAULT_ROUNDS);
-    char *cut_up = duplicate_text(text);
+    struct lines source = source_of_text(text, "the benchmark's output");
 
     if (!is_record(text))
         die("%s did not pass on what the benchmark printed", launcher.words[0]);
-    read_record(timings, cut_up, "the benchmark's output");
+    read_record(timings, &source);
     check_round_trips(timings);
     if (request->record)
         save_text(request->record, text);
-    free(cut_up);
     free(text);
 }
 
@@ -259,8 +272,9 @@ static struct timings time_this_machine(void)
     struct timings timings = {0};
     char *smpicc = installed_folder("smpicc");
     char *text = run_benchmark(&(struct command){&smpicc, 1, 1}, &(struct command){0}, "1024", "2");
+    struct lines source = source_of_text(text, "the benchmark's output");
 
-    read_record(&timings, text, "the benchmark's output");
+    read_record(&timings, &source);
     free(text);
     free(smpicc);
     return timings;

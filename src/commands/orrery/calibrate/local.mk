@@ -6,7 +6,7 @@ noinst_LTLIBRARIES += %D%/libcalibrate.la
 	%D%/line.c %D%/line.h \
 	%D%/network.c %D%/network.h \
 	%D%/platform_file.c %D%/platform_file.h \
-	%D%/read_record.c %D%/read_table.c %D%/readers.h \
+	%D%/read_csv.c %D%/read_osu.c %D%/read_record.c %D%/readers.h \
 	%D%/run.c %D%/run.h \
 	%D%/source.c %D%/source.h \
 	%D%/timings.c %D%/timings.h

@@ -165,8 +165,8 @@ static void write_cluster(FILE *file, const struct machine *machine)
 
 void platform_file_save(const char *path, const struct machine *machine)
 {
-    struct output output;
-    FILE *file = output_open(&output, path);
+    struct held_output output;
+    FILE *file = held_output_open(&output, path);
 
     fputs("<?xml version=\"1.0\"?>\n"
           "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
@@ -180,5 +180,5 @@ void platform_file_save(const char *path, const struct machine *machine)
     else
         write_lone_host(file, machine);
     fputs("  </zone>\n</platform>\n", file);
-    output_close(&output);
+    held_output_close(&output);
 }

@@ -33,12 +33,12 @@ static const char *next_word(char **line)
     return strtok_r(NULL, BLANKS, line);
 }
 
-static double next_time(const struct source *source, char **line)
+static double next_time(const struct lines *source, char **line)
 {
     return source_number(source, next_word(line), "the time", 0, LONGEST_TIME);
 }
 
-static void read_place(struct place_timings *place, const struct source *source, char **line)
+static void read_place(struct place_timings *place, const struct lines *source, char **line)
 {
     const char *word = next_word(line);
     int operation = word ? text_position(OPERATION_WORDS, word) : -1;
@@ -57,7 +57,7 @@ static void read_place(struct place_timings *place, const struct source *source,
     }
 }
 
-static void read_rates(struct rates *rates, const struct source *source, char **line)
+static void read_rates(struct rates *rates, const struct lines *source, char **line)
 {
     double alone = source_number(source, next_word(line), "the speed", 1, FASTEST_CORE);
     double together = source_number(source, next_word(line), "the speed", 1, FASTEST_CORE);
@@ -66,7 +66,7 @@ static void read_rates(struct rates *rates, const struct source *source, char **
     samples_add(&rates->together, 0, 1 / together);
 }
 
-static void read_measurement(struct timings *timings, const struct source *source, const char *word,
+static void read_measurement(struct timings *timings, const struct lines *source, const char *word,
                              char **line)
 {
     int place = text_position(PLACE_WORDS, word);
@@ -99,31 +99,31 @@ static void read_measurement(struct timings *timings, const struct source *sourc
         die_at(source->path, source->line, "the line has too many words");
 }
 
-void read_record(struct timings *timings, char *text, const char *path)
+void read_record(struct timings *timings, struct lines *source)
 {
-    struct source source = {.path = path, .rest = text};
     bool is_inside = false;
     bool has_ended = false;
 
-    for (char *line; (line = source_next_line(&source));) {
+    for (char *line; (line = source_next_line(source));) {
         const char *word = strtok_r(line, BLANKS, &line);
         if (strcmp(word, FORMAT) == 0) {
             if (is_inside)
                 break;
-            if (source_number(&source, next_word(&line), "the version", 0, UINT32_MAX) !=
+            if (source_number(source, next_word(&line), "the version", 0, UINT32_MAX) !=
                 FORMAT_VERSION)
-                die_at(path, source.line, "this " PACKAGE_NAME " reads only version %d",
+                die_at(source->path, source->line, "this " PACKAGE_NAME " reads only version %d",
                        FORMAT_VERSION);
             is_inside = true;
         } else if (is_inside && strcmp(word, "end") == 0) {
             is_inside = false;
             has_ended = true;
         } else if (is_inside) {
-            read_measurement(timings, &source, word, &line);
+            read_measurement(timings, source, word, &line);
         }
     }
     if (is_inside)
-        die_at(path, source.line, "the measurements stop before their line 'end'");
+        die_at(source->path, source->line, "the measurements stop before their line 'end'");
     if (!has_ended)
-        die("%s: no line starts with '" FORMAT "': remove what the launcher put before each", path);
+        die("%s: no line starts with '" FORMAT "': remove what the launcher put before each",
+            source->path);
 }

@@ -4,20 +4,27 @@
 #include "base/text.h"
 #include "base/units.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 static const double LARGEST_MESSAGE = 1e12;
 
-char *source_next_line(struct source *source)
+struct lines source_of_text(const char *text, const char *path)
 {
-    while (source->rest) {
-        char *line = source->rest;
-        char *end = strpbrk(line, "\r\n");
-        source->line++;
-        source->rest = end ? end + 1 + (end[0] == '\r' && end[1] == '\n') : NULL;
-        if (end)
-            *end = '\0';
+    struct lines source = lines_of_text(text, path);
+
+    /* It is all in memory already, and a launcher's lines may be of any length. */
+    source.longest_line = SIZE_MAX;
+    source.most_lines = LONG_MAX;
+    return source;
+}
+
+char *source_next_line(struct lines *source)
+{
+    for (char *line; (line = lines_next(source));) {
         line = text_trim(line);
         if (*line)
             return line;
@@ -25,7 +32,12 @@ char *source_next_line(struct source *source)
     return NULL;
 }
 
-double source_number(const struct source *source, const char *word, const char *what, double least,
+bool starts_with_number(const char *text)
+{
+    return isdigit((unsigned char)text[strspn(text, "\"+-.")]);
+}
+
+double source_number(const struct lines *source, const char *word, const char *what, double least,
                      double most)
 {
     double value;
@@ -41,7 +53,7 @@ double source_number(const struct source *source, const char *word, const char *
     return value;
 }
 
-double source_bytes(const struct source *source, const char *word)
+double source_bytes(const struct lines *source, const char *word)
 {
     double bytes = source_number(source, word, "the size", 0, LARGEST_MESSAGE);
 

@@ -1,22 +1,23 @@
-/* A text that is read a line at a time. Whatever is wrong in it stops the command, with its line.
- */
+/* What the readers of timings share. Whatever is wrong stops the command, with its line. */
 #ifndef ORRERY_COMMANDS_ORRERY_CALIBRATE_SOURCE_H
 #define ORRERY_COMMANDS_ORRERY_CALIBRATE_SOURCE_H
 
-#include <stdbool.h>
+#include "base/lines.h"
 
-struct source {
-    const char *path;
-    char *rest; /* is cut up as it is read */
-    long line;
-};
+/* In seconds. */
+#define SHORTEST_TRIP 1e-10
+#define LONGEST_TRIP 1e4
+
+struct lines source_of_text(const char *text, const char *path);
 
 /* The next line that is not blank, trimmed, or NULL. */
-char *source_next_line(struct source *source);
+char *source_next_line(struct lines *source);
+
+bool starts_with_number(const char *text);
 
 /* `word` may be NULL, which is a fault. `what` names the number for the message. */
-double source_number(const struct source *source, const char *word, const char *what, double least,
+double source_number(const struct lines *source, const char *word, const char *what, double least,
                      double most);
-double source_bytes(const struct source *source, const char *word);
+double source_bytes(const struct lines *source, const char *word);
 
 #endif

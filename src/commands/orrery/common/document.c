@@ -40,11 +40,11 @@ json_t *document_start(const char *format, int version)
 
 void document_save(json_t *document, const char *path)
 {
-    struct output output;
-    FILE *file = output_open(&output, path);
+    struct held_output output;
+    FILE *file = held_output_open(&output, path);
 
     json_dumpf(document, file, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
     fputc('\n', file);
-    output_close(&output);
+    held_output_close(&output);
     json_decref(document);
 }

@@ -1,11 +1,8 @@
 #include "commands/orrery/common/estimate.h"
 
-#include "base/memory.h"
-
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
-#include <stdlib.h>
 
 static double critical_t(double degrees_of_freedom)
 {
@@ -21,15 +18,6 @@ struct estimate estimate_mean(const double *values, size_t count)
         estimate.margin = critical_t((double)count - 1) * estimate.deviation / sqrt((double)count);
     }
     return estimate;
-}
-
-double estimate_median(const double *values, size_t count)
-{
-    double *copy = duplicate(values, count, sizeof *values);
-    double median = gsl_stats_median(copy, 1, count);
-
-    free(copy);
-    return median;
 }
 
 static double variance_of_mean(const struct estimate *estimate)

@@ -16,9 +16,6 @@ struct estimate {
 
 struct estimate estimate_mean(const double *values, size_t count);
 
-/* Leaves the values as they are. */
-double estimate_median(const double *values, size_t count);
-
 struct comparison {
     double t, degrees_of_freedom, p; /* Welch's test, two-sided */
     bool is_significant;

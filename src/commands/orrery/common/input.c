@@ -27,9 +27,8 @@ char *input_read(const char *path)
         die("%s is not text in ASCII or UTF-8: save it as UTF-8", path);
     text[length] = '\0';
 
-    const char *start = text_after(text, "\xEF\xBB\xBF");
-    if (start)
-        memmove(text, start, strlen(start) + 1);
+    const char *start = text_without_mark(text);
+    memmove(text, start, strlen(start) + 1);
     return reallocate(text, length + 1, 1);
 }
 

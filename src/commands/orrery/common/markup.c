@@ -1,63 +1,43 @@
 #include "commands/orrery/common/markup.h"
 
 #include "base/memory.h"
-#include "base/message.h"
+#include "base/utf8.h"
 
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wchar.h>
 
-enum {
-    REPLACEMENT = 0xFFFD,
-    ELLIPSIS = 0x2026,
-    LAST_CHARACTER = 0x10FFFF,
-    LONGEST_CHARACTER = 4
-};
+#define REPLACEMENT u8"\uFFFD"
+#define ELLIPSIS u8"\u2026"
 
-static size_t decode(const char *text, wchar_t *characters)
+static bool is_allowed_in_xml(int32_t character)
 {
-    size_t count = 0;
+    return character >= ' ' && character != 0xFFFE && character != 0xFFFF;
+}
 
-    while (*text) {
-        mbstate_t state = {0};
-        wchar_t next;
-        size_t used = mbrtowc(&next, text, LONGEST_CHARACTER, &state);
-        if (used > LONGEST_CHARACTER) {
-            next = REPLACEMENT;
-            used = 1;
-        }
-        if (next < ' ' || next == 0xFFFE || next == 0xFFFF || next > LAST_CHARACTER)
-            next = REPLACEMENT;
-        characters[count++] = next;
-        text += used;
-    }
-    return count;
+static const char *skip_characters(const char *clean, size_t count)
+{
+    for (int32_t character; count > 0; count--)
+        clean += utf8proc_iterate((const uint8_t *)clean, -1, &character);
+    return clean;
 }
 
 char *markup_clean(const char *text, size_t most_characters)
 {
-    static locale_t utf8;
+    static const struct utf8_rules rules = {utf8proc_iterate, is_allowed_in_xml, REPLACEMENT};
+    char *clean = allocate(strlen(text) + 1, strlen(REPLACEMENT));
+    size_t count = 0;
 
-    if (!utf8 && !(utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)))
-        die("the C library lacks its C.UTF-8 locale");
-    locale_t previous = uselocale(utf8);
-    wchar_t *characters = allocate(strlen(text) + 1, sizeof *characters);
-    size_t count = decode(text, characters);
+    utf8_clean(&rules, clean, text);
+    for (const char *next = clean; *next; next = skip_characters(next, 1))
+        count++;
+    if (count <= most_characters)
+        return clean;
 
-    if (count > most_characters) {
-        size_t head = most_characters / 2;
-        size_t tail = most_characters - head - 1;
-        characters[head] = ELLIPSIS;
-        wmemmove(&characters[head + 1], &characters[count - tail], tail);
-        count = most_characters;
-    }
-    characters[count] = L'\0';
-    char *clean = allocate(count + 1, LONGEST_CHARACTER);
-    wcstombs(clean, characters, (count + 1) * LONGEST_CHARACTER);
-    uselocale(previous);
-    free(characters);
-    return clean;
+    const char *middle = skip_characters(clean, most_characters / 2);
+    const char *tail = skip_characters(middle, count - most_characters + 1);
+    char *shorter = format_text("%.*s" ELLIPSIS "%s", (int)(middle - clean), clean, tail);
+    free(clean);
+    return shorter;
 }
 
 void markup_write(FILE *file, const char *text, size_t most_characters)

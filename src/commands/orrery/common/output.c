@@ -4,13 +4,13 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/output.h"
 
 #include <errno.h>
 #include <libgen.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static _Noreturn void refuse(const char *path, int cause)
@@ -20,22 +20,16 @@ static _Noreturn void refuse(const char *path, int cause)
 
 void output_check(const char *path)
 {
-    struct stat status;
-
     if (strcmp(path, "-") == 0)
         return;
     if (!*path)
         die("the name of an output file is empty");
-    if (stat(path, &status) == 0) {
-        if (S_ISDIR(status.st_mode))
-            refuse(path, EISDIR);
-        if (access(path, W_OK) != 0)
-            refuse(path, errno);
-        if (!S_ISREG(status.st_mode))
-            return;
-    } else if (errno != ENOENT || path[strlen(path) - 1] == '/') {
-        refuse(path, errno);
-    }
+    output_check_existing(path);
+    if (output_is_special(path))
+        return;
+    if (path[strlen(path) - 1] == '/')
+        refuse(path, ENOENT);
+
     char *copy = duplicate_text(path);
     if (access(dirname(copy), W_OK | X_OK) != 0)
         refuse(path, errno);
@@ -49,7 +43,7 @@ void output_protect(const char *path, const char *input)
         die("writing %s would replace %s: choose another name", path, input);
 }
 
-FILE *output_open(struct output *output, const char *path)
+FILE *held_output_open(struct held_output *output, const char *path)
 {
     output_check(path);
     output->path = path;
@@ -59,61 +53,39 @@ FILE *output_open(struct output *output, const char *path)
     return output->stream;
 }
 
-static bool send_bytes(const struct output *output, FILE *file)
+static bool send_bytes(const struct held_output *held, FILE *file)
 {
-    return file && fwrite(output->bytes, 1, output->length, file) == output->length &&
-           fflush(file) == 0;
+    return fwrite(held->bytes, 1, held->length, file) == held->length && fflush(file) == 0;
 }
 
-static mode_t mode_for_new_files(void)
+static void save(const struct held_output *held)
 {
-    mode_t mask = umask(0);
+    struct output output = output_create(held->path);
 
-    umask(mask);
-    return DEFFILEMODE & ~mask;
+    output.label = held->path;
+    if (!output_open(&output))
+        stop(EXIT_FAILURE);
+    if (!send_bytes(held, output.stream))
+        refuse(held->path, errno);
+    if (!output_finish(&output, output_close(&output)))
+        stop(EXIT_FAILURE);
+    output_destroy(&output);
 }
 
-static void replace(const struct output *output, mode_t mode)
+void held_output_close(struct held_output *output)
 {
-    char *linked = realpath(output->path, NULL);
-    const char *target = linked ? linked : output->path;
-    char *temporary = format_text("%s.XXXXXX", target);
-    /* Held back, SIGXFSZ becomes an error like a full disk. */
-    sigset_t mask = drafts_hold_signals();
-    int descriptor = mkstemp(temporary);
-
-    if (descriptor < 0)
-        refuse(output->path, errno);
-    FILE *file = fdopen(descriptor, "w");
-    if (!send_bytes(output, file) || fchmod(descriptor, mode) != 0 || fclose(file) != 0 ||
-        rename(temporary, target) != 0) {
-        int cause = errno;
-        unlink(temporary);
-        refuse(output->path, cause);
-    }
-    drafts_release_signals(&mask);
-    free(temporary);
-    free(linked);
-}
-
-void output_close(struct output *output)
-{
-    struct stat status;
-
     if (fclose(output->stream) != 0)
         refuse(output->path, errno);
     if (strcmp(output->path, "-") == 0) {
         if (!send_bytes(output, stdout))
             refuse("to standard output", errno);
-    } else if (stat(output->path, &status) != 0) {
-        replace(output, mode_for_new_files());
-    } else if (S_ISREG(status.st_mode)) {
-        replace(output, status.st_mode & ACCESSPERMS);
+    } else if (output_is_special(output->path)) {
+        save(output);
     } else {
-        /* A device or a pipe must stay what it is. */
-        FILE *file = fopen(output->path, "w");
-        if (!send_bytes(output, file) || fclose(file) != 0)
-            refuse(output->path, errno);
+        /* No signal leaves a draft behind, and SIGXFSZ becomes an error like a full disk. */
+        sigset_t mask = drafts_hold_signals();
+        save(output);
+        drafts_release_signals(&mask);
     }
     free(output->bytes);
 }

@@ -1,4 +1,4 @@
-/* Files that appear whole or not at all, so that a failure leaves the old one as it was. */
+/* What a subcommand writes: held in memory, then saved whole. Any failure stops the command. */
 #ifndef ORRERY_COMMANDS_ORRERY_COMMON_OUTPUT_H
 #define ORRERY_COMMANDS_ORRERY_COMMON_OUTPUT_H
 
@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Must not move while it is open. */
-struct output {
+struct held_output {
     const char *path;
     FILE *stream;
     char *bytes;
@@ -24,7 +24,7 @@ void output_protect(const char *path, const char *input);
 void output_check_beside(const struct command *command, const char *path);
 
 /* The stream is in memory: nothing touches the disk until it is closed. "-" is standard output. */
-FILE *output_open(struct output *output, const char *path);
-void output_close(struct output *output);
+FILE *held_output_open(struct held_output *output, const char *path);
+void held_output_close(struct held_output *output);
 
 #endif

@@ -215,7 +215,7 @@ static int height_of(const struct plot *plot)
     return height;
 }
 
-void plots_write(FILE *file, const struct plot *plots, size_t count)
+static void write_plots(FILE *file, const struct plot *plots, size_t count)
 {
     int height = 0;
 
@@ -244,8 +244,8 @@ void plots_write(FILE *file, const struct plot *plots, size_t count)
 
 void plots_save(const char *path, const struct plot *plots, size_t count)
 {
-    struct output output;
+    struct held_output output;
 
-    plots_write(output_open(&output, path), plots, count);
-    output_close(&output);
+    write_plots(held_output_open(&output, path), plots, count);
+    held_output_close(&output);
 }

@@ -41,9 +41,6 @@ struct plot {
 };
 
 /* One SVG document, with the plots one below the other. */
-void plots_write(FILE *file, const struct plot *plots, size_t count);
-
-/* The same, to a file that output.h writes. */
 void plots_save(const char *path, const struct plot *plots, size_t count);
 
 #endif

@@ -50,7 +50,7 @@ void draw_platform(const struct platform *platform, const char *output_path)
     char *body = NULL;
     size_t length = 0;
     struct drawing drawing = {open_memstream(&body, &length), {0, MARGIN / 2.0}};
-    struct output output;
+    struct held_output output;
 
     if (!drawing.file)
         die("out of memory");
@@ -65,11 +65,11 @@ void draw_platform(const struct platform *platform, const char *output_path)
 
     double width = drawing.extent.x + MARGIN;
     double height = drawing.extent.y + MARGIN / 2.0;
-    fprintf(output_open(&output, output_path),
+    fprintf(held_output_open(&output, output_path),
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
             "viewBox=\"0 0 %.0f %.0f\">\n%s<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
             "%s</svg>\n",
             width, height, width, height, style_sheet, body);
-    output_close(&output);
+    held_output_close(&output);
     free(body);
 }

@@ -226,7 +226,7 @@ void write_new_platform(int argc, char **argv)
 {
     struct order order = read_order(argc, argv);
     struct phrase chosen_shape;
-    struct output output;
+    struct held_output output;
 
     if (!order.hosts && !order.shape)
         order.hosts = DEFAULT_HOSTS;
@@ -237,7 +237,7 @@ void write_new_platform(int argc, char **argv)
     if (order.shape)
         order.hosts = hosts_of_shape(&order);
 
-    FILE *file = output_open(&output, order.output);
+    FILE *file = held_output_open(&output, order.output);
     fputs("<?xml version=\"1.0\"?>\n"
           "<!DOCTYPE platform SYSTEM \"https://simgrid.org/simgrid.dtd\">\n"
           "<platform version=\"4.1\">\n"
@@ -248,5 +248,5 @@ void write_new_platform(int argc, char **argv)
           file);
     write_cluster(file, &order);
     fputs("  </zone>\n</platform>\n", file);
-    output_close(&output);
+    held_output_close(&output);
 }

@@ -38,13 +38,13 @@ json_t *document_read(const char *path)
 
 void document_write(const char *path, const json_t *document)
 {
-    struct output output;
-    FILE *file = output_open(&output, path);
+    struct held_output output;
+    FILE *file = held_output_open(&output, path);
 
     if (json_dumpf(document, file, JSON_INDENT(1)) != 0)
         die("cannot write %s", path);
     fputc('\n', file);
-    output_close(&output);
+    held_output_close(&output);
 }
 
 char *folder_file(const struct sweep *sweep, const char *name)

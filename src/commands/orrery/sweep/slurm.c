@@ -28,12 +28,12 @@ static size_t count_tasks(const struct whereabouts *place, size_t runs, size_t m
 static char *write_script(const struct sweep *sweep)
 {
     char *path = folder_file(sweep, "slurm/task.sh");
-    struct output output;
+    struct held_output output;
 
     fputs("#!/bin/sh\n"
           "exec \"$1/orrery\" sweep --output \"$2\" --task \"$SLURM_ARRAY_TASK_ID\"\n",
-          output_open(&output, path));
-    output_close(&output);
+          held_output_open(&output, path));
+    held_output_close(&output);
     return path;
 }
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "commands/orrery/common/output.h"
 
+#include <csv.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,16 +40,14 @@ static bool is_formula(const char *text)
 /* A spreadsheet shows what follows an apostrophe, where it would otherwise have run it. */
 static void write_text(FILE *file, const char *text)
 {
-    bool is_quoted = is_formula(text) || strpbrk(text, "\",;\t\r\n");
+    char *cell = format_text("%s%s", is_formula(text) ? "'" : "", text);
 
-    fputs(is_quoted ? "\"" : "", file);
-    fputs(is_formula(text) ? "'" : "", file);
-    for (; *text; text++) {
-        if (*text == '"')
-            fputc('"', file);
-        fputc(*text, file);
-    }
-    fputs(is_quoted ? "\"," : ",", file);
+    if (is_formula(text) || strpbrk(text, "\",;\t\r\n"))
+        csv_fwrite(file, cell, strlen(cell));
+    else
+        fputs(cell, file);
+    fputc(',', file);
+    free(cell);
 }
 
 static void write_number(FILE *file, double number, int digits)
@@ -112,8 +111,8 @@ static void write_table(const struct results *results, const char *name, const c
                         void (*write_row)(FILE *file, const struct results *results, size_t row))
 {
     char *path = folder_file(results->sweep, name);
-    struct output output;
-    FILE *file = output_open(&output, path);
+    struct held_output output;
+    FILE *file = held_output_open(&output, path);
 
     write_text(file, RANKS_AXIS);
     for (const struct grid_axis *axis = results->sweep->campaign.axes; axis->name; axis++) {
@@ -125,7 +124,7 @@ static void write_table(const struct results *results, const char *name, const c
         write_row(file, results, row);
         fprintf(file, "%d\n", FORMAT_VERSION);
     }
-    output_close(&output);
+    held_output_close(&output);
     free(path);
 }
 
