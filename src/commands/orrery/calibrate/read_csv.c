@@ -50,11 +50,12 @@ static struct row split_row(const struct lines *source, const char *line, char s
     struct row row = {.source = source};
     struct csv_parser parser;
 
-    /* A cell whose quote is never closed has been cut short, and is left out. */
-    csv_init(&parser, CSV_APPEND_NULL | CSV_STRICT_FINI);
+    csv_init(&parser, CSV_APPEND_NULL);
     csv_set_delim(&parser, separator);
     if (csv_parse(&parser, line, strlen(line), add_cell, NULL, &row) < strlen(line))
         die_at(source->path, source->line, "%s", csv_strerror(csv_error(&parser)));
+    /* A cell whose quote is never closed has been cut short, and is left out. */
+    csv_set_opts(&parser, CSV_APPEND_NULL | CSV_STRICT | CSV_STRICT_FINI);
     csv_fini(&parser, add_cell, NULL, &row);
     csv_free(&parser);
     return row;
