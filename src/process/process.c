@@ -83,15 +83,14 @@ bool process_straddles(const struct process *process, const void *low, const voi
 static void make_resident(struct process *process)
 {
     struct image *image = process->image;
-    struct process *leaving = image->resident;
 
-    if (process == leaving)
+    if (process_is_resident(process))
         return;
     if (UNLIKELY(process_swap_guard))
-        process_swap_guard->before(leaving);
+        process_swap_guard->before(image->resident);
     console_collect();
-    segments_swap(&image->data, leaving->store, process->store);
-    libc_state_swap(leaving, process);
+    segments_swap(&image->data, image->resident->store, process->store);
+    libc_state_swap(image->resident, process);
     image->resident = process;
     if (UNLIKELY(process_swap_guard))
         process_swap_guard->after(process);
