@@ -4,6 +4,7 @@
  */
 #include "process/console.h"
 
+#include "base/file_id.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "process/image/real.h"
@@ -15,7 +16,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -180,15 +180,6 @@ static void put_piece(struct channel *channel, struct process *writer, const cha
         release(channel);
 }
 
-bool console_are_one_file(int first, int second)
-{
-    struct stat one;
-    struct stat other;
-
-    return fstat(first, &one) == 0 && fstat(second, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 static struct channel *channel_of(int descriptor)
 {
     static char buffer[BUFSIZ];
@@ -196,7 +187,8 @@ static struct channel *channel_of(int descriptor)
     if (descriptor == STDOUT_FILENO)
         return &channels[0];
     if (!error_channel) {
-        bool is_one = console_are_one_file(fileno(channels[0].stream), fileno(channels[1].stream));
+        bool is_one =
+            descriptors_are_one_file(fileno(channels[0].stream), fileno(channels[1].stream));
         error_channel = &channels[is_one ? 0 : 1];
         /* So that a line leaves together with its label. */
         REAL(setvbuf)(channels[1].stream, buffer, _IOFBF, sizeof buffer);

@@ -26,9 +26,6 @@ void console_open(void);
 /* Takes bytes that the resident process writes to its descriptor 1 or 2. False sets errno. */
 bool console_write(int descriptor, const char *bytes, size_t length);
 
-/* Whether two descriptors lead to the same file, pipe or terminal. */
-bool console_are_one_file(int first, int second);
-
 /* Keeps other kernel threads out. */
 void console_lock(void);
 void console_unlock(void);

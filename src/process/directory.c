@@ -1,5 +1,6 @@
 #include "process/directory.h"
 
+#include "base/file_id.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
@@ -13,14 +14,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-struct identity {
-    dev_t device;
-    ino_t inode;
-};
-
 /* Held open, since it may be renamed or removed. All the processes that are in it share it. */
 struct directory {
-    struct identity identity;
+    struct file_id identity;
     int descriptor;
     size_t users;
 };
@@ -41,7 +37,7 @@ static int hold(int folder, const char *path, struct directory **result)
         return error;
     }
 
-    struct directory found = {{status.st_dev, status.st_ino}, descriptor, 0};
+    struct directory found = {file_id_of(&status), descriptor, 0};
     void **slot = map_slot(&directories, &found.identity, sizeof found.identity);
     if (*slot)
         REAL(close)(descriptor);

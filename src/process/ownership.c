@@ -1,12 +1,12 @@
 #include "process/ownership.h"
 
+#include "base/file_id.h"
 #include "base/memory.h"
 #include "process/console.h"
 #include "process/image/real.h"
 #include "settings/settings.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static struct claim {
@@ -15,16 +15,6 @@ static struct claim {
     bool has_copies, is_hidden;
 } * claims;
 static size_t claim_count, claim_capacity;
-
-bool file_identify(int file, struct file_id *id)
-{
-    struct stat status;
-
-    if (fstat(file, &status) != 0)
-        return false;
-    *id = (struct file_id){status.st_dev, status.st_ino};
-    return true;
-}
 
 static bool is_listed(int file)
 {
@@ -35,7 +25,7 @@ void ownership_claim(int file, const struct process *owner)
 {
     struct file_id id;
 
-    if (file < STANDARD_DESCRIPTORS || !file_identify(file, &id))
+    if (file < STANDARD_DESCRIPTORS || !file_id_of_descriptor(file, &id))
         return;
     while (!is_listed(file)) {
         claims = make_room(claims, claim_count, &claim_capacity, sizeof *claims);
@@ -60,7 +50,8 @@ static bool still_holds(int file)
 {
     struct file_id id;
 
-    return claims[file].owner && file_identify(file, &id) && files_are_one(id, claims[file].id);
+    return claims[file].owner && file_id_of_descriptor(file, &id) &&
+           files_are_one(id, claims[file].id);
 }
 
 int ownership_next_copy(int file, int after)

@@ -7,22 +7,6 @@
 
 #include "process/process.h"
 
-#include <stdbool.h>
-#include <sys/types.h>
-
-struct file_id {
-    dev_t device;
-    ino_t inode;
-};
-
-/* False if the descriptor is not open. */
-bool file_identify(int file, struct file_id *id);
-
-static inline bool files_are_one(struct file_id one, struct file_id other)
-{
-    return one.device == other.device && one.inode == other.inode;
-}
-
 /* All of these are for the simulation's thread. */
 void ownership_claim(int file, const struct process *owner);
 void ownership_drop(int file);

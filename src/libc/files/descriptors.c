@@ -1,5 +1,6 @@
 #include "libc/stand_in.h"
 
+#include "base/file_id.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "libc/files/descriptors.h"
@@ -94,10 +95,10 @@ static int target_for(int source, int standard)
 
     if (source < 0)
         return closed;
-    if (standard != STDIN_FILENO && console_are_one_file(source, job[standard]))
+    if (standard != STDIN_FILENO && descriptors_are_one_file(source, job[standard]))
         return job[standard];
     for (int route = STDOUT_FILENO; standard != STDIN_FILENO && route <= STDERR_FILENO; route++)
-        if (console_are_one_file(source, job[route]))
+        if (descriptors_are_one_file(source, job[route]))
             return job[route];
     return copy_aside(source);
 }

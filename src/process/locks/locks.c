@@ -4,6 +4,7 @@
  */
 #include "process/locks/locks.h"
 
+#include "base/file_id.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "process/children/child_time.h"
@@ -344,7 +345,7 @@ static int prepare(struct process *self, struct lock_request *request, struct ho
     struct file_id id;
 
     children_meet(self);
-    if (!file_identify(request->file, &id))
+    if (!file_id_of_descriptor(request->file, &id))
         return EBADF;
 
     int error = span_of_range(request->file, &request->range, span);
@@ -445,7 +446,7 @@ void locks_close(struct process *self, int file)
 {
     struct file_id id;
 
-    if (!file_identify(file, &id) || !is_held(self, id))
+    if (!file_id_of_descriptor(file, &id) || !is_held(self, id))
         return;
     children_meet(self);
     for (int copy = -1; (copy = ownership_next_copy(file, copy)) >= 0;)
@@ -469,7 +470,7 @@ void locks_end_process(struct process *self)
         struct hold *hold = self->libc->holds;
         struct file_id id;
 
-        if (spans_of(hold)->count > 0 && file_identify(hold->descriptor, &id) &&
+        if (spans_of(hold)->count > 0 && file_id_of_descriptor(hold->descriptor, &id) &&
             files_are_one(id, hold->file->id)) {
             /* The next holder must find what this one has written. */
             if (!has_flushed)
