@@ -15,6 +15,7 @@ struct instant {
     struct list events;
     double date;
     uint64_t serial;
+    struct instant **in_cache; /* its slot, which another may have taken since */
     struct heap_node in_future;
 };
 
@@ -47,10 +48,8 @@ static struct instant **cache_slot(double date)
 
 static void forget(const struct instant *instant)
 {
-    struct instant **slot = cache_slot(instant->date);
-
-    if (*slot == instant)
-        *slot = NULL;
+    if (*instant->in_cache == instant)
+        *instant->in_cache = NULL;
 }
 
 static void join(struct instant *instant, struct event *event, void (*fire)(struct event *))
@@ -68,7 +67,7 @@ void event_schedule(struct event *event, double date, void (*fire)(struct event 
     struct instant **slot = cache_slot(date);
     if (!*slot || (*slot)->date != date) {
         struct instant *instant = pool_take(sizeof *instant);
-        *instant = (struct instant){.date = date, .serial = instants_made++};
+        *instant = (struct instant){.date = date, .serial = instants_made++, .in_cache = slot};
         list_init(&instant->events);
         heap_set(&future, &instant->in_future, date);
         *slot = instant;
