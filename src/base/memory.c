@@ -2,6 +2,7 @@
 
 #include "base/leak_roots.h"
 #include "base/message.h"
+#include "base/valgrind.h"
 
 #include <stdarg.h>
 #include <stdint.h>
@@ -17,10 +18,13 @@ enum {
     FIRST_CHUNK = 256 << 10,
     HUGE_PAGE = 2 << 20,
     LATER_CHUNK = 32 << 20,
+    QUARANTINED_BLOCKS = 1024,
 };
 
 struct pool_block *pool_small_blocks[POOL_SMALL_LIMIT / POOL_GRAIN + 1];
 static struct pool_block *pool_large_blocks[POOL_LARGE_LIMIT / POOL_SMALL_LIMIT + 1];
+static struct pool_block *watched_small_blocks[LENGTH_OF(pool_small_blocks)];
+bool pool_is_watched;
 
 static struct {
     char *next, *end;
@@ -129,12 +133,14 @@ static void start_chunk(void)
     if (!chunk.next) {
         chunk.next = reserve_zeroed(1, FIRST_CHUNK);
         chunk.end = chunk.next + FIRST_CHUNK;
-        return;
+    } else {
+        char *start = reserve_zeroed(1, LATER_CHUNK + HUGE_PAGE);
+        chunk.next = start + (-(uintptr_t)start & (HUGE_PAGE - 1));
+        chunk.end = chunk.next + LATER_CHUNK;
+        madvise(chunk.next, LATER_CHUNK, MADV_HUGEPAGE);
     }
-    char *start = reserve_zeroed(1, LATER_CHUNK + HUGE_PAGE);
-    chunk.next = start + (-(uintptr_t)start & (HUGE_PAGE - 1));
-    chunk.end = chunk.next + LATER_CHUNK;
-    madvise(chunk.next, LATER_CHUNK, MADV_HUGEPAGE);
+    /* Of valgrind's tools, only memcheck answers. */
+    pool_is_watched = VALGRIND_MAKE_MEM_NOACCESS(chunk.next, chunk.end - chunk.next) != 0;
 }
 
 static void *carve(size_t size)
@@ -151,37 +157,94 @@ static size_t round_up(size_t size, size_t grain)
 }
 
 /* Under AddressSanitizer nothing is pooled, so that it sees each block's life. */
-static struct pool_block **large_pool(size_t size)
+static bool is_pooled(size_t size)
 {
-    if (!POOL_IS_SMALL(1) || size > POOL_LARGE_LIMIT)
-        return NULL;
-    return &pool_large_blocks[round_up(size, POOL_SMALL_LIMIT) / POOL_SMALL_LIMIT];
+    return POOL_IS_SMALL(1) && size <= POOL_LARGE_LIMIT;
+}
+
+static size_t block_size(size_t size)
+{
+    return POOL_IS_SMALL(size) ? round_up(size ? size : 1, POOL_GRAIN)
+                               : round_up(size, POOL_SMALL_LIMIT);
+}
+
+static struct pool_block **slow_list(size_t size)
+{
+    if (POOL_IS_SMALL(size))
+        return &watched_small_blocks[block_size(size) / POOL_GRAIN];
+    return &pool_large_blocks[block_size(size) / POOL_SMALL_LIMIT];
+}
+
+static void *pop(struct pool_block **list)
+{
+    struct pool_block *block = *list;
+
+    *list = block->next;
+    return block;
+}
+
+static void push(struct pool_block **list, struct pool_block *block)
+{
+    block->next = *list;
+    *list = block;
+}
+
+/* Only the bytes that were asked for can be reached, and a gap follows each block. */
+static COLD void *take_watched(size_t size)
+{
+    struct pool_block **list = slow_list(size);
+    void *block = *list;
+
+    if (block) {
+        (void)VALGRIND_MAKE_MEM_DEFINED(block, sizeof **list);
+        pop(list);
+        (void)VALGRIND_MAKE_MEM_NOACCESS(block, sizeof **list);
+    } else {
+        block = carve(block_size(size) + POOL_GRAIN);
+    }
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(block, size);
+    return block;
+}
+
+/* A block waits before it is used again, or a stale pointer would at once be valid. */
+static COLD void give_watched(void *block, size_t size)
+{
+    static struct held {
+        struct pool_block *block;
+        size_t size;
+    } quarantine[QUARANTINED_BLOCKS];
+    static size_t given;
+    struct held *oldest = &quarantine[given++ % QUARANTINED_BLOCKS];
+
+    if (oldest->block) {
+        (void)VALGRIND_MAKE_MEM_UNDEFINED(oldest->block, sizeof *oldest->block);
+        push(slow_list(oldest->size), oldest->block);
+        (void)VALGRIND_MAKE_MEM_NOACCESS(oldest->block, sizeof *oldest->block);
+    }
+    (void)VALGRIND_CHECK_MEM_IS_ADDRESSABLE(block, size);
+    (void)VALGRIND_MAKE_MEM_NOACCESS(block, size);
+    *oldest = (struct held){block, size};
 }
 
 void *pool_take_slowly(size_t size)
 {
-    if (POOL_IS_SMALL(size))
-        return carve(round_up(size ? size : 1, POOL_GRAIN));
-
-    struct pool_block **pool = large_pool(size);
-    if (!pool)
+    if (!is_pooled(size))
         return allocate(1, size);
-    if (!*pool)
-        return carve(round_up(size, POOL_SMALL_LIMIT));
-    struct pool_block *block = *pool;
-    *pool = block->next;
-    return block;
+    if (UNLIKELY(!chunk.next))
+        start_chunk();
+    if (UNLIKELY(pool_is_watched))
+        return take_watched(size);
+
+    struct pool_block **list = slow_list(size);
+    return *list ? pop(list) : carve(block_size(size));
 }
 
 void pool_give_slowly(void *block, size_t size)
 {
-    struct pool_block **pool = large_pool(size);
-    struct pool_block *freed = block;
-
-    if (!pool) {
+    if (!is_pooled(size))
         free(block);
-        return;
-    }
-    freed->next = *pool;
-    *pool = freed;
+    else if (UNLIKELY(pool_is_watched))
+        give_watched(block, size);
+    else
+        push(slow_list(size), block);
 }

@@ -4,6 +4,7 @@
 
 #include "base/compiler.h"
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -63,6 +64,8 @@ struct pool_block {
 };
 
 extern struct pool_block *pool_small_blocks[POOL_SMALL_LIMIT / POOL_GRAIN + 1];
+/* Under memcheck those lists stay empty, so that the slow paths announce each block to it. */
+extern __attribute__((visibility("hidden"))) bool pool_is_watched;
 
 __attribute__((returns_nonnull)) void *pool_take_slowly(size_t size);
 void pool_give_slowly(void *block, size_t size);
@@ -93,7 +96,7 @@ static inline void pool_give(void *memory, size_t size)
     size_t grains = (size + POOL_GRAIN - 1) / POOL_GRAIN;
     struct pool_block *block = memory;
 
-    if (!POOL_IS_SMALL(size)) {
+    if (!POOL_IS_SMALL(size) || UNLIKELY(pool_is_watched)) {
         pool_give_slowly(memory, size);
         return;
     }
