@@ -25,10 +25,10 @@ int main(int argc, char **argv)
     long count = atol(argv[1]);
     long steps = atol(argv[2]);
     for (long i = 0; i < count; i++) {
-        int worker = (int)(i % ranks);
-        if (rank == worker)
+        int busy_rank = (int)(i % ranks);
+        if (rank == busy_rank)
             state = work(state, steps);
-        MPI_Bcast(&state, 1, MPI_DOUBLE, worker, MPI_COMM_WORLD);
+        MPI_Bcast(&state, 1, MPI_DOUBLE, busy_rank, MPI_COMM_WORLD);
     }
     if (rank == 0)
         printf("%g\n", state);

@@ -10,11 +10,33 @@ check_DATA = %D%/stage/stamp
 clean-local:
 	rm -rf "$(STAGE)" %D%/stage.log
 
+BUILT_WITH =
+if HAVE_CMOCKA
+BUILT_WITH += cmocka
+else
+TESTS += %D%/unit/absent.sh
+endif
+if HAVE_FORTRAN
+BUILT_WITH += Fortran
+endif
+if HAVE_OTF2
+BUILT_WITH += OTF2
+endif
+if HAVE_SIMGRID
+BUILT_WITH += SimGrid
+endif
+if HAVE_ZYDIS
+BUILT_WITH += Zydis
+endif
+EXTRA_DIST += %D%/unit/absent.sh
+
 # A sanitized library needs sanitized programs.
 # GCC 12's leak check may misjudge the thread-local block of a library that dlopen() added, and crash.
 AM_TESTS_ENVIRONMENT = \
 	export ASAN_OPTIONS=intercept_tls_get_addr=0; \
 	export ORRERY_PREFIX="$(STAGE)$(prefix)"; \
+	export ORRERY_TEST_BUILD="$(abs_builddir)/%D%"; \
+	export ORRERY_TEST_BUILT_WITH="$$(echo $(BUILT_WITH))"; \
 	export ORRERY_TEST_CFLAGS="$$(for flag in $(CFLAGS); do \
 		case $$flag in (-f*sanitize*) printf '%s ' "$$flag";; esac; done)";
 

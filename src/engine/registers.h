@@ -3,6 +3,7 @@
  *
  * On x86-64 this is a plain jump, inlined. Unlike _longjmp it makes no call that never returns,
  * so the processor goes on predicting the returns of both sides, which halves a message's cost.
+ * Other processors use _setjmp. Defining PORTABLE_CONTEXT_SWITCH tests that way on x86-64.
  */
 #ifndef ORRERY_ENGINE_REGISTERS_H
 #define ORRERY_ENGINE_REGISTERS_H
@@ -13,7 +14,7 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-#if defined(__x86_64__) && !defined(__APX_F__)
+#if defined(__x86_64__) && !defined(__APX_F__) && !defined(PORTABLE_CONTEXT_SWITCH)
 
 struct registers {
     void *stack_pointer, *frame_pointer, *resume_at;

@@ -61,7 +61,8 @@ gives 0 orrery calibrate --from one_node -o one.xml
 shows '^Speed of a core: 3 Gflop/s'
 shows 'arithmetic takes 1.33 times'
 shows 'memory 4.00 times'
-! grep -q '^processor' saved || shows 'against 4 Gflop/s'
+# Only some processors give their name.
+! grep -q '^model name' /proc/cpuinfo || shows 'against 4 Gflop/s'
 shows '^Hosts: 1. Cores in each: 2'
 # A block of 1,000 bytes is halfway between the two that were timed.
 build own_block

@@ -2,9 +2,8 @@
 # MPICH runs the calibration benchmark, and SimGrid reads the platform as we do.
 # shellcheck source=tests/accuracy/common.sh
 . "$(dirname "$0")/common.sh"
-
-simgrid=${SIMGRID_PREFIX:-/usr}
-command -v mpicc.mpich >/dev/null && [ -d "$simgrid/include/simgrid" ] || exit 77
+needs mpicc.mpich mpiexec.mpich
+needs_simgrid
 
 build ping_pong
 "$simgrid/bin/smpicc" "$here/ping_pong.c" -o their_ping_pong

@@ -34,7 +34,8 @@ done >orders
 gives 0 smpirun -np 1 ./app4
 prints 'abcd a b'
 gives 0 smpicc -relink=app4 -shuffle=1 -o again
-[ "$(nm -n again)" = "$(nm -n app1)" ] || fail "one seed gave two layouts"
+nm -n app1 >first
+nm -n again | cmp - first || fail "one seed gave two layouts"
 
 refuses 'not a program that was linked with -relinkable' smpicc -relink="$ORRERY_PREFIX/bin/smpicc" -o x
 refuses 'nothing else' smpicc -relink=app

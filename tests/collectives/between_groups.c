@@ -4,7 +4,6 @@
  * Options:
  * Options: --cfg=smpi/coll-selector:ompi --cfg=orrery/mismatch:stop
  * Options: --cfg=orrery/like:simgrid
- * Portable
  */
 #include "../ranks/expect.h"
 

@@ -3,6 +3,7 @@
  * Ranks: 8
  * Options: --map-by node --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0
  *   --cfg=network/model:ideal --cfg=orrery/copy-bandwidth:1MBps
+ * Not portable: it checks simulated times.
  */
 #include "../mpi/times.h"
 

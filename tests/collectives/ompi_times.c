@@ -4,6 +4,7 @@
  * Options: --map-by core --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0
  *   --cfg=orrery/inner-work:no --cfg=network/model:CM02 --cfg=network/crosstraffic:no
  *   --cfg=smpi/send-is-detached-thresh:0 --cfg=smpi/coll-selector:ompi
+ * Not portable: it checks simulated times.
  */
 #include "timed.h"
 

@@ -8,15 +8,6 @@ sanitizers=${ORRERY_TEST_CFLAGS:-}
 # shellcheck disable=SC2034 # for the tests
 libraries=$(smpicc -showme:libdirs)
 
-# gives STATUS COMMAND...: leaves the output in out and err.
-gives() {
-    wanted=$1
-    shift
-    status=0
-    timeout 120 "$@" >out 2>err || status=$?
-    [ "$status" = "$wanted" ] || fail "$*: the status is $status, not $wanted"
-}
-
 # refuses PATTERN COMMAND...
 refuses() {
     pattern=$1
@@ -28,6 +19,16 @@ refuses() {
 
 shows() {
     grep -Eq -- "$1" out || fail "standard output lacks: $1"
+}
+
+# await COMMAND...
+await() {
+    tries=1200
+    until "$@"; do
+        tries=$((tries - 1))
+        [ $tries -gt 0 ] || fail "this never came true: $*"
+        sleep 0.05
+    done
 }
 
 # plain_cc ARGUMENT...: the compiler behind smpicc, with our headers alone.

@@ -1,15 +1,10 @@
 #!/bin/sh
-# smpicc, on its own and behind build systems.
+# smpicc, and the flags that pkg-config gives.
 # shellcheck source=tests/commands/common.sh
 . "$(dirname "$0")/common.sh"
 
 lacks() {
     ! grep -Eq -- "$1" out || fail "standard output has: $1"
-}
-
-runs_on_two_ranks() {
-    gives 0 smpirun -np 2 "$1"
-    prints 'size 2'
 }
 
 gives 0 smpicc -show
@@ -57,37 +52,8 @@ smpicc $sanitizers -Wl,--as-needed -o no_mpi no_mpi.c
 gives 0 smpirun -np 2 ./no_mpi
 prints rank rank
 
-if command -v pkg-config >/dev/null; then
-    # shellcheck disable=SC2046 # a list of flags
-    plain_cc -o by_pkg_config "$here/report.c" \
-        $(PKG_CONFIG_PATH="$libraries/pkgconfig" pkg-config --cflags --libs orrery)
-    runs_on_two_ranks ./by_pkg_config
-fi
-
-if command -v autoconf >/dev/null; then
-    cat >configure.ac <<'END'
-AC_INIT([probe], [1])
-AC_PROG_CC
-AC_CHECK_FUNC([MPI_Init], [], [AC_MSG_ERROR([no MPI])])
-AC_CHECK_FUNC([MPI_No_such_call], [AC_MSG_ERROR([too much MPI])])
-AC_RUN_IFELSE([AC_LANG_PROGRAM([#include <mpi.h>], [MPI_Init(0, 0); return MPI_Finalize();])],
-              [], [AC_MSG_ERROR([it does not run])])
-END
-    gives 0 autoconf
-    gives 0 ./configure CC=smpicc CFLAGS="$sanitizers"
-fi
-
-if command -v cmake >/dev/null; then
-    cp "$here/report.c" .
-    cat >CMakeLists.txt <<'END'
-cmake_minimum_required(VERSION 3.10)
-project(probe C)
-find_package(MPI REQUIRED)
-add_executable(report report.c)
-target_link_libraries(report MPI::MPI_C)
-END
-    gives 0 cmake -S . -B tree -DMPI_C_COMPILER="$(command -v smpicc)" \
-        -DCMAKE_C_FLAGS="$sanitizers"
-    gives 0 cmake --build tree
-    runs_on_two_ranks tree/report
-fi
+# shellcheck disable=SC2046 # a list of flags
+plain_cc -o by_pkg_config "$here/report.c" \
+    $(PKG_CONFIG_PATH="$libraries/pkgconfig" pkg-config --cflags --libs orrery)
+gives 0 smpirun -np 2 ./by_pkg_config
+prints 'size 2'

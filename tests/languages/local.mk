@@ -1,7 +1,14 @@
-TESTS += %D%/compilers.sh %D%/limits.sh %D%/trampolines.sh
+TESTS += %D%/cxx.sh %D%/fortran.sh %D%/limits.sh %D%/trampolines.sh
+# A sanitizer needs terabytes of address space, at places of its own.
+if !SANITIZED
+TESTS += %D%/address_space.sh
+endif
+
 EXTRA_DIST += \
-	%D%/compilers.sh \
+	%D%/address_space.sh \
 	%D%/components.f90 \
+	%D%/cxx.sh \
+	%D%/fortran.sh \
 	%D%/internal.f90 \
 	%D%/legacy.f \
 	%D%/limited.c \

@@ -23,21 +23,3 @@ gives 0 smpirun -help-coll
 shows '^  ompi +Open MPI'
 shows '^--cfg=smpi/allreduce:NAME'
 shows 'Not supported \(try rab_rdb\):.* rab1'
-
-# SimGrid lists its names when it is given a wrong one.
-simgrid=${SIMGRID_PREFIX:-/usr}
-[ -d "$simgrid/include/simgrid" ] || exit 0
-"$simgrid/bin/smpicc" barrier.c -o theirs
-for collective in allgather allgatherv allreduce alltoall alltoallv barrier bcast gather reduce \
-    reduce_scatter scatter; do
-    names=$("$simgrid/bin/smpirun" -np 1 -platform "$here/../simgrid/sites.xml" \
-        --cfg=smpi/$collective:none ./theirs 2>&1 |
-        sed -n 's/.*Valid algorithms: \([^.]*\).*/\1/p' | tr -d ,)
-    [ -n "$names" ] || fail "SimGrid lists no algorithm for $collective"
-    for name in $names; do
-        smpirun -np 2 --cfg="smpi/$collective:$name" ./barrier 2>err && continue
-        says "'$name' is not supported. The nearest is"
-        nearest=$(sed "s/.*The nearest is '\([^']*\)'.*/\1/" err)
-        gives 0 smpirun -np 2 --cfg="smpi/$collective:$nearest" ./barrier
-    done
-done

@@ -1,7 +1,6 @@
 /*
  * The attributes of communicators, and the order of their callbacks.
  * Ranks: 2
- * Portable
  */
 #include "errors.h"
 

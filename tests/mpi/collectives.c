@@ -30,7 +30,6 @@
  *          --cfg=smpi/reduce_scatter:ompi_butterfly --cfg=smpi/allreduce:redbcast
  * Options: --cfg=smpi/bcast:NTSB --cfg=smpi/reduce:ompi_binomial --cfg=smpi/allreduce:redbcast
  *          --cfg=smpi/reduce_scatter:ompi_basic_recursivehalving --cfg=smpi/allgatherv:GB
- * Portable
  */
 #include "../ranks/expect.h"
 

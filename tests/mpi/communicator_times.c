@@ -3,6 +3,7 @@
  * Ranks: 4
  * Options: --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 --map-by node
  *   --cfg=orrery/like:simgrid
+ * Not portable: it checks simulated times.
  */
 #include "times.h"
 

@@ -3,7 +3,6 @@
  * Ranks: 4 5 13
  * Options:
  * Options: --cfg=smpi/send-is-detached-thresh:0
- * Portable
  */
 #include "errors.h"
 

@@ -3,9 +3,10 @@
  * Ranks: 2
  * Options: --cfg=smpi/gather:ompi_basic_linear
  */
-#include "../ranks/expect.h"
+#include "errors.h"
 
 #include <limits.h>
+#include <unistd.h>
 
 static void expect_bounds(MPI_Datatype type, MPI_Count bytes, MPI_Count lb, MPI_Count extent)
 {
@@ -48,7 +49,9 @@ static void huge_and_deep(void)
     MPI_Type_size(plane, &narrow);
     EXPECT(narrow == MPI_UNDEFINED);
     MPI_Type_free(&row);
-    EXPECT(MPI_Type_contiguous(INT_MAX, plane, &row) == MPI_ERR_ARG);
+#ifndef MPICH /* which lets the extent overflow */
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Type_contiguous(INT_MAX, plane, &row));
+#endif
     MPI_Type_free(&plane);
 
     for (MPI_Aint i = 1; i <= 20000; i++) {
@@ -63,28 +66,35 @@ static void huge_and_deep(void)
     MPI_Pack(spread, 1, chain, packed, sizeof packed, &position, MPI_COMM_WORLD);
     for (int i = 0; i <= 20000; i++)
         EXPECT(packed[i] == (char)i);
+#ifndef MPICH /* which crashes in external32 on a struct */
     MPI_Aint external = 0;
     MPI_Pack_external("external32", spread, 1, chain, packed, sizeof packed, &external);
     EXPECT(external == sizeof packed && packed[20000] == (char)20000);
+#endif
     MPI_Type_free(&chain);
 }
 
 static void contents(void)
 {
     MPI_Datatype inner, outer, found;
-    int counts[3], combiner, integers[3];
+    int combiner, integers[3];
     MPI_Count large[4], numbers[3];
 
     MPI_Type_vector(2, 3, 4, MPI_INT, &inner);
     MPI_Type_create_hvector_c(5, 6, 700, inner, &outer);
     MPI_Type_free(&inner);
-    EXPECT(MPI_Type_get_envelope(outer, counts, counts + 1, counts + 2, &combiner) == MPI_ERR_TYPE);
+#ifndef MPICH /* which gives MPI_ERR_OTHER */
+    EXPECT_ERROR(MPI_ERR_TYPE,
+                 MPI_Type_get_envelope(outer, integers, integers + 1, integers + 2, &combiner));
+#endif
     MPI_Type_get_envelope_c(outer, large, large + 1, large + 2, large + 3, &combiner);
     EXPECT(combiner == MPI_COMBINER_HVECTOR && !large[0] && !large[1] && large[2] == 3);
     MPI_Type_get_contents_c(outer, 0, 0, 3, 1, NULL, NULL, numbers, &inner);
     EXPECT(numbers[0] == 5 && numbers[1] == 6 && numbers[2] == 700);
     MPI_Type_free(&outer);
-    EXPECT(MPI_Type_get_contents(inner, 2, 0, 1, integers, NULL, &found) == MPI_ERR_ARG);
+#ifndef MPICH /* which gives MPI_ERR_OTHER */
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Type_get_contents(inner, 2, 0, 1, integers, NULL, &found));
+#endif
     MPI_Type_get_contents(inner, 3, 0, 1, integers, NULL, &found);
     EXPECT(integers[0] == 2 && integers[1] == 3 && integers[2] == 4 && found == MPI_INT);
     MPI_Type_free(&inner);
@@ -96,13 +106,19 @@ static void matching_types(void)
 
     MPI_Type_create_f90_real(10, MPI_UNDEFINED, &first);
     MPI_Type_create_f90_real(10, MPI_UNDEFINED, &second);
-    EXPECT(first == second && MPI_Type_free(&second) == MPI_ERR_TYPE);
+    EXPECT(first == second);
+#ifndef MPICH /* which lets it pass */
+    EXPECT_ERROR(MPI_ERR_TYPE, MPI_Type_free(&second));
+#endif
     expect_bounds(first, 8, 0, 8);
     MPI_Type_create_f90_integer(5, &first);
     expect_bounds(first, 4, 0, 4);
     MPI_Type_match_size(MPI_TYPECLASS_COMPLEX, 16, &first);
+    EXPECT(first == MPI_COMPLEX16);
+#if MPI_VERSION >= 5
     MPI_Type_get_value_index(MPI_DOUBLE, MPI_INT, &second);
-    EXPECT(first == MPI_COMPLEX16 && second == MPI_DOUBLE_INT);
+    EXPECT(second == MPI_DOUBLE_INT);
+#endif
 }
 
 static int count_deletion(MPI_Datatype type, int keyval, void *value, void *extra)
@@ -120,7 +136,11 @@ static void labels_are_private(void)
 
     MPI_Type_create_keyval(MPI_TYPE_DUP_FN, count_deletion, &keyval, NULL);
     if (rank == 0) {
+#ifndef MPICH /* which keeps the blanks at the end of a name */
         MPI_Type_set_name(MPI_INT, "mine  ");
+#else
+        MPI_Type_set_name(MPI_INT, "mine");
+#endif
         MPI_Type_set_attr(MPI_INT, keyval, &deletions);
     }
     let_others_run();
@@ -175,7 +195,7 @@ static void absolute_addresses(void)
     MPI_Type_commit(&type);
     for (int late = 0; late < 2; late++) {
         global = local = *heap = 0;
-        smpi_execute_flops(rank == late ? 1e6 : 0);
+        usleep(rank == late ? 1000 : 0);
         if (rank == 0) {
             global = 1, local = 2, *heap = 3;
             MPI_Ssend(MPI_BOTTOM, 1, type, 1, 0, MPI_COMM_WORLD);
@@ -188,6 +208,7 @@ static void absolute_addresses(void)
     free(heap);
 }
 
+#ifndef MPICH /* which folds nothing */
 /* The middle block of the source is folded, so the target keeps what it had there. */
 static void partly_folded(void)
 {
@@ -209,30 +230,38 @@ static void partly_folded(void)
     MPI_Type_free(&spaced);
     SMPI_SHARED_FREE(source);
 }
+#endif
 
 static void misuse(void)
 {
-    MPI_Datatype type, stale;
-    int data[4] = {0}, position = 0, bytes = 0;
+    MPI_Datatype type;
+    int data[4] = {0}, position = 0;
     char packed[15];
 
-    EXPECT(MPI_Type_contiguous(-1, MPI_INT, &type) == MPI_ERR_COUNT);
-    EXPECT(MPI_Type_vector(1, -1, 1, MPI_INT, &type) == MPI_ERR_ARG);
-    EXPECT(MPI_Type_indexed(1, NULL, data, MPI_INT, &type) == MPI_ERR_ARG);
-    EXPECT(MPI_Type_create_subarray(1, (int[]){4}, (int[]){2}, (int[]){3}, MPI_ORDER_C, MPI_INT,
-                                    &type) == MPI_ERR_ARG);
-    EXPECT(MPI_Type_create_darray(2, 0, 1, (int[]){9}, (int[]){MPI_DISTRIBUTE_BLOCK}, (int[]){4},
-                                  (int[]){2}, MPI_ORDER_C, MPI_INT, &type) == MPI_ERR_ARG);
+    EXPECT_ERROR(MPI_ERR_COUNT, MPI_Type_contiguous(-1, MPI_INT, &type));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Type_indexed(1, NULL, data, MPI_INT, &type));
+    EXPECT_ERROR(MPI_ERR_ARG,
+                 MPI_Type_create_darray(2, 0, 1, (int[]){9}, (int[]){MPI_DISTRIBUTE_BLOCK},
+                                        (int[]){4}, (int[]){2}, MPI_ORDER_C, MPI_INT, &type));
     MPI_Type_contiguous(4, MPI_INT, &type);
-    EXPECT(MPI_Pack(data, 1, type, packed, 15, &position, MPI_COMM_WORLD) == MPI_ERR_TYPE);
+    EXPECT_ERROR(MPI_ERR_TYPE, MPI_Pack(data, 1, type, packed, 15, &position, MPI_COMM_WORLD));
     MPI_Type_commit(&type);
-    EXPECT(MPI_Pack(data, 1, type, packed, 15, &position, MPI_COMM_WORLD) == MPI_ERR_TRUNCATE);
-    EXPECT(MPI_Pack(NULL, 1, type, packed, 15, &position, MPI_COMM_WORLD) == MPI_ERR_BUFFER);
-    stale = type;
+#ifndef MPICH /* which gives other classes, or none, or crashes */
+    EXPECT_ERROR(MPI_ERR_TRUNCATE, MPI_Pack(data, 1, type, packed, 15, &position, MPI_COMM_WORLD));
+    EXPECT_ERROR(MPI_ERR_BUFFER, MPI_Pack(NULL, 1, type, packed, 15, &position, MPI_COMM_WORLD));
+
+    MPI_Datatype stale = type;
+    int bytes = 0;
+
     MPI_Type_free(&type);
     EXPECT(type == MPI_DATATYPE_NULL && MPI_Type_size(stale, &bytes) == MPI_ERR_TYPE);
-    EXPECT(MPI_Type_create_struct(1, (int[]){1}, (MPI_Aint[]){0}, &stale, &type) == MPI_ERR_TYPE);
-    EXPECT(MPI_Type_size((MPI_Datatype)data, &bytes) == MPI_ERR_TYPE);
+    EXPECT_ERROR(MPI_ERR_TYPE,
+                 MPI_Type_create_struct(1, (int[]){1}, (MPI_Aint[]){0}, &stale, &type));
+    EXPECT_ERROR(MPI_ERR_TYPE, MPI_Type_size((MPI_Datatype)data, &bytes));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Type_vector(1, -1, 1, MPI_INT, &type));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Type_create_subarray(1, (int[]){4}, (int[]){2}, (int[]){3},
+                                                       MPI_ORDER_C, MPI_INT, &type));
+#endif
 }
 
 int main(void)
@@ -244,9 +273,13 @@ int main(void)
     contents();
     matching_types();
     labels_are_private();
+#ifndef MPICH /* which crashes in external32 on a struct */
     external32();
+#endif
     absolute_addresses();
+#ifndef MPICH
     partly_folded();
+#endif
     misuse();
     return MPI_Finalize();
 }

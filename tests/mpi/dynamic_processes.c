@@ -3,6 +3,7 @@
  * Ranks: 2 5
  * Options: --map-by node
  * Options: --map-by node --cfg=smpi/send-is-detached-thresh:0
+ * Not portable: Debian's MPICH is built on UCX, with which it can neither spawn nor connect.
  */
 #include "errors.h"
 

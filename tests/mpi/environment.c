@@ -51,15 +51,19 @@ static void test_info(void)
     length = 4;
     MPI_Info_get_string(info, "three", &length, text, &found);
     EXPECT(length == 13 && strcmp(text, "a l") == 0);
+#ifndef MPICH /* which refuses to cut the value */
     MPI_Info_get(info, "three", 4, text, &found);
     EXPECT(strcmp(text, "a lo") == 0);
+#endif
     MPI_Info_get_valuelen(info, "three", &length, &found);
     EXPECT(length == 12);
     MPI_Info_get_nkeys(info, &length);
     MPI_Info_get_nthkey(info, 1, text);
     EXPECT(length == 2 && strcmp(text, "three") == 0);
 
+#if MPI_VERSION >= 5
     EXPECT(MPI_Info_fromint(MPI_Info_toint(info)) == info);
+#endif
     EXPECT(MPI_Info_f2c(MPI_Info_c2f(copy)) == copy);
     MPI_Info_free(&info);
     MPI_Info_free(&copy);
@@ -94,11 +98,10 @@ static void test_memory(void)
     MPI_Info_free(&info);
 }
 
+#if MPI_VERSION >= 5
 static void test_abi(void)
 {
     MPI_Info info = MPI_INFO_NULL;
-    MPI_Status status = {.MPI_SOURCE = 3, .MPI_TAG = 4};
-    MPI_Fint fortran[MPI_F_STATUS_SIZE];
     int16_t truth = -1;
     int16_t falsehood = -1;
     int major = 0;
@@ -113,28 +116,38 @@ static void test_abi(void)
     MPI_Info_free(&info);
     MPI_Abi_get_fortran_booleans(sizeof truth, &truth, &falsehood, &major);
     EXPECT(major && truth == 1 && falsehood == 0);
+    EXPECT(MPI_Comm_toint(MPI_COMM_WORLD) == 0x101);
+}
+#endif
+
+static void test_fortran_status(void)
+{
+    MPI_Status status = {.MPI_SOURCE = 3, .MPI_TAG = 4};
+    MPI_Fint fortran[MPI_F_STATUS_SIZE];
 
     MPI_Status_c2f(&status, fortran);
     EXPECT(fortran[MPI_F_SOURCE] == 3 && fortran[MPI_F_TAG] == 4);
     fortran[MPI_F_TAG] = 5;
     MPI_Status_f2c(fortran, &status);
-    EXPECT(status.MPI_TAG == 5 && MPI_Comm_toint(MPI_COMM_WORLD) == 0x101);
+    EXPECT(status.MPI_TAG == 5);
 }
 
 static void *in_other_thread(void *is_main)
 {
     MPI_Is_thread_main(is_main);
-    EXPECT(MPI_Wtime() >= 3);
+#ifndef MPICH /* whose clock is real */
+    EXPECT_NEAR(MPI_Wtime(), 3);
+#endif
     return NULL;
 }
 
-static void test_threads(void)
+static void test_threads(int provided)
 {
     pthread_t thread;
     int flag = 0;
 
     MPI_Query_thread(&flag);
-    EXPECT(flag == MPI_THREAD_FUNNELED);
+    EXPECT(flag == provided);
     MPI_Is_thread_main(&flag);
     EXPECT(flag == 1);
     EXPECT(pthread_create(&thread, NULL, in_other_thread, &flag) == 0);
@@ -152,16 +165,21 @@ int main(int argc, char **argv)
     if (has(MPI_INFO_ENV, "host", "n100"))
         sleep(1);
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+#ifndef MPICH /* whose clock is real, and which has MPI_THREAD_MULTIPLE */
     EXPECT_NEAR(MPI_Wtime(), 3);
     EXPECT(provided == MPI_THREAD_FUNNELED);
+#endif
     expect_phase(1, 0);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
 
-    test_machine();
     test_memory();
+    test_fortran_status();
+    test_threads(provided);
+#ifndef MPICH /* which has a real machine, and an ABI of its own */
+    test_machine();
     test_abi();
-    test_threads();
+#endif
     MPI_Finalize();
     expect_phase(1, 1);
     return 0;

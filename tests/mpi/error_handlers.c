@@ -2,7 +2,7 @@
  * Which handler gets an error, what it is told, and the classes and codes that a program adds.
  * Ranks: 2
  */
-#include "../ranks/expect.h"
+#include "errors.h"
 
 static MPI_Comm seen_comm;
 static MPI_Win seen_win;
@@ -45,25 +45,32 @@ static void test_scopes(void)
 {
     MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
     MPI_Comm copy = MPI_COMM_NULL;
-    int count = 0;
 
     /* It outlives its handle, and a duplicate inherits it. */
     MPI_Comm_create_errhandler(on_comm_error, &handler);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
     MPI_Errhandler_free(&handler);
     MPI_Comm_dup(MPI_COMM_WORLD, &copy);
-    EXPECT(MPI_Send(NULL, 0, MPI_INT, 77, 0, copy) == MPI_ERR_RANK);
-    EXPECT(seen_comm == copy && seen_code == MPI_ERR_RANK);
-    EXPECT(string_has(MPI_ERR_RANK, "MPI_Send: dest is 77"));
+    EXPECT_ERROR(MPI_ERR_RANK, MPI_Send(NULL, 0, MPI_INT, 77, 0, copy));
+    EXPECT(seen_comm == copy && class_of(seen_code) == MPI_ERR_RANK);
+#ifndef MPICH /* whose codes are not their classes */
+    EXPECT(seen_code == MPI_ERR_RANK && string_has(MPI_ERR_RANK, "MPI_Send: dest is 77"));
+#endif
     EXPECT(MPI_Comm_call_errhandler(copy, MPI_ERR_IO) == MPI_SUCCESS && seen_code == MPI_ERR_IO);
     MPI_Comm_free(&copy);
+}
 
-    EXPECT(MPI_Info_get_nkeys(MPI_INFO_NULL, &count) == MPI_ERR_INFO);
+static void test_errors_of_no_communicator(void)
+{
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    int count = 0;
+
+    EXPECT_ERROR(MPI_ERR_INFO, MPI_Info_get_nkeys(MPI_INFO_NULL, &count));
     EXPECT(seen_comm == MPI_COMM_WORLD);
     MPI_Errhandler_get(MPI_COMM_WORLD, &handler);
     MPI_Errhandler_set(MPI_COMM_SELF, handler);
     MPI_Errhandler_free(&handler);
-    EXPECT(MPI_Comm_size(MPI_COMM_NULL, &count) == MPI_ERR_COMM);
+    EXPECT_ERROR(MPI_ERR_COMM, MPI_Comm_size(MPI_COMM_NULL, &count));
     EXPECT(seen_comm == MPI_COMM_SELF);
 }
 
@@ -76,15 +83,23 @@ static void test_window_handler(void)
     MPI_Win_get_errhandler(win, &handler);
     EXPECT(handler == MPI_ERRORS_ARE_FATAL);
     MPI_Win_create_errhandler(on_win_error, &handler);
-    EXPECT(MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler) == MPI_ERR_ERRHANDLER);
+#if MPI_VERSION >= 5
+    EXPECT_ERROR(MPI_ERR_ERRHANDLER, MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler));
+#endif
     MPI_Win_set_errhandler(win, handler);
 
     MPI_Errhandler stale = handler;
     MPI_Errhandler_free(&handler);
-    EXPECT(MPI_Errhandler_free(&stale) == MPI_ERR_ERRHANDLER);
-    EXPECT(MPI_Win_unlock_all(win) == MPI_ERR_RMA_SYNC && seen_win == win);
+    EXPECT(stale != handler);
+#if MPI_VERSION >= 5
+    EXPECT_ERROR(MPI_ERR_ERRHANDLER, MPI_Errhandler_free(&stale));
+#endif
+    EXPECT_ERROR(MPI_ERR_RMA_SYNC, MPI_Win_unlock_all(win));
+    EXPECT(seen_win == win);
     MPI_Win_free(&win);
-    EXPECT(MPI_Comm_set_errhandler(MPI_COMM_WORLD, stale) == MPI_ERR_ERRHANDLER);
+#if MPI_VERSION >= 5
+    EXPECT_ERROR(MPI_ERR_ERRHANDLER, MPI_Comm_set_errhandler(MPI_COMM_WORLD, stale));
+#endif
 }
 
 static void test_bad_arguments(void)
@@ -92,23 +107,29 @@ static void test_bad_arguments(void)
     char key[MPI_MAX_INFO_KEY + 1] = "";
     MPI_Info info = MPI_INFO_ENV;
     void *memory = NULL;
+
+    EXPECT_ERROR(MPI_ERR_OTHER, MPI_Init(NULL, NULL));
+    EXPECT_ERROR(MPI_ERR_INFO_NOKEY, MPI_Info_delete(info, "absent"));
+    EXPECT_ERROR(MPI_ERR_INFO_KEY, MPI_Info_set(info, key, "empty"));
+    memset(key, 'k', MPI_MAX_INFO_KEY);
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Info_get_nthkey(info, 1000, key));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Alloc_mem(-1, MPI_INFO_NULL, &memory));
+#ifndef MPICH /* which need not notice these */
     int number = 0;
 
-    EXPECT(MPI_Init(NULL, NULL) == MPI_ERR_OTHER);
-    EXPECT(MPI_Info_free(&info) == MPI_ERR_INFO);
-    EXPECT(MPI_Info_delete(info, "absent") == MPI_ERR_INFO_NOKEY);
-    EXPECT(MPI_Info_set(info, key, "empty") == MPI_ERR_INFO_KEY);
-    memset(key, 'k', MPI_MAX_INFO_KEY);
-    EXPECT(MPI_Info_set(info, key, "long") == MPI_ERR_INFO_KEY);
-    EXPECT(MPI_Info_get_nthkey(info, 1000, key) == MPI_ERR_ARG);
-    EXPECT(MPI_Info_get_nkeys(MPI_Info_fromint(-12345), &number) == MPI_ERR_INFO);
-    EXPECT(MPI_Alloc_mem(-1, MPI_INFO_NULL, &memory) == MPI_ERR_ARG);
-    EXPECT(MPI_Free_mem(key) == MPI_ERR_BASE);
-    EXPECT(MPI_Error_class(-5, &number) == MPI_ERR_ARG);
+    EXPECT_ERROR(MPI_ERR_INFO_KEY, MPI_Info_set(info, key, "long"));
+    EXPECT_ERROR(MPI_ERR_INFO, MPI_Info_free(&info));
+    EXPECT_ERROR(MPI_ERR_BASE, MPI_Free_mem(key));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Error_class(-5, &number));
+#endif
+
+#if MPI_VERSION >= 5
+    EXPECT_ERROR(MPI_ERR_INFO, MPI_Info_get_nkeys(MPI_Info_fromint(-12345), &number));
 
     int minus_one = -1;
     int zero = 0;
-    EXPECT(MPI_Abi_set_fortran_booleans(sizeof zero, &minus_one, &zero) == MPI_ERR_ABI);
+    EXPECT_ERROR(MPI_ERR_ABI, MPI_Abi_set_fortran_booleans(sizeof zero, &minus_one, &zero));
+#endif
 }
 
 static void test_added_codes(void)
@@ -119,7 +140,10 @@ static void test_added_codes(void)
     int *last = NULL;
 
     MPI_Add_error_class(&error_class);
-    EXPECT(error_class == MPI_ERR_LASTCODE + 1); /* whatever the other rank has added */
+#ifndef MPICH /* which has another numbering */
+    /* Whatever the other rank has added. */
+    EXPECT(error_class == MPI_ERR_LASTCODE + 1);
+#endif
     MPI_Barrier(MPI_COMM_WORLD);
     MPI_Add_error_code(error_class, &code);
     MPI_Add_error_string(code, "out of tea");
@@ -128,14 +152,16 @@ static void test_added_codes(void)
     MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_LASTUSEDCODE, &last, &found);
     EXPECT(found && *last >= error_class);
 
-    EXPECT(MPI_Add_error_code(code, &found) == MPI_ERR_ARG);
-    EXPECT(MPI_Add_error_string(MPI_ERR_IO, "mine") == MPI_ERR_ARG);
-    EXPECT(MPI_Remove_error_class(error_class) == MPI_ERR_ARG);
-    EXPECT(MPI_Remove_error_code(code) == MPI_ERR_ARG);
+#ifndef MPICH /* which lets these pass, and removes nothing */
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Add_error_code(code, &found));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Add_error_string(MPI_ERR_IO, "mine"));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Remove_error_class(error_class));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Remove_error_code(code));
     EXPECT(MPI_Remove_error_string(code) == MPI_SUCCESS && !string_has(code, "tea"));
     EXPECT(MPI_Remove_error_code(code) == MPI_SUCCESS);
     EXPECT(MPI_Remove_error_class(error_class) == MPI_SUCCESS);
     EXPECT(MPI_Error_class(code, &found) == MPI_ERR_ARG && *last == MPI_ERR_LASTCODE);
+#endif
 }
 
 int main(void)
@@ -143,10 +169,15 @@ int main(void)
     join();
     test_defaults();
     test_scopes();
+#ifndef MPICH /* which never turns to MPI_COMM_SELF */
+    test_errors_of_no_communicator();
+#endif
     test_window_handler();
     test_bad_arguments();
     test_added_codes();
+#ifndef MPICH /* whose texts are its own */
     for (int code = MPI_SUCCESS; code <= MPI_ERR_ABI; code++)
         EXPECT(string_has(code, "MPI_"));
+#endif
     return MPI_Finalize();
 }

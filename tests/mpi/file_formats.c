@@ -2,7 +2,7 @@
  * Data representations, and the edges of views.
  * Ranks: 1
  */
-#include "../ranks/expect.h"
+#include "errors.h"
 
 #include <stdint.h>
 
@@ -76,16 +76,16 @@ static void registered(void)
     MPI_Status status;
 
     EXPECT(MPI_Register_datarep("digits", from_digits, to_digits, one_byte, NULL) == MPI_SUCCESS);
-    EXPECT(MPI_Register_datarep("digits", NULL, NULL, one_byte, NULL) == MPI_ERR_DUP_DATAREP);
+    EXPECT_ERROR(MPI_ERR_DUP_DATAREP, MPI_Register_datarep("digits", NULL, NULL, one_byte, NULL));
     start_afresh(MPI_INT, MPI_INT, "digits");
     MPI_File_write(file, data, 3, MPI_INT, MPI_STATUS_IGNORE);
     expect_bytes("314", 3);
     MPI_File_read_at(file, 1, back, 3, MPI_INT, &status);
     MPI_Get_count(&status, MPI_INT, &count);
     EXPECT(count == 2 && back[0] == 1 && back[1] == 4 && back[2] == 0);
-    EXPECT(MPI_File_write(file, data, 1, MPI_FLOAT, &status) == MPI_ERR_CONVERSION);
-    EXPECT(MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "roman", MPI_INFO_NULL) ==
-           MPI_ERR_UNSUPPORTED_DATAREP);
+    EXPECT_ERROR(MPI_ERR_CONVERSION, MPI_File_write(file, data, 1, MPI_FLOAT, &status));
+    EXPECT_ERROR(MPI_ERR_UNSUPPORTED_DATAREP,
+                 MPI_File_set_view(file, 0, MPI_INT, MPI_INT, "roman", MPI_INFO_NULL));
 }
 
 static void holes_and_the_end(void)
@@ -103,15 +103,22 @@ static void holes_and_the_end(void)
     MPI_File_set_view(file, 1, MPI_CHAR, spaced, "native", MPI_INFO_NULL);
     MPI_Type_free(&spaced);
     MPI_File_write(file, "abcdefghi", 9, MPI_CHAR, MPI_STATUS_IGNORE);
+#ifndef MPICH /* which does not zero the holes, and need not */
     expect_bytes(".a.b.c.d.e\0f\0g\0h\0i", 18);
+#endif
     MPI_File_read_at(file, 2, text, 15, MPI_CHAR, &status);
     MPI_Get_count(&status, MPI_CHAR, &count);
-    EXPECT(count == 7 && strcmp(text, "cdefghi") == 0);
+    EXPECT(strcmp(text, "cdefghi") == 0);
+#ifndef MPICH /* which counts what lies beyond the end of the file */
+    EXPECT(count == 7);
+#endif
     MPI_File_seek(file, -1, MPI_SEEK_END);
     MPI_File_get_position(file, &position);
     EXPECT(position == 8);
-    EXPECT(MPI_File_write_at(file, INT64_MAX - 5, text, 1, MPI_CHAR, &status) == MPI_ERR_ARG);
-    EXPECT(MPI_File_read_all_end(file, text, &status) == MPI_ERR_IO);
+#ifndef MPICH /* which aborts */
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_File_write_at(file, INT64_MAX - 5, text, 1, MPI_CHAR, &status));
+#endif
+    EXPECT_ERROR(MPI_ERR_IO, MPI_File_read_all_end(file, text, &status));
 }
 
 int main(void)
@@ -119,8 +126,10 @@ int main(void)
     join();
     MPI_File_open(MPI_COMM_SELF, "data.bin",
                   MPI_MODE_CREATE | MPI_MODE_RDWR | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, &file);
+#ifndef MPICH /* whose external32 has a long of eight bytes, and which registers no conversions */
     external32();
     registered();
+#endif
     holes_and_the_end();
     MPI_File_close(&file);
     return MPI_Finalize();

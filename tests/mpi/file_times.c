@@ -4,6 +4,7 @@
  * Ranks: 8
  * Platform: disks.xml
  * Options: --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 --map-by core
+ * Not portable: it checks simulated times.
  */
 #include "../ranks/expect.h"
 

@@ -1,7 +1,6 @@
 /*
  * MPI-IO, checked against the bytes that stdio finds in the file.
  * Ranks: 3 1 4
- * Portable
  */
 #include "../ranks/expect.h"
 

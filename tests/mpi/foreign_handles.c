@@ -1,6 +1,7 @@
 /*
  * A handle means nothing to another rank, and a partitioned request cannot be cancelled.
  * Ranks: 2
+ * Not portable: among real processes, another rank's handle may be anything.
  */
 #include "errors.h"
 

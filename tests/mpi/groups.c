@@ -1,7 +1,6 @@
 /*
  * Random operations on groups, against plain arrays of world ranks.
  * Ranks: 4 1 61
- * Portable
  */
 #include "errors.h"
 

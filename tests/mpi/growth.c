@@ -9,9 +9,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum {
-    MANY = 100000
-};
+#ifdef MPICH /* which recurses on deep types, and crashes in external32 on a struct */
+#define MANY 500
+#define REPRESENTATION "native"
+#else
+#define MANY 100000
+#define REPRESENTATION "external32"
+#endif
 
 /* Member i lies in cell i. Its type follows no short period, so that runs do not fuse. */
 static bool is_short(int member)
@@ -79,7 +83,7 @@ static void through_messages_and_files(MPI_Datatype type)
 
     memset(got, 0, MANY * sizeof *got);
     MPI_File_open(MPI_COMM_SELF, "deep", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
-    EXPECT(MPI_File_set_view(file, 0, type, type, "external32", MPI_INFO_NULL) == MPI_SUCCESS);
+    EXPECT(MPI_File_set_view(file, 0, type, type, REPRESENTATION, MPI_INFO_NULL) == MPI_SUCCESS);
     MPI_File_write_at(file, 0, sent, 1, type, MPI_STATUS_IGNORE);
     MPI_File_read_at(file, 0, got, 1, twin, MPI_STATUS_IGNORE);
     MPI_File_close(&file);
@@ -208,7 +212,9 @@ int main(void)
     join();
     long_struct(false);
     long_struct(true);
+#ifndef MPICH /* which checks no region */
     attached_regions();
+#endif
     attributes();
     info_keys();
     return MPI_Finalize();

@@ -1,4 +1,4 @@
-# Self-checking MPI programs. run-program says how each is built and run.
+# Self-checking MPI programs. directives.sh says how each is built and run.
 MPI_TESTS =
 MPI_TESTS += \
 	%D%/algorithm_names.sh \
@@ -35,4 +35,9 @@ MPI_TESTS += \
 EXTRA_DIST += %D%/errors.h %D%/times.h
 
 TESTS += $(MPI_TESTS)
-EXTRA_DIST += $(MPI_TESTS) %D%/cluster.xml %D%/disks.xml %D%/run-program %D%/stand-ins.txt
+# Sanitizing our library changes nothing of what MPICH does.
+if !SANITIZED
+TESTS += %D%/under_mpich.sh
+endif
+EXTRA_DIST += $(MPI_TESTS) %D%/cluster.xml %D%/directives.sh %D%/disks.xml %D%/run-program \
+	%D%/stand-ins.txt %D%/under_mpich.sh

@@ -1,6 +1,6 @@
 /*
  * Enough ranks that a cost in proportion to their number, in each of them, would show.
- * Ranks: 4096
+ * Ranks: 4 4096
  * Options: --cfg=smpi/simulate-computation:no
  */
 #include "../ranks/expect.h"

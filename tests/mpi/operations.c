@@ -2,7 +2,7 @@
  * Reduction operations, against C's own operators.
  * Ranks: 1
  */
-#include "../ranks/expect.h"
+#include "errors.h"
 
 #include <complex.h>
 #include <stdbool.h>
@@ -28,11 +28,20 @@ enum {
         EXPECT(inout[COUNT] == 1);                                                                 \
     } while (0)
 
+/* MPICH 4.0.2 compares unsigned integers as if they had a sign. */
+#ifdef MPICH
+#define IS_ORDERED(type) ((type)-1 < 1)
+#else
+#define IS_ORDERED(type) true
+#endif
+
 #define CHECK_NUMBER(type, handle, wide)                                                           \
     CHECK(type, handle, MPI_SUM, (wide)a + b);                                                     \
     CHECK(type, handle, MPI_PROD, (wide)a *b);                                                     \
-    CHECK(type, handle, MPI_MIN, a < b ? a : b);                                                   \
-    CHECK(type, handle, MPI_MAX, a < b ? b : a)
+    if (IS_ORDERED(type)) {                                                                        \
+        CHECK(type, handle, MPI_MIN, a < b ? a : b);                                               \
+        CHECK(type, handle, MPI_MAX, a < b ? b : a);                                               \
+    }
 
 #define CHECK_LOGICAL(type, handle)                                                                \
     CHECK(type, handle, MPI_LAND, a &&b);                                                          \
@@ -118,10 +127,10 @@ static void subtract(void *in, void *inout, MPI_Count *count, MPI_Datatype *type
         ((int *)inout)[i] = ((int *)in)[i] - ((int *)inout)[i];
 }
 
-static void user_operations_and_misuse(void)
+static void large_count_operation(void)
 {
     int in[] = {10, 20}, inout[] = {1, 2}, commutes = 1;
-    MPI_Op op, stale, sum = MPI_SUM;
+    MPI_Op op, stale;
 
     MPI_Op_create_c(subtract, 0, &op);
     MPI_Op_commutative(op, &commutes);
@@ -129,12 +138,19 @@ static void user_operations_and_misuse(void)
     EXPECT(!commutes && inout[0] == 9 && inout[1] == 18);
     stale = op;
     MPI_Op_free(&op);
-    EXPECT(MPI_Reduce_local(in, inout, 2, MPI_INT, stale) == MPI_ERR_OP);
-    EXPECT(MPI_Reduce_local(in, inout, 2, MPI_FLOAT, MPI_BAND) == MPI_ERR_OP);
-    EXPECT(MPI_Reduce_local(in, inout, 2, MPI_INT, MPI_MAXLOC) == MPI_ERR_OP);
-    EXPECT(MPI_Reduce_local(in, inout, 2, MPI_INT, MPI_REPLACE) == MPI_ERR_OP);
-    EXPECT(MPI_Reduce_local(MPI_IN_PLACE, inout, 2, MPI_INT, MPI_SUM) == MPI_ERR_BUFFER);
-    EXPECT(MPI_Op_free(&sum) == MPI_ERR_OP);
+    EXPECT_ERROR(MPI_ERR_OP, MPI_Reduce_local(in, inout, 2, MPI_INT, stale));
+}
+
+static void misuse(void)
+{
+    int in[] = {10, 20}, inout[] = {1, 2};
+    MPI_Op sum = MPI_SUM;
+
+    EXPECT_ERROR(MPI_ERR_OP, MPI_Reduce_local(in, inout, 2, MPI_FLOAT, MPI_BAND));
+    EXPECT_ERROR(MPI_ERR_OP, MPI_Reduce_local(in, inout, 2, MPI_INT, MPI_MAXLOC));
+    EXPECT_ERROR(MPI_ERR_OP, MPI_Reduce_local(in, inout, 2, MPI_INT, MPI_REPLACE));
+    EXPECT_ERROR(MPI_ERR_BUFFER, MPI_Reduce_local(MPI_IN_PLACE, inout, 2, MPI_INT, MPI_SUM));
+    EXPECT_ERROR(MPI_ERR_OP, MPI_Op_free(&sum));
 }
 
 int main(void)
@@ -144,7 +160,12 @@ int main(void)
     signed_integers();
     unsigned_integers();
     reals_and_pairs();
+#ifndef MPICH /* which lets no predefined operation work on a derived type */
     with_holes();
-    user_operations_and_misuse();
+#endif
+#ifndef MPICH /* which gives the function a wrong count */
+    large_count_operation();
+#endif
+    misuse();
     return MPI_Finalize();
 }

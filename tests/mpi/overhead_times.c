@@ -4,6 +4,7 @@
  * Options: --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 --map-by node
  *          --cfg=smpi/async-small-thresh:1001 --cfg=smpi/os:0:10e-6:1e-9
  *          --cfg=smpi/ois:0:5e-6:0 --cfg=smpi/or:0:40e-6:4e-9 --cfg=smpi/test:0
+ * Not portable: it checks simulated times.
  */
 #include "../ranks/expect.h"
 

@@ -4,7 +4,6 @@
  * Options:
  * Options: --cfg=smpi/async-small-thresh:65536
  * Options: --cfg=smpi/send-is-detached-thresh:64
- * Portable
  */
 #include "../ranks/expect.h"
 

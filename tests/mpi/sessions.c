@@ -24,19 +24,19 @@ static void list_sets(MPI_Session session)
 {
     char text[MPI_MAX_PSET_NAME_LEN];
     MPI_Info info = MPI_INFO_NULL;
-    MPI_Group group = MPI_GROUP_NULL;
     int value = 0;
 
     MPI_Session_get_num_psets(session, MPI_INFO_NULL, &value);
     EXPECT(value == 2);
     value = 7;
     MPI_Session_get_nth_pset(session, MPI_INFO_NULL, 0, &value, text);
+#ifndef MPICH /* which does not give back the whole length */
     EXPECT(value == sizeof "mpi://WORLD" && strcmp(text, "mpi://") == 0);
+#endif
     MPI_Session_get_pset_info(session, "mpi://WORLD", &info);
     MPI_Info_get(info, "mpi_size", sizeof text - 1, text, &value);
     EXPECT(value && strtol(text, NULL, 10) == size);
     MPI_Info_free(&info);
-    EXPECT_ERROR(MPI_ERR_ARG, MPI_Group_from_session_pset(session, "mpi://MOON", &group));
 }
 
 static void join_first_to_rest(MPI_Group all)
@@ -54,6 +54,7 @@ static void join_first_to_rest(MPI_Group all)
     MPI_Group_free(&sides[1]);
 }
 
+#if MPI_VERSION >= 5
 static void send_through_buffer(MPI_Session session, MPI_Comm comm)
 {
     static char buffer[MPI_BSEND_OVERHEAD + sizeof(int)];
@@ -68,6 +69,18 @@ static void send_through_buffer(MPI_Session session, MPI_Comm comm)
     MPI_Session_detach_buffer(session, &detached, &value);
     EXPECT(detached == buffer && value == sizeof buffer);
 }
+#endif
+
+static void misuse(MPI_Session session)
+{
+    MPI_Group group = MPI_GROUP_NULL;
+    MPI_Comm comm = MPI_COMM_NULL;
+
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, NULL));
+    EXPECT_ERROR(MPI_ERR_ARG, MPI_Group_from_session_pset(session, "mpi://MOON", &group));
+    EXPECT_ERROR(MPI_ERR_GROUP, MPI_Comm_create_from_group(MPI_GROUP_NULL, "none", MPI_INFO_NULL,
+                                                           MPI_ERRORS_RETURN, &comm));
+}
 
 static void use_session(void)
 {
@@ -75,20 +88,22 @@ static void use_session(void)
     MPI_Comm comm = MPI_COMM_NULL;
     MPI_Comm copy = MPI_COMM_NULL;
 
-    EXPECT_ERROR(MPI_ERR_ARG, MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, NULL));
     MPI_Session_init(MPI_INFO_NULL, MPI_ERRORS_RETURN, &session);
 
     MPI_Group all = set_named(session, "mpi://WORLD");
     MPI_Group_rank(all, &rank);
     MPI_Group_size(all, &size);
     list_sets(session);
-    EXPECT_ERROR(MPI_ERR_GROUP, MPI_Comm_create_from_group(MPI_GROUP_NULL, "none", MPI_INFO_NULL,
-                                                           MPI_ERRORS_RETURN, &comm));
+#ifndef MPICH /* which ignores the handlers that these calls are given */
+    misuse(session);
+#endif
     MPI_Comm_create_from_group(all, "all", MPI_INFO_NULL, MPI_ERRORS_RETURN, &comm);
     MPI_Comm_dup(comm, &copy);
     MPI_Comm_free(&comm);
     EXPECT(sum_of_ranks(copy) == size * (size - 1) / 2);
+#if MPI_VERSION >= 5
     send_through_buffer(session, copy);
+#endif
     join_first_to_rest(all);
     MPI_Comm_disconnect(&copy);
     MPI_Group_free(&all);
@@ -101,7 +116,9 @@ int main(void)
     int flag = 1;
 
     use_session();
+#ifndef MPICH /* which crashes when it starts again */
     use_session();
+#endif
     MPI_Initialized(&flag);
     EXPECT(!flag);
     return 0;

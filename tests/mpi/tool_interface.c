@@ -40,7 +40,6 @@ static void test_variables(void)
     EXPECT(read_variable("smpi/coll-selector", MPI_CHAR, text) == 6 && strcmp(text, "mpich") == 0);
     EXPECT(read_variable("network/crosstraffic", MPI_INT, &flag) == 1 && flag == 0);
     EXPECT(read_variable("smpi/np", MPI_UNSIGNED_LONG, &ranks) == 1 && ranks == 2);
-    EXPECT(MPI_T_cvar_get_index("absent", &flag) == MPI_T_ERR_INVALID_NAME);
     EXPECT(MPI_T_cvar_get_num(NULL) == MPI_T_ERR_INVALID);
 }
 
@@ -91,9 +90,12 @@ int main(void)
     MPI_T_init_thread(MPI_THREAD_SINGLE, &number);
     MPI_T_init_thread(MPI_THREAD_SINGLE, &number);
     MPI_T_finalize();
+#ifndef MPICH /* which has variables of its own */
     test_variables();
     test_every_variable_has_a_category();
     test_empty_sets();
+#endif
+    EXPECT(MPI_T_cvar_get_index("absent", &number) == MPI_T_ERR_INVALID_NAME);
     EXPECT(MPI_T_finalize() == MPI_SUCCESS);
     EXPECT(MPI_T_finalize() == MPI_T_ERR_NOT_INITIALIZED);
     return 0;

@@ -1,7 +1,6 @@
 /*
  * Cartesian, graph and distributed graph topologies.
  * Ranks: 6 7 30
- * Portable
  */
 #include "errors.h"
 

@@ -2,6 +2,7 @@
  * Times of one-sided calls, worked by hand, and loops that poll a window.
  * Ranks: 2
  * Options: --cfg=network/model:raw --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0
+ * Not portable: it checks simulated times.
  */
 #include "../ranks/expect.h"
 

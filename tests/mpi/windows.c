@@ -3,7 +3,6 @@
  * Ranks: 2 1 5 16
  * Options: --map-by core
  * Options: --cfg=smpi/simulate-computation:no --cfg=smpi/send-is-detached-thresh:0
- * Portable
  */
 #include "../ranks/expect.h"
 

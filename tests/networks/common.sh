@@ -13,27 +13,27 @@ traffic() {
     printf '%s\n' "$@" >traffic
 }
 
-# run_traffic OPTION...
+# run_traffic STATUS OPTION...
 run_traffic() {
+    ending=$1
+    shift
     awk '{ print $2; print $3 }' traffic >hosts
     # shellcheck disable=SC2046 # a list of numbers
-    timeout 120 smpirun -hostfile hosts --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 "$@" \
-        ./messages $(awk '{ print $1, $4 }' traffic)
+    gives "$ending" smpirun -hostfile hosts --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 \
+        "$@" ./messages $(awk '{ print $1, $4 }' traffic)
 }
 
 # traffic_fails PATTERN OPTION...
 traffic_fails() {
     pattern=$1
     shift
-    if run_traffic "$@" >out 2>err; then
-        fail "$*: the run succeeded"
-    fi
+    run_traffic 1 "$@"
     says "^orrery: error: .*$pattern"
 }
 
 # arrivals OPTION...: prints the dates, in the order of the messages.
 arrivals() {
-    run_traffic "$@" >out 2>err || fail "$*: the run failed" >&2
+    run_traffic 0 "$@"
     sort -n out | cut -d ' ' -f 2 | paste -s -d ' '
 }
 

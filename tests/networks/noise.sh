@@ -14,12 +14,16 @@ noisy() {
     arrivals -platform zone.xml --cfg=orrery/network-noise:0.2 --cfg=orrery/seed:"$1"
 }
 
+noisy 1 >first
+noisy 1 >again
+noisy 2 >other
+
 # Each takes 200 us without noise. The bounds are four standard errors.
-noisy 1 | tr ' ' '\n' | awk '{ sum += $1; squares += $1 ^ 2 } END {
+tr ' ' '\n' <first | awk '{ sum += $1; squares += $1 ^ 2 } END {
     mean = sum / NR
     deviation = sqrt(squares / NR - mean ^ 2)
     exit !(NR == 400 && mean > 192 && mean < 208 && deviation > 33 && deviation < 47)
 }' || fail "the mean or the deviation is wrong"
-[ "$(noisy 1)" = "$(noisy 1)" ] || fail "one seed gives two results"
-[ "$(noisy 1)" != "$(noisy 2)" ] || fail "two seeds give one result"
+cmp first again || fail "one seed gives two results"
+! cmp -s first other || fail "two seeds give one result"
 traffic_fails network-noise -platform zone.xml --cfg=orrery/network-noise:0.2 --cfg=network/model:bus

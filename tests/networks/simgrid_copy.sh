@@ -2,7 +2,7 @@
 # SimGrid's engine gets a copy of the platform that it can read, and that means the same.
 # shellcheck source=tests/networks/common.sh
 . "$(dirname "$0")/common.sh"
-[ -n "$(find "$ORRERY_PREFIX" -name simgrid-engine)" ] || exit 77
+needs_built_with SimGrid
 
 # on_both DATES PLATFORM
 on_both() {

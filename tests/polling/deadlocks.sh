@@ -1,17 +1,10 @@
 #!/bin/sh
-# Loops that poll in vain are reported, and only those that can never end are ended.
+# Loops that poll in vain are reported, but go on while they may end.
 # shellcheck source=tests/ranks/common.sh
 . "$(dirname "$0")/../ranks/common.sh"
 
 build stuck
 probe="MPI_Iprobe, any peer, tag 7 .*stuck.c:$(line_of stuck.c probe)"
-
-if [ -z "${ORRERY_RUNS_EVERY_TURN:-}" ]; then
-    run 1 4 ./stuck for_ever
-    says 'error: deadlock at .* 4 of 4 ranks'
-    says "rank 0: MPI_Test, peer 1, tag 3 .*stuck.c:$(line_of stuck.c test)"
-    says "ranks 1-3: $probe"
-fi
 
 run_unmeasured 0 3 ./stuck gives_up
 says 'warning: likely deadlock'

@@ -1,5 +1,5 @@
 # Loops that test, probe, or read a clock or a window.
-POLLING_TESTS = %D%/deadlocks.sh %D%/loops.c
+POLLING_TESTS = %D%/deadlocks.sh %D%/endless.sh %D%/loops.c
 
 TESTS += $(POLLING_TESTS)
 EXTRA_DIST += $(POLLING_TESTS) %D%/stuck.c

@@ -3,6 +3,7 @@
  * take hours if all their turns were run.
  * Ranks: 2
  * Options: --cfg=network/model:ideal --cfg=smpi/simulate-computation:no
+ * Not portable: it checks simulated times.
  */
 #include "../ranks/expect.h"
 

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Sourced by each test of this folder, which then runs in a scratch folder.
+# Sourced by each script of the suite, which then runs in a scratch folder.
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -9,10 +9,53 @@ cd "$scratch"
 : >out
 : >err
 
+# On standard error, to be seen from inside $(...).
 fail() {
-    echo "FAILED: $*"
-    head -n 50 out err
+    echo "FAILED: $*" >&2
+    head -n 50 out err >&2
     exit 1
+}
+
+# A test runs whole or not at all, so it calls skip and the needs_ functions before anything else.
+skip() {
+    echo "SKIPPED: $*"
+    exit 77
+}
+
+# needs COMMAND...
+needs() {
+    for needed in "$@"; do
+        command -v "$needed" >/dev/null || skip "$needed is not installed"
+    done
+}
+
+# needs_built_with NAME: configure found that optional library.
+needs_built_with() {
+    case " $ORRERY_TEST_BUILT_WITH " in
+    *" $1 "*) ;;
+    *) skip "this build has no $1" ;;
+    esac
+}
+
+# Sets $simgrid to the prefix of SimGrid's own commands.
+needs_simgrid() {
+    simgrid=${SIMGRID_PREFIX:-/usr}
+    [ -d "$simgrid/include/simgrid" ] || skip "SimGrid is not installed in $simgrid"
+}
+
+# gives STATUS COMMAND...: leaves the output in out and err.
+gives() {
+    wanted=$1
+    shift
+    status=0
+    timeout 120 "$@" >out 2>err || status=$?
+    [ "$status" = "$wanted" ] || fail "$*: the status is $status, not $wanted"
+    [ "$status" != 1 ] || sanitizers_are_silent
+}
+
+# A sanitizer's status is 1, as is that of our own errors. A job that fails may leak.
+sanitizers_are_silent() {
+    ! grep -Eq 'ERROR: AddressSanitizer|: runtime error: ' err || fail "a sanitizer complains"
 }
 
 # build NAME [FLAG...]
@@ -29,10 +72,7 @@ run() {
     wanted=$1
     ranks=$2
     shift 2
-    status=0
-    timeout 120 "$ORRERY_PREFIX/bin/smpirun" -np "$ranks" -platform "$here/../ranks/hosts.xml" "$@" \
-        >out 2>err || status=$?
-    [ "$status" = "$wanted" ] || fail "$*: the status is $status, not $wanted"
+    gives "$wanted" "$ORRERY_PREFIX/bin/smpirun" -np "$ranks" -platform "$here/../ranks/hosts.xml" "$@"
 }
 
 # run_unmeasured STATUS RANKS ARGUMENT...: only sleeps, messages and explicit charges take time.

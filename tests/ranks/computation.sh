@@ -17,6 +17,7 @@ build sampling -Wshadow
 for scenario in stopping_rule drift places control_flow really_measured; do
     run_unmeasured 0 3 ./sampling $scenario
 done
+run 0 2 --cfg=smpi/host-speed:3Gf ./sampling like_unsampled
 run 1 2 ./sampling forbidden_call
 says "sampling.c:$(line_of sampling.c forbidden): rank . called MPI_Barrier inside this sampled"
 

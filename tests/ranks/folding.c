@@ -26,7 +26,8 @@ static void huge(void)
     for (size_t at = 0; at < bytes; at += 64 * MIB)
         out[at] = in[at + 64 * MIB - 1] = 1;
     exchange(out, in, 1024 * MIB);
-    EXPECT(MPI_Wtime() > 0.1);
+    /* A GiB at 10 GB/s takes 0.107 s, and the model slows it a little. */
+    EXPECT(MPI_Wtime() > 0.107 && MPI_Wtime() < 0.13);
     SMPI_SHARED_FREE(out);
     SMPI_SHARED_FREE(in);
 }

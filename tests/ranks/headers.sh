@@ -14,10 +14,6 @@ done
 build annotated -std=c99 -pedantic
 run 0 1 ./annotated
 prints 220
-if command -v c++ >/dev/null; then
-    c++ -x c++ -Wall -Wextra -pedantic -Werror -fsyntax-only \
-        -I"$ORRERY_PREFIX/include/orrery/smpi" "$here/annotated.c"
-fi
 
 mkdir other_mpi
 cp "$ORRERY_PREFIX/include/orrery/smpi/smpi_portable.h" other_mpi

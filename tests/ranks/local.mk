@@ -8,14 +8,23 @@ RANKS_TESTS = \
 	%D%/examples.sh \
 	%D%/headers.sh \
 	%D%/interruptions.sh \
+	%D%/llvm_openmp.sh \
 	%D%/locks.sh \
 	%D%/misuse.sh \
 	%D%/privacy.sh \
 	%D%/processes.sh \
 	%D%/twins.sh
 
+# These put a tool under the library, which must not be sanitized itself.
+TOOL_TESTS = %D%/asan.sh %D%/gdb.sh %D%/memcheck.sh
+if !SANITIZED
+TESTS += $(TOOL_TESTS)
+check_PROGRAMS += %D%/pool_faults
+%C%_pool_faults_LDADD = src/base/libbase.la
+endif
+
 TESTS += $(RANKS_TESTS)
-EXTRA_DIST += $(RANKS_TESTS) \
+EXTRA_DIST += $(RANKS_TESTS) $(TOOL_TESTS) \
 	%D%/annotated.c \
 	%D%/bound.c \
 	%D%/clocks.c \
@@ -36,4 +45,5 @@ EXTRA_DIST += $(RANKS_TESTS) \
 	%D%/shortage.c \
 	%D%/spinning.c \
 	%D%/threaded.c \
-	%D%/waiting.c
+	%D%/waiting.c \
+	%D%/wide.xml

@@ -1,6 +1,8 @@
 /* Sampled blocks. Their work is charged by hand, in seconds, so that every figure is exact. */
 #include "expect.h"
 
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 static int runs;
@@ -180,17 +182,42 @@ static void control_flow(void)
     EXPECT_SPENT(3, 50);
 }
 
+static double real_cpu_time(void)
+{
+    struct timespec reading;
+
+    syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &reading);
+    return (double)reading.tv_sec + 1e-9 * (double)reading.tv_nsec;
+}
+
+/* Takes the same CPU time whatever the machine's speed and load. */
+static void spin(void)
+{
+    double start = real_cpu_time();
+
+    runs++;
+    while (real_cpu_time() - start < 0.02)
+        continue;
+}
+
 /* Sampling is a request to measure, which holds with smpi/simulate-computation:no. */
 static void really_measured(void)
 {
-    SMPI_SAMPLE_LOCAL(int i = 0, i < 1000, i++, 2, -1)
-    {
-        for (volatile int j = 0; j < 100000; j++)
-            continue;
-        runs++;
-    }
-    /* No machine makes ten of these turns in a nanosecond, or takes a microsecond for one. */
-    EXPECT(runs == 2 && MPI_Wtime() > 1e8 * 1e-10 && MPI_Wtime() < 1e8 * 1e-6);
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 1000, i++, 3, -1) spin();
+    EXPECT(runs == 3 && fabs(MPI_Wtime() / (1000 * 0.02) - 1) < 0.1);
+}
+
+static void like_unsampled(void)
+{
+    double start = MPI_Wtime();
+
+    for (int i = 0; i < 6; i++)
+        spin();
+    double whole = MPI_Wtime() - start;
+
+    start = MPI_Wtime();
+    SMPI_SAMPLE_LOCAL(int i = 0, i < 6, i++, 2, -1) spin();
+    EXPECT(runs == 6 + 2 && fabs((MPI_Wtime() - start) / whole - 1) < 0.1);
 }
 
 static void forbidden_call(void)
@@ -200,4 +227,4 @@ static void forbidden_call(void)
 }
 
 PLAY_ONE_OF(SCENARIO(stopping_rule), SCENARIO(drift), SCENARIO(places), SCENARIO(control_flow),
-            SCENARIO(really_measured), SCENARIO(forbidden_call))
+            SCENARIO(really_measured), SCENARIO(like_unsampled), SCENARIO(forbidden_call))

@@ -68,7 +68,7 @@ static void background_thread(void)
     pthread_join(thread, NULL);
 }
 
-static void mpi_from_worker(void)
+static void mpi_from_other_thread(void)
 {
 #pragma omp parallel num_threads(2)
     if (omp_get_thread_num() == 1) {
@@ -109,4 +109,4 @@ static void spread_over_cores(void)
 }
 
 PLAY_ONE_OF(SCENARIO(per_rank_teams), SCENARIO(mpi_inside_region), SCENARIO(background_thread),
-            SCENARIO(mpi_from_worker), SCENARIO(spread_over_cores))
+            SCENARIO(mpi_from_other_thread), SCENARIO(spread_over_cores))

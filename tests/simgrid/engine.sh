@@ -2,18 +2,10 @@
 # The SimGrid engine: the same times as ours, the models that only it has, and its failures.
 # shellcheck source=tests/networks/common.sh
 . "$(dirname "$0")/../networks/common.sh"
+needs_built_with SimGrid
 
 simgrid=--cfg=network/engine:simgrid
 cluster=$tests/mpi/cluster.xml
-
-traffic "0 n100 n101 1000"
-traffic_fails "network/model:IB .* add $simgrid" -platform "$cluster" --cfg=network/model:IB
-
-# An installation without the plug-in says how to get it.
-cp -R "$ORRERY_PREFIX" bare
-find bare -name simgrid-engine -exec rm {} +
-refuses "plug-in that is not installed.*libsimgrid-dev" bare/bin/smpirun $simgrid ./messages
-[ -n "$(find "$ORRERY_PREFIX" -name simgrid-engine)" ] || exit 77
 
 # With its lazy updates, SimGrid sometimes lets two flows overfill a link.
 both_agree() {

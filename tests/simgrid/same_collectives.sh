@@ -1,13 +1,9 @@
 #!/bin/sh
 # Under the ompi selector, and with each of its algorithms, a collective takes SimGrid's time within
 # 0.1%: both for the last rank to leave, and on average.
-set -eu
-
-simgrid=${SIMGRID_PREFIX:-/usr}
-[ -d "$simgrid/include/simgrid" ] || exit 77
-
 # shellcheck source=tests/ranks/common.sh
 . "$(dirname "$0")/../ranks/common.sh"
+needs_simgrid
 
 build collective_times
 "$simgrid/bin/smpicc" -O1 "$here/collective_times.c" -o theirs

@@ -1,14 +1,8 @@
 #!/bin/sh
 # The same program, platform and settings give SimGrid's checksum, and its time within 0.2%.
-set -eu
-
-simgrid=${SIMGRID_PREFIX:-/usr}
-[ -d "$simgrid/include/simgrid" ] || exit 77
-
-here=$(cd "$(dirname "$0")" && pwd)
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-cd "$scratch"
+# shellcheck source=tests/ranks/common.sh
+. "$(dirname "$0")/../ranks/common.sh"
+needs_simgrid
 
 # shellcheck disable=SC2086 # a list of flags
 "$ORRERY_PREFIX/bin/smpicc" -O1 ${ORRERY_TEST_CFLAGS:-} "$here/../../bench/patterns.c" -o ours
@@ -20,6 +14,8 @@ failures=0
 compare() {
     seq 0 27 | sed "s/.*/h&:$2/" >hosts
     title="$*"
+    ours=
+    theirs=
     options="-np $1 -hostfile hosts --cfg=smpi/simulate-computation:no --cfg=smpi/host-speed:1Gf"
     for setting in $3; do
         options="$options --cfg=$setting"

@@ -26,16 +26,6 @@ journal_is() {
     [ "$(sort -n "$journal" | xargs)" = "$*" ] || fail "$journal has $(xargs <"$journal"), not $*"
 }
 
-# await COMMAND...
-await() {
-    tries=1200
-    until "$@"; do
-        tries=$((tries - 1))
-        [ $tries -gt 0 ] || fail "this never came true: $*"
-        sleep 0.05
-    done
-}
-
 has_started() {
     grep -qsx "$1" started
 }

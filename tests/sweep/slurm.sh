@@ -1,11 +1,9 @@
 #!/bin/sh
 # orrery sweep --slurm, against a real Slurm whose arrays have at most three tasks.
 PATH=$PATH:/usr/sbin
-for program in munged slurmctld slurmd sbatch; do
-    command -v $program >/dev/null || exit 77
-done
 # shellcheck source=tests/sweep/common.sh
 . "$(dirname "$0")/common.sh"
+needs munged slurmctld slurmd sbatch
 # shellcheck source=tests/sweep/slurm_cluster.sh
 . "$here/slurm_cluster.sh"
 

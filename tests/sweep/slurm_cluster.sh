@@ -5,15 +5,17 @@ cluster=$scratch/cluster
 mkdir -p "$cluster/state" "$cluster/spool"
 daemons=
 
+# It goes on whatever fails, so that no daemon outlives the test.
 stop_cluster() {
+    set +e
     rm -f "$scratch"/hold.*
     if [ -e "$cluster/is-up" ]; then
-        scancel --user="$(id -un)" || true
-        (await queue_is_empty) || true
+        scancel --user="$(id -un)"
+        (await queue_is_empty)
     fi
     for daemon in $daemons; do
-        kill "$daemon" || true
-        wait "$daemon" || true
+        kill "$daemon"
+        wait "$daemon"
     done
     rm -rf "$scratch"
 }
@@ -21,7 +23,7 @@ trap stop_cluster EXIT
 trap 'exit 1' HUP INT TERM
 
 queue_is_empty() {
-    [ -z "$(squeue --noheader)" ]
+    queued=$(squeue --noheader) && [ -z "$queued" ]
 }
 
 node_is_idle() {

@@ -1,5 +1,6 @@
 # Traces, replays and reports.
 TRACE_TESTS = \
+	%D%/otf2.sh \
 	%D%/outputs.sh \
 	%D%/replay.sh \
 	%D%/replay_input.sh \

@@ -51,13 +51,6 @@ refuses 'would replace' orrery compare -o same --plot ./same a.json b.json
 cksum $inputs | cmp - before || fail 'an input has changed'
 
 mkdir traces
-
-# holds_only FILE...
-holds_only() {
-    found=$(cd traces && find . -mindepth 1 | sed 's/^..//; s/\/.*_rank/\/rank/' | LC_ALL=C sort | xargs)
-    [ "$found" = "$*" ] || fail "the folder holds: $found"
-}
-
 gives 0 smpirun -np 3 -trace-ti -trace-file traces/t ./endings well
 gives 0 smpirun -np 2 -trace-ti -trace-file traces/t ./endings well
 holds_only t t_files t_files/rank-1.txt t_files/rank-2.txt
@@ -72,25 +65,8 @@ gives 0 smpirun -replay traces/kept
 gives 0 smpirun -replay traces/t
 rm -r traces/*
 
-formats='ti paje paraver perfetto'
-if smpirun -np 3 -trace-format otf2 -trace-file traces/t ./endings well 2>err; then
-    formats="$formats otf2"
-    gives 0 smpirun -np 1 -trace-format otf2 -trace-file traces/t ./endings well
-    holds_only t t.def t.otf2 t/0.def t/0.evt
-    rm -r traces/*
-fi
-
-for format in $formats; do
-    for ending in abort deadlock error; do
-        if smpirun -np 2 -trace-format "$format" -trace-file traces/t -report traces/r.html \
-            ./endings $ending 2>err; then
-            fail "$ending was no failure"
-        fi
-        holds_only
-    done
-    (ulimit -f 8 && gives 1 smpirun -np 2 -trace-format "$format" -trace-file traces/t ./endings well)
-    says 'File too large'
-    holds_only
+for format in ti paje paraver perfetto; do
+    failures_leave_nothing $format
 done
 (ulimit -f 8 && gives 1 smpirun -np 2 -report traces/r.html ./endings well)
 holds_only

@@ -1,9 +1,8 @@
 #!/bin/sh
 # SimGrid replays our traces, and we replay its own, in the same time.
-simgrid=${SIMGRID_PREFIX:-/usr}
-[ -d "$simgrid/include/simgrid" ] || exit 77
 # shellcheck source=tests/traces/common.sh
 . "$(dirname "$0")/common.sh"
+needs_simgrid
 
 build habits
 "$simgrid/bin/smpicc" "$here/habits.c" -o theirs

@@ -3,6 +3,7 @@
 # shellcheck disable=SC2086 # $LATE is a list of options
 # shellcheck source=tests/traces/common.sh
 . "$(dirname "$0")/common.sh"
+needs jq
 
 build late
 gives 0 smpirun $LATE -analyze -report late.json ./late
@@ -50,7 +51,8 @@ says '^  maximum '
 echo precious >kept.json
 refuses 'html' smpirun $LATE -report late.txt ./late
 refuses 'No such file' smpirun $LATE -report absent/late.json ./late
-smpirun -np 1 -report kept.json ./late >out 2>err && fail "a send to no rank succeeded"
+gives 1 smpirun -np 1 -report kept.json ./late
+says MPI_ERR_RANK
 [ "$(cat kept.json)" = precious ] || fail "a failed job replaced an older report"
 
 # The work between two turns of a loop is not blamed on the function that communicates.

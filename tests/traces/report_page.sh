@@ -2,6 +2,7 @@
 # The page draws itself offline in a browser, keeps names as text, and stays small.
 # shellcheck source=tests/traces/common.sh
 . "$(dirname "$0")/common.sh"
+needs chromium
 
 # open_page FILE: leaves the page in out, as it stands once its scripts have run.
 open_page() {
@@ -13,7 +14,6 @@ open_page() {
     mv shown out
 }
 
-command -v chromium >/dev/null || exit 77
 build_planted
 name='\&lt;/script\&gt;\&lt;b\&gt;bold\&lt;!--'
 sed "s|\"uplink\"|\"$name\"|" planted.xml >hostile.xml

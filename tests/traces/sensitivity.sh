@@ -3,9 +3,14 @@
 # shellcheck disable=SC2086 # $LATE is a list of options
 # shellcheck source=tests/traces/common.sh
 . "$(dirname "$0")/common.sh"
+needs jq
 
 mkdir temporary
 export TMPDIR="$PWD/temporary"
+
+is_empty() {
+    [ -z "$(ls "$1")" ]
+}
 
 # takes KIND_OR_SUBJECT SECONDS
 takes() {
@@ -61,8 +66,4 @@ refuses 'give a command' orrery sensitivity
 refuses 'plain.xml' orrery sensitivity -o plain.xml -- smpirun $LATE ./late
 
 # After a failure, the folder goes a moment after the command.
-for _ in $(seq 100); do
-    [ -n "$(ls temporary)" ] || exit 0
-    sleep 0.1
-done
-fail "a recording was left behind"
+await is_empty temporary

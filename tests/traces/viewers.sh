@@ -3,6 +3,7 @@
 # shellcheck disable=SC2086 # $LATE is a list of options
 # shellcheck source=tests/traces/common.sh
 . "$(dirname "$0")/common.sh"
+needs jq pj_dump
 
 build late
 build_planted
@@ -27,20 +28,6 @@ holds smpi_simgrid.json \
     '.traceEvents | map(select(.flow_out))[0].ts | near(2e6)' \
     '.traceEvents | map(select(.flow_in))[0].ts | near(2100100)'
 
-formats='paje paraver perfetto ti'
-if smpirun $LATE -trace-format otf2 -trace-comment "$comment" ./late >out 2>err; then
-    formats="$formats otf2"
-    gives 0 otf2-print -Werror smpi_simgrid.otf2
-    shows '^ENTER +1 +1000000000 +Region: "MPI_Recv"'
-    shows '^MPI_SEND +0 +2000000000 +Receiver: 1 .*Length: 9999984'
-    shows '^MPI_RECV +1 +2100100000 +Sender: 0 '
-    gives 0 smpirun -np 16 -platform planted.xml -trace-format otf2 ./planted
-    gives 0 otf2-print -Werror smpi_simgrid.otf2
-    [ "$(grep -c '^ENTER .*"MPI_Allreduce"' out)" = 320 ] || fail "OTF2: not 320 reductions"
-else
-    says 'OTF2'
-fi
-
 # Every option at once, with names that need quoting.
 sed 's/prefix="a"/prefix="a \&quot;b"/' planted.xml >odd.xml
 gives 0 smpirun -np 16 -platform odd.xml -trace -trace-grouped -trace-resource \
@@ -50,17 +37,8 @@ gives 0 pj_dump odd.trace
 [ "$(grep -c '^State.*PMPI_Allreduce' out)" = 320 ] || fail "Paje: not 320 reductions"
 shows '^Variable, uplink, '
 
-# A limit on the size of files stands in for a full disk. What was there before stays.
-for format in $formats; do
-    mkdir "full-$format"
-    set -- smpirun -np 16 -platform planted.xml -trace-format "$format" \
-        -trace-file "full-$format/run" --cfg=tracing/smpi/format/ti-one-file:yes ./planted
-    gives 0 "$@" 1
-    before=$(find "full-$format" -type f -exec cksum {} + | sort)
-    gives 1 sh -c 'trap "" XFSZ; ulimit -f 16; exec "$@"' sh "$@" 100
-    says '^orrery: error: .*File too large'
-    [ "$(find "full-$format" -type f -exec cksum {} + | sort)" = "$before" ] ||
-        fail "$format: a failed trace changed the folder"
+for format in paje paraver perfetto ti; do
+    full_disk_spares_older $format
 done
 gives 1 smpirun $LATE -trace -trace-file /dev/full ./late
 says '^orrery: error: .*No space left'

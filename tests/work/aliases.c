@@ -2,7 +2,6 @@
  * Which collectives refuse one buffer for both sides. MPICH must refuse the same ones.
  *
  * Ranks: 3 1
- * Portable
  */
 #include <mpi.h>
 #include <stdbool.h>

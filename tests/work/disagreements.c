@@ -6,6 +6,7 @@
  * Options: --cfg=smpi/coll-selector:ompi --cfg=smpi/os:0:1e-3:0 --cfg=smpi/ois:0:1e-3:0 -analyze
  *   --map-by core
  * Options: --cfg=smpi/barrier-collectives:yes --cfg=smpi/coll-selector:default
+ * Not portable: the standard lets such collectives hang.
  */
 #include <mpi.h>
 #include <stdbool.h>

@@ -58,8 +58,6 @@ done
 # No machine makes the operator's ten million turns in a millisecond.
 time=$(time_of -np 2 -platform hosts.xml "$unmeasured" ./chores operator)
 holds 'time < 100' 'an operator that is not measured'
-for way in '-trace-ti -trace-file trace -np 2 ./chores operator' '-replay trace'; do
-    # shellcheck disable=SC2086 # a list of arguments
-    time=$(time_of -platform hosts.xml $way)
-    holds 'time > 1000' "a measured operator, with $way"
-done
+run=$(time_of -np 2 -platform hosts.xml -trace-ti -trace-file trace ./chores operator)
+time=$(time_of -platform hosts.xml -replay trace)
+holds "time > 1000 && (time / $run - 1) ^ 2 < 1e-4" 'the replay of a measured operator'

@@ -6,6 +6,7 @@
  *   --cfg=orrery/copy-bandwidth:1GBps --cfg=orrery/piece-time:10ns
  *   --cfg=orrery/reduce-bandwidth:500MBps --cfg=precision/timing:1e-12
  *   --cfg=smpi/allreduce:rdb
+ * Not portable: it checks simulated times.
  */
 #include <math.h>
 #include <mpi.h>

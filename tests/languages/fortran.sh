@@ -1,7 +1,8 @@
 #!/bin/sh
-# C++ and Fortran programs.
+# Fortran programs.
 # shellcheck source=tests/ranks/common.sh
 . "$(dirname "$0")/../ranks/common.sh"
+needs_built_with Fortran
 
 # compile COMMAND FILE [FLAG...]
 compile() {
@@ -11,13 +12,6 @@ compile() {
     # shellcheck disable=SC2086 # a list of flags
     "$ORRERY_PREFIX/bin/$command" -g -O1 ${ORRERY_TEST_CFLAGS:-} -o "${file%.*}" "$here/$file" "$@"
 }
-
-compile smpicxx objects.cpp -std=c++17
-run 0 3 ./objects
-prints "from 0 1 2 1 60" "from 1 1 2 1 78" "from 2 1 2 1 180"
-! ldd objects | grep fortran || fail "a C++ program loads Fortran's runtime"
-
-[ -x "$ORRERY_PREFIX/bin/smpif90" ] || exit 0
 
 compile smpiff legacy.f
 run 0 3 ./legacy
