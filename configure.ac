@@ -24,7 +24,7 @@ dnl Loaded with dlopen when a backtrace is wanted, so only their headers are use
 PKG_CHECK_MODULES([UNWIND], [libunwind libdw])
 PKG_CHECK_MODULES([JANSSON], [jansson])
 PKG_CHECK_MODULES([GSL], [gsl])
-ORRERY_LIBELF
+PKG_CHECK_MODULES([ELF], [libelf])
 ORRERY_UTF8PROC
 dnl It has no file for pkg-config.
 AC_CHECK_HEADER([csv.h], [AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])])])

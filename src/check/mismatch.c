@@ -39,7 +39,8 @@ bool scope_is_fatal(const struct error_scope *scope)
     return !handler->function && handler->handle != MPI_ERRORS_RETURN;
 }
 
-bool mismatch_is_news(const struct party *first, const struct party *second)
+/* Warnings are given once for each pair of lines, and only for the first few pairs. */
+static bool is_news(const struct party *first, const struct party *second)
 {
     struct site_pair sites = sites_of(first, second);
 
@@ -79,7 +80,7 @@ void mismatch_report(bool is_grave, const struct party *first, const struct part
     char text[LONGEST_TEXT];
     va_list arguments;
 
-    if (!is_fatal && !(mismatch_is_news(first, second) && count_warning(first, second)))
+    if (!is_fatal && !(is_news(first, second) && count_warning(first, second)))
         return;
     /* What the other ranks print before this date comes first. */
     if (is_fatal && is_grave && thread_running)
@@ -103,7 +104,7 @@ bool mismatch_report_types(const char *where, const struct party *first, const s
     struct clash clash =
         signatures_compare(first->type, second->type, MIN(first->bytes, second->bytes));
 
-    if (clash.first && mismatch_is_news(first, second))
+    if (clash.first && is_news(first, second))
         mismatch_report(false, first, second, "datatypes in %s: element %lld is both %s and %s",
                         where, (long long)clash.element, datatype_describe(clash.first),
                         datatype_describe(clash.second));

@@ -16,9 +16,6 @@ struct party {
 /* Whether an error on that object ends the job. */
 bool scope_is_fatal(const struct error_scope *scope);
 
-/* Warnings are given once for each pair of lines, and only for the first few pairs. */
-bool mismatch_is_news(const struct party *first, const struct party *second);
-
 /* `is_grave` ends the job, unless orrery/mismatch says otherwise. `second` may be NULL. */
 COLD PRINTF_LIKE(4, 5) void mismatch_report(bool is_grave, const struct party *first,
                                             const struct party *second, const char *format, ...);

@@ -6,6 +6,6 @@ bin_PROGRAMS += %D%/smpirun
 	%D%/smpirun.c \
 	src/mpi/coll/select/names.c
 %C%_smpirun_CPPFLAGS = $(COMMAND_CPPFLAGS) -DLIBEXECDIR_FROM_BINDIR='"$(LIBEXECDIR_FROM_BINDIR)"'
-%C%_smpirun_LDADD = $(COMMAND_LIBS) $(SMPIRUN_ELF_LIBS)
+%C%_smpirun_LDADD = $(COMMAND_LIBS) $(ELF_LIBS)
 
 dist_pkgdata_DATA = %D%/orrery.gdb

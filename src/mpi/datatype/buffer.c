@@ -29,7 +29,12 @@ struct careful_copy {
     const char *source;
 };
 
-struct span buffer_span(const struct buffer *buffer)
+/* The bytes that the data lies among, which start at `low` from the buffer's address. */
+struct span {
+    MPI_Count low, size;
+};
+
+static struct span buffer_span(const struct buffer *buffer)
 {
     const struct datatype *type = buffer->type;
 

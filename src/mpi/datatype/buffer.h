@@ -52,13 +52,6 @@ static inline void buffer_copy(struct rank *to_owner, const struct buffer *to,
         memmove(buffer_locate(to_owner, to), buffer_locate(from_owner, from), (size_t)bytes);
 }
 
-/* The bytes that the data lies among, which start at `low` from the buffer's address. */
-struct span {
-    MPI_Count low, size;
-};
-
-struct span buffer_span(const struct buffer *buffer);
-
 /* Whether all of the buffer lies in folded memory, so that its contents mean nothing. */
 bool buffer_is_folded(const struct buffer *buffer);
 
