@@ -13,7 +13,7 @@ static const double LEAST_PENALTY = 1e-9;
 
 /* A set fills one cache line. */
 enum {
-    CACHE_SETS = 1 << 11,
+    CACHE_SETS = 1 << 12,
     CACHE_WAYS = 4
 };
 
@@ -54,7 +54,7 @@ void path_set_capacity(uint32_t link_without_flows, double bandwidth)
     link->capacity = bandwidth;
 }
 
-static void add_hop(const struct hop *hop, double share)
+static ALWAYS_INLINE void add_hop(const struct hop *hop, double share)
 {
     if (hop->spec->is_fatpipe) {
         draft.cap = fmin(draft.cap, hop->spec->bandwidth / share);
