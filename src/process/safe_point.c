@@ -1,10 +1,12 @@
 #include "process/safe_point.h"
 
+#include "base/compiler.h"
 #include "base/map.h"
 #include "process/image/addresses.h"
 
 #include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 
 #if defined(__x86_64__)
@@ -14,6 +16,9 @@ static const unsigned char SYSTEM_CALL[] = {0x0f, 0x05};
 #define CALL_RESULT(machine) ((machine).gregs[REG_RAX])
 #define GENERAL_REGISTERS(machine) ((machine).gregs)
 #define GENERAL_REGISTER_COUNT REG_RIP
+#define STACK_POINTER(machine) ((machine).gregs[REG_RSP])
+#define FLOAT_REGISTERS(machine) ((machine).fpregs->_st)
+#define FLOAT_REGISTER_BYTES (24 * 16)
 #else
 static const unsigned char SYSTEM_CALL[] = {0x01, 0x00, 0x00, 0xd4};
 #define NEXT_INSTRUCTION(machine) ((machine).pc)
@@ -21,6 +26,9 @@ static const unsigned char SYSTEM_CALL[] = {0x01, 0x00, 0x00, 0xd4};
 #define CALL_RESULT(machine) ((machine).regs[0])
 #define GENERAL_REGISTERS(machine) ((machine).regs)
 #define GENERAL_REGISTER_COUNT 31
+#define STACK_POINTER(machine) ((machine).sp)
+#define FLOAT_REGISTERS(machine) ((machine).__reserved)
+#define FLOAT_REGISTER_BYTES (33 * 16)
 #endif
 
 /* Those that malloc() and stdio make with a lock held, and which soon return. */
@@ -60,11 +68,24 @@ bool is_safe_point(const ucontext_t *registers)
            is_system_call(next - sizeof SYSTEM_CALL);
 }
 
-uint64_t registers_digest(const ucontext_t *registers)
+static UNSANITIZED uint64_t add_words(uint64_t digest, uintptr_t start, size_t bytes)
 {
-    uint64_t digest = 0;
-
-    for (int i = 0; i < GENERAL_REGISTER_COUNT; i++)
-        digest = hash_word(digest + (uint64_t)GENERAL_REGISTERS(registers->uc_mcontext)[i]);
+    for (size_t at = 0; at < bytes; at += sizeof digest)
+        digest = hash_word(digest + *(const volatile uint64_t *)(start + at));
     return digest;
+}
+
+uint64_t registers_digest(const ucontext_t *registers, uintptr_t top_of_stack)
+{
+    enum {
+        RED_ZONE = 128,
+        FRAME_BYTES = 4096
+    };
+    const mcontext_t *machine = &registers->uc_mcontext;
+    uintptr_t frame = ((uintptr_t)STACK_POINTER(*machine) - RED_ZONE) & -sizeof(uint64_t);
+    uint64_t digest = add_words(0, (uintptr_t)GENERAL_REGISTERS(*machine),
+                                GENERAL_REGISTER_COUNT * sizeof digest);
+
+    digest = add_words(digest, (uintptr_t)FLOAT_REGISTERS(*machine), (size_t)FLOAT_REGISTER_BYTES);
+    return add_words(digest, frame, MIN(top_of_stack - frame, FRAME_BYTES));
 }

@@ -65,24 +65,53 @@ static void give_way(struct process *self, double patience)
     burst_begin(self);
 }
 
-/* Giving way would let such a loop end, and charge it for all the time that it has spun here. */
-static void refuse_spinning(const struct process *self, const ucontext_t *registers)
+/* Whether most recent ticks have found it in one state, which nothing of its own can change. */
+static bool spins(const struct process *self, const ucontext_t *registers)
 {
     enum {
-        MOST_REPEATS = 20
+        TICKS = 20
     };
-    static uint64_t digests[MOST_REPEATS];
+    static uint64_t digests[TICKS];
     static unsigned count;
-    bool may_end_alone = self->libc && (self->libc->pthreads || self->libc->alarms);
+    const struct stack *stack = &self->thread.context.stack;
+    uint64_t digest = registers_digest(registers, (uintptr_t)stack->bottom + stack->size);
     int repeats = 0;
 
-    digests[count++ % MOST_REPEATS] = registers_digest(registers);
-    for (int i = 0; i < MOST_REPEATS; i++)
-        repeats += digests[i] == registers_digest(registers);
-    if (repeats > MOST_REPEATS / 2 && !may_end_alone)
-        die("rank %d spins with no call, in a job with a shared window. No other rank can run "
-            "meanwhile: call MPI_Win_sync in the loop",
+    digests[count++ % TICKS] = digest;
+    for (int i = 0; i < TICKS; i++)
+        repeats += digests[i] == digest;
+    return repeats > TICKS / 2 && !(self->libc && (self->libc->pthreads || self->libc->alarms));
+}
+
+/* Only a signal can end its loop, so it may as well sleep, for longer each time. */
+static void let_others_run(struct process *self)
+{
+    self->in_program = false;
+    self->is_napping = true;
+    waiting_count++;
+    thread_nap(&self->thread, 2 * self->thread.clock + 1);
+    waiting_count--;
+    self->is_napping = false;
+    burst_begin(self);
+}
+
+static void interrupt(struct process *self, const ucontext_t *registers)
+{
+    if (processes_are_failing)
+        stop_for_good(self);
+    if (may_give_way(self) && !processes_share_memory) {
+        give_way(self, turn.patience);
+        return;
+    }
+    if (!spins(self, registers))
+        return;
+    /* If it went on, it would be charged for a wait that has nothing to do with the real one. */
+    if (processes_share_memory || !settings.privatize)
+        die("rank %d spins with no call, in a job that shares memory. No other rank can run "
+            "meanwhile: call MPI_Win_sync or sched_yield in the loop",
             self->index);
+    if (engine_next_date() < INFINITY)
+        let_others_run(self);
 }
 
 static bool is_on_own_stack(const struct process *self)
@@ -99,14 +128,8 @@ static void on_rank_stack(int number, siginfo_t *cause, void *registers)
 
     REAL(sigaction)(number, &usual_action, NULL);
     ticker_take(cause);
-    if (self && self->in_program && is_on_own_stack(self) && is_in_own_code(registers)) {
-        if (processes_are_failing)
-            stop_for_good(self);
-        else if (processes_share_memory)
-            refuse_spinning(self, registers);
-        else
-            give_way(self, turn.patience);
-    }
+    if (self && self->in_program && is_on_own_stack(self) && is_in_own_code(registers))
+        interrupt(self, registers);
     errno = own_errno;
 }
 
@@ -143,8 +166,7 @@ static bool is_overdue(const struct process *self)
     double taken_bytes = (double)(use.ru_minflt - turn.faults_before) * getpagesize();
     if (processes_are_failing)
         return seconds > (stopped_count > 0 ? LATER_PATIENCE : FIRST_PATIENCE);
-    return self && (processes_share_memory || may_give_way(self)) &&
-           seconds > turn.patience + taken_bytes / BYTES_PER_SECOND;
+    return self && seconds > turn.patience + taken_bytes / BYTES_PER_SECOND;
 }
 
 static void on_tick(void)

@@ -6,6 +6,7 @@
 build spinning
 run 9 3 ./spinning last_aborts
 says "rank 2: MPI_Abort was called"
+run_unmeasured 9 3 ./spinning last_aborts
 run_unmeasured 1 3 ./spinning first_errs
 says "rank 0: MPI_Send"
 run_unmeasured 5 3 ./spinning first_exits
