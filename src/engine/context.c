@@ -42,6 +42,12 @@ static struct {
     size_t depth;
 } wanted;
 
+/* The signal mask goes with a rank's data, not with its stack, so no switch may move it. */
+static void keep_mask(ucontext_t *resumed)
+{
+    syscall(SYS_rt_sigprocmask, SIG_BLOCK, NULL, &resumed->uc_sigmask, _NSIG / 8);
+}
+
 #ifdef REGISTERS_USE_SETJMP
 void registers_switch(struct registers *saved, struct registers *resumed)
 {
@@ -49,8 +55,9 @@ void registers_switch(struct registers *saved, struct registers *resumed)
         _longjmp(resumed->buffer, 1);
 }
 
-void registers_begin(struct registers *saved, const ucontext_t *made)
+void registers_begin(struct registers *saved, ucontext_t *made)
 {
+    keep_mask(made);
     if (_setjmp(saved->buffer) == 0)
         setcontext(made);
 }
@@ -67,10 +74,9 @@ static void arrive(void *sanitizer_state)
         __sanitizer_finish_switch_fiber(sanitizer_state, &engine.stack_bottom, &engine.stack_size);
 }
 
-/* The signal mask goes with a rank's data, not with its stack, so this switch must not move it. */
 static void swap_keeping_mask(ucontext_t *saved, ucontext_t *resumed)
 {
-    syscall(SYS_rt_sigprocmask, SIG_BLOCK, NULL, &resumed->uc_sigmask, _NSIG / 8);
+    keep_mask(resumed);
     swap_contexts(saved, resumed);
 }
 
@@ -104,8 +110,8 @@ void context_begin(struct context *context, void (*entry)(void))
 
     if (!entry_being_begun) {
         swap_contexts = (__typeof__(swapcontext) *)dlsym(RTLD_NEXT, "swapcontext");
-        capture(&shared);
         feclearexcept(FE_ALL_EXCEPT);
+        capture(&shared);
         fegetenv(&engine.float_modes);
         context_default_float_modes = registers_float_modes();
     }

@@ -87,7 +87,7 @@ struct registers {
 /* Defined in context.c, the one file that is exempt from _FORTIFY_SOURCE. */
 #define REGISTERS_USE_SETJMP
 void registers_switch(struct registers *saved, struct registers *resumed);
-void registers_begin(struct registers *saved, const ucontext_t *made);
+void registers_begin(struct registers *saved, ucontext_t *made);
 
 static inline uint64_t registers_float_modes(void)
 {
@@ -97,7 +97,8 @@ static inline uint64_t registers_float_modes(void)
     } current = {.word = 0};
 
     fegetmode(&current.modes);
-    return current.word ^ (uint64_t)fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT) << 32;
+    /* The modes may hold the exceptions too, so to mix them in bit by bit could cancel them. */
+    return fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT) ? ~current.word : current.word;
 }
 
 #endif
