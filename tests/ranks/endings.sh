@@ -22,7 +22,8 @@ run 0 3 ./ending mpi_in_handler
 run 3 4 ./ending abandoned
 says 'rank 1 exited with status 3'
 says 'MPI_Barrier'
-run 3 4 ./ending abandoned_while_polling
+# The others poll for 10 s, which is too many turns to run each one.
+run 3 4 ${ORRERY_RUNS_EVERY_TURN:+--cfg=smpi/iprobe:1e-3} ./ending abandoned_while_polling
 run 42 4 ./ending aborted
 says "$(at aborted)"
 
