@@ -18,3 +18,4 @@ EXTRA_DIST += $(COMMAND_TESTS) \
 	%D%/profiler.c \
 	%D%/report.c \
 	%D%/simgrid_page.sh
+CLEANFILES += %D%/bare_build.log %D%/bare_build.trs

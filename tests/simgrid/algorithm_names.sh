@@ -20,10 +20,17 @@ for collective in allgather allgatherv allreduce alltoall alltoallv barrier bcas
         sed -n 's/.*Valid algorithms: \([^.]*\).*/\1/p' | tr -d ,)
     [ -n "$names" ] || fail "SimGrid lists no algorithm for $collective"
     for name in $names; do
-        set -- smpirun -np 2 --cfg="smpi/$collective:$name" ./barrier
-        "$@" 2>err && continue
-        refuses "'$name' is not supported. The nearest is" "$@"
+        status=0
+        smpirun -np 2 --cfg="smpi/$collective:$name" ./barrier >out 2>err || status=$?
+        [ $status != 0 ] || continue
+        [ $status = 1 ] || fail "$collective:$name gives the status $status"
+        says "'$name' is not supported. The nearest is"
         nearest=$(sed -n "s/.*The nearest is '\([^']*\)'.*/\1/p" err)
-        gives 0 smpirun -np 2 --cfg="smpi/$collective:$nearest" ./barrier
+        echo "smpi/$collective:$nearest" >>advised
     done
 done
+
+sort -u -o advised advised
+while read -r setting; do
+    gives 0 smpirun -np 2 --cfg="$setting" ./barrier </dev/null
+done <advised
