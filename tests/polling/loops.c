@@ -45,7 +45,8 @@ static void expect_end(double least, double most)
     EXPECT(seconds >= least - rounding && seconds <= most + 2 * READING + rounding);
 }
 
-static bool probes(void)
+/* Its flag lies where the frames of a clock's reading do. */
+static __attribute__((noinline)) bool probes(void)
 {
     int flag = 0;
 

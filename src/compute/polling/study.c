@@ -88,6 +88,14 @@ static void note_registers(struct study *study, const struct instruction *next)
         study->kept[i].mask = study->kept_read >> i & 1 ? UINT64_MAX : 0;
 }
 
+/* A frame that has come since the anchor holds only this turn's values, whoever wrote them. */
+static bool is_in_later_frame(const struct study *study, uintptr_t address)
+{
+    uintptr_t bottom = (uintptr_t)study->process->thread.context.stack.bottom;
+
+    return bottom <= address && address < study->highest_stack_pointer;
+}
+
 /* What our own code writes, such as a clock's reading, is fresh at each turn. */
 static bool note_memory(struct study *study, const struct instruction *next)
 {
@@ -95,7 +103,7 @@ static bool note_memory(struct study *study, const struct instruction *next)
 
     for (int i = 0; i < next->access_count; i++) {
         const struct memory_access *access = &next->accesses[i];
-        if (access->reads && !study->is_in_call)
+        if (access->reads && !study->is_in_call && !is_in_later_frame(study, access->address))
             has_room &= footprint_read(&study->footprint, access->address, access->size);
         else if (access->writes)
             has_room &= footprint_write(&study->footprint, access->address, access->size);
@@ -112,6 +120,7 @@ static enum study_state take_step(struct study *study, const struct instruction 
     if (!study->has_left_anchor)
         find_saved_registers(study, next);
     if (!study->is_in_call) {
+        study->highest_stack_pointer = MAX(study->highest_stack_pointer, next->stack_pointer);
         note_registers(study, next);
         if (++study->burst > study->longest_burst)
             study->longest_burst = study->burst;

@@ -35,7 +35,7 @@ struct study {
     long steps_left, burst;
     const void *frame;
     bool has_left_anchor, is_in_call;
-    uintptr_t top_of_call;
+    uintptr_t top_of_call, highest_stack_pointer;
 
     /* Where the anchor's frames hold the return address, and the program's registers. */
     struct input return_address, kept[KEPT_REGISTERS];
