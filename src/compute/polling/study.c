@@ -38,6 +38,9 @@ static void end(struct study *study, enum study_state verdict)
 /* On the way out of the anchor, each register is last loaded from where the program's was saved. */
 static void find_saved_registers(struct study *study, const struct instruction *next)
 {
+    /* A function that is called on the way has no frame at the anchor. */
+    if (next->stack_pointer < study->top_of_call)
+        return;
     for (int i = 0; i < KEPT_REGISTERS; i++)
         if (next->kept_written >> i & 1)
             study->kept[i].address = next->access_count > 0 ? next->accesses[0].address : 0;
