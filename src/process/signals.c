@@ -145,9 +145,11 @@ static bool route(siginfo_t *cause, void *registers)
         jobs->sa_sigaction(number, cause, registers);
     else
         signals_broadcast(cause);
-    if (!resident->in_program || !peek(resident->libc)->actions[number])
+
+    struct signals *own = resident->libc ? resident->libc->signals : NULL;
+    if (!resident->in_program || !own || !own->actions[number])
         return false;
-    resident->libc->signals->due &= ~bit_of(number);
+    own->due &= ~bit_of(number);
     return true;
 }
 
