@@ -11,6 +11,11 @@ noinst_LTLIBRARIES += %D%/libmodel.la
 	%D%/network/network.c %D%/network/network.h \
 	%D%/network/path.c %D%/network/path.h \
 	%D%/network/watched_links.c %D%/network/watched_links.h \
+	%D%/node/attention.c %D%/node/attention.h \
+	%D%/node/cores.h \
+	%D%/node/messages.c %D%/node/messages.h \
+	%D%/node/node.c %D%/node/node.h \
+	%D%/node/traffic.c %D%/node/traffic.h \
 	%D%/sharing/bottleneck.c %D%/sharing/bottleneck.h \
 	%D%/sharing/contention.c %D%/sharing/contention.h \
 	%D%/sharing/filling.c %D%/sharing/filling.h \

@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/coll/block_list.c %D%/coll/block_list.h \
 	%D%/coll/choice.c %D%/coll/choice.h \
 	%D%/coll/failure.c \
+	%D%/coll/on_core.c %D%/coll/on_core.h \
 	%D%/coll/players.h \
 	%D%/coll/possessions.c \
 	%D%/coll/rounds.c \
@@ -119,6 +120,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/p2p/generalized.c \
 	%D%/p2p/internal.h \
 	%D%/p2p/partitioned.c \
+	%D%/p2p/passage.c %D%/p2p/passage.h \
 	%D%/p2p/polling.c %D%/p2p/polling.h \
 	%D%/p2p/probe.c \
 	%D%/p2p/request_calls.c \

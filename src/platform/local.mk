@@ -23,6 +23,7 @@ noinst_LTLIBRARIES += %D%/libplatform.la
 %C%_libplatform_la_SOURCES = \
 	%D%/mounts.c %D%/mounts.h \
 	%D%/names.c %D%/names.h \
+	%D%/node_spec.h \
 	%D%/platform.c %D%/platform.h \
 	%D%/profile.c %D%/profile.h \
 	%D%/profile_read.c \
@@ -35,6 +36,7 @@ noinst_LTLIBRARIES += %D%/libplatform.la
 	%D%/read/load_disk.c \
 	%D%/read/load_host.c \
 	%D%/read/load_link.c \
+	%D%/read/load_node.c \
 	%D%/read/load_route.c \
 	%D%/read/load_star.c \
 	%D%/read/load_traits.c \

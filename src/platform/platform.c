@@ -25,6 +25,14 @@ const struct host_spec *platform_host(const struct platform *platform, uint32_t 
     return group_of(platform, host)->spec;
 }
 
+bool platform_describes_nodes(const struct platform *platform)
+{
+    for (size_t i = 0; i < platform->group_count; i++)
+        if (platform->groups[i].spec->node)
+            return true;
+    return false;
+}
+
 const struct name_run *name_run_of(const struct platform *platform, uint32_t host)
 {
     const struct host_group *group = group_of(platform, host);

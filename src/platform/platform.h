@@ -18,6 +18,7 @@ enum {
     LONGEST_LINK_NAME = 319 /* longer ones are cut */
 };
 
+struct node_spec;
 struct platform;
 struct profile;
 
@@ -64,6 +65,7 @@ struct host_spec {
     const struct piecewise *send_overhead, *isend_overhead, *receive_overhead;
     const struct piecewise *copy_overhead; /* of a rank's own block in a collective; NULL is free */
     struct mount *mounts;                  /* by the names of their disks; or NULL */
+    const struct node_spec *node;          /* NULL if it has no node/ property */
 };
 
 /* Each direction of a SPLITDUPLEX link is a link of its own. */
@@ -113,6 +115,9 @@ const struct host_spec *platform_host(const struct platform *platform, uint32_t 
 void platform_host_name(const struct platform *platform, uint32_t host, char *name, size_t size);
 bool platform_find_host(const struct platform *platform, const char *name, uint32_t *host);
 void platform_link_name(const struct platform *platform, uint32_t link, char *name, size_t size);
+
+/* Whether any host has a node/ property. */
+bool platform_describes_nodes(const struct platform *platform);
 
 /* Both may return NULL. */
 const struct host_traits *platform_host_traits(const struct platform *platform, uint32_t host);

@@ -91,6 +91,7 @@ struct settings {
     size_t rank_count;               /* 0 when not set: the placement has the real count */
     const char *platform, *hostfile; /* NULL when not set */
     enum mapping mapping;
+    size_t ranks_per_host; /* 0 when not set */
     bool show_mapping, prepend_rank;
     const char *result_file;                   /* NULL when not set */
     double default_bandwidth, default_latency; /* of the default machine; negative when not set */
@@ -106,7 +107,7 @@ struct settings {
     enum network_model network_model;
     struct piecewise latency_factor, bandwidth_factor;
     double tcp_gamma, weight_s;
-    bool cross_traffic;
+    bool cross_traffic, models_nodes;
     double loopback_bandwidth, loopback_latency;
     struct bus_settings bus, local_bus;
     size_t input_links, output_links;

@@ -51,6 +51,14 @@ static void a_hostfile_gives_the_order(void **state)
     assert_placed("n5:1\nn1\nn2 slots=2\n", "orrery/map-by:node", "5 1 2 1 2 1 then 5");
 }
 
+static void ppn_gives_each_host_as_many_slots(void **state)
+{
+    (void)state;
+    assert_placed(NULL, "smpi/np:5 orrery/ppn:2", "0 0 1 1 10 then 10");
+    assert_placed("n5:3\nn1\nn5\n", "orrery/ppn:2", "5 5 1 1 then 5");
+    assert_placed("n5\nn1\n", "orrery/ppn:2 orrery/map-by:node", "5 1 5 1 then 5");
+}
+
 static void hostfiles_read_the_same_however_they_are_saved(void **state)
 {
     static const char *const forms[] = {
@@ -130,6 +138,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_a_hostfile_hosts_go_by_name),
         cmocka_unit_test(a_hostfile_gives_the_order),
+        cmocka_unit_test(ppn_gives_each_host_as_many_slots),
         cmocka_unit_test(hostfiles_read_the_same_however_they_are_saved),
         cmocka_unit_test(bad_hostfiles_are_refused_with_line_and_cause),
         cmocka_unit_test(random_clusters_come_out_sorted_and_whole),

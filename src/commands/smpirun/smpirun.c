@@ -15,8 +15,8 @@
 #define NO_EFFECT "SimGrid's; has no effect"
 
 enum action {
-    SET_RANKS,
-    SET_KEY, /* `detail`, to the flag's argument or else to `value` */
+    SET_RANKS, /* the key `detail`, to a number of them */
+    SET_KEY,   /* `detail`, to the flag's argument or else to `value` */
     SET_LIST,
     TRACE_AS, /* the flag's argument or else `value` */
     WRAP,     /* in the flag's argument or else in `value` */
@@ -35,13 +35,15 @@ static const struct flag {
     const char *argument, *detail, *value;
     const char *help;
 } flags[] = {
-    {"-np", "-n", SET_RANKS, "N", .help = "number of ranks (default: one for each slot)"},
+    {"-np", "-n", SET_RANKS, "N", "smpi/np",
+     .help = "number of ranks (default: one for each slot)"},
     {"-platform", NULL, SET_KEY, "FILE", "orrery/platform",
-     .help = "XML file, or default, ethernet, fat-tree, torus or dragonfly"},
+     .help = "XML file, or a name from 'orrery platform list'"},
     {"-hostfile", "-machinefile", SET_KEY, "FILE", "smpi/hostfile",
      .help = "hosts to run on, as HOST, HOST:COUNT or HOST slots=COUNT"},
     {"-map-by", NULL, SET_KEY, "core|node", "orrery/map-by",
      .help = "fill each host in turn, or deal ranks around the hosts"},
+    {"-ppn", NULL, SET_RANKS, "N", "orrery/ppn", .help = "place N ranks on each host in turn"},
     {"-map", NULL, SET_KEY, NULL, "smpi/map", "yes", "print the host of each rank"},
     {"-prepend-rank", "-l", SET_KEY, NULL, "orrery/prepend-rank", "yes",
      "start each line of output with its rank"},
@@ -123,20 +125,20 @@ static void set_key(const char *source, const char *key, const char *value)
         die("%s: %s", source, complaint);
 }
 
-static void set_ranks(const char *word, const char *text)
+static void set_ranks(const char *word, const char *key, const char *text)
 {
     uint32_t ranks = 0;
 
     if (!units_parse_count(text, MOST_RANKS, &ranks) || ranks == 0)
         die("%s takes a number of ranks from 1 to %d, not '%.200s'", word, MOST_RANKS, text);
-    set_key(word, "smpi/np", text);
+    set_key(word, key, text);
 }
 
 static void act(const struct flag *flag, const char *word, const char *value)
 {
     switch (flag->action) {
     case SET_RANKS:
-        set_ranks(word, value);
+        set_ranks(word, flag->detail, value);
         break;
     case SET_KEY:
         set_key(word, flag->detail, value);

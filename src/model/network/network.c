@@ -112,3 +112,33 @@ void network_send(struct transfer *transfer, uint32_t source_host, uint32_t dest
     event_schedule(&flow->event, engine_now + noise * latest.latency_factor * flow->path->latency,
                    on_latency_over);
 }
+
+void network_send_by(struct transfer *transfer, uint32_t source_host, uint32_t destination_host,
+                     double payload_bytes, struct detour detour,
+                     void (*arrived)(struct transfer *transfer))
+{
+    struct flow *flow = &transfer->flow;
+    double wire_bytes = payload_bytes + ENVELOPE_BYTES;
+    double work_alone = wire_bytes / piecewise_at(&settings.bandwidth_factor, wire_bytes);
+    double work = fmin(work_alone, wire_bytes / settings.bandwidth_scale);
+    double noise = settings.network_noise > 0 ? noise_for_message() : 1;
+
+    transfer->arrived = arrived;
+    flow->path = path_between(source_host, destination_host);
+    if (detour.first || detour.last)
+        flow->path = path_extend(flow->path, detour.first, detour.last);
+    flow->work = noise * work;
+
+    double wait = piecewise_at(&settings.latency_factor, wire_bytes) * flow->path->latency +
+                  (work_alone - work) / flow->path->solo_rate;
+    event_schedule(&flow->event, engine_now + detour.delay + noise * wait, on_latency_over);
+}
+
+double network_latency(uint32_t source_host, uint32_t destination_host)
+{
+    struct path *path = path_between(source_host, destination_host);
+    double latency = piecewise_at(&settings.latency_factor, ENVELOPE_BYTES) * path->latency;
+
+    path_release(path);
+    return latency;
+}

@@ -11,7 +11,7 @@ enum {
     ENVELOPE_BYTES = 16
 };
 
-/* Embedded in its owner, who may use `flow.event` for its own ends while nothing is in flight. */
+/* Embedded in its owner, who may use `flow` for its own ends while nothing is in flight. */
 struct transfer {
     struct flow flow;
     void (*arrived)(struct transfer *transfer);
@@ -30,5 +30,22 @@ void network_use(network_carrier *engine);
 /* Starts at the engine's date. `arrived` is called from an event, never from this call. */
 void network_send(struct transfer *transfer, uint32_t source_host, uint32_t destination_host,
                   double payload_bytes, void (*arrived)(struct transfer *transfer));
+
+/* What a message meets besides its route. Either link may be NULL. */
+struct detour {
+    double delay;
+    struct link *first, *last;
+};
+
+/*
+ * The rest are for the flow model alone. Here, a bandwidth factor below 1 delays the message by as
+ * much as it would slow it alone, and so takes nothing from the links.
+ */
+void network_send_by(struct transfer *transfer, uint32_t source_host, uint32_t destination_host,
+                     double payload_bytes, struct detour detour,
+                     void (*arrived)(struct transfer *transfer));
+
+/* Of an empty message. */
+double network_latency(uint32_t source_host, uint32_t destination_host);
 
 #endif

@@ -7,6 +7,7 @@
 #include "settings/settings.h"
 
 #include <math.h>
+#include <string.h>
 
 /* The penalty of a route with no latency, when the model has no other term. */
 static const double LEAST_PENALTY = 1e-9;
@@ -129,6 +130,29 @@ struct path *path_build(uint32_t source, uint32_t destination)
             add_hop(&route.hops[i], CROSS_TRAFFIC_SHARE);
     }
     return finish_draft(latency, latency + settings.weight_s * seconds_per_byte);
+}
+
+static void append_link(struct path *path, struct link *link)
+{
+    if (!link)
+        return;
+    path->uses[path->use_count++] = (struct link_use){link, 1};
+    if (link->capacity <= path->solo_rate) {
+        path->solo_rate = link->capacity;
+        path->is_capped = false;
+    }
+}
+
+struct path *path_extend(struct path *path, struct link *first, struct link *last)
+{
+    struct path *longer = pool_take(path_size(path->use_count + (first != NULL) + (last != NULL)));
+
+    memcpy(longer, path, path_size(path->use_count));
+    longer->references = 1;
+    append_link(longer, first);
+    append_link(longer, last);
+    path_release(path);
+    return longer;
 }
 
 /* Its flow will need the links after the latency. */

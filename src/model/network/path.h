@@ -13,6 +13,9 @@ void paths_start(void);
 struct path *path_between(uint32_t source_host, uint32_t destination_host);
 void path_destroy(struct path *path);
 
+/* Releases the path, and gives one with these links too. Either may be NULL. */
+struct path *path_extend(struct path *path, struct link *first, struct link *last);
+
 /* For links that change. The first is path_between() without its cache. */
 struct path *path_build(uint32_t source, uint32_t destination);
 void path_set_capacity(uint32_t link_without_flows, double bandwidth);

@@ -1,5 +1,6 @@
 /* What a round does: messages, copies and folds. */
 #include "base/memory.h"
+#include "mpi/coll/on_core.h"
 #include "mpi/coll/steps.h"
 #include "mpi/core/observers.h"
 
@@ -17,10 +18,12 @@ static bool is_same_buffer(const struct buffer *a, const struct buffer *b)
     return a->address == b->address && a->type == b->type;
 }
 
-static void spend(struct schedule *schedule, struct work work)
+static void spend(struct schedule *schedule, struct work work, MPI_Count bytes)
 {
     schedule->waiter.clock += work.seconds;
     schedule->work = work_sum(schedule->work, work);
+    if (UNLIKELY(schedule->core) && work.seconds > 0)
+        schedule_note_traffic(schedule, bytes, work.seconds);
 }
 
 void round_copy(struct schedule *schedule, struct buffer to, struct buffer from)
@@ -35,7 +38,7 @@ void round_copy(struct schedule *schedule, struct buffer to, struct buffer from)
     if (is_same_buffer(&to, &from))
         return;
     if (schedule->charges_work)
-        spend(schedule, work_copy(owner, &to, &from, bytes));
+        spend(schedule, work_copy(owner, &to, &from, bytes), bytes);
     else
         buffer_copy(owner, &to, owner, &from, bytes);
 }
@@ -93,7 +96,7 @@ static void apply_op(struct schedule *schedule, const void *in, const struct buf
     struct rank *owner = schedule->request.owner;
 
     if (schedule->charges_work)
-        spend(schedule, work_fold(owner, schedule->op, in, inout));
+        spend(schedule, work_fold(owner, schedule->op, in, inout), buffer_bytes(inout));
     else
         op_apply(owner, schedule->op, in, inout);
 }
@@ -149,9 +152,10 @@ static void spend_on_send(struct schedule *schedule, const struct rank *to,
 
     /* Some algorithms send a rank its own block, and a library copies that. */
     if (UNLIKELY(to == owner))
-        spend(schedule, work_of_staging(owner, data));
+        spend(schedule, work_of_staging(owner, data), buffer_bytes(data));
     else if (UNLIKELY(!data->type->is_dense))
-        spend(schedule, work_untraced(work_of_packing(owner, data, buffer_bytes(data))));
+        spend(schedule, work_untraced(work_of_packing(owner, data, buffer_bytes(data))),
+              buffer_bytes(data));
 }
 
 static void note_posting(struct schedule *schedule)
@@ -257,8 +261,11 @@ static void end_receive(struct schedule *schedule, const struct receive *receive
     if (receive->request.bytes > buffer_bytes(&receive->buffer))
         schedule->was_truncated = true;
     /* The waiter's clock has it already, as an overhead. */
-    if (UNLIKELY(!receive->buffer.type->is_dense) && receive->request.bytes > 0)
+    if (UNLIKELY(!receive->buffer.type->is_dense) && receive->request.bytes > 0) {
         schedule->work = work_sum(schedule->work, work_untraced(receive->unpacking));
+        if (schedule->core && receive->unpacking > 0)
+            schedule_note_traffic(schedule, receive->request.bytes, receive->unpacking);
+    }
 }
 
 void round_end(struct schedule *schedule)

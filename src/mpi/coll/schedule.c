@@ -1,6 +1,8 @@
 #include "mpi/coll/schedule.h"
 
 #include "base/memory.h"
+#include "model/node/node.h"
+#include "mpi/coll/on_core.h"
 #include "mpi/coll/steps.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/wait.h"
@@ -19,6 +21,8 @@ void plan_phase(struct schedule *schedule, round_function *make_round, const str
 
 static void complete(struct schedule *schedule)
 {
+    if (UNLIKELY(schedule->core))
+        schedule->core->collective_bytes -= (double)schedule->buffer_bytes;
     if (UNLIKELY(schedule->failure))
         request_fail(&schedule->request, schedule->failure);
     else
@@ -40,12 +44,16 @@ static void advance(struct waiter *waiter)
     while (schedule->phase) {
         if (schedule->steps.first)
             round_end(schedule);
+        if (UNLIKELY(schedule->traffic_bytes) && schedule_await_traffic(schedule))
+            return;
         if (!schedule->phase->make_round(schedule, &schedule->phase->task, schedule->round++)) {
             schedule->phase = schedule->phase->next;
             schedule->round = 0;
         }
         for (struct step *step = schedule->steps.first; step; step = step->next)
             waiter_add(waiter, &step->request);
+        if (UNLIKELY(schedule->traffic_bytes))
+            schedule_await_traffic(schedule);
         if (waiter->pending > 0)
             return;
     }
@@ -55,12 +63,22 @@ static void advance(struct waiter *waiter)
         event_schedule(&schedule->completion, waiter->clock, on_completion_due);
 }
 
+static void advance_on_core(struct waiter *waiter)
+{
+    if (!schedule_await_attention(CONTAINER_OF(waiter, struct schedule, waiter)))
+        advance(waiter);
+}
+
 static int start(struct request *request)
 {
     struct schedule *schedule = schedule_of(request);
     struct thread *thread = &request->owner->process.thread;
 
     schedule->waiter = (struct waiter){.clock = thread->clock, .wake = advance};
+    if (UNLIKELY(schedule->core)) {
+        schedule->waiter.wake = advance_on_core;
+        schedule->core->collective_bytes += (double)schedule->buffer_bytes;
+    }
     schedule->phase = schedule->failure ? NULL : schedule->phases;
     schedule->round = 0;
     schedule->last_deferred = -1;
@@ -149,6 +167,7 @@ struct schedule *schedule_create(struct rank *self, struct comm *comm, struct op
         .steps.end = &schedule->steps.first,
         .ahead.end = &schedule->ahead.first,
         .phases_end = &schedule->phases,
+        .core = nodes_are_modelled ? core_at(self->process.index) : NULL,
     };
     list_init(&schedule->parts);
     request_init(&schedule->request, &schedule_kind, self, &comm->scope);

@@ -40,6 +40,10 @@ struct schedule {
     struct list parts;
     double last_deferred; /* the latest date at which an event is to post one of its steps */
     struct event completion;
+    struct core *core;       /* NULL unless nodes are modelled, and only then are the rest used */
+    MPI_Count buffer_bytes;  /* of its call, sent and received */
+    MPI_Count traffic_bytes; /* that it has worked on, and that memory has yet to carry */
+    double traffic_start;
 };
 
 /* Returns false, having done nothing, when the phase has no such round. A round may be empty. */

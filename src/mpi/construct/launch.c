@@ -1,6 +1,7 @@
 #include "mpi/construct/launch.h"
 
 #include "base/memory.h"
+#include "model/node/cores.h"
 #include "mpi/comm/comm.h"
 #include "mpi/core/job.h"
 
@@ -28,6 +29,8 @@ static void launch_command(struct job *job, const struct command *command, const
 
     for (size_t i = 0; i < count; i++)
         rank_init(&ranks[i], job);
+    if (nodes_are_modelled)
+        nodes_move_in(hosts, count);
     processes_launch(image_here(), &ranks->process, sizeof *ranks, count, hosts, command->argc,
                      command->argv, date);
 }

@@ -60,6 +60,11 @@ void tell_matched(const struct message *message, const struct receive *receive)
     TELL_ALL(matched, message, receive);
 }
 
+void tell_noticed(const struct message *message)
+{
+    TELL_ALL(noticed, message);
+}
+
 void tell_probed(const struct rank *rank, const struct message *message)
 {
     TELL_ALL(probed, rank, message);
@@ -157,14 +162,13 @@ static void on_proxy_arrival(struct transfer *transfer)
 }
 
 void send_observed(struct transfer *transfer, const struct rank *from, const struct rank *to,
-                   double bytes, void (*arrived)(struct transfer *transfer))
+                   double bytes, enum copier copier, void (*arrived)(struct transfer *transfer))
 {
     struct proxy *proxy = pool_take(sizeof *proxy);
 
     *proxy = (struct proxy){.original = transfer,
                             .arrived = arrived,
                             .passage = {transfer, from, to, bytes, engine_now}};
-    network_send(&proxy->transfer, from->process.cpu->host, to->process.cpu->host, bytes,
-                 on_proxy_arrival);
+    send_unobserved(&proxy->transfer, from, to, bytes, copier, on_proxy_arrival);
     TELL_ALL(departed, &proxy->passage);
 }

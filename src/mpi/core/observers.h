@@ -8,7 +8,7 @@
 #define ORRERY_MPI_CORE_OBSERVERS_H
 
 #include "base/compiler.h"
-#include "model/network/network.h"
+#include "model/node/messages.h"
 #include "mpi/core/rank.h"
 
 struct collective;
@@ -63,6 +63,8 @@ struct observer {
     void (*send_posted)(const struct message *message, double date, int mode, bool is_blocking);
     void (*receive_posted)(const struct receive *receive, double date);
     void (*matched)(const struct message *message, const struct receive *receive);
+    /* A matched message has had to wait until now for its receiver to look. */
+    void (*noticed)(const struct message *message);
     void (*probed)(const struct rank *rank, const struct message *message);
     /* Its owner, or its whole, learns that it is complete. This may be told more than once. */
     void (*request_seen)(const struct request *request);
@@ -107,6 +109,7 @@ COLD void tell_part_added(const struct request *whole, const struct request *par
 COLD void tell_send_posted(const struct message *message, double date, int mode, bool is_blocking);
 COLD void tell_receive_posted(const struct receive *receive, double date);
 COLD void tell_matched(const struct message *message, const struct receive *receive);
+COLD void tell_noticed(const struct message *message);
 COLD void tell_probed(const struct rank *rank, const struct message *message);
 COLD void tell_request_seen(const struct request *request);
 COLD void tell_request_completed(const struct request *request);
@@ -121,18 +124,38 @@ COLD void tell_handle_given(const void *handle);
 COLD void tell_handle_settled(const void *handle);
 bool tell_job_ended(void);
 
-COLD void send_observed(struct transfer *transfer, const struct rank *from, const struct rank *to,
-                        double bytes, void (*arrived)(struct transfer *transfer));
+/* From one rank to another, by the model that the platform asks for, and unseen. */
+static inline void send_unobserved(struct transfer *transfer, const struct rank *from,
+                                   const struct rank *to, double bytes, enum copier copier,
+                                   void (*arrived)(struct transfer *transfer))
+{
+    if (UNLIKELY(nodes_are_modelled))
+        node_send(transfer, core_at(from->process.index), core_at(to->process.index), bytes, copier,
+                  arrived);
+    else
+        network_send(transfer, from->process.cpu->host, to->process.cpu->host, bytes, arrived);
+}
 
-/* network_send() between two ranks, in the observers' sight. */
+COLD void send_observed(struct transfer *transfer, const struct rank *from, const struct rank *to,
+                        double bytes, enum copier copier,
+                        void (*arrived)(struct transfer *transfer));
+
+/* The same, in the observers' sight. */
+static inline void send_copied_by(struct transfer *transfer, const struct rank *from,
+                                  const struct rank *to, double bytes, enum copier copier,
+                                  void (*arrived)(struct transfer *transfer))
+{
+    if (UNLIKELY(observers))
+        send_observed(transfer, from, to, bytes, copier, arrived);
+    else
+        send_unobserved(transfer, from, to, bytes, copier, arrived);
+}
+
 static inline void send_between(struct transfer *transfer, const struct rank *from,
                                 const struct rank *to, double bytes,
                                 void (*arrived)(struct transfer *transfer))
 {
-    if (UNLIKELY(observers))
-        send_observed(transfer, from, to, bytes, arrived);
-    else
-        network_send(transfer, from->process.cpu->host, to->process.cpu->host, bytes, arrived);
+    send_copied_by(transfer, from, to, bytes, COPIER_NONE, arrived);
 }
 
 #endif

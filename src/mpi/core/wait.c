@@ -1,5 +1,6 @@
 #include "mpi/core/wait.h"
 
+#include "model/node/attention.h"
 #include "mpi/core/observers.h"
 #include "process/libc_state.h"
 
@@ -13,9 +14,13 @@ static void suspend_for(struct rank *self, struct request *const *requests, int 
     struct rank_thread *caller = self->caller;
 
     requests_watch(self, requests, count);
+    if (UNLIKELY(nodes_are_modelled))
+        core_attend(core_at(self->process.index), caller->thread->clock);
     while (caller->waiter.pending > 0)
         thread_suspend(caller->thread);
     caller->awaited_count = 0;
+    if (UNLIKELY(nodes_are_modelled))
+        core_leave(core_at(self->process.index), caller->thread);
 }
 
 void requests_await(struct rank *self, struct request *const *requests, int count)

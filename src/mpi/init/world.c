@@ -1,6 +1,7 @@
 #include "mpi/init/world.h"
 
 #include "base/message.h"
+#include "model/node/attention.h"
 #include "mpi/coll/select/selection.h"
 #include "mpi/construct/launch.h"
 #include "mpi/core/job.h"
@@ -21,6 +22,14 @@ static void check_exit(struct process *process, int status)
     finalize_was_skipped = true;
 }
 
+static void on_exit_of(struct process *process, int status)
+{
+    /* A receive that it freed must still let its sender go. */
+    if (nodes_are_modelled)
+        core_attend(core_at(process->index), process->thread.clock);
+    check_exit(process, status);
+}
+
 int world_exit_status(void)
 {
     return finalize_was_skipped ? EXIT_FAILURE : EXIT_SUCCESS;
@@ -31,10 +40,11 @@ void world_start(struct placement *placement, int argc, char **argv)
     const struct command command = {
         .count = (int)placement->rank_count, .argc = argc, .argv = argv};
 
+    nodes_start();
     jobs_start(placement);
     selection_start();
     handles_start();
     datatypes_start();
-    process_on_exit = check_exit;
+    process_on_exit = on_exit_of;
     job_launch(&command, 1, placement->hosts, 0);
 }

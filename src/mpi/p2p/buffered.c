@@ -10,6 +10,7 @@
 #include "mpi/comm/session.h"
 #include "mpi/core/wait.h"
 #include "mpi/p2p/internal.h"
+#include "mpi/p2p/passage.h"
 #include "mpi/work/work.h"
 #include "settings/settings.h"
 
@@ -78,6 +79,11 @@ static void park(struct rank *self, struct bsend_pool *pool, struct destination 
     send_post(&parked->send, to, &copy, SEND_BUFFERED, is_blocking, &self->process.thread.clock);
 }
 
+static bool completes_at_once(const struct rank *from, const struct rank *to, MPI_Count bytes)
+{
+    return (double)bytes < settings.detached_threshold && !passage_needs_receiver(from, to, bytes);
+}
+
 void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope, const void *data,
                     size_t size)
 {
@@ -87,7 +93,7 @@ void p2p_send_bytes(struct rank *self, struct rank *to, struct envelope envelope
     struct buffer buffer = buffer_of_bytes(data, (MPI_Count)size);
     struct send send;
 
-    if ((double)size >= settings.detached_threshold) {
+    if (!completes_at_once(self, to, (MPI_Count)size)) {
         park(self, &own_pool, destination, &buffer, true);
         return;
     }
@@ -117,7 +123,7 @@ int bsend_post(struct send *send, struct comm *comm, struct destination to,
                         (long long)bytes, (long long)(pool->size - pool->used));
     }
     work_charge(self, work_of_staging(self, data));
-    if ((double)bytes < settings.detached_threshold)
+    if (completes_at_once(self, to.rank, bytes))
         send_post(send, to, data, SEND_BUFFERED, is_blocking, &self->process.thread.clock);
     else
         park(self, pool, to, data, is_blocking);

@@ -22,6 +22,14 @@ struct lasting_send {
     enum send_mode mode;
 };
 
+static void pack(struct rank *self, const struct buffer *data)
+{
+    double seconds = work_of_packing(self, data, buffer_bytes(data));
+
+    work_charge(self, work_untraced(seconds));
+    work_share_memory(self, buffer_bytes(data), seconds);
+}
+
 int send_begin(struct send *send, const struct buffer *data, int dest, int tag, enum send_mode mode,
                bool is_blocking)
 {
@@ -40,7 +48,7 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
     if (UNLIKELY(mode == SEND_BUFFERED))
         return bsend_post(send, comm, to, data, is_blocking);
     if (UNLIKELY(!data->type->is_dense))
-        work_charge(self, work_untraced(work_of_packing(self, data, buffer_bytes(data))));
+        pack(self, data);
     send_post(send, to, data, mode, is_blocking, &self->process.thread.clock);
     return MPI_SUCCESS;
 }

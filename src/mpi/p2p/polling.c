@@ -1,6 +1,7 @@
 #include "mpi/p2p/polling.h"
 
 #include "compute/polling/look.h"
+#include "model/node/attention.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/request.h"
 #include "settings/settings.h"
@@ -19,6 +20,14 @@ static void charge(struct process *process, enum poll_kind kind, long failures)
         cpu_execute(process->cpu, &process->thread, seconds * process->cpu->spec->speed);
 }
 
+static void make_progress(struct process *process)
+{
+    struct core *core = core_at(process->index);
+
+    core_attend(core, process->thread.clock);
+    core_leave(core, &process->thread);
+}
+
 static bool look(struct rank *self, enum poll_kind kind, enum look_kind look_kind,
                  poll_function *finds, void *subject)
 {
@@ -30,6 +39,8 @@ static bool look(struct rank *self, enum poll_kind kind, enum look_kind look_kin
     OBSERVE(polled(self, kind, *failures, process->thread.clock - start));
     if (!finds || !look_may_lead(process) || finds(subject))
         thread_catch_up(&process->thread);
+    if (UNLIKELY(nodes_are_modelled))
+        make_progress(process);
 
     bool has_found = !finds || finds(subject);
     if (!has_found) {

@@ -4,6 +4,7 @@
 #include "compute/polling/look.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/status.h"
+#include "mpi/p2p/passage.h"
 #include "mpi/work/work.h"
 #include "settings/settings.h"
 
@@ -58,8 +59,11 @@ static void on_arrival(struct transfer *transfer)
 
 static void launch(struct message *message)
 {
-    send_between(&message->transfer, message->from, message->to, (double)message->bytes,
-                 on_arrival);
+    if (UNLIKELY(nodes_are_modelled))
+        passage_launch(message, on_arrival);
+    else
+        send_between(&message->transfer, message->from, message->to, (double)message->bytes,
+                     on_arrival);
 }
 
 static void deliver(const struct message *message, struct receive *receive)
@@ -106,6 +110,8 @@ void receive_accept(struct receive *receive, struct message *message)
         receive->request.overhead +=
             (float)overhead_of(message->to->process.cpu->spec->receive_overhead,
                                &settings.receive_overhead, message->bytes);
+    if (UNLIKELY(nodes_are_modelled))
+        receive->request.overhead += (float)passage_receiver_seconds(message);
 
     if (message->has_arrived)
         finish(message);
@@ -140,6 +146,8 @@ static void offer(struct message *message)
     look_disturb(&to->process);
     if (message->is_eager)
         launch(message);
+    else if (UNLIKELY(nodes_are_modelled))
+        passage_announce(message);
     if (match) {
         queue_remove(&to->posted, match);
         receive_accept(CONTAINER_OF(match, struct receive, entry), message);
@@ -170,7 +178,10 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
     struct message *message = pool_take(sizeof *message);
     MPI_Count bytes = buffer_bytes(data);
     bool is_small = (double)bytes < settings.detached_threshold;
+    bool may_leave = (double)bytes < settings.eager_threshold;
 
+    if (passage_needs_receiver(send->request.owner, to.rank, bytes))
+        is_small = may_leave = false;
     message->entry.envelope = to.envelope;
     message->from = send->request.owner;
     message->to = to.rank;
@@ -181,7 +192,7 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
         datatype_hold(to.declaration.type);
     message->send = send;
     message->receive = NULL;
-    message->is_eager = mode != SEND_SYNCHRONOUS && (double)bytes < settings.eager_threshold;
+    message->is_eager = mode != SEND_SYNCHRONOUS && may_leave;
     message->holds_sender = mode == SEND_SYNCHRONOUS || !is_small;
     message->costs_receiver = mode == SEND_BUFFERED || !message->holds_sender;
     message->owns_data = false;
@@ -300,6 +311,15 @@ void send_describe(const struct request *request, struct wait_report *report)
              (long long)message->bytes);
 }
 
+static void share_memory_to_unpack(struct receive *receive)
+{
+    struct request *request = &receive->request;
+
+    request->owner->process.thread.clock += request->overhead;
+    request->overhead = 0;
+    work_share_memory(request->owner, request->bytes, receive->unpacking);
+}
+
 int receive_report(struct request *request, MPI_Status *status)
 {
     struct receive *receive = CONTAINER_OF(request, struct receive, request);
@@ -307,6 +327,8 @@ int receive_report(struct request *request, MPI_Status *status)
 
     if (UNLIKELY(!receive->buffer.type->is_dense) && request->bytes > 0) {
         work_record(request->owner, work_untraced(receive->unpacking));
+        if (nodes_are_modelled)
+            share_memory_to_unpack(receive);
         receive->unpacking = 0;
         /* As MPICH, which notices only when it unpacks. */
         const struct datatype *base = receive->buffer.type->base;

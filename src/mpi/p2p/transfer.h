@@ -1,6 +1,6 @@
 /*
  * The point-to-point protocol. A send or a receive is stamped with its owner's clock, and reaches
- * the queues when the engine gets there. Nothing here suspends.
+ * the queues when the engine gets there. Only receive_report() may suspend.
  *
  * Data is copied when the two sides match; what follows is timing alone. A send that completes
  * early keeps the user's buffer until its owner asks for it, so most payloads are copied once.

@@ -1,6 +1,7 @@
 #include "mpi/rma/courier.h"
 
 #include "base/memory.h"
+#include "mpi/core/observers.h"
 
 static void on_arrival(struct transfer *transfer)
 {
@@ -16,8 +17,8 @@ static void on_departure(struct event *event)
     if (courier->from == courier->to)
         courier->arrived(courier);
     else
-        network_send(&courier->transfer, courier->from->owner->process.cpu->host,
-                     courier->to->owner->process.cpu->host, (double)courier->bytes, on_arrival);
+        send_unobserved(&courier->transfer, courier->from->owner, courier->to->owner,
+                        (double)courier->bytes, COPIER_NONE, on_arrival);
 }
 
 void courier_send(struct courier *courier, double date)

@@ -1,6 +1,7 @@
 #include "mpi/work/prices.h"
 
 #include "compute/burst.h"
+#include "model/node/node.h"
 #include "mpi/datatype/layout.h"
 #include "settings/settings.h"
 
@@ -36,10 +37,19 @@ static void survey_runs(struct walk *walk, const struct runs *runs)
     survey->end = runs->offset + (runs->count - 1) * runs->stride + runs->length;
 }
 
+/* NULL if it is not modelled. */
+static const struct node_spec *node_of(const struct rank *payer)
+{
+    return nodes_are_modelled ? payer->process.cpu->spec->node : NULL;
+}
+
 static double price_of_traffic(const struct rank *payer, double bytes)
 {
     const struct piecewise *table = payer->process.cpu->spec->copy_overhead;
+    const struct node_spec *node = node_of(payer);
 
+    if (node && node->local_copy_bandwidth > 0)
+        return bytes / node->local_copy_bandwidth / settings.speed_scale;
     if (table)
         return piecewise_at(table, bytes) / settings.speed_scale;
     return bytes / settings.copy_bandwidth * burst_scale(&payer->process);
@@ -88,8 +98,12 @@ double price_of_staging(const struct rank *payer, const struct datatype *type, M
 
 double price_of_reduction(const struct rank *payer, const struct datatype *type, MPI_Count bytes)
 {
-    return (double)bytes / settings.reduce_bandwidth * burst_scale(&payer->process) +
-           price_of_packing(payer, type, bytes);
+    const struct node_spec *node = node_of(payer);
+    double folding = node && node->reduce_bandwidth > 0
+                         ? (double)bytes / node->reduce_bandwidth / settings.speed_scale
+                         : (double)bytes / settings.reduce_bandwidth * burst_scale(&payer->process);
+
+    return folding + price_of_packing(payer, type, bytes);
 }
 
 double price_of_conversion(const struct rank *payer, const struct buffer *data)

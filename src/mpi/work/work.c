@@ -1,6 +1,7 @@
 #include "mpi/work/work.h"
 
 #include "compute/burst.h"
+#include "model/node/traffic.h"
 #include "mpi/work/prices.h"
 #include "settings/settings.h"
 
@@ -176,6 +177,22 @@ void work_charge(struct rank *self, struct work work)
 {
     self->process.thread.clock += work.seconds;
     work_record(self, work);
+}
+
+void work_share_memory(struct rank *self, MPI_Count bytes, double seconds)
+{
+    if (!nodes_are_modelled || seconds == 0)
+        return;
+
+    struct thread *thread = &self->process.thread;
+    struct core *core = core_at(self->process.index);
+    struct demand demand = traffic_of_work(core, (double)bytes);
+    double end_alone = thread->clock;
+
+    if (demand.seconds <= seconds && !demand_is_shared(demand))
+        return;
+    traffic_await(core, end_alone - seconds, demand, thread);
+    work_record(self, work_untraced(thread->clock - end_alone));
 }
 
 bool work_escapes_burst(const struct rank *self, const struct buffer *one,

@@ -3,7 +3,8 @@
  * program's layouts and code is measured when its computation is. The rest is priced by a model,
  * as is all that lies in folded memory. With orrery/inner-work off, all of it takes no time.
  *
- * Only work_charge_locally() may suspend. No burst may be open during the others that measure.
+ * Only work_charge_locally() and work_share_memory() may suspend. No burst may be open during the
+ * others that measure.
  */
 #ifndef ORRERY_MPI_WORK_WORK_H
 #define ORRERY_MPI_WORK_WORK_H
@@ -61,6 +62,10 @@ void work_record(struct rank *self, struct work work);
 
 /* Advances the rank's clock, and records the work. */
 void work_charge(struct rank *self, struct work work);
+
+/* The rank has just been charged `seconds` for work on these bytes: waits if memory needs longer.
+ */
+void work_share_memory(struct rank *self, MPI_Count bytes, double seconds);
 
 /* The time of a local call is part of the burst around it, if that is measured and did the work. */
 bool work_escapes_burst(const struct rank *self, const struct buffer *one,

@@ -57,6 +57,9 @@ const struct roster *links_crossed(const struct passage *passage)
     uint32_t to = passage->to->process.cpu->host;
 
     crossed.count = 0;
+    if (nodes_are_modelled && node_copies_between(core_at(passage->from->process.index),
+                                                  core_at(passage->to->process.index)))
+        return &crossed;
     if (!link_of_id.blocks || !platform_route(machine, from, to, &route))
         return &crossed;
     for (size_t i = 0; i < route.count; i++)

@@ -210,6 +210,19 @@ static void on_matched(const struct message *message, const struct receive *rece
     forget_if_over(&message->transfer, flight);
 }
 
+/* It has waited for all that its receiver did before the call in which it looks. */
+static void on_noticed(const struct message *message)
+{
+    struct flight *flight = find(&flights, &message->transfer);
+    const struct actor *receiver = &profile_of(flight->record.to)->actor;
+
+    if (receiver->moment.date > engine_now || receiver->moment.date <= flight->receiver.date)
+        return;
+    moment_await(&flight->moment, &receiver->moment);
+    flight->receiver.date = receiver->moment.date;
+    flight->receiver.rank = receiver->rank;
+}
+
 static void on_probed(const struct rank *rank, const struct message *message)
 {
     const struct flight *flight = find(&flights, &message->transfer);
@@ -320,6 +333,7 @@ void messages_start(void)
         .send_posted = on_send_posted,
         .receive_posted = on_receive_posted,
         .matched = on_matched,
+        .noticed = on_noticed,
         .probed = on_probed,
         .request_seen = on_request_seen,
         .departed = on_departed,

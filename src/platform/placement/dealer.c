@@ -16,12 +16,17 @@ struct dealer {
     size_t next_unfilled;
 };
 
-static uint32_t cores_of(const struct dealer *dealer, uint32_t host)
+static uint32_t usual_slots(const struct dealer *dealer, uint32_t host)
 {
+    if (settings.ranks_per_host > 0)
+        return (uint32_t)settings.ranks_per_host;
     return (uint32_t)platform_host(dealer->platform, host)->cores;
 }
 
-/* Leaves one entry for each host. One that is named once, with no count, has a slot per core. */
+/*
+ * Leaves one entry for each host. One that is named once, with no count, has a slot per core.
+ * -ppn overrules the counts.
+ */
 static void merge_entries(struct dealer *dealer)
 {
     struct host_list *list = &dealer->list;
@@ -42,8 +47,8 @@ static void merge_entries(struct dealer *dealer)
     }
     list->count = kept;
     for (size_t i = 0; i < kept; i++)
-        if (!list->entries[i].is_counted)
-            list->entries[i].slots = cores_of(dealer, list->entries[i].host);
+        if (!list->entries[i].is_counted || settings.ranks_per_host > 0)
+            list->entries[i].slots = usual_slots(dealer, list->entries[i].host);
     free(places);
 }
 
@@ -78,7 +83,7 @@ static struct host_entry entry_at(struct dealer *dealer, size_t position)
         if (dealer->order)
             name_order_next(dealer->order, &entry.host);
         if (dealer->mapping != MAP_BY_ENTRY)
-            entry.slots = cores_of(dealer, entry.host);
+            entry.slots = usual_slots(dealer, entry.host);
         host_list_add(&dealer->list, entry);
     }
     return dealer->list.entries[position];

@@ -99,13 +99,17 @@ struct placement placement_from_settings(void)
 
     settings_finish();
     finish_platform(platform);
+    if (settings.ranks_per_host > 0 && settings.mapping == MAP_BY_ENTRY)
+        settings.mapping = MAP_BY_CORE;
     if (settings.hostfile)
         placement.dealer =
             dealer_of_list(platform, settings.mapping, hostfile_read(settings.hostfile, platform));
     else
         placement.dealer = dealer_of_platform(platform, settings.mapping, !is_default);
+    if (placement.rank_count == 0 && is_default && !settings.hostfile)
+        placement.rank_count = settings.ranks_per_host > 0 ? settings.ranks_per_host : 1;
     if (placement.rank_count == 0)
-        placement.rank_count = is_default && !settings.hostfile ? 1 : count_slots(placement.dealer);
+        placement.rank_count = count_slots(placement.dealer);
 
     placement.hosts = allocate(placement.rank_count, sizeof *placement.hosts);
     for (size_t rank = 0; rank < placement.rank_count; rank++)

@@ -65,6 +65,7 @@ static const struct host_spec *read_host_spec(struct loader *loader, const struc
     model.isend_overhead = read_overhead(loader, element, "smpi/ois");
     model.receive_overhead = read_overhead(loader, element, "smpi/or");
     model.copy_overhead = read_overhead(loader, element, "orrery/copy");
+    model.node = read_node_spec(loader, element, model.cores);
     XML_EACH_CHILD (child, element)
         if (xml_is(child, "disk"))
             read_disk(loader, child, &model);

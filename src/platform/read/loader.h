@@ -92,6 +92,10 @@ struct member *add_numbered_hosts(struct loader *loader, const struct element *e
                                   struct zone *zone, struct radical radical, double count);
 struct radical read_radical(const struct element *element);
 
+/* NULL if the host or cluster has no node/ property. */
+const struct node_spec *read_node_spec(struct loader *loader, const struct element *element,
+                                       int cores);
+
 void read_disk(struct loader *loader, const struct element *element, struct host_spec *spec);
 void note_remote_disk(struct loader *loader, const struct element *element,
                       struct host_spec *pstates);

@@ -252,6 +252,11 @@ static COLD void plan_own_block(struct reader *reader)
     plan_phase(reader->schedule, own_block_round, &(struct task){.send.each = own});
 }
 
+static MPI_Count bytes_in(const struct blocks *blocks)
+{
+    return blocks->each.type ? blocks->total * blocks->each.type->size : 0;
+}
+
 static int plan(struct reader *reader)
 {
     const struct collective *collective = reader->collective;
@@ -267,6 +272,9 @@ static int plan(struct reader *reader)
     reader->schedule->charges_work = settings.charges_inner_work;
     if (UNLIKELY(reader->self->process.cpu->spec->copy_overhead) && !settings.charges_inner_work)
         plan_own_block(reader);
+    if (UNLIKELY(reader->schedule->core))
+        reader->schedule->buffer_bytes =
+            bytes_in(&reader->task.send) + bytes_in(&reader->task.recv);
     reader->schedule->is_in_place = has_side_in_place(reader);
     if (reader->schedule->comm->is_inter)
         collective->plan_between_groups(reader->schedule, &reader->task);

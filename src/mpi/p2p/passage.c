@@ -1,0 +1,98 @@
+/*
+ * A message that waits for its receive is announced first. Within a node, the receiver then copies
+ * it. Between nodes, the receiver or its card replies, and the data follow by themselves.
+ */
+#include "mpi/p2p/passage.h"
+
+#include "compute/polling/look.h"
+#include "model/node/attention.h"
+#include "mpi/core/observers.h"
+
+static struct core *sender_of(const struct message *message)
+{
+    return core_at(message->from->process.index);
+}
+
+static struct core *receiver_of(const struct message *message)
+{
+    return core_at(message->to->process.index);
+}
+
+static bool is_copy(const struct message *message)
+{
+    return node_copies_between(sender_of(message), receiver_of(message));
+}
+
+static bool has_handshake(const struct message *message)
+{
+    return is_copy(message) || receiver_of(message)->node->spec->progress != PROGRESS_UNSTATED;
+}
+
+/* The date at which its announcement reaches the receiver. */
+static double *announced(struct message *message)
+{
+    return &message->transfer.flow.end_date;
+}
+
+static void depart(struct message *message)
+{
+    send_copied_by(&message->transfer, message->from, message->to, (double)message->bytes,
+                   message->is_eager ? COPIER_CHARGED : COPIER_QUEUED, message->transfer.arrived);
+}
+
+static void on_reply(struct event *event)
+{
+    depart(CONTAINER_OF(event, struct message, transfer.flow.event));
+}
+
+static void answer(struct message *message)
+{
+    if (is_copy(message))
+        depart(message);
+    else
+        event_schedule(&message->transfer.flow.event,
+                       engine_now + node_latency(sender_of(message), receiver_of(message)),
+                       on_reply);
+}
+
+static void answer_late(void *message)
+{
+    OBSERVE(noticed(message));
+    answer(message);
+}
+
+static void on_announced(struct event *event)
+{
+    struct message *message = CONTAINER_OF(event, struct message, transfer.flow.event);
+    struct core *core = receiver_of(message);
+    bool needs_core = is_copy(message) || core->node->spec->progress == PROGRESS_BY_CORE;
+
+    if (!needs_core || core_is_attentive(core)) {
+        answer(message);
+        return;
+    }
+    core_ask(core, answer_late, message);
+    look_disturb(&message->to->process);
+}
+
+void passage_announce(struct message *message)
+{
+    if (has_handshake(message))
+        *announced(message) = engine_now + node_latency(sender_of(message), receiver_of(message));
+}
+
+void passage_launch(struct message *message, void (*arrived)(struct transfer *transfer))
+{
+    message->transfer.arrived = arrived;
+    if (message->is_eager || !has_handshake(message))
+        depart(message);
+    else
+        event_schedule(&message->transfer.flow.event, *announced(message), on_announced);
+}
+
+double passage_receiver_seconds(const struct message *message)
+{
+    if (!message->is_eager || !is_copy(message))
+        return 0;
+    return node_copy_seconds(sender_of(message), receiver_of(message), (double)message->bytes);
+}

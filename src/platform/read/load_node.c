@@ -1,0 +1,156 @@
+/* The node/ properties of a host or a cluster. */
+#include "platform/read/loader.h"
+
+#include "base/text.h"
+#include "platform/node_spec.h"
+
+#include <stdlib.h>
+
+#define PREFIX "node/"
+#define KNOWN_IDS                                                                                  \
+    "node/sockets node/numa-regions node/caches node/cache-size node/latency "                     \
+    "node/copy-bandwidth node/memory-bandwidth node/core-memory-bandwidth node/socket-bandwidth "  \
+    "node/cards node/card-bandwidth node/card-gap node/core-gap node/fill-time "                   \
+    "node/half-fill-size node/progress node/local-copy-bandwidth node/reduce-bandwidth "           \
+    "node/socket-eager-bandwidth node/eager-limit"
+
+enum {
+    MOST_PARTS = 4096
+};
+
+static bool has_node_properties(const struct element *element)
+{
+    XML_EACH_CHILD (child, element) {
+        const char *id = NULL;
+        const char *value = NULL;
+
+        if (!xml_is(child, "prop"))
+            continue;
+        read_property(child, &id, &value);
+        if (text_after(id, PREFIX) && text_position(KNOWN_IDS, id) < 0)
+            XML_WARN(child, "%.200s is no property of a node, and has no effect", id);
+    }
+    return find_property(element, KNOWN_IDS).element != NULL;
+}
+
+static double parse_amount(struct property property, const char *text, enum quantity quantity)
+{
+    double value = 0;
+
+    if (!units_parse(text, quantity, &value) || value < 0)
+        XML_REFUSE(property.element, "%s: '%.200s' is not %s", property.id, text,
+                   units_describe(quantity));
+    if (quantity == QUANTITY_BANDWIDTH && value == 0)
+        XML_REFUSE(property.element, "%s must be more than 0", property.id);
+    return value;
+}
+
+static double read_amount(const struct element *element, const char *id, enum quantity quantity)
+{
+    struct property property = find_property(element, id);
+
+    return property.element ? parse_amount(property, property.value, quantity) : 0;
+}
+
+/* The last value of a short list holds for the greater distances too. */
+static void read_by_distance(const struct element *element, const char *id, enum quantity quantity,
+                             double values[DISTANCES])
+{
+    struct property property = find_property(element, id);
+
+    if (!property.element)
+        return;
+
+    char *list = duplicate_text(property.value);
+    char *rest = list;
+    double value = 0;
+    for (int distance = 0; distance < DISTANCES; distance++) {
+        if (rest)
+            value = parse_amount(property, strsep(&rest, ","), quantity);
+        values[distance] = value;
+    }
+    if (rest)
+        XML_REFUSE(property.element, "%s has more values than the %d distances", id, DISTANCES);
+    free(list);
+}
+
+/* Of parts that divide the `wholes` evenly, and of which there are as many unless it is given. */
+static uint32_t read_parts(const struct element *element, const char *id, uint32_t wholes,
+                           int cores)
+{
+    struct property property = find_property(element, id);
+    uint32_t most = cores < MOST_PARTS ? (uint32_t)cores : MOST_PARTS;
+    uint32_t count = 0;
+
+    if (!property.element)
+        return wholes;
+    if (!units_parse_whole(property.value, most, &count) || count == 0)
+        XML_REFUSE(property.element,
+                   "%s: '%.200s' is not a count from 1 to %u, as there are %d cores", id,
+                   property.value, most, cores);
+    if (count % wholes != 0)
+        XML_REFUSE(property.element, "%s is %u, which is no multiple of the %u that hold them", id,
+                   count, wholes);
+    return count;
+}
+
+static enum progress read_progress(const struct element *element)
+{
+    struct property property = find_property(element, "node/progress");
+
+    if (!property.element)
+        return PROGRESS_UNSTATED;
+
+    int position = text_position("card core", property.value);
+    if (position < 0)
+        XML_REFUSE(property.element, "node/progress is card or core, not '%.200s'", property.value);
+    return position == 0 ? PROGRESS_BY_CARD : PROGRESS_BY_CORE;
+}
+
+/* So that no property is silently without effect. */
+static void require(const struct element *element, const char *ids, const char *needed)
+{
+    struct property property = find_property(element, ids);
+
+    if (property.element && !find_property(element, needed).element)
+        XML_REFUSE(property.element, "%s needs %s too", property.id, needed);
+}
+
+const struct node_spec *read_node_spec(struct loader *loader, const struct element *element,
+                                       int cores)
+{
+    if (!has_node_properties(element))
+        return NULL;
+
+    struct node_spec node = {
+        .sockets = read_parts(element, "node/sockets", 1, cores),
+        .cards = read_parts(element, "node/cards", 1, cores),
+        .cache_size = read_amount(element, "node/cache-size", QUANTITY_SIZE),
+        .memory_bandwidth = read_amount(element, "node/memory-bandwidth", QUANTITY_BANDWIDTH),
+        .core_memory_bandwidth =
+            read_amount(element, "node/core-memory-bandwidth", QUANTITY_BANDWIDTH),
+        .socket_bandwidth = read_amount(element, "node/socket-bandwidth", QUANTITY_BANDWIDTH),
+        .socket_eager_bandwidth =
+            read_amount(element, "node/socket-eager-bandwidth", QUANTITY_BANDWIDTH),
+        .eager_limit = read_amount(element, "node/eager-limit", QUANTITY_SIZE),
+        .local_copy_bandwidth =
+            read_amount(element, "node/local-copy-bandwidth", QUANTITY_BANDWIDTH),
+        .reduce_bandwidth = read_amount(element, "node/reduce-bandwidth", QUANTITY_BANDWIDTH),
+        .card_bandwidth = read_amount(element, "node/card-bandwidth", QUANTITY_BANDWIDTH),
+        .card_gap = read_amount(element, "node/card-gap", QUANTITY_TIME),
+        .core_gap = read_amount(element, "node/core-gap", QUANTITY_TIME),
+        .fill_time = read_amount(element, "node/fill-time", QUANTITY_TIME),
+        .half_fill_size = read_amount(element, "node/half-fill-size", QUANTITY_SIZE),
+        .progress = read_progress(element),
+    };
+
+    node.regions = read_parts(element, "node/numa-regions", node.sockets, cores);
+    node.caches = read_parts(element, "node/caches", node.regions, cores);
+    read_by_distance(element, "node/latency", QUANTITY_TIME, node.latency);
+    read_by_distance(element, "node/copy-bandwidth", QUANTITY_BANDWIDTH, node.copy_bandwidth);
+    require(element, "node/latency node/socket-bandwidth node/eager-limit", "node/copy-bandwidth");
+    require(element, "node/socket-eager-bandwidth", "node/socket-bandwidth");
+    require(element, "node/fill-time", "node/half-fill-size");
+    require(element, "node/half-fill-size", "node/fill-time");
+    return platform_adopt(loader->platform, duplicate(&node, 1, sizeof node));
+}
