@@ -79,8 +79,8 @@ rejects 'bad:1: there are 3 columns' '1,0,5\n'
 rejects 'bad:1: the size is 1.5' '1.5,1e-6\n'
 rejects 'one size' '8,1e-6\n8,2e-6\n'
 rejects 'not text' '1\0,\0'
-rejects 'bad:1: .*Bandwidth Test' '# OSU MPI Bandwidth Test\n# Size Bandwidth (MB/s)\n1 2\n'
-rejects 'bad:1: .*Allreduce' '# OSU MPI Allreduce Latency Test\n# Size Avg Latency(us)\n1 2\n'
+rejects 'bad:1: .*Bandwidth Test' '# OSU MPI_Put Bandwidth Test\n# Size Bandwidth (MB/s)\n1 2\n'
+rejects 'bad:1: .*Allgatherv' '# OSU MPI Allgatherv Latency Test\n# Size Avg Latency(us)\n1 2\n'
 refuses 'cannot read' orrery calibrate --from missing -o fitted.xml
 refuses 'would replace' orrery calibrate --from clean.csv -o ./clean.csv
 refuses 'for measuring' orrery calibrate --from clean.csv -n 4 -o fitted.xml

@@ -5,6 +5,7 @@ ORRERY_SUBCOMMAND_LIBS =
 
 include %D%/common/local.mk
 include %D%/calibrate/local.mk
+include %D%/fit/local.mk
 include %D%/measure/local.mk
 include %D%/platform/local.mk
 include %D%/sensitivity/local.mk

@@ -1,12 +1,16 @@
 noinst_LTLIBRARIES += %D%/libcalibrate.la
 %C%_libcalibrate_la_SOURCES = \
 	%D%/calibrate.c \
+	%D%/cells.c %D%/cells.h \
 	%D%/curve.c %D%/curve.h \
 	%D%/fit_report.c %D%/fit_report.h \
+	%D%/full_nodes.c %D%/full_nodes.h \
 	%D%/line.c %D%/line.h \
 	%D%/network.c %D%/network.h \
 	%D%/platform_file.c %D%/platform_file.h \
-	%D%/read_csv.c %D%/read_osu.c %D%/read_record.c %D%/readers.h \
+	%D%/read_csv.c %D%/read_imb.c %D%/read_osu.c %D%/read_record.c %D%/read_table.c \
+	%D%/readers.h \
+	%D%/request.c %D%/request.h \
 	%D%/run.c %D%/run.h \
 	%D%/source.c %D%/source.h \
 	%D%/timings.c %D%/timings.h

@@ -89,9 +89,9 @@ static void write_config(FILE *file, const struct machine *machine)
                   offsetof(struct range, bandwidth_factor));
     fputs("    <!-- The factors already hold the effect of windows and acknowledgements. -->\n"
           "    <prop id=\"network/TCP-gamma\" value=\"0\"/>\n"
-          "    <prop id=\"network/crosstraffic\" value=\"no\"/>\n"
-          "    <prop id=\"smpi/coll-selector\" value=\"mpich\"/>\n",
+          "    <prop id=\"network/crosstraffic\" value=\"no\"/>\n",
           file);
+    fprintf(file, "    <prop id=\"smpi/coll-selector\" value=\"%s\"/>\n", machine->selector);
     write_protocols(file, machine);
     if (machine->timings->speed.alone.count > 0)
         fputs("    <!-- The speed of the machine that simulates, by the test that gave the hosts'. "

@@ -8,6 +8,7 @@ struct machine {
     const struct timings *timings;
     struct network network;
     uint32_t hosts, cores;
+    const char *selector;
     double speed;      /* of its cores */
     double host_speed; /* of the machine that simulates it */
 };

@@ -61,3 +61,18 @@ double source_bytes(const struct lines *source, const char *word)
         die_at(source->path, source->line, "the size is %.40s, which is not a whole number", word);
     return bytes;
 }
+
+double source_microseconds(const struct lines *source, const char *word, const char *what)
+{
+    return MICROSECOND * source_number(source, word, what, SHORTEST_TRIP / MICROSECOND,
+                                       LONGEST_TRIP / MICROSECOND);
+}
+
+unsigned source_count(const struct lines *source, const char *word, const char *what, unsigned most)
+{
+    double count = source_number(source, word, what, 1, most);
+
+    if (count != floor(count))
+        die_at(source->path, source->line, "%s is %.40s, which is not a whole number", what, word);
+    return (unsigned)count;
+}

@@ -7,6 +7,7 @@
 /* In seconds. */
 #define SHORTEST_TRIP 1e-10
 #define LONGEST_TRIP 1e4
+#define MICROSECOND 1e-6
 
 struct lines source_of_text(const char *text, const char *path);
 
@@ -19,5 +20,12 @@ bool starts_with_number(const char *text);
 double source_number(const struct lines *source, const char *word, const char *what, double least,
                      double most);
 double source_bytes(const struct lines *source, const char *word);
+
+/* Reads microseconds, and gives seconds. */
+double source_microseconds(const struct lines *source, const char *word, const char *what);
+
+/* A whole number from 1 on. */
+unsigned source_count(const struct lines *source, const char *word, const char *what,
+                      unsigned most);
 
 #endif

@@ -1,0 +1,148 @@
+#include "commands/orrery/calibrate/full_nodes.h"
+
+#include "base/message.h"
+#include "commands/orrery/common/output.h"
+#include "commands/orrery/fit/verdict.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    ASSUMED_EAGER_LIMIT = 16384,
+    ASSUMED_NODE_EAGER_LIMIT = 4096,
+    FEWEST_CORES_OF_TWO_SOCKETS = 8
+};
+
+/* At most one for each doubling of the size, or they would outvote all other rows. */
+static void add_round_trips(struct rows *rows, const struct timings *timings, enum place place)
+{
+    struct layout layout = place == PLACE_WITHIN ? (struct layout){1, 2} : (struct layout){2, 1};
+    double least = 0;
+
+    if (!timings_cover(timings, place))
+        return;
+
+    struct points points = samples_summarise(&timings->at[place].of[OPERATION_ROUND_TRIP], 0.5);
+    for (size_t i = 0; i < points.count; i++) {
+        double bytes = points.items[i].size - ENVELOPE;
+
+        if (bytes < least)
+            continue;
+        rows_add(rows, BENCHMARK_PINGPONG, layout, bytes, points.items[i].seconds);
+        least = 2 * bytes;
+    }
+    free(points.items);
+}
+
+static struct layout largest_layout(const struct rows *rows)
+{
+    struct layout most = {0};
+
+    for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
+        most.nodes = MAX(most.nodes, row->layout.nodes);
+        most.ranks_per_node = MAX(most.ranks_per_node, row->layout.ranks_per_node);
+        if (row->bytes > INT_MAX)
+            die("a row has %.0f bytes, which is more than the limit of %d", row->bytes, INT_MAX);
+    }
+    return most;
+}
+
+static uint32_t choose_hosts(struct layout largest, uint32_t wanted)
+{
+    if (wanted > 1 && largest.nodes == 1)
+        die("no message between nodes was timed, so the platform cannot have %u hosts", wanted);
+    if (wanted > 0)
+        return wanted;
+    return largest.nodes == 1 ? 1 : MAX(DEFAULT_HOSTS, largest.nodes);
+}
+
+/* It leaves the cards to the timings. */
+static struct shape complete_shape(struct shape shape, uint32_t ranks_seen)
+{
+    if (shape.cores == 0)
+        shape.cores = ranks_seen;
+    if (shape.cores < ranks_seen)
+        die("--cores is %u, but a node had %u ranks", shape.cores, ranks_seen);
+
+    bool could_be_two = shape.cores % 2 == 0 && shape.regions % 2 == 0 && shape.caches % 2 == 0;
+    if (shape.sockets == 0)
+        shape.sockets = could_be_two && shape.cores >= FEWEST_CORES_OF_TWO_SOCKETS ? 2 : 1;
+    if (shape.regions == 0)
+        shape.regions = shape.sockets;
+    if (shape.caches == 0)
+        shape.caches = shape.regions;
+    if (shape.regions % shape.sockets != 0 || shape.caches % shape.regions != 0)
+        die("%u sockets, %u NUMA regions and %u caches: each must be a multiple of the one before",
+            shape.sockets, shape.regions, shape.caches);
+    if (MAX(shape.caches, shape.cards) > shape.cores)
+        die("a node of %u cores cannot have more sockets, regions, caches or cards", shape.cores);
+    return shape;
+}
+
+/* 0 if it is neither given nor measured. */
+static double known_eager_limit(const struct timings *timings, const struct request *request)
+{
+    const struct place_timings *measured = &timings->at[timings_main_place(timings)];
+
+    if (request->eager_limit > 0)
+        return request->eager_limit;
+    return measured->has_thresholds ? measured->detached_limit : 0;
+}
+
+static void print_given(bool is_given, const char *what, double value)
+{
+    printf("  %-7s  %-28s %.0f\n", is_given ? "given" : "assumed", what, value);
+}
+
+static void print_rest(const struct blueprint *blueprint, const struct timings *timings,
+                       const struct request *request)
+{
+    print_given(request->shape.sockets, "Sockets", blueprint->shape.sockets);
+    print_given(request->shape.regions, "NUMA regions", blueprint->shape.regions);
+    print_given(request->shape.caches, "Last-level caches", blueprint->shape.caches);
+    print_given(request->shape.cards, "Network cards", blueprint->shape.cards);
+    print_given(known_eager_limit(timings, request) > 0, "Eager limit, in bytes",
+                blueprint->eager_limit);
+    print_given(false, "The same, within a node", blueprint->node_eager_limit);
+    printf("Also assumed: a switch that never limits, handshakes answered only inside MPI,\n"
+           "  %spolling costs\n",
+           timings->speed.alone.count == 0 ? "the speed of a core, and " : "and ");
+    printf("Hosts: %u. Cores in each: %u\n", blueprint->hosts, blueprint->shape.cores);
+}
+
+void fit_full_nodes(struct rows *rows, const struct machine *machine, const struct request *request)
+{
+    const struct timings *timings = machine->timings;
+    struct held_output output;
+
+    for (int place = 0; place < PLACES; place++)
+        add_round_trips(rows, timings, place);
+
+    struct layout largest = largest_layout(rows);
+    double eager_limit = known_eager_limit(timings, request);
+    struct blueprint blueprint = {.hosts = choose_hosts(largest, request->hosts),
+                                  .shape = complete_shape(request->shape, largest.ranks_per_node),
+                                  .selector = request->selector,
+                                  .eager_limit =
+                                      eager_limit > 0 ? eager_limit : ASSUMED_EAGER_LIMIT,
+                                  .node_eager_limit = ASSUMED_NODE_EAGER_LIMIT,
+                                  .speed = machine->speed,
+                                  .host_speed = machine->host_speed};
+
+    rows_prepare(rows);
+    blueprint_guess(&blueprint, rows);
+
+    struct fit_errors errors = search_figures(&blueprint, rows);
+    blueprint_write(&blueprint, held_output_open(&output, request->platform));
+    held_output_close(&output);
+    if (request->plot)
+        verdict_plot(request->plot, rows, errors);
+    verdict_warn_if_poor(rows, errors);
+    if (request_may_print(request)) {
+        verdict_print(&blueprint, rows, errors);
+        print_rest(&blueprint, timings, request);
+    }
+    free(errors.unseen);
+    free(errors.final);
+}
