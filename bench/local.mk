@@ -1,5 +1,5 @@
 EXTRA_DIST += %D%/internals.c %D%/patterns.c %D%/run.py %D%/scaling.gnuplot
-EXTRA_DIST += %D%/accuracy.py %D%/bursts.c %D%/held_out.py
+EXTRA_DIST += %D%/accuracy.py %D%/bursts.c %D%/clusters.py %D%/clusters.gnuplot %D%/held_out.py
 CLEANFILES += scaling.svg scaling.txt
 
 .PHONY: bench bench-accuracy bench-scale

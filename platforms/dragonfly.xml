@@ -20,6 +20,7 @@
     <prop id="smpi/coll-selector" value="mpich"/>
   </config>
   <zone id="world" routing="Full">
+    <prop id="description" value="1,536 hosts of 32 cores, in a dragonfly of 10 GB/s. Not calibrated"/>
     <cluster id="dragonfly" prefix="node" suffix="" radical="1000-2535" speed="30Gf" core="32"
              topology="DRAGONFLY" topo_parameters="4,80;6,2;16,1;4"
              bw="10GBps" lat="200ns" loopback_bw="10GBps" loopback_lat="200ns"/>

@@ -20,6 +20,7 @@
     <prop id="smpi/coll-selector" value="mpich"/>
   </config>
   <zone id="world" routing="Full">
+    <prop id="description" value="128 hosts of 16 cores, with TCP on 10 Gb/s. Not calibrated"/>
     <cluster id="ethernet" prefix="node" suffix="" radical="100-227" speed="20Gf" core="16"
              bw="10Gbps" lat="5us" bb_bw="640Gbps" bb_lat="2us"
              loopback_bw="8GBps" loopback_lat="200ns"/>

@@ -20,6 +20,7 @@
     <prop id="smpi/coll-selector" value="mpich"/>
   </config>
   <zone id="world" routing="Full">
+    <prop id="description" value="1,024 hosts of 32 cores, in a fat tree of 100 Gb/s. Not calibrated"/>
     <cluster id="fat-tree" prefix="node" suffix="" radical="1000-2023" speed="30Gf" core="32"
              topology="FAT_TREE" topo_parameters="3;16,16,4;1,16,4;1,1,4"
              bw="100Gbps" lat="250ns" loopback_bw="10GBps" loopback_lat="200ns"/>

@@ -1,5 +1,7 @@
 platformsdir = $(pkgdatadir)/platforms
 dist_platforms_DATA = \
+	%D%/archer2.xml \
+	%D%/csd3.xml \
 	%D%/default.xml \
 	%D%/dragonfly.xml \
 	%D%/ethernet.xml \

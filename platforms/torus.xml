@@ -20,6 +20,7 @@
     <prop id="smpi/coll-selector" value="mpich"/>
   </config>
   <zone id="world" routing="Full">
+    <prop id="description" value="1,024 hosts of 16 cores, in a torus of 2 GB/s. Not calibrated"/>
     <cluster id="torus" prefix="node" suffix="" radical="1000-2023" speed="12.8Gf" core="16"
              topology="TORUS" topo_parameters="4,4,4,8,2"
              bw="2GBps" lat="45ns" loopback_bw="5GBps" loopback_lat="200ns"/>

@@ -50,6 +50,7 @@ include %D%/commands/local.mk
 include %D%/languages/local.mk
 include %D%/mpi/local.mk
 include %D%/networks/local.mk
+include %D%/nodes/local.mk
 include %D%/polling/local.mk
 include %D%/ranks/local.mk
 include %D%/simgrid/local.mk

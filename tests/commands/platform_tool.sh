@@ -3,7 +3,11 @@
 # shellcheck source=tests/commands/common.sh
 . "$(dirname "$0")/common.sh"
 
-for name in default ethernet fat-tree torus dragonfly; do
+gives 0 orrery platform list
+shows '^archer2 +1,024 hosts .* Calibrated$'
+shows '^torus +1,024 hosts .* Not calibrated$'
+
+for name in archer2 csd3 default ethernet fat-tree torus dragonfly; do
     gives 0 orrery platform check $name
     shows '^Valid, with no warning'
     gives 0 orrery platform draw $name -o $name.svg

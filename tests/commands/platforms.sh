@@ -13,7 +13,7 @@ predicted_time() {
     sed -n 's/.*predicted time \([^ ]*\) s.*/\1/p' err
 }
 
-for platform in default ethernet fat-tree torus dragonfly; do
+for platform in archer2 csd3 default ethernet fat-tree torus dragonfly; do
     gives 0 smpirun -np 64 -platform $platform ./report hosts
     [ "$(sed -n 2p out | tr ' ' '\n' | sort -u | wc -l)" = 64 ] || fail "$platform is too small"
     never_warns
@@ -27,6 +27,10 @@ gives 0 smpirun -np 17 -platform ethernet --map-by core -map ./report
 says '^\[rank 15\] -> node100$'
 says '^\[rank 16\] -> node101$'
 never_warns
+
+gives 0 smpirun -np 5 -ppn 2 -platform csd3 ./report hosts
+prints 'size 5' 'node100 node100 node101 node101 node102'
+refuses '-ppn takes a number of ranks' smpirun -ppn 0 ./report
 
 printf '\357\273\277# two hosts\r\nhost7 slots=2\r\nhost3' >'my hosts'
 gives 0 smpirun -machinefile 'my hosts' ./report hosts
@@ -44,7 +48,7 @@ esac
 refuses "my hosts:2: the platform has no host 'host7'" \
     smpirun -platform torus -hostfile 'my hosts' ./report
 refuses 'cannot read the hostfile absent' smpirun -hostfile absent ./report
-refuses 'shipped ones: default dragonfly ethernet fat-tree torus' smpirun -platform ring ./report
+refuses 'shipped ones: archer2 csd3 default dragonfly ethernet fat-tree torus' smpirun -platform ring ./report
 refuses 'cannot read the platform ./ring.xml' smpirun -platform ./ring.xml ./report
 refuses 'report:1: a compiled platform' smpirun -platform report ./report
 refuses '\(16384, from the platform\) cannot exceed .*\(0, from the command line\)' \

@@ -7,6 +7,7 @@
 void check_platform(const struct platform *platform);
 void show_route(const struct platform *platform, const char *source, const char *destination);
 void draw_platform(const struct platform *platform, const char *output_path);
+void list_platforms(const char *folder);
 void write_new_platform(int argc, char **argv);
 
 /* Parts of check_platform(). Each returns how many warnings it gave. */

@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += %D%/libactions.la
 	%D%/actions.h \
 	%D%/check.c \
 	%D%/draw.c %D%/drawing.c %D%/drawing.h %D%/draw_cluster.c %D%/draw_zone.c \
+	%D%/list.c \
 	%D%/main.c \
 	%D%/new.c \
 	%D%/reach.c \

@@ -18,9 +18,15 @@ static _Noreturn void print_help(void)
     puts("Usage: orrery platform check FILE            validate, summarise, and warn of slips\n"
          "       orrery platform route FILE FROM TO    show the links between two hosts\n"
          "       orrery platform draw FILE [-o SVG]    draw it, by default on standard output\n"
+         "       orrery platform list                  show the shipped platforms\n"
          "       orrery platform new [OPTIONS]         write a cluster; --help lists the options\n"
          "\nFILE is a platform's XML file, or the name of a shipped platform.");
     finish_printing();
+}
+
+static char *shipped_folder(void)
+{
+    return installed_folder(DATADIR_FROM_BINDIR "/" PACKAGE "/platforms");
 }
 
 /* The platform lasts as long as the command. */
@@ -28,7 +34,7 @@ static const struct platform *open_platform(const char *name)
 {
     static struct platform *platform;
     static char *path;
-    char *folder = installed_folder(DATADIR_FROM_BINDIR "/" PACKAGE "/platforms");
+    char *folder = shipped_folder();
 
     path = shipped_resolve_in(folder, name);
     free(folder);
@@ -72,15 +78,20 @@ static void act_on_file(int argc, char **argv)
         if (output && strcmp(output, "-") != 0)
             claim_output(output, "the drawing");
         draw_platform(open_platform(operands[0]), output ? output : "-");
+    } else if (strcmp(action, "list") == 0) {
+        char *folder = shipped_folder();
+        expect_operands(action, argc - optind, 0, "no operand");
+        list_platforms(folder);
+        free(folder);
     } else {
-        die("'orrery platform' can check, route, draw or new, but not '%s'", action);
+        die("'orrery platform' can check, route, draw, list or new, but not '%s'", action);
     }
 }
 
 int platform_command(int argc, char **argv)
 {
     if (argc < 2)
-        die("'orrery platform' needs an action: check, route, draw or new");
+        die("'orrery platform' needs an action: check, route, draw, list or new");
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)
         print_help();
     if (strcmp(argv[1], "new") == 0)

@@ -1,0 +1,69 @@
+#!/bin/sh
+# orrery calibrate finds a known machine again from its benchmarks on one and two nodes.
+# shellcheck source=tests/accuracy/common.sh
+. "$(dirname "$0")/../accuracy/common.sh"
+
+cat >known.xml <<'END'
+<platform version="4.1">
+  <config>
+    <prop id="network/model" value="raw"/>
+    <prop id="smpi/send-is-detached-thresh" value="16384"/>
+    <prop id="smpi/os" value="-1:3e-7:0"/>
+    <prop id="smpi/ois" value="-1:3e-7:0"/>
+    <prop id="smpi/or" value="-1:2e-7:0"/>
+  </config>
+  <cluster id="c" prefix="n" suffix="" radical="0-7" speed="10Gf" core="4" bw="6GBps" lat="1.5us">
+    <prop id="node/latency" value="0.4us"/>
+    <prop id="node/copy-bandwidth" value="20GBps"/>
+    <prop id="node/cache-size" value="4MB"/>
+    <prop id="node/memory-bandwidth" value="8GBps"/>
+    <prop id="node/eager-limit" value="4096"/>
+    <prop id="node/cards" value="2"/>
+    <prop id="node/card-bandwidth" value="3GBps"/>
+    <prop id="node/fill-time" value="2us"/>
+    <prop id="node/half-fill-size" value="4kB"/>
+    <prop id="node/progress" value="core"/>
+  </cluster>
+</platform>
+END
+
+# rows PLATFORM NAME NUMBER NODES RANKS_PER_NODE: NUMBER is the benchmark's, for the program.
+rows() {
+    for bytes in 8 4096 65536 2097152; do
+        gives 0 smpirun -platform "$1" -np $(($4 * $5)) -ppn "$5" "$unmeasured" \
+            "$ORRERY_PREFIX/libexec/orrery/patterns" "$3:$bytes"
+        awk -v row="$2,$4,$5,$bytes" '{ print row "," $1 * 1e6 }' out
+    done
+}
+
+{
+    echo benchmark,nodes,ranks_per_node,bytes,microseconds
+    rows known.xml pingpong 0 2 1
+    rows known.xml pingpong 0 1 2
+    rows known.xml alltoall 8 1 4
+    rows known.xml alltoall 8 2 4
+    rows known.xml mbw_mr 2 2 4
+} >small.csv
+# Two overheads, the latency, 24 bytes at 3 GB/s, and 8/4008 of the fill time.
+grep -q '^pingpong,2,1,8,3\.51' small.csv || fail "the ping-pong is not as worked by hand"
+
+gives 0 orrery calibrate --from small.csv --hosts 8 -o fitted.xml
+shows '^Error on the 3 rows left out of a first fit: median [0-9]\.'
+shows 'fitted +Bandwidth of a card +(2\.9|3\.0|3 )'
+shows 'fitted +Memory bandwidth of a node +(7\.[6-9]|8\.[0-4]|8 )'
+shows 'assumed +Reduction operator'
+shows 'assumed +Network cards +2'
+shows 'Hosts: 8. Cores in each: 4'
+is_xml fitted.xml
+is_xml fitted.svg
+
+for platform in known fitted; do
+    rows $platform.xml allgather 7 8 4 | cut -d , -f 4,5 >$platform.times
+done
+agree 0.1 known.times fitted.times
+
+head -n 1 small.csv >few.csv
+grep '^alltoall,2' small.csv | head -n 2 >>few.csv
+gives 0 orrery calibrate --from few.csv --mpi ompi -o few.xml
+shows 'error is unknown'
+grep -q 'coll-selector" value="ompi"' few.xml || fail "--mpi is not followed"

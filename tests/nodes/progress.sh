@@ -1,0 +1,44 @@
+#!/bin/sh
+# Handshakes, and what moves while a rank is outside MPI for 1000 us. Worked by hand.
+# shellcheck source=tests/nodes/common.sh
+. "$(dirname "$0")/common.sh"
+
+traffic "0 n0 n1 984"
+node cards=1
+arrive 110 "$waiting"
+takes 1000 overlap 2 1 "$waiting"
+
+node progress=card
+arrive 110
+arrive 130 "$waiting"
+takes 1000 overlap 2 1 "$waiting"
+takes 1000 ibarrier 4 1
+
+node progress=core
+arrive 130 "$waiting"
+takes 1000 overlap 2 1
+takes 1120 overlap 2 1 "$waiting"
+takes 1000 tested 2 1 "$waiting"
+takes 130 spin 2 1 "$waiting"
+takes 1120 forgotten 2 1 "$waiting"
+# The second of its two rounds starts in the wait.
+takes 1011.6 ibarrier 4 1
+
+# Within a node no card helps, and a test that finds a message stays to copy it.
+node progress=card latency=1us copy-bandwidth=10MBps
+takes 1099.4 overlap 2 2 "$waiting"
+takes 1098.4 tested 2 2 "$waiting"
+
+# The analysis blames the receiver, and a replay waits as long.
+node progress=core
+takes 1120 overlap 2 1 "$waiting" -trace-ti -trace-file trace
+gives 0 smpirun -platform zone.xml -ppn 1 "$waiting" -replay trace
+near "$(predicted)" 1120 0.05 "the replay"
+takes 1120 overlap 2 1 "$waiting" -report report.json -trace
+python3 - <<'END' || fail "the wait is not the receiver's fault"
+import json
+import sys
+sys.exit(abs(json.load(open("report.json"))["ideal_network_seconds"] - 1e-3) > 1e-7)
+END
+takes 1120 overlap 2 1 "$waiting" -analyze
+says '[Ll]ate receiver'
