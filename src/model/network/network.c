@@ -42,7 +42,7 @@ static void apply_scales(void)
     settings.weight_s /= byte_scale;
 }
 
-static void on_ideal_arrival(struct event *event)
+void transfer_on_arrival(struct event *event)
 {
     struct transfer *transfer = CONTAINER_OF(event, struct transfer, flow.event);
 
@@ -53,7 +53,7 @@ static void carry_ideally(struct transfer *transfer, uint32_t source_host,
                           uint32_t destination_host, double payload_bytes)
 {
     (void)source_host, (void)destination_host, (void)payload_bytes;
-    event_schedule(&transfer->flow.event, engine_now, on_ideal_arrival);
+    event_schedule(&transfer->flow.event, engine_now, transfer_on_arrival);
 }
 
 void network_start(void)
@@ -89,6 +89,17 @@ static void on_latency_over(struct event *event)
     flow_start(CONTAINER_OF(event, struct flow, event), on_drained);
 }
 
+static inline void look_up_factors(double payload_bytes)
+{
+    if (payload_bytes == latest.payload_bytes)
+        return;
+
+    double wire_bytes = payload_bytes + ENVELOPE_BYTES;
+    latest.payload_bytes = payload_bytes;
+    latest.latency_factor = piecewise_at(&settings.latency_factor, wire_bytes);
+    latest.work = wire_bytes / piecewise_at(&settings.bandwidth_factor, wire_bytes);
+}
+
 void network_send(struct transfer *transfer, uint32_t source_host, uint32_t destination_host,
                   double payload_bytes, void (*arrived)(struct transfer *transfer))
 {
@@ -99,12 +110,7 @@ void network_send(struct transfer *transfer, uint32_t source_host, uint32_t dest
         carrier(transfer, source_host, destination_host, payload_bytes);
         return;
     }
-    if (payload_bytes != latest.payload_bytes) {
-        double wire_bytes = payload_bytes + ENVELOPE_BYTES;
-        latest.payload_bytes = payload_bytes;
-        latest.latency_factor = piecewise_at(&settings.latency_factor, wire_bytes);
-        latest.work = wire_bytes / piecewise_at(&settings.bandwidth_factor, wire_bytes);
-    }
+    look_up_factors(payload_bytes);
     flow->path = path_between(source_host, destination_host);
 
     double noise = UNLIKELY(settings.network_noise > 0) ? noise_for_message() : 1;
@@ -117,10 +123,10 @@ void network_send_by(struct transfer *transfer, uint32_t source_host, uint32_t d
                      double payload_bytes, struct detour detour,
                      void (*arrived)(struct transfer *transfer))
 {
+    look_up_factors(payload_bytes);
+
     struct flow *flow = &transfer->flow;
-    double wire_bytes = payload_bytes + ENVELOPE_BYTES;
-    double work_alone = wire_bytes / piecewise_at(&settings.bandwidth_factor, wire_bytes);
-    double work = fmin(work_alone, wire_bytes / settings.bandwidth_scale);
+    double work = fmin(latest.work, (payload_bytes + ENVELOPE_BYTES) / settings.bandwidth_scale);
     double noise = settings.network_noise > 0 ? noise_for_message() : 1;
 
     transfer->arrived = arrived;
@@ -129,8 +135,8 @@ void network_send_by(struct transfer *transfer, uint32_t source_host, uint32_t d
         flow->path = path_extend(flow->path, detour.first, detour.last);
     flow->work = noise * work;
 
-    double wait = piecewise_at(&settings.latency_factor, wire_bytes) * flow->path->latency +
-                  (work_alone - work) / flow->path->solo_rate;
+    double wait =
+        latest.latency_factor * flow->path->latency + (latest.work - work) / flow->path->solo_rate;
     event_schedule(&flow->event, engine_now + detour.delay + noise * wait, on_latency_over);
 }
 

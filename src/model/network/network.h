@@ -17,6 +17,9 @@ struct transfer {
     void (*arrived)(struct transfer *transfer);
 };
 
+/* The handler of a transfer's own event, when that is due at its arrival. */
+void transfer_on_arrival(struct event *event);
+
 /* A back end other than the flow model. It calls `transfer->arrived` from a later event. */
 typedef void network_carrier(struct transfer *transfer, uint32_t source_host,
                              uint32_t destination_host, double payload_bytes);

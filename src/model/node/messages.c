@@ -66,19 +66,13 @@ double node_copy_seconds(const struct core *from, const struct core *to, double 
     return demand_of_copy(from, to, bytes, 2 * bytes).seconds;
 }
 
-static void on_arrival(struct event *event)
-{
-    struct transfer *transfer = CONTAINER_OF(event, struct transfer, flow.event);
-
-    transfer->arrived(transfer);
-}
-
 static void on_copied(void *subject)
 {
     struct copy *copy = subject;
 
     event_schedule(&copy->transfer->flow.event,
-                   engine_now + copy->noise * node_latency(copy->from, copy->to), on_arrival);
+                   engine_now + copy->noise * node_latency(copy->from, copy->to),
+                   transfer_on_arrival);
     pool_give(copy, sizeof *copy);
 }
 
@@ -165,7 +159,7 @@ static void on_shipped(struct transfer *transfer)
 
     pool_give(shipment, sizeof *shipment);
     if (date > engine_now)
-        event_schedule(&original->flow.event, date, on_arrival);
+        event_schedule(&original->flow.event, date, transfer_on_arrival);
     else
         original->arrived(original);
 }
