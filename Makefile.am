@@ -30,6 +30,7 @@ include src/platform/local.mk
 include src/model/local.mk
 include src/model/network/simgrid/local.mk
 include src/process/local.mk
+include src/dwarf/local.mk
 include src/compute/local.mk
 include src/libc/local.mk
 include src/mpi/local.mk

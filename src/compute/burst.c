@@ -64,10 +64,7 @@ void burst_settle(struct process *self, const void *caller)
     struct burst_record burst = measure(self);
 
     burst.caller = caller;
-    if (UNLIKELY(burst_compete))
-        burst_compete(self, &burst);
-    else
-        burst_charge(self, burst.flops);
+    burst_pay(self, &burst);
 }
 
 void burst_choose_timing(struct process *self)

@@ -34,12 +34,22 @@ void burst_charge(struct process *self, double flops);
 /* Computation that has ended, and is yet to be charged. */
 struct burst_record {
     double flops;
-    double cpu_seconds; /* on this machine, of all its threads together */
-    const void *caller; /* of the function that ended it; NULL if it was only declared */
+    double cpu_seconds;   /* on this machine, of all its threads together; 0 if it was skipped */
+    const void *caller;   /* of the function that ended it; NULL if it did not run */
+    double skipped_bytes; /* of memory traffic, as its samples had */
 };
 
-/* If set, takes the place of burst_charge() for the program's computation, and may suspend. */
+/* Set where a node's memory may limit computation. Only burst_pay() calls it. */
 extern void (*burst_compete)(struct process *self, const struct burst_record *burst);
+
+/* Charges the program's computation, be it measured, declared or skipped. May suspend. */
+static inline void burst_pay(struct process *self, const struct burst_record *burst)
+{
+    if (UNLIKELY(burst_compete))
+        burst_compete(self, burst);
+    else
+        burst_charge(self, burst->flops);
+}
 
 /* Measures the burst, and charges it. */
 void burst_settle(struct process *self, const void *caller);

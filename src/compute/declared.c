@@ -23,10 +23,8 @@ static void execute(struct process *self, double flops)
         process_delay(self, flops / self->cpu->spec->speed);
         return;
     }
-    if (burst_compete)
-        burst_compete(self, &(struct burst_record){flops, flops / burst_reference_speed(), NULL});
-    else
-        burst_charge(self, flops);
+    burst_pay(self, &(struct burst_record){.flops = flops,
+                                           .cpu_seconds = flops / burst_reference_speed()});
     burst_begin(self);
 }
 

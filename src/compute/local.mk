@@ -34,7 +34,6 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/functions/skipping.c %D%/functions/skipping.h \
 	%D%/functions/summary.c %D%/functions/summary.h \
 	%D%/intercept/calls.c %D%/intercept/calls.h \
-	%D%/intercept/elfutils.c %D%/intercept/elfutils.h \
 	%D%/intercept/gate.c %D%/intercept/gate.h \
 	%D%/intercept/intercept.c %D%/intercept/intercept.h \
 	%D%/intercept/names.c %D%/intercept/names.h \
@@ -51,7 +50,8 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/sampling/report.c %D%/sampling/report.h \
 	%D%/sampling/sample.c %D%/sampling/sample.h \
 	%D%/sampling/statistics.h \
-	%D%/traffic/probe.h \
+	%D%/traffic/allotment.h %D%/traffic/probe.h \
+	%D%/traffic/rates.c %D%/traffic/rates.h \
 	%D%/traffic/traffic.c %D%/traffic/traffic.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
 if HAVE_ZYDIS

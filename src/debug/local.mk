@@ -4,6 +4,7 @@ noinst_LTLIBRARIES += %D%/libdebug.la
 	%D%/branches.h \
 	%D%/crash.c %D%/crash.h \
 	%D%/debugger.c %D%/debugger.h \
+	%D%/lines.c %D%/lines.h \
 	%D%/python.c %D%/python.h \
 	%D%/source.c %D%/source.h \
 	%D%/stack.c %D%/stack.h

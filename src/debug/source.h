@@ -18,16 +18,9 @@ struct source_place source_locate(uintptr_t address);
 
 /*
  * The place in each function that was inlined there, innermost first, and last in the one that
- * holds them all. Their names are symbols, not demangled. Returns how many: at least one. It needs
- * a large stack.
+ * holds them all. Their names are symbols, not demangled. Returns how many: at least one.
  */
 size_t source_locate_inlined(uintptr_t address, struct source_place *places, size_t most);
-
-/* Whether a user may mean that file by this name, which needs no folder. */
-bool source_is_file(const char *path, const char *name);
-
-/* Whether any code that is loaded comes from there. */
-bool source_has_line(const char *file, int line);
 
 /* "solve at heat.c:12", or "solve in ./heat" without debug information. Valid until the next call.
  */

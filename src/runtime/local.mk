@@ -29,6 +29,7 @@ lib_LTLIBRARIES += %D%/libmpi_abi.la
 	src/mpi/libmpi.la \
 	src/libc/libstandins.la \
 	src/compute/libcompute.la \
+	src/dwarf/libdwarf.la \
 	src/process/libprocess.la \
 	src/model/network/simgrid/libclient.la \
 	src/model/libmodel.la \

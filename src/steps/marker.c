@@ -7,6 +7,7 @@
 #include "base/units.h"
 #include "compute/intercept/intercept.h"
 #include "debug/backtrace.h"
+#include "debug/lines.h"
 #include "debug/python.h"
 #include "debug/source.h"
 #include "mpi/core/observers.h"

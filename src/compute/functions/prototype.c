@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 #include "compute/functions/liveness.h"
-#include "compute/intercept/elfutils.h"
 
 #include <stdlib.h>
 
@@ -213,14 +212,9 @@ static void guess_parameters(struct signature *signature, const struct function_
 struct signature prototype_of(const struct function_symbol *symbol)
 {
     struct signature signature = {0};
-    Dwarf_Die *unit = NULL;
     Dwarf_Die function;
     Dwarf_Addr bias = 0;
-
-    while ((unit = elfutils.dwfl_module_nextcu(symbol->file->module, unit, &bias)))
-        if (elfutils.dwarf_haspc(unit, symbol->code.start - bias) > 0)
-            break;
-
+    Dwarf_Die *unit = module_unit_at(symbol->file, symbol->code.start, &bias);
     bool is_fortran = unit ? unit_is_fortran(unit) : symbol_is_fortran(symbol->name);
     bool is_described =
         unit && has_types(unit) && find_function(unit, symbol->code.start - bias, &function);

@@ -84,7 +84,8 @@ static struct call_cost cost_since(const struct process *self, const struct mete
 
 static void charge(struct process *self, struct call_cost cost)
 {
-    computation_charge(self, cost.time.flops * burst_reference_speed(), cost.bytes);
+    burst_pay(self, &(struct burst_record){.flops = cost.time.flops * burst_reference_speed(),
+                                           .skipped_bytes = cost.bytes});
     if (cost.time.sleep > 0)
         process_sleep(self, cost.time.sleep);
 }

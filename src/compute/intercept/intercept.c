@@ -42,9 +42,9 @@ void intercept_watch(struct watch *watch)
     *end = watch;
 }
 
-static bool looks_in(const struct watch *watch, const struct symbol_file *file)
+static bool looks_in(const struct watch *watch, const struct module *file)
 {
-    return file->module && (!watch->library || text_after(file->object.name, watch->library));
+    return file->contents && (!watch->library || text_after(file->object.name, watch->library));
 }
 
 static enum name_match match_of(const struct watch *watch, const char *symbol)
@@ -71,8 +71,7 @@ static enum name_match add_matches(struct finds *finds, const struct watch *watc
     enum name_match best = MATCH_PART;
     size_t first = finds->count;
 
-    for (const struct symbol_file *file = files->items; file < files->items + files->count;
-         file++) {
+    for (const struct module *file = files->items; file < files->items + files->count; file++) {
         struct function_symbol symbol;
 
         for (int at = 0; looks_in(watch, file) && symbol_file_next(file, &at, &symbol);) {
@@ -89,7 +88,7 @@ static enum name_match add_matches(struct finds *finds, const struct watch *watc
     return best;
 }
 
-static void refuse_if_inlined(const struct watch *watch, const struct symbol_file *file,
+static void refuse_if_inlined(const struct watch *watch, const struct module *file,
                               enum name_match least)
 {
     char *inliner = symbol_file_find_inliner(file, &watch->wanted, least);
@@ -162,7 +161,7 @@ static void intercept_in(const struct symbol_files *files)
 }
 
 /* Among the program's own functions. Free it. */
-static char *nearest_name(const struct watch *watch, const struct symbol_file *program)
+static char *nearest_name(const struct watch *watch, const struct module *program)
 {
     struct suggestion suggestion = {.word = watch->wanted.text};
     struct function_symbol symbol;
@@ -182,7 +181,7 @@ static char *nearest_name(const struct watch *watch, const struct symbol_file *p
     return nearest;
 }
 
-static _Noreturn void refuse_missing(const struct watch *watch, const struct symbol_file *program)
+static _Noreturn void refuse_missing(const struct watch *watch, const struct module *program)
 {
     char *nearest = watch->wants ? NULL : nearest_name(watch, program);
 
@@ -203,7 +202,7 @@ static _Noreturn void refuse_missing(const struct watch *watch, const struct sym
 }
 
 /* An interpreter has few of the functions that it will run. */
-static bool opens_libraries(const struct symbol_file *program)
+static bool opens_libraries(const struct module *program)
 {
     return object_mentions(&program->object, "dlopen");
 }

@@ -3,22 +3,15 @@
 #define ORRERY_COMPUTE_INTERCEPT_SYMBOLS_H
 
 #include "compute/intercept/names.h"
-#include "process/image/object.h"
-
-struct symbol_file {
-    struct object object;
-    const char *path;
-    struct Dwfl *session;
-    struct Dwfl_Module *module; /* NULL if the file cannot be read */
-};
+#include "dwarf/module.h"
 
 struct symbol_files {
-    struct symbol_file *items;
+    struct module *items;
     size_t count, capacity;
 };
 
 struct function_symbol {
-    const struct symbol_file *file;
+    const struct module *file;
     const char *name;
     struct range code;
 };
@@ -30,14 +23,13 @@ struct symbol_files symbol_files_open_new(void);
 void symbol_files_close(struct symbol_files *files);
 
 /* Starts with `*position` at zero. False after the last. */
-bool symbol_file_next(const struct symbol_file *file, int *position,
-                      struct function_symbol *symbol);
+bool symbol_file_next(const struct module *file, int *position, struct function_symbol *symbol);
 
 /* Whether the file was stripped, so that only the functions which it exports are known. */
-bool symbol_file_is_stripped(const struct symbol_file *file);
+bool symbol_file_is_stripped(const struct module *file);
 
 /* A function into which one that matches so well was inlined, or NULL. Free it. */
-char *symbol_file_find_inliner(const struct symbol_file *file, const struct wanted_name *wanted,
+char *symbol_file_find_inliner(const struct module *file, const struct wanted_name *wanted,
                                enum name_match least);
 
 #endif

@@ -11,9 +11,6 @@ struct traffic_tally {
 /* What the process's computation has drawn from memory so far, and has waited for it. */
 struct traffic_tally computation_traffic_of(const struct process *self);
 
-/* Charges computation that draws so many bytes. May suspend. */
-void computation_charge(struct process *self, double flops, double bytes);
-
 /* Once the first ranks have their cores. Does nothing unless a node's memory has a bandwidth. */
 void computation_traffic_start(void);
 

@@ -1,18 +1,31 @@
-#include "compute/intercept/elfutils.h"
+#include "dwarf/elfutils.h"
 
-#include "base/message.h"
 #include "process/image/library.h"
+#include "process/life.h"
 
 #define AS_NAMED_IMPORT(name) {#name, &elfutils.name},
 
 struct elfutils elfutils;
 
-void elfutils_load(void)
+bool elfutils_load(void)
 {
     static const struct import imports[] = {ELFUTILS_FUNCTIONS(AS_NAMED_IMPORT)};
+    static bool has_tried, is_loaded;
 
-    if (!elfutils.dwfl_begin && !library_load("libdw.so.1", imports, LENGTH_OF(imports)))
-        die("functions cannot be found by name without libdw");
+    if (!has_tried)
+        is_loaded = library_load("libdw.so.1", imports, LENGTH_OF(imports));
+    has_tried = true;
+    return is_loaded;
+}
+
+void elfutils_call_with_room(void (*work)(void *argument), void *argument)
+{
+    const struct process *self = process_running();
+
+    if (self && process_is_on_own_stack(self))
+        context_call_with_room(work, argument);
+    else
+        work(argument);
 }
 
 const char *entry_text(Dwarf_Die *entry, unsigned attribute)
@@ -29,6 +42,13 @@ Dwarf_Word entry_number(Dwarf_Die *entry, unsigned attribute)
 
     elfutils.dwarf_formudata(elfutils.dwarf_attr_integrate(entry, attribute, &found), &number);
     return number;
+}
+
+const char *entry_symbol(Dwarf_Die *entry)
+{
+    const char *symbol = entry_text(entry, DW_AT_linkage_name);
+
+    return symbol ? symbol : entry_text(entry, DW_AT_name);
 }
 
 Dwarf_Die *entry_type(Dwarf_Die *entry, Dwarf_Die *type)

@@ -1,6 +1,6 @@
-/* libdw, which is slow to load, and so is opened only when a function is wanted by name. */
-#ifndef ORRERY_COMPUTE_INTERCEPT_ELFUTILS_H
-#define ORRERY_COMPUTE_INTERCEPT_ELFUTILS_H
+/* libdw, which is slow to load, and so is opened only when it is first needed. */
+#ifndef ORRERY_DWARF_ELFUTILS_H
+#define ORRERY_DWARF_ELFUTILS_H
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
@@ -8,17 +8,29 @@
 
 #define ELFUTILS_FUNCTIONS(X)                                                                      \
     X(dwarf_aggregate_size)                                                                        \
+    X(dwarf_attr)                                                                                  \
     X(dwarf_attr_integrate)                                                                        \
     X(dwarf_child)                                                                                 \
+    X(dwarf_diename)                                                                               \
+    X(dwarf_filesrc)                                                                               \
     X(dwarf_formref_die)                                                                           \
     X(dwarf_formstring)                                                                            \
     X(dwarf_formudata)                                                                             \
+    X(dwarf_getscopes)                                                                             \
+    X(dwarf_getscopes_die)                                                                         \
+    X(dwarf_getsrc_die)                                                                            \
+    X(dwarf_getsrcfiles)                                                                           \
+    X(dwarf_getsrclines)                                                                           \
     X(dwarf_haspc)                                                                                 \
+    X(dwarf_lineno)                                                                                \
+    X(dwarf_linesrc)                                                                               \
+    X(dwarf_onesrcline)                                                                            \
     X(dwarf_peel_type)                                                                             \
     X(dwarf_siblingof)                                                                             \
     X(dwarf_tag)                                                                                   \
     X(dwfl_begin)                                                                                  \
     X(dwfl_end)                                                                                    \
+    X(dwfl_module_addrname)                                                                        \
     X(dwfl_module_build_id)                                                                        \
     X(dwfl_module_getsym_info)                                                                     \
     X(dwfl_module_getsymtab)                                                                       \
@@ -36,6 +48,9 @@ extern struct elfutils {
 const char *entry_text(Dwarf_Die *entry, unsigned attribute);
 Dwarf_Word entry_number(Dwarf_Die *entry, unsigned attribute);
 
+/* The name that the linker knows it by, or else its name in the source. */
+const char *entry_symbol(Dwarf_Die *entry);
+
 /* Without typedefs and qualifiers. NULL for void. */
 Dwarf_Die *entry_type(Dwarf_Die *entry, Dwarf_Die *type);
 
@@ -45,7 +60,10 @@ bool unit_is_fortran(Dwarf_Die *unit);
     for (int more = elfutils.dwarf_child(parent, &(child)) == 0; more;                             \
          more = elfutils.dwarf_siblingof(&(child), &(child)) == 0)
 
-/* Stops the job if it cannot. */
-void elfutils_load(void);
+/* Warns once, and returns false, if it cannot. */
+bool elfutils_load(void);
+
+/* For work that calls libdw, and may be on a rank's stack: a table of lines takes 150 KiB of it. */
+void elfutils_call_with_room(void (*work)(void *argument), void *argument);
 
 #endif

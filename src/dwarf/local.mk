@@ -1,0 +1,4 @@
+noinst_LTLIBRARIES += %D%/libdwarf.la
+%C%_libdwarf_la_SOURCES = \
+	%D%/elfutils.c %D%/elfutils.h \
+	%D%/module.c %D%/module.h
