@@ -71,6 +71,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/core/fatal.c %D%/core/fatal.h \
 	%D%/core/handle.c %D%/core/handle.h \
 	%D%/core/job.h \
+	%D%/core/news.h \
 	%D%/core/observers.c %D%/core/observers.h \
 	%D%/core/queue.c %D%/core/queue.h \
 	%D%/core/rank.c %D%/core/rank.h \

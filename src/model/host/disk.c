@@ -24,10 +24,24 @@ static bool crosses_network(const struct disk_access *access)
     return access->server != access->client && access->bytes > 0;
 }
 
+static void tell_crossing(struct disk_access *access, bool has_arrived)
+{
+    if (access->on_crossing && crosses_network(access))
+        access->on_crossing(access, has_arrived);
+}
+
+static void cross(struct disk_access *access, uint32_t from, uint32_t to,
+                  void (*arrived)(struct transfer *transfer))
+{
+    network_send(&access->transfer, from, to, access->bytes, arrived);
+    tell_crossing(access, false);
+}
+
 static void on_delivered(struct transfer *transfer)
 {
     struct disk_access *access = CONTAINER_OF(transfer, struct disk_access, transfer);
 
+    tell_crossing(access, true);
     access->finish(access);
 }
 
@@ -36,8 +50,7 @@ static void on_served(struct crowd_job *job)
     struct disk_access *access = CONTAINER_OF(job, struct disk_access, job);
 
     if (!access->is_write && crosses_network(access))
-        network_send(&access->transfer, access->server, access->client, access->bytes,
-                     on_delivered);
+        cross(access, access->server, access->client, on_delivered);
     else
         access->finish(access);
 }
@@ -46,6 +59,8 @@ static void on_received(struct transfer *transfer)
 {
     struct disk_access *access = CONTAINER_OF(transfer, struct disk_access, transfer);
 
+    if (access->is_write)
+        tell_crossing(access, true);
     crowd_join(access->disk, &access->job, access->seconds_alone, on_served);
 }
 
@@ -54,7 +69,7 @@ static void on_arrival(struct event *event)
     struct disk_access *access = CONTAINER_OF(event, struct disk_access, arrival);
 
     if (access->is_write && crosses_network(access))
-        network_send(&access->transfer, access->client, access->server, access->bytes, on_received);
+        cross(access, access->client, access->server, on_received);
     else
         on_received(&access->transfer);
 }

@@ -20,6 +20,8 @@ struct disk_access {
     double bytes, seconds_alone;
     bool is_write;
     void (*finish)(struct disk_access *access);
+    /* May be set once it has started, to hear when its data leave a host and reach the other. */
+    void (*on_crossing)(struct disk_access *access, bool has_arrived);
 };
 
 /* Starts the access at the engine's date. `finish` is called from an event. */

@@ -1,6 +1,7 @@
 #include "mpi/core/observers.h"
 
 #include "base/memory.h"
+#include "mpi/core/news.h"
 #include "mpi/core/request.h"
 
 #include <errno.h>
@@ -139,6 +140,81 @@ void tell_handle_settled(const void *handle)
     TELL_ALL(handle_settled, handle);
 }
 
+void tell_errand_begun(struct rank *rank, const void *errand, int kind)
+{
+    TELL_ALL(errand_begun, rank, errand, kind);
+}
+
+void tell_errand_joined(const void *earlier, const void *later)
+{
+    TELL_ALL(errand_joined, earlier, later);
+}
+
+void tell_errand_awaited(struct rank *rank, const void *errand)
+{
+    TELL_ALL(errand_awaited, rank, errand);
+}
+
+void tell_errand_polled(struct rank *rank, const void *errand)
+{
+    TELL_ALL(errand_polled, rank, errand);
+}
+
+void tell_errand_ended(const void *errand)
+{
+    TELL_ALL(errand_ended, errand);
+}
+
+void tell_looked(struct rank *rank, bool has_found)
+{
+    TELL_ALL(looked, rank, has_found);
+}
+
+void tell_window_accessed(const struct window_access *access)
+{
+    TELL_ALL(window_accessed, access);
+}
+
+void tell_access_completed(const struct win *win, const void *errand)
+{
+    TELL_ALL(access_completed, win, errand);
+}
+
+void tell_window_synchronised(const struct window_news *news)
+{
+    TELL_ALL(window_synchronised, news);
+}
+
+void tell_file_opened(struct rank *rank, const struct file *file)
+{
+    TELL_ALL(file_opened, rank, file);
+}
+
+void tell_file_closed(struct rank *rank, const struct file *file)
+{
+    TELL_ALL(file_closed, rank, file);
+}
+
+void tell_file_accessed(const struct file_access *access)
+{
+    TELL_ALL(file_accessed, access);
+}
+
+void tell_partitioned_started(const struct partitioned_news *news)
+{
+    TELL_ALL(partitioned_started, news);
+}
+
+void tell_departed(const struct passage *passage)
+{
+    TELL_ALL(departed, passage);
+}
+
+void tell_arrived(const struct passage *passage)
+{
+    TELL_ALL(arrived, passage);
+}
+
 bool tell_job_ended(void)
 {
     bool all_succeeded = true;
@@ -173,7 +249,8 @@ void send_observed(struct transfer *transfer, const struct rank *from, const str
 
     *proxy = (struct proxy){.original = transfer,
                             .arrived = arrived,
-                            .passage = {transfer, from, to, bytes, engine_now}};
+                            .passage = {transfer, from, to, from->process.cpu->host,
+                                        to->process.cpu->host, bytes, engine_now, false}};
     send_unobserved(&proxy->transfer, from, to, bytes, copier, on_proxy_arrival);
     TELL_ALL(departed, &proxy->passage);
 }

@@ -12,17 +12,19 @@
 #include "mpi/core/rank.h"
 
 struct collective;
+struct file;
 struct message;
 struct receive;
 struct schedule;
 struct task;
+struct win;
 
-/* Bytes on their way through the network, for a message of any kind. */
-struct passage {
-    const struct transfer *transfer; /* tells it from all others in flight */
-    const struct rank *from, *to;
-    double bytes, departure;
-};
+/* In news.h. */
+struct file_access;
+struct partitioned_news;
+struct passage;
+struct window_access;
+struct window_news;
 
 /* The collectives of coll/internal.h. */
 enum internal_collective {
@@ -77,9 +79,29 @@ struct observer {
     void (*request_freed)(const struct request *request);
     /* `kind` is an enum poll_kind, of which `failures` have just come in a row. */
     void (*polled)(struct rank *rank, int kind, long failures, double seconds);
+    void (*looked)(struct rank *rank, bool has_found); /* a poll is over */
     void (*collective_planned)(const struct planned_collective *planned);
     void (*comm_destroyed)(const struct comm *comm);
     void (*pstate_set)(struct rank *rank, uint32_t pstate);
+
+    /* What depends on what, other than messages. `kind` is an enum errand_kind. */
+    void (*errand_begun)(struct rank *rank, const void *errand, int kind); /* at its clock */
+    void (*errand_joined)(const void *earlier, const void *later); /* at the engine's date */
+    /* The rank's call has needed it. A request that is an errand is awaited when it is seen. */
+    void (*errand_awaited)(struct rank *rank, const void *errand);
+    /* The rank's call only looks at memory, which the errand was the last to write. */
+    void (*errand_polled)(struct rank *rank, const void *errand);
+    void (*errand_ended)(const void *errand);
+
+    /* At the caller's clock. A step is told once it has succeeded, and before anything is freed. */
+    void (*window_accessed)(const struct window_access *access);
+    void (*window_synchronised)(const struct window_news *news);
+    void (*file_opened)(struct rank *rank, const struct file *file);
+    void (*file_closed)(struct rank *rank, const struct file *file);
+    void (*file_accessed)(const struct file_access *access);
+    void (*partitioned_started)(const struct partitioned_news *news);
+    /* At the engine's date: nothing more will happen at the origin or the target. */
+    void (*access_completed)(const struct win *win, const void *errand);
 
     /* At the engine's date. The route between the two hosts tells which links are used. */
     void (*departed)(const struct passage *passage);
@@ -124,6 +146,21 @@ COLD void tell_comm_destroyed(const struct comm *comm);
 COLD void tell_pstate_set(struct rank *rank, uint32_t pstate);
 COLD void tell_handle_given(const void *handle);
 COLD void tell_handle_settled(const void *handle);
+COLD void tell_errand_begun(struct rank *rank, const void *errand, int kind);
+COLD void tell_errand_joined(const void *earlier, const void *later);
+COLD void tell_errand_awaited(struct rank *rank, const void *errand);
+COLD void tell_errand_polled(struct rank *rank, const void *errand);
+COLD void tell_errand_ended(const void *errand);
+COLD void tell_looked(struct rank *rank, bool has_found);
+COLD void tell_window_accessed(const struct window_access *access);
+COLD void tell_access_completed(const struct win *win, const void *errand);
+COLD void tell_window_synchronised(const struct window_news *news);
+COLD void tell_file_opened(struct rank *rank, const struct file *file);
+COLD void tell_file_closed(struct rank *rank, const struct file *file);
+COLD void tell_file_accessed(const struct file_access *access);
+COLD void tell_partitioned_started(const struct partitioned_news *news);
+COLD void tell_departed(const struct passage *passage);
+COLD void tell_arrived(const struct passage *passage);
 bool tell_job_ended(void);
 
 /* From one rank to another, by the model that the platform asks for, and unseen. */

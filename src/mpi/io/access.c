@@ -6,6 +6,7 @@
 #include "model/host/disk.h"
 #include "mpi/calls/file.h"
 #include "mpi/coll/calls/internal.h"
+#include "mpi/core/news.h"
 #include "mpi/core/request.h"
 #include "mpi/core/wait.h"
 #include "mpi/io/transfer.h"
@@ -16,19 +17,45 @@ struct file_request {
     struct request request;
     struct disk_access access;
     struct file *file;
+    double departure; /* of its data, for another host */
 };
 
 static void destroy_request(struct request *request)
 {
     struct file_request *own = CONTAINER_OF(request, struct file_request, request);
 
+    OBSERVE(errand_ended(request));
     file_release(own->file);
     free(own);
 }
 
 static void on_served(struct disk_access *access)
 {
-    request_complete(&CONTAINER_OF(access, struct file_request, access)->request);
+    struct request *request = &CONTAINER_OF(access, struct file_request, access)->request;
+
+    OBSERVE(errand_joined(&access->transfer, request));
+    OBSERVE(errand_ended(&access->transfer));
+    request_complete(request);
+}
+
+static void announce_crossing(struct disk_access *access, bool has_arrived)
+{
+    struct file_request *own = CONTAINER_OF(access, struct file_request, access);
+
+    if (!has_arrived)
+        own->departure = engine_now;
+
+    const struct passage passage = {.transfer = &access->transfer,
+                                    .from = own->request.owner,
+                                    .to = own->request.owner,
+                                    .from_host = access->is_write ? access->client : access->server,
+                                    .to_host = access->is_write ? access->server : access->client,
+                                    .bytes = access->bytes,
+                                    .departure = own->departure};
+    if (has_arrived)
+        tell_arrived(&passage);
+    else
+        tell_departed(&passage);
 }
 
 static struct request *occupy_disk(struct rank *self, struct file *file,
@@ -41,11 +68,14 @@ static struct request *occupy_disk(struct rank *self, struct file *file,
     own->request.bytes = transfer->memory_bytes;
     own->file = file;
     file->references++;
-    if (is_empty)
+    if (is_empty) {
         own->request.state = REQUEST_COMPLETE;
-    else
-        disk_start(&own->access, self->process.cpu, storage_plain_name(file->storage),
-                   (double)transfer->file_bytes, transfer->is_write, on_served);
+        return &own->request;
+    }
+    disk_start(&own->access, self->process.cpu, storage_plain_name(file->storage),
+               (double)transfer->file_bytes, transfer->is_write, on_served);
+    own->access.on_crossing = observers ? announce_crossing : NULL;
+    OBSERVE(errand_begun(self, &own->access.transfer, ERRAND_FILE));
     return &own->request;
 }
 
@@ -123,9 +153,12 @@ static int start(struct rank *self, struct file *file, MPI_Offset offset, const 
     error = view_region(self, &file->view, position, wanted, &transfer.region);
     if (!error)
         error = file_transfer(self, file, &transfer);
-    if (!error)
-        *request = occupy_disk(self, file, &transfer, wanted == 0);
-    return error;
+    if (error)
+        return error;
+    *request = occupy_disk(self, file, &transfer, wanted == 0);
+    OBSERVE(file_accessed(&(struct file_access){file, *request, wanted, transfer.file_bytes,
+                                                transfer.is_write, how & IO_ALL}));
+    return MPI_SUCCESS;
 }
 
 static int finish(struct request *request, MPI_Status *status)

@@ -6,6 +6,7 @@
 #include "mpi/calls/file.h"
 #include "mpi/coll/calls/internal.h"
 #include "mpi/construct/create.h"
+#include "mpi/core/observers.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/info.h"
 
@@ -181,6 +182,7 @@ int mpi_file_open(struct rank *self, struct comm *comm, const char *filename, in
     error_scope_set_handler(&file->scope, error_scope_of_files(self)->handler);
     file_take_hints(file, info);
     *fh = file->scope.handle;
+    OBSERVE(file_opened(self, file));
     return view_create(self, byte, byte, "native", true, &file->view);
 }
 
@@ -215,6 +217,7 @@ int mpi_file_close(struct rank *self, struct file *fh)
                              fh->storage->name);
     if (error)
         return error;
+    OBSERVE(file_closed(self, fh));
     handle_destroy(fh->scope.handle);
     file_release(fh);
     return MPI_SUCCESS;

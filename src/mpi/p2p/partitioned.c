@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls/point_to_point.h"
-#include "mpi/core/observers.h"
+#include "mpi/core/news.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
 #include "mpi/work/work.h"
@@ -117,6 +117,10 @@ static void on_partition_arrival(struct transfer *transfer)
         credit(sender->partner, index * partition_bytes(sender),
                (index + 1) * partition_bytes(sender));
     }
+    OBSERVE(errand_joined(transfer, &sender->request));
+    if (sender->partner)
+        OBSERVE(errand_joined(transfer, &sender->partner->request));
+    OBSERVE(errand_ended(transfer));
     if (--sender->partitions_left == 0)
         complete_both(sender);
 }
@@ -134,8 +138,18 @@ static void launch_if_due(struct partition *partition)
     if (!partition->is_ready || partition->is_launched || !are_both_started(sender))
         return;
     partition->is_launched = true;
+    OBSERVE(errand_joined(&sender->partner->starts, &partition->transfer));
     send_between(&partition->transfer, sender->request.owner, sender->partner->request.owner,
                  (double)partition_bytes(sender), on_partition_arrival);
+}
+
+static void announce_start(const struct side *side)
+{
+    OBSERVE(partitioned_started(
+        &(struct partitioned_news){&side->request, side->is_send, side->peer_process,
+                                   side->key.envelope.tag, buffer_bytes(&side->buffer)}));
+    if (!side->is_send)
+        OBSERVE(errand_begun(side->request.owner, &side->starts, ERRAND_RECEIVE));
 }
 
 static int start(struct request *request)
@@ -144,6 +158,7 @@ static int start(struct request *request)
 
     thread_catch_up(&request->owner->process.thread);
     side->starts++;
+    announce_start(side);
     side->partitions_left = side->partition_count;
     for (int i = 0; i < side->partition_count; i++)
         side->partitions[i] = (struct partition){.side = side};
@@ -212,6 +227,8 @@ static void destroy(struct request *request)
         stop_waiting_for_partner(side);
     if (side->partner)
         side->partner->partner = NULL;
+    OBSERVE(errand_ended(request));
+    OBSERVE(errand_ended(&side->starts));
     datatype_release(side->buffer.type);
     comm_release(request_comm(request));
     free(side);
@@ -329,6 +346,7 @@ int mpi_pready(struct rank *self, int partition, struct request *request)
     pack_partition(side_of(request), partition);
     thread_catch_up(&self->process.thread);
     ready->is_ready = true;
+    OBSERVE(errand_begun(self, &ready->transfer, ERRAND_PARTITION));
     launch_if_due(ready);
     return MPI_SUCCESS;
 }

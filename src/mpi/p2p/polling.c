@@ -59,6 +59,7 @@ static bool look(struct rank *self, enum poll_kind kind, enum look_kind look_kin
         }
     }
     *failures = has_found ? 0 : *failures + 1;
+    OBSERVE(looked(self, has_found));
     look_end(process, has_found);
     return has_found;
 }

@@ -1,10 +1,16 @@
 /* Active-target synchronisation: fences, and post, start, complete and wait. */
 #include "mpi/calls/one_sided.h"
 #include "mpi/coll/calls/internal.h"
+#include "mpi/core/news.h"
 #include "mpi/p2p/polling.h"
 #include "mpi/rma/courier.h"
 #include "mpi/rma/epoch.h"
 #include "mpi/rma/operation.h"
+
+static void announce(const struct win *win, enum window_step step, const struct group *group)
+{
+    OBSERVE(window_synchronised(&(struct window_news){.win = win, .step = step, .group = group}));
+}
 
 static int await_operations(struct win *win)
 {
@@ -32,6 +38,7 @@ int mpi_win_fence(struct rank *self, int assertion, struct win *win)
     coll_synchronize(self, win->comm);
     win->is_fenced = !(assertion & MPI_MODE_NOSUCCEED);
     win->has_used_fence = false;
+    announce(win, WINDOW_FENCED, NULL);
     return MPI_SUCCESS;
 }
 
@@ -54,10 +61,11 @@ static void on_post(const struct signal *signal)
     struct win *origin = signal->to;
     struct target *target = target_open(origin, win_rank(signal->from));
 
+    OBSERVE(errand_joined(signal->errand, &target->posts));
     if (target->posts++ > 0 || !target->is_in_access_group)
         return;
     operations_release_held(target);
-    win_count_down(origin, &origin->missing_posts);
+    win_count_down(origin, &origin->missing_posts, signal->errand);
 }
 
 int mpi_win_post(struct rank *self, struct group *group, int assertion, struct win *win)
@@ -78,6 +86,7 @@ int mpi_win_post(struct rank *self, struct group *group, int assertion, struct w
                                     .to = win_member(win, rank_in_window(win, group, member)),
                                     .deliver = on_post,
                                     .is_free = assertion & MPI_MODE_NOCHECK});
+    announce(win, WINDOW_POSTED, group);
     return MPI_SUCCESS;
 }
 
@@ -99,12 +108,21 @@ int mpi_win_start(struct rank *self, struct group *group, int assertion, struct 
         target->is_in_access_group = true;
         win->missing_posts += target->posts == 0;
     }
+    announce(win, WINDOW_STARTED, group);
     return MPI_SUCCESS;
 }
 
 static void on_complete(const struct signal *signal)
 {
-    win_count_down(signal->to, &signal->to->missing_completes);
+    win_count_down(signal->to, &signal->to->missing_completes, signal->errand);
+}
+
+/* A post that came before MPI_Win_start was needed all the same. */
+static void announce_posts(struct win *win, const struct group *group)
+{
+    for (int member = 0; member < group->size; member++)
+        tell_errand_awaited(win->owner,
+                            &target_open(win, rank_in_window(win, group, member))->posts);
 }
 
 int mpi_win_complete(struct rank *self, struct win *win)
@@ -119,6 +137,8 @@ int mpi_win_complete(struct rank *self, struct win *win)
         error = await_operations(win);
     if (error)
         return error;
+    if (UNLIKELY(observers))
+        announce_posts(win, group);
     for (int member = 0; member < group->size; member++) {
         struct target *target = target_open(win, rank_in_window(win, group, member));
         signal_send((struct signal){
@@ -128,6 +148,7 @@ int mpi_win_complete(struct rank *self, struct win *win)
         target_close(win, target);
     }
     win->access_group = NULL;
+    announce(win, WINDOW_COMPLETED, group);
     group_release(group);
     return MPI_SUCCESS;
 }
@@ -148,6 +169,7 @@ int mpi_win_wait(struct rank *self, struct win *win)
     if (error)
         return error;
     win->is_exposed = false;
+    announce(win, WINDOW_WAITED, NULL);
     return MPI_SUCCESS;
 }
 
@@ -163,6 +185,5 @@ int mpi_win_test(struct rank *self, struct win *win, int *flag)
     if (error)
         return error;
     *flag = poll_look_untold(self, origins_have_completed, win);
-    win->is_exposed = !*flag;
-    return MPI_SUCCESS;
+    return *flag ? mpi_win_wait(self, win) : MPI_SUCCESS;
 }

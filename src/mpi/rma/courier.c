@@ -1,7 +1,7 @@
 #include "mpi/rma/courier.h"
 
 #include "base/memory.h"
-#include "mpi/core/observers.h"
+#include "mpi/core/news.h"
 #include "mpi/work/workload.h"
 
 static void on_arrival(struct transfer *transfer)
@@ -11,16 +11,30 @@ static void on_arrival(struct transfer *transfer)
     courier->arrived(courier);
 }
 
+static void announce_instant(const struct courier *courier)
+{
+    const struct rank *owner = courier->from->owner;
+    uint32_t host = owner->process.cpu->host;
+    const struct passage passage = {&courier->transfer,     owner,      owner, host, host,
+                                    (double)courier->bytes, engine_now, true};
+
+    tell_departed(&passage);
+    tell_arrived(&passage);
+}
+
 static void on_departure(struct event *event)
 {
     struct courier *courier = CONTAINER_OF(event, struct courier, transfer.flow.event);
 
-    if (courier->from == courier->to)
-        courier->arrived(courier);
-    else
-        send_unobserved(&courier->transfer, courier->from->owner, courier->to->owner,
-                        (double)courier->bytes, courier->is_asked_for ? COPIER_ASKED : COPIER_NONE,
-                        on_arrival);
+    if (courier->from != courier->to) {
+        send_copied_by(&courier->transfer, courier->from->owner, courier->to->owner,
+                       (double)courier->bytes, courier->is_asked_for ? COPIER_ASKED : COPIER_NONE,
+                       on_arrival);
+        return;
+    }
+    if (UNLIKELY(observers) && courier->bytes > 0)
+        announce_instant(courier);
+    courier->arrived(courier);
 }
 
 void courier_send(struct courier *courier, double date)
@@ -79,6 +93,7 @@ static void on_signal(struct courier *courier)
     struct signal_in_flight *flight = CONTAINER_OF(courier, struct signal_in_flight, courier);
 
     flight->signal.deliver(&flight->signal);
+    OBSERVE(errand_ended(courier));
     window_release(flight->signal.from->window);
     pool_give(flight, sizeof *flight);
 }
@@ -88,6 +103,8 @@ void signal_send(struct signal signal)
     struct signal_in_flight *flight = pool_take(sizeof *flight);
 
     flight->signal = signal;
+    flight->signal.errand = &flight->courier;
+    OBSERVE(errand_begun(signal.from->owner, &flight->courier, ERRAND_WINDOW_SIGNAL));
     flight->courier = (struct courier){
         .from = signal.from, .to = signal.is_free ? signal.from : signal.to, .arrived = on_signal};
     signal.from->window->references++;

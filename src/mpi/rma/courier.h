@@ -5,7 +5,7 @@
 #include "model/network/network.h"
 #include "mpi/rma/win.h"
 
-/* Embedded in its owner. */
+/* Embedded in its owner. Observers know it as an errand, by its address. */
 struct courier {
     struct transfer transfer;
     struct win *from, *to;
@@ -34,7 +34,8 @@ void courier_reply(struct courier *courier, MPI_Count bytes, void (*arrived)(str
 struct signal {
     struct win *from, *to;
     void (*deliver)(const struct signal *signal);
-    bool is_free; /* it takes no time */
+    bool is_free;       /* it takes no time */
+    const void *errand; /* for the observers; set as it is sent */
 };
 
 /* Leaves at the sender's clock. */

@@ -1,6 +1,7 @@
 #include "mpi/rma/epoch.h"
 
 #include "base/memory.h"
+#include "mpi/core/observers.h"
 #include "mpi/core/request.h"
 #include "mpi/core/wait.h"
 
@@ -25,9 +26,20 @@ struct target *target_open(struct win *win, int rank)
     return *slot;
 }
 
-static void target_destroy(void *target)
+static void forget_backlog(const struct backlog *backlog)
 {
-    pool_give(target, sizeof(struct target));
+    OBSERVE(errand_ended(&backlog->at_origin));
+    OBSERVE(errand_ended(&backlog->at_target));
+}
+
+static void target_destroy(void *item)
+{
+    struct target *target = item;
+
+    forget_backlog(&target->backlog);
+    OBSERVE(errand_ended(&target->ordered));
+    OBSERVE(errand_ended(&target->posts));
+    pool_give(target, sizeof *target);
 }
 
 void target_close(struct win *win, struct target *target)
@@ -41,6 +53,7 @@ void target_close(struct win *win, struct target *target)
 
 void targets_destroy(struct win *win)
 {
+    forget_backlog(&win->backlog);
     map_destroy(&win->targets, target_destroy);
 }
 
@@ -75,13 +88,16 @@ int win_await(struct win *win, const int *count, const char *what, int rank)
         error = request_run(&wait.request, MPI_STATUS_IGNORE);
         win->wait = NULL;
     }
+    OBSERVE(errand_awaited(win->owner, count));
+    OBSERVE(errand_ended(count));
     return error;
 }
 
-void win_count_down(struct win *win, int *count)
+void win_count_down(struct win *win, int *count, const void *errand)
 {
     struct win_wait *wait = win->wait;
 
+    OBSERVE(errand_joined(errand, count));
     if (--*count == 0 && wait && wait->count == count && wait->request.state == REQUEST_PENDING)
         request_complete(&wait->request);
 }

@@ -28,8 +28,8 @@ void targets_destroy(struct win *win);
 /* Suspends until the count is zero. `what` and `rank`, which may be -1, explain a deadlock. */
 int win_await(struct win *win, const int *count, const char *what, int rank);
 
-/* Takes one from the count, and wakes the window's owner if that ends its wait. */
-void win_count_down(struct win *win, int *count);
+/* The errand takes one from the count, and wakes the window's owner if that ends its wait. */
+void win_count_down(struct win *win, int *count, const void *errand);
 
 /* Fails if a lock or MPI_Win_start has opened an access epoch. */
 int check_no_access_epoch(struct rank *self, const struct win *win);

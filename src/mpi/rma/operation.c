@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "compute/polling/look.h"
+#include "mpi/core/news.h"
 #include "mpi/core/request.h"
 #include "mpi/rma/courier.h"
 #include "mpi/work/prices.h"
@@ -18,7 +19,7 @@ enum {
 
 /* A buffer that the operation lacks has no type. */
 struct rma_operation {
-    struct courier courier;
+    struct courier courier; /* first, so that the two are one errand */
     struct list in_held, in_ordered;
     struct win *origin;
     struct target *target;
@@ -50,9 +51,14 @@ static size_t size_of_array(const struct buffer *array)
     return (size_t)(array->count * array->type->extent);
 }
 
+static struct win *target_member(const struct rma_operation *operation)
+{
+    return win_member(operation->origin, operation->target->rank);
+}
+
 static struct rank *owner_of_memory(const struct rma_operation *operation)
 {
-    return win_member(operation->origin, operation->target->rank)->owner;
+    return target_member(operation)->owner;
 }
 
 static bool memory_matches(const struct rma_operation *operation)
@@ -85,6 +91,7 @@ static void update(struct rma_operation *operation)
     if (operation->compares && !memory_matches(operation))
         return;
     look_disturb(&to->process);
+    OBSERVE(errand_joined(operation, &target_member(operation)->spin));
     if (!operation->op) {
         operation->target_work += work_deliver(to, &operation->memory, from, operand, bytes);
     } else {
@@ -103,7 +110,9 @@ static void take_effect(struct rma_operation *operation)
     MPI_Count fetched = bytes_fetched(operation);
 
     if (fetched > 0) {
-        spin_note_fetch(&operation->origin->spin, owner_of_memory(operation), &operation->memory);
+        if (spin_note_fetch(&operation->origin->spin, owner_of_memory(operation),
+                            &operation->memory))
+            OBSERVE(errand_joined(&target_member(operation)->spin, operation));
         buffer_copy(operation->origin->owner, &operation->result, owner_of_memory(operation),
                     &operation->memory, fetched);
     }
@@ -118,10 +127,12 @@ static void complete_at_origin(struct rma_operation *operation)
     if (!operation->uses_origin)
         return;
     operation->uses_origin = false;
-    win_count_down(win, &operation->target->backlog.at_origin);
-    win_count_down(win, &win->backlog.at_origin);
-    if (operation->request)
-        request_complete(operation->request);
+    win_count_down(win, &operation->target->backlog.at_origin, operation);
+    win_count_down(win, &win->backlog.at_origin, operation);
+    if (!operation->request)
+        return;
+    OBSERVE(errand_joined(operation, operation->request));
+    request_complete(operation->request);
 }
 
 static void complete(struct courier *courier)
@@ -130,8 +141,10 @@ static void complete(struct courier *courier)
     struct win *win = operation->origin;
 
     complete_at_origin(operation);
-    win_count_down(win, &operation->target->backlog.at_target);
-    win_count_down(win, &win->backlog.at_target);
+    win_count_down(win, &operation->target->backlog.at_target, operation);
+    win_count_down(win, &win->backlog.at_target, operation);
+    OBSERVE(access_completed(win, operation));
+    OBSERVE(errand_ended(operation));
     target_close(win, operation->target);
 
     if (operation->owns_operand)
@@ -210,12 +223,14 @@ static void on_accumulation_arrival(struct courier *courier)
     bool is_last = false;
 
     operation->has_arrived = true;
+    OBSERVE(errand_joined(operation, ordered));
     while (!is_last) {
         struct rma_operation *first = CONTAINER_OF(ordered->next, struct rma_operation, in_ordered);
         if (!first->has_arrived)
             return;
         list_remove(&first->in_ordered);
         is_last = list_is_empty(ordered); /* serving the last may destroy the target */
+        OBSERVE(errand_joined(ordered, first));
         serve(first);
     }
 }
@@ -243,6 +258,7 @@ static void take_operand(struct rma_operation *operation, const struct buffer *o
 
 static void destroy_request(struct request *request)
 {
+    OBSERVE(errand_ended(request));
     pool_give(request, sizeof *request);
 }
 
@@ -295,6 +311,8 @@ static void depart(struct rma_operation *operation)
     const struct buffer *memory = &operation->memory;
     bool is_get = operation->courier.arrived == on_get_arrival;
 
+    if (operation->target->is_in_access_group)
+        OBSERVE(errand_joined(&operation->target->posts, operation));
     if (is_get && settings.charges_inner_work && !is_contiguous(memory->type, buffer_bytes(memory)))
         courier_hold(&operation->courier, operation->date, on_get_due);
     else
@@ -318,6 +336,28 @@ static void count_in(struct backlog *backlog, const struct rma_operation *operat
 {
     backlog->at_origin += operation->uses_origin;
     backlog->at_target++;
+}
+
+static enum access_kind kind_of(const struct access *access)
+{
+    if (access->compare)
+        return ACCESS_COMPARE_AND_SWAP;
+    if (access->op)
+        return access->result ? ACCESS_FETCH_AND_ACCUMULATE : ACCESS_ACCUMULATE;
+    return access->origin ? ACCESS_PUT : ACCESS_GET;
+}
+
+static COLD void announce(const struct rma_operation *operation, const struct access *access)
+{
+    tell_errand_begun(operation->origin->owner, operation, ERRAND_ACCESS);
+    tell_window_accessed(
+        &(struct window_access){.errand = operation,
+                                .win = operation->origin,
+                                .kind = kind_of(access),
+                                .target = access->target_rank,
+                                .bytes_sent = access->origin ? operation->courier.bytes : 0,
+                                .bytes_fetched = bytes_fetched(operation),
+                                .request = operation->request});
 }
 
 void operation_start(struct win *win, const struct access *access, MPI_Request *request)
@@ -348,6 +388,8 @@ void operation_start(struct win *win, const struct access *access, MPI_Request *
         *request = make_request(operation);
     count_in(&win->backlog, operation);
     count_in(&target->backlog, operation);
+    if (UNLIKELY(observers))
+        announce(operation, access);
 
     if (access->op)
         list_append(&target->ordered, &operation->in_ordered);

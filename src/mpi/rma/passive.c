@@ -4,6 +4,7 @@
  */
 #include "compute/polling/look.h"
 #include "mpi/calls/one_sided.h"
+#include "mpi/core/news.h"
 #include "mpi/rma/courier.h"
 #include "mpi/rma/epoch.h"
 
@@ -18,7 +19,13 @@ struct lock_request {
 
 static void advance(struct courier *courier);
 
-static void admit_waiting(struct gate *gate)
+static void announce(const struct win *win, enum window_step step, int target, bool is_exclusive)
+{
+    OBSERVE(window_synchronised(&(struct window_news){win, step, target, is_exclusive, NULL}));
+}
+
+/* `cause` is the errand that has just left the gate, or come to it. */
+static void admit_waiting(struct gate *gate, const void *cause)
 {
     while (!list_is_empty(&gate->waiting)) {
         struct lock_request *first = CONTAINER_OF(gate->waiting.next, struct lock_request, in_gate);
@@ -34,13 +41,16 @@ static void admit_waiting(struct gate *gate)
             first->needs_window = false;
         else
             first->needs_target = false;
+        OBSERVE(errand_joined(cause, &first->courier));
         advance(&first->courier);
     }
 }
 
 static void on_grant(struct courier *courier)
 {
-    win_count_down(courier->to, &CONTAINER_OF(courier, struct lock_request, courier)->pending);
+    win_count_down(courier->to, &CONTAINER_OF(courier, struct lock_request, courier)->pending,
+                   courier);
+    OBSERVE(errand_ended(courier));
 }
 
 static void advance(struct courier *courier)
@@ -53,7 +63,7 @@ static void advance(struct courier *courier)
         return;
     }
     list_append(&gate->waiting, &request->in_gate);
-    admit_waiting(gate);
+    admit_waiting(gate, courier);
 }
 
 static int acquire(struct win *win, int rank, struct lock_request *request)
@@ -62,25 +72,26 @@ static int acquire(struct win *win, int rank, struct lock_request *request)
         (struct courier){.from = win, .to = win_member(win, rank), .arrived = advance};
     request->pending = 1;
     win->holds_window_gate |= request->needs_window;
+    OBSERVE(errand_begun(win->owner, &request->courier, ERRAND_WINDOW_SIGNAL));
     courier_send(&request->courier, win->owner->process.thread.clock);
     return win_await(win, &request->pending, "a lock that another rank holds",
                      request->needs_target ? rank : -1);
 }
 
-static void leave(struct gate *gate)
+static void leave(struct gate *gate, const struct signal *signal)
 {
     gate->holders--;
-    admit_waiting(gate);
+    admit_waiting(gate, signal->errand);
 }
 
 static void leave_target(const struct signal *signal)
 {
-    leave(&signal->to->gate);
+    leave(&signal->to->gate, signal);
 }
 
 static void leave_window(const struct signal *signal)
 {
-    leave(&signal->to->window->gate);
+    leave(&signal->to->window->gate, signal);
 }
 
 static void leave_both(const struct signal *signal)
@@ -121,14 +132,10 @@ static int check_lock(struct rank *self, const struct win *win, int lock_type, i
     return error ? error : check_no_fenced_operation(self, win);
 }
 
-int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, struct win *win)
+static int lock(struct rank *self, int lock_type, int rank, int assertion, struct win *win)
 {
-    int error = check_lock(self, win, lock_type, rank, assertion);
-
-    if (error || rank == MPI_PROC_NULL)
-        return error;
-
     struct target *target = target_open(win, rank);
+
     target->lock_type = lock_type;
     target->is_unchecked = assertion & MPI_MODE_NOCHECK;
     win->lock_count++;
@@ -148,8 +155,20 @@ int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, stru
         return acquire(win, rank, &request);
 
     struct window_look look = spin_begin(win);
-    error = acquire(win, rank, &request);
+    int error = acquire(win, rank, &request);
     spin_end(win, look);
+    return error;
+}
+
+int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, struct win *win)
+{
+    int error = check_lock(self, win, lock_type, rank, assertion);
+
+    if (error || rank == MPI_PROC_NULL)
+        return error;
+    error = lock(self, lock_type, rank, assertion, win);
+    if (!error)
+        announce(win, WINDOW_LOCKED, rank, lock_type == MPI_LOCK_EXCLUSIVE);
     return error;
 }
 
@@ -185,6 +204,7 @@ int mpi_win_unlock(struct rank *self, int rank, struct win *win)
         release(win, rank, is_last ? leave_both : leave_target);
         win->holds_window_gate = win->exclusive_count > 0;
     }
+    announce(win, WINDOW_UNLOCKED, rank, target->lock_type == MPI_LOCK_EXCLUSIVE);
     win->lock_count--;
     target->lock_type = 0;
     target_close(win, target);
@@ -204,7 +224,11 @@ int mpi_win_lock_all(struct rank *self, int assertion, struct win *win)
         return error;
     win->locks_all = true;
     win->is_fenced = false;
-    return assertion & MPI_MODE_NOCHECK ? MPI_SUCCESS : acquire(win, gate_keeper(win), &request);
+    if (!(assertion & MPI_MODE_NOCHECK))
+        error = acquire(win, gate_keeper(win), &request);
+    if (!error)
+        announce(win, WINDOW_LOCKED, ALL_TARGETS, false);
+    return error;
 }
 
 int mpi_win_unlock_all(struct rank *self, struct win *win)
@@ -217,6 +241,7 @@ int mpi_win_unlock_all(struct rank *self, struct win *win)
         return error;
     if (win->holds_window_gate)
         release(win, gate_keeper(win), leave_window);
+    announce(win, WINDOW_UNLOCKED, ALL_TARGETS, false);
     win->locks_all = false;
     win->holds_window_gate = false;
     return MPI_SUCCESS;
@@ -234,6 +259,8 @@ int mpi_win_flush(struct rank *self, int rank, struct win *win, int is_local)
     int error = flush(win, &target->backlog, is_local, rank);
     target->is_pinned = false;
     target_close(win, target);
+    if (!error)
+        announce(win, is_local ? WINDOW_FLUSHED_LOCALLY : WINDOW_FLUSHED, rank, false);
     return error;
 }
 
@@ -241,7 +268,11 @@ int mpi_win_flush_all(struct rank *self, struct win *win, int is_local)
 {
     if (!win->locks_all && win->lock_count == 0)
         return FAIL(self, MPI_ERR_RMA_SYNC, "the caller holds no lock on win");
-    return flush(win, &win->backlog, is_local, -1);
+
+    int error = flush(win, &win->backlog, is_local, -1);
+    if (!error)
+        announce(win, is_local ? WINDOW_FLUSHED_LOCALLY : WINDOW_FLUSHED, ALL_TARGETS, false);
+    return error;
 }
 
 /* Programs use it as a memory barrier in any epoch or none, which harms nothing. */
@@ -249,5 +280,6 @@ int mpi_win_sync(struct rank *self, struct win *win)
 {
     (void)self;
     spin_end(win, spin_begin(win));
+    announce(win, WINDOW_SYNCED, win_rank(win), false);
     return MPI_SUCCESS;
 }

@@ -1,6 +1,7 @@
 #include "mpi/rma/spin.h"
 
 #include "compute/polling/look.h"
+#include "mpi/core/observers.h"
 #include "mpi/datatype/buffer.h"
 #include "mpi/rma/win.h"
 #include "settings/settings.h"
@@ -18,14 +19,18 @@ static void note(uint64_t *latest_hash, uint64_t hash)
     *latest_hash = hash;
 }
 
-void spin_note_fetch(struct spin *spin, struct rank *owner, const struct buffer *memory)
+bool spin_note_fetch(struct spin *spin, struct rank *owner, const struct buffer *memory)
 {
     MPI_Count bytes = buffer_bytes(memory);
     uint64_t first = 0;
+    uint64_t previous = spin->fetch_hash;
+    bool was_in_vain = spin->fetches_in_vain;
     struct buffer sample = buffer_of_bytes(&first, sizeof first);
 
     buffer_copy(NULL, &sample, owner, memory, MIN(bytes, sample.count));
     note(&spin->fetch_hash, first ^ hash_word((uintptr_t)memory->address + (uint64_t)bytes));
+    spin->fetches_in_vain = spin->fetch_hash == previous;
+    return was_in_vain && !spin->fetches_in_vain;
 }
 
 /* Plain stores to shared memory show only by looking, which is done rarely if there is much. */
@@ -56,12 +61,15 @@ struct window_look spin_begin(struct win *win)
 void spin_end(struct win *win, struct window_look look)
 {
     struct process *process = &win->owner->process;
+    bool only_looks = process->thread.clock == look.start;
 
-    if (process->thread.clock == look.start)
+    if (only_looks)
         cpu_execute(process->cpu, &process->thread, look.cost * process->cpu->spec->speed);
     thread_catch_up(&process->thread);
     if (win->window->shared_memory)
         survey(&win->spin, win->window);
     look_linger(process, LOOK_UNTOLD);
+    if (only_looks)
+        OBSERVE(errand_polled(win->owner, &win->spin));
     look_end(process, false);
 }

@@ -6,10 +6,14 @@
 
 #include <stdint.h>
 
-/* What the rank last saw, which tells a loop that gets on from one that may be stuck. */
+/*
+ * What the rank last saw, which tells a loop that gets on from one that may be stuck. As an errand,
+ * it stands for the writes to the rank's part of the window.
+ */
 struct spin {
     size_t looks_since_survey;
     uint64_t fetch_hash, memory_hash;
+    bool fetches_in_vain; /* the latest fetch gave what the one before did */
 };
 
 struct window_look {
@@ -23,6 +27,7 @@ struct window_look {
 struct window_look spin_begin(struct win *win);
 void spin_end(struct win *win, struct window_look look);
 
-void spin_note_fetch(struct spin *spin, struct rank *owner, const struct buffer *memory);
+/* Returns whether it ends a run of fetches that all gave the same. */
+bool spin_note_fetch(struct spin *spin, struct rank *owner, const struct buffer *memory);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "mpi/calls/one_sided.h"
 #include "mpi/coll/calls/internal.h"
+#include "mpi/core/news.h"
 #include "mpi/objects/errhandler.h"
 #include "mpi/objects/memory.h"
 #include "mpi/rma/epoch.h"
@@ -120,6 +121,7 @@ static void win_destroy(struct win *win)
         free(win->base);
     handle_destroy(win->scope.handle);
     errhandler_release(win->scope.handler);
+    OBSERVE(errand_ended(&win->spin));
     targets_destroy(win);
     comm_release(win->comm);
     info_destroy(win->hints);
@@ -177,6 +179,7 @@ static int create(struct rank *self, struct comm *comm, const struct win_argumen
     if (baseptr)
         memcpy(baseptr, &win->base, sizeof win->base);
     *handle = win->scope.handle;
+    OBSERVE(window_synchronised(&(struct window_news){.win = win, .step = WINDOW_CREATED}));
     return MPI_SUCCESS;
 }
 
@@ -216,6 +219,7 @@ int mpi_win_free(struct rank *self, struct win *win)
     if (error)
         return error;
     coll_synchronize(self, win->comm);
+    OBSERVE(window_synchronised(&(struct window_news){.win = win, .step = WINDOW_FREED}));
     win_destroy(win);
     return MPI_SUCCESS;
 }

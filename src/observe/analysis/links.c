@@ -53,12 +53,15 @@ const struct roster *links_crossed(const struct passage *passage)
 {
     static struct route route;
     static struct roster crossed;
-    uint32_t from = passage->from->process.cpu->host;
-    uint32_t to = passage->to->process.cpu->host;
+    uint32_t from = passage->from_host;
+    uint32_t to = passage->to_host;
 
     crossed.count = 0;
-    if (nodes_are_modelled && node_copies_between(core_at(passage->from->process.index),
-                                                  core_at(passage->to->process.index)))
+    if (passage->is_instant)
+        return &crossed;
+    if (nodes_are_modelled && from == to &&
+        node_copies_between(core_at(passage->from->process.index),
+                            core_at(passage->to->process.index)))
         return &crossed;
     if (!link_of_id.blocks || !platform_route(machine, from, to, &route))
         return &crossed;

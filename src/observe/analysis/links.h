@@ -2,7 +2,7 @@
 #ifndef ORRERY_OBSERVE_ANALYSIS_LINKS_H
 #define ORRERY_OBSERVE_ANALYSIS_LINKS_H
 
-#include "mpi/core/observers.h"
+#include "mpi/core/news.h"
 #include "observe/analysis/critical_path.h"
 #include "observe/analysis/roster.h"
 #include "observe/analysis/series.h"

@@ -2,7 +2,7 @@
 #ifndef ORRERY_OBSERVE_ANALYSIS_RECORDS_H
 #define ORRERY_OBSERVE_ANALYSIS_RECORDS_H
 
-#include "mpi/core/observers.h"
+#include "mpi/core/news.h"
 #include "observe/analysis/places.h"
 
 /* Ranks are numbered as processes are. An `order` tells which of two things at one date is first.

@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/comm/comm.h"
-#include "mpi/core/observers.h"
+#include "mpi/core/news.h"
 #include "mpi/p2p/transfer.h"
 #include "observe/analysis/places.h"
 #include "settings/settings.h"
