@@ -87,6 +87,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/datatype/fortran.c \
 	%D%/datatype/labels.c %D%/datatype/labels.h \
 	%D%/datatype/layout.c %D%/datatype/layout.h \
+	%D%/datatype/payload.c %D%/datatype/payload.h \
 	%D%/datatype/named.c %D%/datatype/named.h \
 	%D%/datatype/queries.c \
 	%D%/datatype/reassembly.c %D%/datatype/reassembly.h \

@@ -5,7 +5,8 @@ MPI_TESTS += \
 	%D%/collectives.c \
 	%D%/message_times.c \
 	%D%/overhead_times.c \
-	%D%/point_to_point.c
+	%D%/point_to_point.c \
+	%D%/sparse_payloads.c
 MPI_TESTS += \
 	%D%/environment.c \
 	%D%/error_handlers.c \

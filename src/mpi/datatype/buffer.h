@@ -4,6 +4,7 @@
 
 #include "compute/folding/fold.h"
 #include "mpi/datatype/datatype.h"
+#include "mpi/datatype/payload.h"
 
 #include <string.h>
 
@@ -49,7 +50,7 @@ static inline void buffer_copy(struct rank *to_owner, const struct buffer *to,
     if (UNLIKELY(!to->type->is_dense || !from->type->is_dense || folds_exist))
         buffer_copy_part(to_owner, to, 0, from_owner, from, 0, bytes);
     else if (bytes > 0)
-        memmove(buffer_locate(to_owner, to), buffer_locate(from_owner, from), (size_t)bytes);
+        payload_copy(buffer_locate(to_owner, to), buffer_locate(from_owner, from), (size_t)bytes);
 }
 
 /* Whether all of the buffer lies in folded memory, so that its contents mean nothing. */

@@ -1,0 +1,54 @@
+/*
+ * Benchmarks and skeletons of programs send buffers that they have hardly filled. Until a page is
+ * written, it is the kernel's one page of zeros. To compare two such takes a fifth of the time of a
+ * copy, and spares the receiver a page of memory.
+ */
+#include "mpi/datatype/payload.h"
+
+#include "compute/sampling/report.h"
+#include "process/image/bytes.h"
+#include "settings/settings.h"
+
+enum {
+    /* A header may come before the zeros. After this many pages of data, all is taken for data. */
+    MOST_WRITTEN_IN_A_ROW = 2
+};
+
+/* A burst would find its data faster than in a real run, or pay for the page that we left out. */
+static bool is_anything_measured(void)
+{
+    return settings.simulate_computation || sample_report_has_sites();
+}
+
+static bool overlap(const char *to, const char *from, size_t size)
+{
+    return (uintptr_t)to - (uintptr_t)from < size || (uintptr_t)from - (uintptr_t)to < size;
+}
+
+static bool is_zero(const char *bytes, size_t size)
+{
+    static const char zeros[COMPARED_AT_ONCE];
+
+    return memcmp(bytes, zeros, size) == 0;
+}
+
+void payload_copy_large(char *to, const char *from, size_t size)
+{
+    bool may_skip = !is_anything_measured() && bytes_may_be_compared && !overlap(to, from, size);
+    bool has_skipped = false;
+    int written = 0;
+
+    while (may_skip && size > 0 && written < MOST_WRITTEN_IN_A_ROW) {
+        size_t part = MIN(size, COMPARED_AT_ONCE - (uintptr_t)to % COMPARED_AT_ONCE);
+
+        /* To read a new page and then write it takes two faults, so the source is asked first. */
+        has_skipped = (has_skipped || is_zero(from, part)) && memcmp(to, from, part) == 0;
+        written = has_skipped ? 0 : written + 1;
+        if (!has_skipped)
+            memcpy(to, from, part);
+        to += part;
+        from += part;
+        size -= part;
+    }
+    memmove(to, from, size);
+}
