@@ -24,4 +24,5 @@ noinst_LTLIBRARIES += %D%/libmodel.la
 	%D%/sharing/bottleneck.c %D%/sharing/bottleneck.h \
 	%D%/sharing/contention.c %D%/sharing/contention.h \
 	%D%/sharing/filling.c %D%/sharing/filling.h \
-	%D%/sharing/flow.c %D%/sharing/flow.h
+	%D%/sharing/flow.c %D%/sharing/flow.h \
+	%D%/sharing/mesh.c %D%/sharing/mesh.h

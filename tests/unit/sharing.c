@@ -6,15 +6,19 @@
 #include "settings/settings.h"
 
 enum {
-    MOST_LINKS = 40,
+    MOST_LINKS = 110,
+    MOST_RANDOM_LINKS = 40,
     MOST_FLOWS = 120,
     MOST_USES = 6,
-    RANDOM_CASES = 600
+    RANDOM_CASES = 1200
 };
 
 struct trial {
     struct flow flow;
+    struct event interruption;
     double start, work, cap;
+    double notice;            /* if not 0, how long before its start it is announced */
+    double interrupted_after; /* if not 0 */
     double end, expected_end;
 };
 
@@ -59,13 +63,37 @@ static void on_start(struct event *event)
     flow_start(CONTAINER_OF(event, struct flow, event), on_drained);
 }
 
+static void on_notice(struct event *event)
+{
+    struct trial *trial = CONTAINER_OF(event, struct trial, flow.event);
+
+    flow_start_at(&trial->flow, trial->start, on_drained);
+}
+
+/* To stop a flow and start it again must change nothing. */
+static void on_interruption(struct event *event)
+{
+    struct trial *trial = CONTAINER_OF(event, struct trial, interruption);
+
+    if (trial->end > 0)
+        return;
+    trial->flow.work = flow_withdraw(&trial->flow);
+    flow_start(&trial->flow, on_drained);
+}
+
 static void simulate(void)
 {
     engine_now = 0;
     settings.time_precision = 1e-12;
     for (int i = 0; i < trial_count; i++) {
-        trials[i].flow.work = trials[i].work;
-        event_schedule(&trials[i].flow.event, trials[i].start, on_start);
+        struct trial *trial = &trials[i];
+
+        trial->flow.work = trial->work;
+        event_schedule(&trial->flow.event, trial->start - trial->notice,
+                       trial->notice > 0 ? on_notice : on_start);
+        if (trial->interrupted_after > 0)
+            event_schedule(&trial->interruption, trial->start + trial->interrupted_after,
+                           on_interruption);
     }
     engine_run(NULL);
 }
@@ -186,10 +214,11 @@ static void make_random_case(unsigned seed)
     struct dice dice = dice_seeded(seed);
     bool ties = seed % 2;
     bool has_backbone = seed % 3 == 0;
+    bool has_caps = seed % 7 < 3; /* which only the general solver takes */
     int flow_count = 2 + roll_below(&dice, seed % 20 == 0 ? MOST_FLOWS - 2 : 40);
     double spread = draw(&dice, ties, 1, 30);
 
-    link_count = 2 + roll_below(&dice, MOST_LINKS - 2);
+    link_count = 2 + roll_below(&dice, MOST_RANDOM_LINKS - 2);
     for (int i = 0; i < link_count; i++)
         link_init(&links[i], draw(&dice, ties, 1, 3));
     if (has_backbone)
@@ -198,9 +227,13 @@ static void make_random_case(unsigned seed)
         double start = draw(&dice, ties, 0, spread);
         double work = draw(&dice, ties, 1, 5);
         double weight = draw(&dice, ties, 1, 3);
-        double cap = roll_below(&dice, 6) ? INFINITY : draw(&dice, ties, 1, 4) / 4;
+        double cap = !has_caps || roll_below(&dice, 6) ? INFINITY : draw(&dice, ties, 1, 4) / 4;
         struct trial *trial = add_trial(start, work, weight, cap);
 
+        if (roll_below(&dice, 2))
+            trial->notice = draw(&dice, ties, 0, 3);
+        else if (roll_below(&dice, 3) == 0)
+            trial->interrupted_after = draw(&dice, ties, 0, 3);
         add_use(trial, has_backbone ? 0 : roll_below(&dice, link_count), 1);
         for (int uses = roll_below(&dice, MOST_USES); uses > 0; uses--) {
             double share = roll_below(&dice, 3) ? 1 : 0.05;
@@ -209,17 +242,38 @@ static void make_random_case(unsigned seed)
     }
 }
 
+static void expect_agreement(unsigned seed)
+{
+    simulate();
+    simulate_naively();
+    for (int i = 0; i < trial_count; i++) {
+        if (!(fabs(trials[i].end / trials[i].expected_end - 1) < 1e-6))
+            fail_msg("seed %u: flow %d ends at %.9g, not %.9g", seed, i, trials[i].end,
+                     trials[i].expected_end);
+    }
+}
+
+/* Each link's level depends on that of the one before, and the flows come in the worst order. */
+static void a_long_chain_of_bottlenecks_is_solved(void **state)
+{
+    (void)state;
+    for (int i = 0; i < MOST_LINKS; i++)
+        link_init(&links[i], 100 + i);
+    for (int i = MOST_LINKS - 1; i >= 0; i--) {
+        struct trial *trial = add_trial(0, 100, 1, INFINITY);
+
+        add_use(trial, i, 1);
+        add_use(trial, i > 0 ? i - 1 : 0, 1);
+    }
+    add_use(add_trial(0.5, 10, 1, INFINITY), 0, 1);
+    expect_agreement(0);
+}
+
 static void random_cases_agree_with_the_naive_solver(void **state)
 {
     for (unsigned seed = 0; seed < RANDOM_CASES; seed++) {
         make_random_case(seed);
-        simulate();
-        simulate_naively();
-        for (int i = 0; i < trial_count; i++) {
-            if (!(fabs(trials[i].end / trials[i].expected_end - 1) < 1e-6))
-                fail_msg("seed %u: flow %d ends at %.9g, not %.9g", seed, i, trials[i].end,
-                         trials[i].expected_end);
-        }
+        expect_agreement(seed);
         forget_case(state);
     }
 }
@@ -229,6 +283,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(weights_divide_a_link, forget_case),
         cmocka_unit_test_teardown(a_flow_held_elsewhere_leaves_its_share, forget_case),
+        cmocka_unit_test_teardown(a_long_chain_of_bottlenecks_is_solved, forget_case),
         cmocka_unit_test(random_cases_agree_with_the_naive_solver),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,11 +90,6 @@ static void on_drained(struct flow *flow)
     transfer->arrived(transfer);
 }
 
-static void on_latency_over(struct event *event)
-{
-    flow_start(CONTAINER_OF(event, struct flow, event), on_drained);
-}
-
 static void on_drained_by_detour(struct flow *flow)
 {
     struct transfer *transfer = CONTAINER_OF(flow, struct transfer, flow);
@@ -144,8 +139,8 @@ void network_send(struct transfer *transfer, uint32_t source_host, uint32_t dest
 
     double noise = noise_for_message();
     flow->work = noise * latest.work;
-    event_schedule(&flow->event, engine_now + noise * latest.latency_factor * flow->path->latency,
-                   on_latency_over);
+    flow_start_at(flow, engine_now + noise * latest.latency_factor * flow->path->latency,
+                  on_drained);
 }
 
 /* A factor above an empty message's was fitted to whole ping-pongs, and so holds the handshake. */

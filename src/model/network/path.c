@@ -50,9 +50,7 @@ void path_destroy(struct path *path)
 
 void path_set_capacity(uint32_t link_without_flows, double bandwidth)
 {
-    struct link *link = sparse_array_at(&links, link_without_flows);
-
-    link->capacity = bandwidth;
+    link_set_capacity(sparse_array_at(&links, link_without_flows), bandwidth);
 }
 
 static ALWAYS_INLINE void add_hop(const struct hop *hop, double share)

@@ -29,14 +29,14 @@ static size_t contender_size(uint32_t seat_count)
     return sizeof(struct contender) + seat_count * sizeof(struct seat);
 }
 
-void flow_contend(struct flow *flow, double work)
+void flow_contend(struct flow *flow)
 {
     const struct path *path = flow->path;
     uint32_t seat_count = path->use_count + path->is_capped;
     struct contender *contender = pool_take(contender_size(seat_count));
 
-    *contender =
-        (struct contender){.flow = flow, .path = path, .seat_count = seat_count, .work_left = work};
+    *contender = (struct contender){
+        .flow = flow, .path = path, .seat_count = seat_count, .work_left = flow->work};
     flow->contender = contender;
     if (path->is_capped) {
         contender->cap = pool_take(sizeof *contender->cap);
@@ -81,7 +81,7 @@ static void end_contender(struct contender *contender)
 
     bottleneck_remove(contender);
     destroy_contender(contender);
-    flow->drained(flow);
+    flow_end(flow);
 }
 
 double contender_withdraw(struct contender *contender)

@@ -4,8 +4,8 @@
 
 #include "model/sharing/flow.h"
 
-/* Takes over a flow with that much left to move. It gets its rate at the end of the instant. */
-void flow_contend(struct flow *flow, double work);
+/* Takes over a flow and the work that it has left. It gets its rate at the end of the instant. */
+void flow_contend(struct flow *flow);
 
 /* Lets go of a flow before its end, and returns how much it has left to move. */
 double contender_withdraw(struct contender *contender);

@@ -8,9 +8,6 @@
 
 #include "base/memory.h"
 
-/* Levels this close are equal, which keeps rounding from moving flows between tied links. */
-static const double TIE = 1 + 1e-10;
-
 /* Reviews, by a lower bound on the level at which something happens to their link. */
 static struct heap agenda;
 
@@ -66,9 +63,9 @@ static void examine(struct review *review)
 
     review->is_examined = true;
     review->is_exact = true;
-    if (review->slope == 0 && review->headroom < capacity * (1 - TIE))
+    if (review->slope == 0 && review->headroom < capacity * (1 - LEVEL_TIE))
         level = 0;
-    if (level * TIE >= ends.low)
+    if (level * LEVEL_TIE >= ends.low)
         return;
     do {
         ends = take_tangent(review, level);
@@ -122,7 +119,7 @@ static void start_rising(struct bottleneck *bottleneck)
 
 static void set_level(struct bottleneck *bottleneck, double level)
 {
-    if (!bottleneck->is_rising && level * TIE >= bottleneck->level)
+    if (!bottleneck->is_rising && level * LEVEL_TIE >= bottleneck->level)
         return;
     bottleneck_count_progress(bottleneck);
     bottleneck->level = level;
@@ -149,7 +146,7 @@ static void fill(struct link *link, double level)
     LIST_EACH_SAFE (node, &link->bundles) {
         struct bundle *bundle = CONTAINER_OF(node, struct bundle, on_link);
 
-        if (bundle->bottleneck == link->bottleneck || limit_of(bundle) <= level * TIE)
+        if (bundle->bottleneck == link->bottleneck || limit_of(bundle) <= level * LEVEL_TIE)
             continue;
         if (!link->bottleneck)
             set_level(bottleneck_of(link), level);
@@ -164,7 +161,7 @@ static void advance(struct review *review)
 
     if (!review->is_exact)
         examine(review);
-    if (next_level_of(review) > heap_least_key(&agenda) * TIE) {
+    if (next_level_of(review) > heap_least_key(&agenda) * LEVEL_TIE) {
         put_on_agenda(review);
         return;
     }
@@ -172,7 +169,7 @@ static void advance(struct review *review)
     double level = filling_level(review);
     if (level == INFINITY)
         return;
-    if (level <= checkpoint_of(link) * TIE) {
+    if (level <= checkpoint_of(link) * LEVEL_TIE) {
         if (link->bottleneck)
             set_level(link->bottleneck, level);
         fill(link, level);

@@ -1,12 +1,23 @@
 /*
  * Most flows meet no other, or only the one that comes the opposite way. Their rates have a closed
- * form, so the general solver hears of them only when a third flow arrives.
+ * form. When a third flow arrives they go to the mesh, and when one of its links is crowded, to the
+ * general solver.
  */
 #include "model/sharing/flow.h"
 
 #include "model/sharing/contention.h"
+#include "model/sharing/mesh.h"
 
 #include <math.h>
+
+/* Those that have yet to start included. */
+static size_t flow_count;
+
+/* The only flow of all needs no event for its start, and no mark on its links. */
+static struct {
+    struct flow *flow;
+    double start;
+} lone;
 
 static void on_due(struct event *event);
 
@@ -36,6 +47,12 @@ static void pause_flow(struct flow *flow)
     flow->work = (flow->end_date - engine_now) * flow->rate;
 }
 
+void flow_end(struct flow *flow)
+{
+    flow_count--;
+    flow->drained(flow);
+}
+
 static ALWAYS_INLINE void leave_links(struct flow *flow)
 {
     struct flow *mate = flow->mate;
@@ -56,11 +73,18 @@ static void on_due(struct event *event)
     struct flow *flow = CONTAINER_OF(event, struct flow, event);
 
     leave_links(flow);
-    flow->drained(flow);
+    flow_end(flow);
 }
 
 double flow_withdraw(struct flow *flow)
 {
+    const struct path *path = flow->path;
+
+    flow_count--;
+    if (path->use_count > 0 && path->uses[0].link->strand_count > 0) {
+        mesh_withdraw(flow);
+        return flow->work;
+    }
     if (!flow->event.instant)
         return fmax(0, contender_withdraw(flow->contender));
     pause_flow(flow);
@@ -108,37 +132,55 @@ static void form_couple(struct flow *earlier, struct flow *later)
         run_couple(later, earlier);
 }
 
-static void hand_to_solver(struct flow *flow)
+static bool is_capped(const struct flow *flow)
 {
-    pause_flow(flow);
-    flow_contend(flow, flow->work);
+    return flow && flow->path->is_capped;
 }
 
-static void join_crowd(struct flow *flow)
+static bool fits_in_mesh(const struct flow *flow)
 {
     for (uint32_t i = 0; i < flow->path->use_count; i++) {
-        struct flow *user = flow->path->uses[i].link->user;
-        if (user)
-            hand_to_solver(user);
-        if (user && user->mate)
-            hand_to_solver(user->mate);
+        const struct link *link = flow->path->uses[i].link;
+
+        if (link->contender_count > 0 || link->strand_count >= MOST_STRANDS_ON_A_LINK)
+            return false;
+        if (link->user && (is_capped(link->user) || is_capped(link->user->mate)))
+            return false;
     }
-    flow_contend(flow, flow->work);
+    return !is_capped(flow);
 }
 
-void flow_start(struct flow *flow, void (*drained)(struct flow *flow))
+static void join_others(struct flow *flow)
+{
+    void (*take)(struct flow * flow) = fits_in_mesh(flow) ? mesh_add : flow_contend;
+
+    for (uint32_t i = 0; i < flow->path->use_count; i++) {
+        struct link *link = flow->path->uses[i].link;
+        struct flow *user = link->user;
+
+        if (take != mesh_add && link->strand_count > 0)
+            mesh_unravel(link, take);
+        for (int turn = 0; user && turn < 2; turn++, user = user->mate) {
+            pause_flow(user);
+            take(user);
+        }
+    }
+    take(flow);
+}
+
+static void enter_links(struct flow *flow)
 {
     const struct path *path = flow->path;
     struct flow *met = NULL;
 
-    flow->drained = drained;
-    flow->mate = NULL;
     for (uint32_t i = 0; i < path->use_count; i++) {
         const struct link *link = path->uses[i].link;
-        if (!link->user && link->contender_count == 0)
+        bool is_in_solver = link->contender_count + link->strand_count > 0;
+
+        if (!link->user && !is_in_solver)
             continue;
-        if (link->contender_count > 0 || link->user->mate || (met && met != link->user)) {
-            join_crowd(flow);
+        if (is_in_solver || link->user->mate || (met && met != link->user)) {
+            join_others(flow);
             return;
         }
         met = link->user;
@@ -148,4 +190,58 @@ void flow_start(struct flow *flow, void (*drained)(struct flow *flow))
         form_couple(met, flow);
     else
         run_at(flow, path->solo_rate);
+}
+
+static void on_start(struct event *event)
+{
+    enter_links(CONTAINER_OF(event, struct flow, event));
+}
+
+static void on_lone_due(struct event *event)
+{
+    lone.flow = NULL;
+    flow_end(CONTAINER_OF(event, struct flow, event));
+}
+
+static void end_loneliness(void)
+{
+    struct flow *flow = lone.flow;
+
+    lone.flow = NULL;
+    if (lone.start >= engine_now) {
+        event_cancel(&flow->event);
+        event_schedule(&flow->event, lone.start, on_start);
+        return;
+    }
+    mark_links(flow->path, flow);
+    flow->rate = flow->path->solo_rate;
+    flow->event.fire = on_due;
+}
+
+static void count_in(struct flow *flow, void (*drained)(struct flow *flow))
+{
+    flow->drained = drained;
+    flow->mate = NULL;
+    flow_count++;
+    if (UNLIKELY(lone.flow))
+        end_loneliness();
+}
+
+void flow_start(struct flow *flow, void (*drained)(struct flow *flow))
+{
+    count_in(flow, drained);
+    enter_links(flow);
+}
+
+void flow_start_at(struct flow *flow, double date, void (*drained)(struct flow *flow))
+{
+    count_in(flow, drained);
+    if (flow_count > 1) {
+        event_schedule(&flow->event, date, on_start);
+        return;
+    }
+    lone.flow = flow;
+    lone.start = date;
+    flow->end_date = date + flow->work / flow->path->solo_rate;
+    event_schedule(&flow->event, flow->end_date, on_lone_due);
 }

@@ -6,19 +6,34 @@
 
 #include <stdint.h>
 
-/* All but the capacity is the solver's own. `place_in_path` is scratch, for anyone. */
+/* Levels this close are equal, which keeps rounding from moving flows between tied links. */
+static const double LEVEL_TIE = 1 + 1e-10;
+
+/*
+ * Others only read the capacity. A link has users, or strands of mesh.c, or contenders
+ * of contention.c, and never two kinds at once. `place_in_path` is scratch, for anyone.
+ */
 struct link {
     struct flow *user; /* a flow on it that is alone or in a couple */
-    uint32_t contender_count, bundle_count;
+    uint32_t contender_count;
+    uint8_t strand_count, limited_count; /* the second, of those whose bottleneck it is */
+    uint8_t turns;                       /* that it has had, while the mesh is solved */
+    bool is_doubted;
     double capacity;
-    double demand;   /* the weight of all its contenders */
-    double reserved; /* what its loose bundles may use */
-    struct list bundles;
+    double demand; /* the weight of all its strands or contenders */
+    union {
+        double load;     /* what its strands use */
+        double reserved; /* what its loose bundles may use */
+    };
+    double doubt_above; /* the load at which the mesh must look at it. 0 is always safe */
+    union {
+        struct list knots, bundles;
+    };
+    uint32_t place_in_path, bundle_count;
     struct bottleneck *bottleneck; /* set while it is full */
     struct review *review;         /* set while its level is in doubt */
-    uint32_t place_in_path;
-    uint32_t newcomer_count : 31;
-    bool is_crowded : 1;
+    uint32_t newcomer_count;
+    bool is_crowded;
 };
 
 /* A flow of rate x takes share·x from the link. */
@@ -42,7 +57,8 @@ struct flow {
     struct path *path;
     double work; /* set by the owner: bytes to move */
     union {
-        double rate;                 /* while its event is scheduled */
+        double rate;                 /* while it is alone or in a couple */
+        struct strand *strand;       /* while the mesh has it */
         struct contender *contender; /* while the general solver has it */
     };
     double end_date;
@@ -56,10 +72,23 @@ static inline void link_init(struct link *link, double capacity)
     list_init(&link->bundles);
 }
 
+/* For one that has no flow. */
+static inline void link_set_capacity(struct link *link, double capacity)
+{
+    link->capacity = capacity;
+    link->doubt_above = 0;
+}
+
 /* Starts at the engine's date. Set the path and the work first. */
 void flow_start(struct flow *flow, void (*drained)(struct flow *flow));
 
+/* The same at a later date, for a flow that will not be withdrawn. */
+void flow_start_at(struct flow *flow, double date, void (*drained)(struct flow *flow));
+
 /* Stops a flow that has not drained, at the engine's date. Returns the work that it has left. */
 double flow_withdraw(struct flow *flow);
+
+/* For the solvers, once the flow has drained and left its links. */
+void flow_end(struct flow *flow);
 
 #endif
