@@ -58,7 +58,7 @@ void burst_settle(struct process *self, const void *caller);
 static ALWAYS_INLINE void burst_end(struct process *self)
 {
     self->in_program = false;
-    if (self->is_timed)
+    if (self->is_timed | self->has_threads)
         burst_settle(self, __builtin_return_address(0));
 }
 
@@ -73,7 +73,7 @@ static inline void burst_begin(struct process *self)
     self->in_program = true;
     if (self->is_timed)
         stopwatch_start();
-    if (UNLIKELY(self->has_signals_due | self->is_studied))
+    if (UNLIKELY(self->has_signals_due | self->is_studied | self->has_threads))
         burst_begin_slowly(self);
 }
 

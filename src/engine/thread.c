@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 struct thread *thread_running;
+void (*thread_suspend_borrower)(struct thread *lender);
 
 static struct {
     struct thread *first;
@@ -50,6 +51,10 @@ void thread_suspend(struct thread *self)
 {
     int own_errno = errno;
 
+    if (UNLIKELY(self->borrower)) {
+        thread_suspend_borrower(self);
+        return;
+    }
     self->state = THREAD_SUSPENDED;
     context_leave(&self->context);
     if (self->clock < engine_now)
@@ -65,10 +70,12 @@ void thread_catch_up(struct thread *self)
         engine_now = self->clock;
         return;
     }
-    event_schedule(&self->alarm, self->clock, on_alarm);
+
+    struct event *alarm = &thread_itself(self)->alarm;
+    event_schedule(alarm, self->clock, on_alarm);
     do
         thread_suspend(self);
-    while (self->alarm.instant);
+    while (alarm->instant);
 }
 
 void thread_nap(struct thread *self, double date)
@@ -77,10 +84,12 @@ void thread_nap(struct thread *self, double date)
         self->clock = engine_now = date;
         return;
     }
+
+    struct event *alarm = &thread_itself(self)->alarm;
     if (date < INFINITY)
-        event_schedule(&self->alarm, date, on_alarm);
+        event_schedule(alarm, date, on_alarm);
     thread_suspend(self);
-    event_cancel(&self->alarm);
+    event_cancel(alarm);
 }
 
 void thread_exit(struct thread *self)

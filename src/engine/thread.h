@@ -31,12 +31,22 @@ struct thread {
     enum thread_state state;
     const struct thread_kind *kind;
     struct thread *next_ready;
+    struct thread *borrower; /* which runs under this one's name, with its clock here; or NULL */
     struct event alarm;
     struct context context;
 };
 
 /* NULL while the engine fires events. */
 extern struct thread *thread_running;
+
+/* What to give to thread_resume() later, for a caller that is about to suspend as `self`. */
+static inline struct thread *thread_itself(struct thread *self)
+{
+    return UNLIKELY(self->borrower) ? self->borrower : self;
+}
+
+/* Gives the name back, suspends the borrower, and takes the name again. */
+extern void (*thread_suspend_borrower)(struct thread *lender);
 
 /* The thread first runs at `date`, on a stack from stacks_reserve(). */
 void thread_start(struct thread *thread, const struct thread_kind *kind, struct stack stack,

@@ -21,6 +21,7 @@ struct process {
     bool has_slept;    /* since it was last switched to */
     bool has_run_destructors;
     bool has_signals_due;
+    bool has_threads;      /* it has started one: see threads/pthreads.h */
     bool is_studied;       /* stepped, to see whether it is in a loop that only waits */
     bool is_call_harmless; /* to that study */
     bool is_napping;       /* through turns of a loop that only waits; resuming it ends that */

@@ -433,7 +433,7 @@ static void on_wake_up(struct event *event)
 void signals_await(struct process *self, double until)
 {
     struct signals *signals = signals_of(libc_state_of(self));
-    struct wake_up wake_up = {.thread = &self->thread};
+    struct wake_up wake_up = {.thread = thread_itself(&self->thread)};
     double start = self->thread.clock;
 
     if (self->has_signals_due)

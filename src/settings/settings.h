@@ -140,7 +140,8 @@ struct settings {
 
     double eager_threshold, detached_threshold;
     struct piecewise send_overhead, isend_overhead, receive_overhead;
-    double test_time, iprobe_time, iprobe_cpu_usage, wtime_time, window_look_time, init_time;
+    double test_time, iprobe_time, iprobe_cpu_usage, wtime_time, wake_time, window_look_time,
+        init_time;
     bool grow_injected_times, tests_sleep;
     bool barrier_finalization, barrier_collectives;
     bool errors_are_fatal;

@@ -165,9 +165,9 @@ int main(int argc, char **argv)
     if (has(MPI_INFO_ENV, "host", "n100"))
         sleep(1);
     MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
-#ifndef MPICH /* whose clock is real, and which has MPI_THREAD_MULTIPLE */
+#ifndef MPICH /* whose clock is real */
     EXPECT_NEAR(MPI_Wtime(), 3);
-    EXPECT(provided == MPI_THREAD_FUNNELED);
+    EXPECT(provided == MPI_THREAD_MULTIPLE);
 #endif
     expect_phase(1, 0);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

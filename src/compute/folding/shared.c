@@ -103,7 +103,7 @@ static struct shared_call *find_call(const char *function, const char *key)
 
 static void wait_for_result(struct process *self, struct shared_call *call)
 {
-    struct waiter waiter = {&self->thread, call->waiters};
+    struct waiter waiter = {thread_itself(&self->thread), call->waiters};
 
     call->waiters = &waiter;
     while (!call->is_known)

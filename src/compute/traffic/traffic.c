@@ -61,7 +61,7 @@ static void compete(struct process *self, const struct burst_record *burst)
     thread_catch_up(thread);
 
     double computed_at = thread->clock;
-    stall.waiter = thread;
+    stall.waiter = thread_itself(thread);
     while (!stall.is_over)
         cpu_spin(self->cpu, thread, INFINITY);
     /* A stall is CPU time, and so it is in a sample's cost and in a trace. */

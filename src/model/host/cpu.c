@@ -20,7 +20,7 @@ struct cores {
 struct burst {
     struct crowd_job job;
     struct cores *cores;
-    struct thread *thread;
+    struct thread *waiter;
 };
 
 static struct sparse_array cpus;
@@ -66,19 +66,22 @@ double cpu_fastest_speed(void)
     return fastest_speed;
 }
 
-static struct cores *cores_of(struct cpu *cpu)
+struct cores *cpu_allot(struct cpu *cpu, int count)
 {
-    if (cpu->cores)
-        return cpu->cores;
-
     const struct host_traits *traits = platform_host_traits(machine, cpu->host);
     struct cores cores = {
-        .crowd = {.speed = cpu->spec->speed, .servers = cpu->spec->cores},
+        .crowd = {.speed = cpu->spec->speed, .servers = count},
         .cpu = cpu,
         .profile = traits ? traits->speed : NULL,
         .meter = settings.plugins & PLUGIN_HOST_ENERGY ? meter_of(cpu->host) : NULL,
     };
-    cpu->cores = duplicate(&cores, 1, sizeof cores);
+    return duplicate(&cores, 1, sizeof cores);
+}
+
+static struct cores *cores_of(struct cpu *cpu)
+{
+    if (!cpu->cores)
+        cpu->cores = cpu_allot(cpu, cpu->spec->cores);
     return cpu->cores;
 }
 
@@ -140,14 +143,15 @@ static void end_burst(struct crowd_job *job)
     struct burst *burst = CONTAINER_OF(job, struct burst, job);
 
     count_out(burst->cores);
-    thread_resume(burst->thread);
+    thread_resume(burst->waiter);
 }
 
-static void join_crowd(struct burst *burst, double flops)
+static void join_crowd(struct burst *burst, struct thread *self, double flops)
 {
     struct cores *cores = burst->cores;
 
-    thread_catch_up(burst->thread);
+    burst->waiter = thread_itself(self);
+    thread_catch_up(self);
     if (cores->crowd.jobs.count == 0)
         follow_speed(&cores->speed_change);
     count_bursts(cores, engine_now, +1);
@@ -156,9 +160,9 @@ static void join_crowd(struct burst *burst, double flops)
 
 static void compete(struct cores *cores, struct thread *self, double flops)
 {
-    struct burst burst = {.cores = cores, .thread = self};
+    struct burst burst = {.cores = cores};
 
-    join_crowd(&burst, flops);
+    join_crowd(&burst, self, flops);
     while (heap_holds(&burst.job.in_crowd))
         thread_suspend(self);
 }
@@ -179,6 +183,18 @@ void cpu_execute(struct cpu *cpu, struct thread *self, double flops)
         execute_with_care(cpu, self, flops);
 }
 
+void cpu_execute_on(struct cores *allotted, size_t threads, struct thread *self, double flops)
+{
+    struct cpu *cpu = allotted->cpu;
+    bool has_room = threads <= (size_t)allotted->crowd.servers && !allotted->meter;
+
+    /* On a host with more ranks than cores, all their threads compete. */
+    if (has_room || cpu->residents > cpu->spec->cores)
+        cpu_execute(cpu, self, flops);
+    else if (flops > 0)
+        compete(allotted, self, flops);
+}
+
 void cpu_spin(struct cpu *cpu, struct thread *self, double date)
 {
     if (cpu->residents <= cpu->most_carefree) {
@@ -188,8 +204,8 @@ void cpu_spin(struct cpu *cpu, struct thread *self, double date)
         thread_nap(self, date);
         count_bursts(cores_of(cpu), self->clock, -1);
     } else {
-        struct burst burst = {.cores = cores_of(cpu), .thread = self};
-        join_crowd(&burst, INFINITY);
+        struct burst burst = {.cores = cores_of(cpu)};
+        join_crowd(&burst, self, INFINITY);
         thread_nap(self, date);
         crowd_leave(&burst.cores->crowd, &burst.job);
         count_out(burst.cores);

@@ -27,6 +27,12 @@ double cpu_fastest_speed(void);
 /* Advances the thread's clock. May suspend, on a host that the thread shares with others. */
 void cpu_execute(struct cpu *cpu, struct thread *self, double flops);
 
+/* That many of the host's cores, for the threads of one rank to share. They last. */
+struct cores *cpu_allot(struct cpu *cpu, int count);
+
+/* As cpu_execute(), for one of that many threads which may be computing on them. May suspend. */
+void cpu_execute_on(struct cores *allotted, size_t threads, struct thread *self, double flops);
+
 /* As thread_nap(), but keeps a core busy. */
 void cpu_spin(struct cpu *cpu, struct thread *self, double date);
 

@@ -23,17 +23,19 @@ void core_take_up_errands(struct core *core);
 /* The rank looks from this date on, which may be ahead of the engine. */
 static inline void core_attend(struct core *core, double date)
 {
-    core->attentive_from = date;
+    if (core->attendants++ == 0 || date < core->attentive_from)
+        core->attentive_from = date;
     if (!list_is_empty(&core->errands))
         core_take_up_errands(core);
 }
 
-/* Suspends until the core has no duty left. The rank then looks no more. */
+/* Suspends until the core has no duty left. The thread then looks no more. */
 static inline void core_leave(struct core *core, struct thread *self)
 {
     if (core->duties.count > 0)
         latch_await(&core->duties, self);
-    core->attentive_from = INFINITY;
+    if (--core->attendants == 0)
+        core->attentive_from = INFINITY;
 }
 
 /* `alert` is told of each errand that is left for the rank, as one that polls may be napping. */

@@ -18,12 +18,12 @@ void latch_lower(struct latch *latch)
 
 void latch_await(struct latch *latch, struct thread *self)
 {
-    struct latch_waiter waiter = {.thread = self};
+    struct latch_waiter waiter = {0};
 
     /* It may be raised again before the thread runs, and others may resume the thread too. */
     while (latch->count > 0) {
         if (!waiter.is_listed) {
-            waiter = (struct latch_waiter){latch->waiters, self, .is_listed = true};
+            waiter = (struct latch_waiter){latch->waiters, thread_itself(self), .is_listed = true};
             latch->waiters = &waiter;
         }
         thread_suspend(self);

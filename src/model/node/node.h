@@ -35,6 +35,7 @@ struct core {
     bool has_neighbours; /* ranks of its node, when it was launched */
 
     /* See attention.h */
+    uint16_t attendants;   /* how many of the rank's threads look */
     double attentive_from; /* infinite outside MPI */
     struct list errands;
     struct latch duties; /* which keep the rank from leaving */

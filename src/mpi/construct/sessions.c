@@ -45,7 +45,6 @@ int offer_handler(struct rank *self, struct errhandler *handler, enum handle_kin
     return MPI_SUCCESS;
 }
 
-/* As with MPI_Init_thread, the most that we give is MPI_THREAD_FUNNELED. */
 static int choose_thread_level(struct rank *self, const struct info *hints, const char **level)
 {
     static const char *const levels[] = {"MPI_THREAD_SINGLE", "MPI_THREAD_FUNNELED",
@@ -53,7 +52,7 @@ static int choose_thread_level(struct rank *self, const struct info *hints, cons
     const char *wanted = info_get(hints, "thread_level");
 
     for (size_t i = 0; i < LENGTH_OF(levels); i++) {
-        *level = levels[i > 0];
+        *level = levels[i];
         if (wanted && strcmp(wanted, levels[i]) == 0)
             return MPI_SUCCESS;
     }

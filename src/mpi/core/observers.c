@@ -46,6 +46,26 @@ void tell_clock_read(struct rank *rank, uintptr_t site)
     TELL_ALL(clock_read, rank, site);
 }
 
+void tell_thread_began(struct rank *rank)
+{
+    TELL_ALL(thread_began, rank);
+}
+
+void tell_thread_ended(struct rank *rank)
+{
+    TELL_ALL(thread_ended, rank);
+}
+
+void tell_thread_wakes(struct rank *rank, const struct rank_thread *other)
+{
+    TELL_ALL(thread_wakes, rank, other);
+}
+
+void tell_thread_waited(struct rank *rank, const char *call, double since, bool is_in_flops)
+{
+    TELL_ALL(thread_waited, rank, call, since, is_in_flops);
+}
+
 void tell_part_added(const struct request *whole, const struct request *part)
 {
     TELL_ALL(part_added, whole, part);

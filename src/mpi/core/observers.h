@@ -2,7 +2,7 @@
  * How MPI tells profiles and traces what happens. With no observer, an event costs one branch.
  *
  * Observers run outside measured bursts, perhaps on a rank's small stack, and must not suspend.
- * Each rank's calls come in order, but ranks run ahead of each other and of the engine.
+ * Each thread's calls come in order, but ranks run ahead of each other and of the engine.
  */
 #ifndef ORRERY_MPI_CORE_OBSERVERS_H
 #define ORRERY_MPI_CORE_OBSERVERS_H
@@ -59,6 +59,18 @@ struct observer {
     void (*call_ended)(struct rank *rank);
     void (*rank_ended)(struct rank *rank);
     void (*clock_read)(struct rank *rank, uintptr_t site); /* MPI_Wtime, between two bursts */
+
+    /*
+     * A rank's other threads. In every event on a rank's stack, `rank->caller` is the thread, and
+     * the process's clock, `flops_done` and `seconds_slept` are that thread's own.
+     */
+    void (*thread_began)(struct rank *rank);
+    void (*thread_ended)(struct rank *rank); /* for those that are left, before `rank_ended` */
+    /* The caller starts that thread, or ends its wait. */
+    void (*thread_wakes)(struct rank *rank, const struct rank_thread *other);
+    /* The caller has waited for other threads until now. That is in its flops, or else its sleep.
+     */
+    void (*thread_waited)(struct rank *rank, const char *call, double since, bool is_in_flops);
 
     /* Point-to-point messages, those of collectives too. A `part` is a step of a larger request. */
     void (*part_added)(const struct request *whole, const struct request *part);
@@ -129,6 +141,10 @@ COLD void tell_call_begun(struct rank *rank, const char *name, uintptr_t site);
 COLD void tell_call_ended(struct rank *rank);
 COLD void tell_rank_ended(struct rank *rank);
 COLD void tell_clock_read(struct rank *rank, uintptr_t site);
+COLD void tell_thread_began(struct rank *rank);
+COLD void tell_thread_ended(struct rank *rank);
+COLD void tell_thread_wakes(struct rank *rank, const struct rank_thread *other);
+COLD void tell_thread_waited(struct rank *rank, const char *call, double since, bool is_in_flops);
 COLD void tell_part_added(const struct request *whole, const struct request *part);
 COLD void tell_send_posted(const struct message *message, double date, int mode, bool is_blocking);
 COLD void tell_receive_posted(const struct receive *receive, double date);

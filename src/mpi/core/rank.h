@@ -54,6 +54,7 @@ struct rank_thread {
     struct waiter waiter;           /* here and not on its stack, which costs a TLB miss to reach */
     struct request *const *awaited; /* or polled */
     int awaited_count;
+    unsigned number;         /* the main thread has 0, and none is used twice in a rank */
     bool awaits_translation; /* its burst has ended for a call from another ABI, yet to begin */
 };
 
@@ -62,7 +63,7 @@ struct rank {
     struct rank_thread *caller; /* the thread whose call is being served */
     int users;                  /* open sessions, plus one between MPI_Init and MPI_Finalize */
     unsigned char phase;        /* an enum rank_phase */
-    bool is_funneled;           /* MPI_Init_thread gave more than MPI_THREAD_SINGLE */
+    unsigned char thread_level; /* its place among the four, from MPI_THREAD_SINGLE up */
     struct comm *world;
     struct queue posted, unexpected;
     struct rank_thread main_thread;

@@ -61,20 +61,24 @@ int mpi_init(struct rank *self)
     return self->job->spawner ? spawn_greet_parents(self) : MPI_SUCCESS;
 }
 
-/* A rank can be suspended only on the kernel thread that runs the simulation. */
+static const int thread_levels[] = {MPI_THREAD_SINGLE, MPI_THREAD_FUNNELED, MPI_THREAD_SERIALIZED,
+                                    MPI_THREAD_MULTIPLE};
+
 int mpi_init_thread(struct rank *self, int required, int *provided)
 {
     int error = mpi_init(self);
 
     if (error)
         return error;
-    self->is_funneled = required != MPI_THREAD_SINGLE;
+    while (thread_levels[self->thread_level] < required &&
+           thread_levels[self->thread_level] != MPI_THREAD_MULTIPLE)
+        self->thread_level++;
     return mpi_query_thread(self, provided);
 }
 
 int mpi_query_thread(struct rank *self, int *provided)
 {
-    *provided = self->is_funneled ? MPI_THREAD_FUNNELED : MPI_THREAD_SINGLE;
+    *provided = thread_levels[self->thread_level];
     return MPI_SUCCESS;
 }
 

@@ -30,7 +30,7 @@ void tool_give_text(const char *text, char *buffer, int *length)
 int mpi_t_init_thread(struct rank *self, int required, int *provided)
 {
     ++*users_of(self);
-    *provided = required < MPI_THREAD_FUNNELED ? required : MPI_THREAD_FUNNELED;
+    *provided = required < MPI_THREAD_MULTIPLE ? required : MPI_THREAD_MULTIPLE;
     return MPI_SUCCESS;
 }
 
