@@ -199,9 +199,10 @@ static void post_send(struct schedule *schedule, struct step_list *list, const s
                       int to, const struct buffer *data, bool is_blocking)
 {
     struct step *step = add_step(schedule, list, STEP_SEND, task, to);
-    struct destination destination = {rank_at(step->peer_process),
-                                      envelope_from(schedule, task, schedule->comm->rank),
-                                      {data->type, schedule->site}};
+    struct destination destination = {.rank = rank_at(step->peer_process),
+                                      .envelope =
+                                          envelope_from(schedule, task, schedule->comm->rank),
+                                      .declaration = {data->type, schedule->site}};
 
     if (schedule->charges_work)
         spend_on_send(schedule, destination.rank, data);

@@ -22,11 +22,16 @@ struct lasting_send {
     enum send_mode mode;
 };
 
-static void pack(struct rank *self, const struct buffer *data)
+static void post_packed(struct send *send, struct destination to, const struct buffer *data,
+                        enum send_mode mode, bool is_blocking)
 {
-    MPI_Count bytes = buffer_bytes(data);
+    struct rank *self = send->request.owner;
+    struct packed_data packed = work_pack(self, data);
+    const struct buffer copy = buffer_of_bytes(packed.copy, buffer_bytes(data));
 
-    work_charge_on(self, bytes, work_untraced(work_of_packing(self, data, bytes)));
+    work_charge_on(self, copy.count, work_untraced(packed.seconds));
+    to.takes_data = packed.copy != NULL;
+    send_post(send, to, packed.copy ? &copy : data, mode, is_blocking, &self->process.thread.clock);
 }
 
 int send_begin(struct send *send, const struct buffer *data, int dest, int tag, enum send_mode mode,
@@ -47,8 +52,9 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
     if (UNLIKELY(mode == SEND_BUFFERED))
         return bsend_post(send, comm, to, data, is_blocking);
     if (UNLIKELY(!data->type->is_dense))
-        pack(self, data);
-    send_post(send, to, data, mode, is_blocking, &self->process.thread.clock);
+        post_packed(send, to, data, mode, is_blocking);
+    else
+        send_post(send, to, data, mode, is_blocking, &self->process.thread.clock);
     return MPI_SUCCESS;
 }
 

@@ -207,7 +207,7 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
     message->is_eager = mode != SEND_SYNCHRONOUS && may_leave;
     message->holds_sender = mode == SEND_SYNCHRONOUS || !is_small;
     message->costs_receiver = mode == SEND_BUFFERED || !message->holds_sender;
-    message->owns_data = false;
+    message->owns_data = to.takes_data;
     message->is_claimed = false;
     message->has_arrived = false;
     message->is_cancelled = false;

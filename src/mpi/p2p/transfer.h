@@ -60,6 +60,7 @@ struct destination {
     struct rank *rank;
     struct envelope envelope;
     struct declaration declaration;
+    bool takes_data; /* which is a copy from pool_take() */
 };
 
 /* The request must be pending. `clock` is advanced by the overhead of the send. */

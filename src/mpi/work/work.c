@@ -1,5 +1,6 @@
 #include "mpi/work/work.h"
 
+#include "base/memory.h"
 #include "compute/burst.h"
 #include "model/node/traffic.h"
 #include "mpi/work/prices.h"
@@ -10,7 +11,9 @@
 enum {
     /* Packing less takes about as long as reading the stopwatch. */
     LEAST_MEASURED = 1024,
-    STAGE_SIZE = 1 << 20
+    STAGE_SIZE = 1 << 20,
+    /* A copy of more would cost memory, and seldom be quicker than packing it again. */
+    MOST_KEPT = 64 << 10
 };
 
 static bool is_measured(const struct rank *owner)
@@ -56,7 +59,7 @@ static double measured_packing(const struct rank *owner, const struct buffer *da
     return flops > 0 ? seconds_for(owner, flops) : price_of_packing(owner, data->type, bytes);
 }
 
-/* The data moves when a message is matched, which is too late to delay it: this is a rehearsal. */
+/* A rehearsal, as data may move too late to delay its message. It leaves its end on the stage. */
 double work_of_packing(struct rank *owner, const struct buffer *data, MPI_Count bytes)
 {
     if (!needs_packing(data, bytes))
@@ -69,6 +72,16 @@ double work_of_packing(struct rank *owner, const struct buffer *data, MPI_Count 
     for (MPI_Count done = 0; done < bytes; done += stage.count)
         buffer_copy_part(NULL, &stage, 0, owner, data, done, MIN(bytes - done, stage.count));
     return measured_packing(owner, data, bytes, stopwatch_stop());
+}
+
+struct packed_data work_pack(struct rank *owner, const struct buffer *data)
+{
+    MPI_Count bytes = buffer_bytes(data);
+    struct packed_data packed = {work_of_packing(owner, data, bytes), NULL};
+
+    if (bytes <= MOST_KEPT && needs_packing(data, bytes) && can_measure_packing(owner, data, bytes))
+        packed.copy = memcpy(pool_take(bytes), warm_stage().address, bytes);
+    return packed;
 }
 
 /* A replay has contiguous data in the place of any other, and so finds a plain copy. */

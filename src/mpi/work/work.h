@@ -30,6 +30,14 @@ static inline struct work work_sum(struct work one, struct work other)
 /* What it would take to pack the first `bytes`: nothing, if they are contiguous. */
 double work_of_packing(struct rank *owner, const struct buffer *data, MPI_Count bytes);
 
+struct packed_data {
+    double seconds;
+    char *copy; /* from pool_take(), if measuring has packed the data, and it is small; or NULL */
+};
+
+/* work_of_packing() of all the data, for a caller that can spare it a second packing. */
+struct packed_data work_pack(struct rank *owner, const struct buffer *data);
+
 /* What it would take to copy all the data into a contiguous temporary. */
 struct work work_of_staging(struct rank *owner, const struct buffer *data);
 
