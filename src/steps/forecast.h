@@ -15,6 +15,7 @@ struct forecast_rule {
     size_t enough; /* steps that suffice whatever that error is; or 0 */
     /* The times have this machine's noise, which wanders, so more steps may never lessen it. */
     bool are_measured;
+    bool bears_noise; /* the usual count suffices, if the error is not far above `error` */
 };
 
 enum verdict {

@@ -11,6 +11,11 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum {
+    /* In steps. Ranks that wait only for their neighbours may be several apart. */
+    LONGEST_LEAD = 8
+};
+
 /* By this share a rank's steps must be slower than the job's, to be taken for slower. */
 static const double SLOWER = 0.03;
 
@@ -134,16 +139,27 @@ static void cut_short(size_t run)
     event_schedule(&end, engine_now, end_job_now);
 }
 
+/*
+ * A rank that waits for nobody would take all its steps before the next began. Any other must go
+ * on: a switch here, which the full run does not make, would cool its caches.
+ */
+static bool must_give_way(const struct walker *walker)
+{
+    return steps_outcome.rank_count < process_count() ||
+           walker->begun > steps_outcome.begun + LONGEST_LEAD;
+}
+
 static void begin_step(struct process *self)
 {
+    struct walker *walker = sparse_array_at(&walkers, self->index);
     size_t begun_before = steps_outcome.begun;
 
     if (!steps_outcome.is_cut_short)
-        walk(sparse_array_at(&walkers, self->index), self->thread.clock);
+        walk(walker, self->thread.clock);
     if (steps_outcome.begun > begun_before && knows_the_rest(steps_outcome.begun - 1))
         cut_short(steps_outcome.begun - 1);
-    /* A rank that waits for nobody would otherwise take all its steps before the next began. */
-    thread_catch_up(&self->thread);
+    if (steps_outcome.is_cut_short || must_give_way(walker))
+        thread_catch_up(&self->thread);
     while (steps_outcome.is_cut_short)
         thread_suspend(&self->thread);
 }
@@ -160,9 +176,9 @@ static void read_rule(void)
     if (settings.steps_count > 0 && settings.steps_count < FEWEST_STEPS_TO_FORECAST)
         die("orrery/steps-count must be at least %d, or 0 to leave it to Orrery",
             FEWEST_STEPS_TO_FORECAST);
-    rule = (struct forecast_rule){total, settings.steps_error, settings.steps_count,
-                                  settings.simulate_computation &&
-                                      settings_origin_of("orrery/steps-error") == FROM_DEFAULTS};
+    rule = (struct forecast_rule){
+        total, settings.steps_error, settings.steps_count, settings.simulate_computation,
+        settings.simulate_computation && settings_origin_of("orrery/steps-error") == FROM_DEFAULTS};
     steps_outcome.total = total;
     steps_outcome.marker = format_text("%.*s", (int)(colon - settings.steps), settings.steps);
 }

@@ -28,7 +28,7 @@ static void print_forecast(const struct steps_outcome *steps)
     say("  The interval assumes that the rest goes on alike. It leaves out what first happens "
         "after");
     say("  step %zu, %sa drift below %.2g%% a step.", steps->run,
-        settings.simulate_computation ? "changes in this machine's own speed, and " : "and ",
+        settings.simulate_computation ? "sudden changes in this machine's own speed, and " : "and ",
         fmax(100 * (fabs(forecast->trend) + forecast->trend_margin), 1e-4));
 }
 
@@ -46,8 +46,9 @@ static void print_cut(const struct steps_outcome *steps)
         warn("the program began more than the %zu steps that -steps gives it", steps->total);
     if (steps->forecast.margin > WIDEST_MARGIN * steps->predicted_seconds)
         warn("%zu steps give the prediction only to within %.0f%%: to run more, set "
-             "--cfg=orrery/steps-error or orrery/steps-count",
-             steps->run, 100 * steps->forecast.margin / steps->predicted_seconds);
+             "--cfg=orrery/steps-error or orrery/steps-count%s",
+             steps->run, 100 * steps->forecast.margin / steps->predicted_seconds,
+             settings.simulate_computation ? ". A quieter machine may help more" : "");
     if (steps->rank_count < process_count())
         warn("%zu of the %zu ranks never reached %s: what they had left to do is not counted",
              process_count() - steps->rank_count, process_count(), steps->marker);

@@ -12,6 +12,7 @@ enum {
 
 struct shape {
     double noise, correlation;
+    double jitter;         /* more noise, with no correlation */
     double warm_up, decay; /* the first step's excess, and the share of it that each next keeps */
     int period, phase;
     double spike;
@@ -48,6 +49,8 @@ static void make_dates(const struct shape *shape, unsigned seed, double *dates)
 
         noise =
             shape->correlation * noise + sqrt(1 - pow(shape->correlation, 2)) * roll_normal(&dice);
+        if (shape->jitter > 0)
+            seconds *= 1 + shape->jitter * roll_normal(&dice);
         dates[i + 1] = dates[i] + seconds * (1 + shape->noise * noise);
     }
 }
@@ -178,7 +181,8 @@ static void test_a_count_ends_noise_but_no_trend(void **state)
 
 static void test_a_noisy_machine_ends_early_but_waits_for_a_cycle(void **state)
 {
-    const struct forecast_rule measured = {STEPS, .error = 0.01, .are_measured = true};
+    const struct forecast_rule measured = {STEPS, .error = 0.01, .are_measured = true,
+                                           .bears_noise = true};
     unsigned covered = 0;
     size_t run = 0;
 
@@ -196,6 +200,36 @@ static void test_a_noisy_machine_ends_early_but_waits_for_a_cycle(void **state)
     assert_true(run / SEEDS < STEPS / 25);
 }
 
+/* As when a lattice melts, and its lists of neighbours are built again every 20 steps. */
+static void test_a_cycle_hides_no_warm_up(void **state)
+{
+    const struct shape melt = {
+        .noise = 0.04, .warm_up = -0.25, .decay = 0.88, .period = 20, .phase = 19, .spike = 3};
+    struct record record = try_many(melt, 50);
+
+    (void)state;
+    assert_true(fabs(record.bias) < 0.015);
+    assert_true(record.mean_run < 70);
+}
+
+/* Noise that stays for some 30 steps at a time, under twice as much that does not stay. */
+static void test_the_interval_covers_a_machine_that_wanders(void **state)
+{
+    const struct forecast_rule measured = {STEPS, .error = 0.01, .are_measured = true,
+                                           .bears_noise = true};
+    const struct shape shape = {.noise = 0.05, .correlation = 0.97, .jitter = 0.1};
+    unsigned covered = 0;
+
+    (void)state;
+    for (unsigned seed = 1; seed <= SEEDS; seed++) {
+        struct trial trial = try(shape, seed, &measured);
+
+        covered += fabs(trial.predicted - trial.whole) <= trial.forecast.margin;
+    }
+    printf("covered %u of %d\n", covered, SEEDS);
+    assert_true(covered >= 0.85 * SEEDS);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -207,6 +241,8 @@ int main(void)
         cmocka_unit_test(test_random_spikes_are_no_warm_up),
         cmocka_unit_test(test_a_count_ends_noise_but_no_trend),
         cmocka_unit_test(test_a_noisy_machine_ends_early_but_waits_for_a_cycle),
+        cmocka_unit_test(test_a_cycle_hides_no_warm_up),
+        cmocka_unit_test(test_the_interval_covers_a_machine_that_wanders),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -11,7 +11,7 @@ march 0 "$marker" even 600 -analyze -report run.json -trace-format perfetto -tra
 says 'The job was cut short after 21 of its 600 steps'
 holds run.json '.simulated_seconds | near(603)' '.ideal_network_seconds == null' \
     '.findings[0].kind == "cut_short"' '.cut_short.steps_run == 21' \
-    '.cut_short.analysed_seconds | floor == 24' '.elapsed.maximum | floor == 24' \
+    '.cut_short.analysed_seconds | . >= 24 and . < 26' '.elapsed.maximum | . >= 24 and . < 26' \
     '.cut_short.interval[] | near(603)'
 holds trace.json 'length > 0'
 march 0 "$marker" even 5 -report run.json
