@@ -170,10 +170,16 @@ static __typeof__(free) *real_free(void)
     return REAL(free);
 }
 
+static __typeof__(malloc_usable_size) *real_usable_size(void)
+{
+    return REAL(malloc_usable_size);
+}
+
 /* Later on, dlsym() may first have to free the text of an error, and so come back here. */
 __attribute__((constructor)) static void find_free(void)
 {
     real_free();
+    real_usable_size();
 }
 
 /*
@@ -240,5 +246,5 @@ EXPORTED size_t malloc_usable_size(void *block)
 {
     size_t folded_size = folds_exist ? fold_size_of(block) : 0;
 
-    return folded_size ? folded_size : REAL(malloc_usable_size)(block);
+    return folded_size ? folded_size : real_usable_size()(block);
 }

@@ -33,7 +33,8 @@ says "between, by end - begin$"
 like_full plain rising 2 800
 like_full plain step 5 800
 like_full plain cold 5 800
-like_full plain jitter 5 800
+# With no spread it would be 15% short. waiting.c looks closer.
+like_full plain jitter 10 800
 like_full plain last 1 400
 says "plain, 1 rank apart$"
 like_full plain first 1 1200

@@ -8,6 +8,8 @@ enum {
     MOST_SURPRISES = 4,
     /* A rank that has skipped so many calls, and run none, is warmed up for its audit. */
     CALLS_BEFORE_WARM_UP = 2,
+    /* Where there are no audits. More would take slow changes for a spread. */
+    SAMPLES_COMPARED = 8,
 };
 
 /* Each rank runs its first call, until those have agreed for so many seconds of this machine. */
@@ -203,7 +205,8 @@ static double audit_rank(struct fit *fit, const struct visit *visit, double seco
     /* What all ranks pay at the same call is no spread, so only samples of one call are compared.
      */
     if (verdict == VERDICT_ALIKE)
-        spread_add_sample(&visit->cell->spread, audit->first_call, audit->first_sample);
+        spread_add_sample(&visit->cell->spread, audit->first_call,
+                          fit->caller_count - fit->apart_count, audit->first_sample);
     if (verdict == VERDICT_APART)
         owed = settle(caller);
     /* One rank must keep the shared cost up to date, for the others to come back to. */
@@ -317,7 +320,9 @@ double fit_learn(struct fit *fit, int rank, const struct arguments *arguments,
     if (is_audit)
         owed = audit_rank(fit, &visit, seconds);
     if (is_known(fit))
-        spread_add_sample(&visit.cell->spread, 0, seconds / visit.size);
+        spread_add_sample(&visit.cell->spread,
+                          (uint64_t)(visit.cell->shared.runs - 1) / SAMPLES_COMPARED,
+                          SAMPLES_COMPARED, seconds / visit.size);
     if (visit.is_first)
         fit->first_calls_seconds += cost.time.flops;
     caller->has_run = true;

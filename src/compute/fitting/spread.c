@@ -2,33 +2,62 @@
 
 #include "base/map.h"
 
+#include <math.h>
+#include <stdbool.h>
+
+/* The latest would not do: an odd sample takes longer to audit, and so comes last in its round. */
 void spread_add_factor(struct spread *spread, double factor)
 {
-    double *slot = &spread->factors[spread->count++ % SPREAD_SIZE];
+    size_t slot = spread->count++;
 
-    spread->sum += factor - *slot;
-    *slot = factor;
+    if (slot >= SPREAD_SIZE)
+        slot = hash_word(slot) % spread->count;
+    if (slot < SPREAD_SIZE) {
+        spread->sum += factor - spread->factors[slot];
+        spread->factors[slot] = factor;
+    }
+}
+
+static void compare_with_round(struct spread *spread, const struct spread_round *round,
+                               double seconds)
+{
+    double count = round->count;
+
+    if (count < 2 || round->sum == 0)
+        return;
+
+    double deviation = seconds * count / round->sum - 1;
+    /* Bessel's correction: samples lie nearer to their own mean than to the true one. */
+    spread_add_factor(spread, fmax(0, 1 + deviation * sqrt(count / (count - 1))));
 }
 
 static void close_batch(struct spread *spread)
 {
-    size_t count = spread->batch_count;
-    double sum = 0;
-
-    for (size_t i = 0; i < count; i++)
-        sum += spread->batch[i];
-    for (size_t i = 0; i < count && count > 1 && sum > 0; i++)
-        spread_add_factor(spread, spread->batch[i] * (double)count / sum);
+    for (size_t i = 0; i < spread->batch_count; i++)
+        compare_with_round(spread, &spread->round, spread->batch[i]);
     spread->batch_count = 0;
 }
 
-void spread_add_sample(struct spread *spread, uint64_t round, double seconds)
+void spread_add_sample(struct spread *spread, uint64_t round, size_t peers, double seconds)
 {
-    if (round != spread->round)
+    bool is_late = round != spread->round.number && round == spread->previous.number &&
+                   spread->previous.count > 0;
+
+    if (!is_late && round != spread->round.number) {
         close_batch(spread);
-    spread->round = round;
+        spread->previous = spread->round;
+        spread->round = (struct spread_round){.number = round};
+    }
+
+    struct spread_round *own = is_late ? &spread->previous : &spread->round;
+    own->count++;
+    own->sum += seconds;
+    if (is_late) {
+        compare_with_round(spread, own, seconds);
+        return;
+    }
     spread->batch[spread->batch_count++] = seconds;
-    if (spread->batch_count == SPREAD_BATCH)
+    if (own->count >= fmin((double)peers, SPREAD_BATCH))
         close_batch(spread);
 }
 

@@ -9,21 +9,27 @@
 #include <stdint.h>
 
 enum {
-    SPREAD_SIZE = 64,
-    SPREAD_BATCH = 8
+    /* The slowest of many ranks is in the tail, which few factors would miss. */
+    SPREAD_SIZE = 256,
+    SPREAD_BATCH = 32
+};
+
+struct spread_round {
+    uint64_t number;
+    double count, sum;
 };
 
 /* Zero is none. */
 struct spread {
     double factors[SPREAD_SIZE], sum;
-    size_t count; /* ever added: the latest are kept */
-    double batch[SPREAD_BATCH];
+    size_t count; /* ever added: each has the same chance to be kept */
+    struct spread_round round, previous;
+    double batch[SPREAD_BATCH]; /* the round's first samples, until it has a mean */
     size_t batch_count;
-    uint64_t round;
 };
 
-/* Samples are compared only with the few before and after them, and in the same round. */
-void spread_add_sample(struct spread *spread, uint64_t round, double seconds);
+/* Samples are compared only within a round, once it has `peers` of them or SPREAD_BATCH. */
+void spread_add_sample(struct spread *spread, uint64_t round, size_t peers, double seconds);
 
 void spread_add_factor(struct spread *spread, double factor);
 

@@ -145,7 +145,7 @@ static void read_ranks(struct saved_costs *saved, struct words *words)
 static void read_spread(struct saved_costs *saved, struct words *words)
 {
     while (has_word(words))
-        spread_add_factor(&saved->table.spread, take_number(words, "a factor", 0, SPREAD_SIZE));
+        spread_add_factor(&saved->table.spread, take_number(words, "a factor", 0, MOST_RANKS));
 }
 
 static void read_result(struct saved_costs *saved, struct words *words)

@@ -144,8 +144,11 @@ static void learn(const struct real_call *real, struct process *self)
         return;
 
     double owed = fit_learn(&function->fit, self->index, &real->arguments, cost);
+    double total = cost_total(cost.time);
+    double slept = total > 0 ? owed * cost.time.sleep / total : 0;
+
     if (owed > 0)
-        charge(self, (struct call_cost){cost_times(cost.time, owed / cost_total(cost.time)), 0});
+        charge(self, (struct call_cost){{owed - slept, slept}, 0});
 }
 
 static void on_left(struct process *self, struct frame *frame, struct crossing *call)
