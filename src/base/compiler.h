@@ -3,6 +3,7 @@
 #define ORRERY_BASE_COMPILER_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define EXPORTED __attribute__((visibility("default")))
 #define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
@@ -17,5 +18,15 @@
 
 #define CONTAINER_OF(pointer, type, member) ((type *)((char *)(pointer)-offsetof(type, member)))
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Asks the cache for that many lines, so that their misses overlap. Any address will do. */
+static ALWAYS_INLINE void prefetch_lines(const void *start, size_t count)
+{
+#pragma GCC unroll 32
+    for (size_t line = 0; line < count; line++)
+        __builtin_prefetch((const void *)((uintptr_t)start + line * CACHE_LINE));
+}
+
+#define PREFETCH(object) prefetch_lines(object, (sizeof *(object) + CACHE_LINE - 1) / CACHE_LINE)
 
 #endif

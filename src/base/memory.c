@@ -157,6 +157,8 @@ static void start_chunk(void)
 
 static void *carve(size_t size)
 {
+    if (size % CACHE_LINE == 0)
+        chunk.next += -(uintptr_t)chunk.next % CACHE_LINE;
     if ((size_t)(chunk.end - chunk.next) < size)
         start_chunk();
     chunk.next += size;

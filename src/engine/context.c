@@ -172,7 +172,10 @@ size_t context_capture(struct context *context, ucontext_t *registers)
 
 void context_leave_for_good(struct context *context)
 {
-    leave(context, NULL);
+    if (context->full || registers_float_modes() != context_default_float_modes)
+        leave(context, NULL);
+    else
+        registers_switch(&context->registers, &context_of_engine);
     abort();
 }
 

@@ -22,19 +22,17 @@ void context_continue_slowly(struct context *context);
 void context_leave_slowly(struct context *context);
 void context_pose(struct context *context);
 
-/* Fetches the top frames of a context that will soon be continued. */
-static inline void context_prefetch(const struct context *context)
+/* For a context that will soon be continued: fetches lines of its stack, around where it left. */
+static ALWAYS_INLINE void context_prefetch(const struct context *context, size_t lines_below,
+                                           size_t lines_above)
 {
-#ifndef REGISTERS_USE_SETJMP
-    enum {
-        LINES = 10
-    };
+#ifdef REGISTERS_USE_SETJMP
+    (void)context, (void)lines_below, (void)lines_above;
+#else
+    uintptr_t first = (uintptr_t)context->registers.stack_pointer - lines_below * CACHE_LINE;
 
-    for (uintptr_t line = 0; line < LINES; line++)
-        __builtin_prefetch(
-            (void *)((uintptr_t)context->registers.stack_pointer + line * CACHE_LINE));
+    prefetch_lines((const void *)first, lines_below + lines_above);
 #endif
-    (void)context;
 }
 
 /* From the engine's stack. Both return when the context leaves. `entry` must never return. */

@@ -6,31 +6,50 @@
 #include "engine/thread.h"
 #include "settings/settings.h"
 
-/*
- * Parallel programs do many things at exactly the same date, so the heap holds instants, each a
- * queue of events. A small cache finds the instant of a date. After an eviction a date may have
- * two instants; the older one then fires first.
- */
-struct instant {
-    struct list events;
-    double date;
-    uint64_t serial;
-    struct instant **in_cache; /* its slot, which another may have taken since */
-    struct heap_node in_future;
-};
+#include <sys/param.h>
 
 enum {
     CACHED_INSTANTS = 256,
-    ROUNDS_PER_HEARTBEAT = 256
+    ROUNDS_PER_HEARTBEAT = 256,
+    EVENTS_FETCHED_AHEAD = 3,
+    GROWTH = 4
+};
+
+/*
+ * Parallel programs do many things at exactly the same date, so the heaps hold instants, each a
+ * queue of events. A small cache finds the instant of a date. After an eviction a date may have
+ * two instants; the older one then fires first. An instant fills one cache line.
+ */
+struct instant {
+    double date;
+    uint64_t serial;
+    struct heap_node in_future;
+    uint32_t count, capacity, scheduled_count;
+    struct event **events; /* NULL for one that was cancelled */
+    struct event *first_events[2];
+    uint16_t slot; /* in the cache, which another may have taken since */
+    bool is_far;
+};
+
+struct cached_instant {
+    double date;
+    struct instant *instant;
 };
 
 double engine_now;
 
-static struct heap future;
-static struct instant *cached_instants[CACHED_INSTANTS];
+/*
+ * Most events are a message's next step, and would pass all the ranks' distant ones on their way
+ * through a single heap. So those with more than the usual delay have a heap of their own.
+ */
+static struct heap near, far;
+static double usual_delay;
+
+static struct cached_instant cache[CACHED_INSTANTS];
 static uint64_t instants_made;
 static void (*on_heartbeat)(void);
-static struct instant last = {.events = {&last.events, &last.events}};
+static struct instant last = {.events = last.first_events,
+                              .capacity = LENGTH_OF(last.first_events)};
 
 /* The instants that are being fired. */
 static struct {
@@ -38,25 +57,102 @@ static struct {
     size_t count, capacity;
 } due;
 
-static struct instant **cache_slot(double date)
+static struct heap *sooner_heap(void)
+{
+    return heap_least_key(&far) < heap_least_key(&near) ? &far : &near;
+}
+
+static double next_date(void)
+{
+    return MIN(heap_least_key(&far), heap_least_key(&near));
+}
+
+static uint16_t slot_of(double date)
 {
     uint64_t bits = 0;
 
     memcpy(&bits, &date, sizeof bits);
-    return &cached_instants[hash_word(bits) % CACHED_INSTANTS];
+    return hash_word(bits) % CACHED_INSTANTS;
 }
 
 static void forget(const struct instant *instant)
 {
-    if (*instant->in_cache == instant)
-        *instant->in_cache = NULL;
+    if (cache[instant->slot].instant == instant)
+        cache[instant->slot].instant = NULL;
 }
 
-static void join(struct instant *instant, struct event *event, void (*fire)(struct event *))
+static void release_events(const struct instant *instant)
 {
+    if (UNLIKELY(instant->events != instant->first_events))
+        pool_give(instant->events, instant->capacity * sizeof(void *));
+}
+
+static void destroy(struct instant *instant)
+{
+    release_events(instant);
+    pool_give(instant, sizeof *instant);
+}
+
+static void drop_cancelled(struct instant *instant)
+{
+    uint32_t kept = 0;
+
+    for (uint32_t i = 0; i < instant->count; i++) {
+        struct event *event = instant->events[i];
+
+        if (event) {
+            event->place = kept;
+            instant->events[kept++] = event;
+        }
+    }
+    instant->count = kept;
+}
+
+static __attribute__((noinline)) void make_room_in(struct instant *instant)
+{
+    /* Only `last` is joined while it is being fired. */
+    if (instant != &last && instant->scheduled_count <= instant->count / 2) {
+        drop_cancelled(instant);
+        return;
+    }
+
+    struct event **events = pool_take(sizeof(void *) * GROWTH * instant->capacity);
+    memcpy(events, instant->events, instant->count * sizeof(void *));
+    release_events(instant);
+    instant->events = events;
+    instant->capacity *= GROWTH;
+}
+
+static __attribute__((noinline)) void join(struct instant *instant, struct event *event)
+{
+    if (UNLIKELY(instant->count == instant->capacity))
+        make_room_in(instant);
     event->instant = instant;
-    event->fire = fire;
-    list_append(&instant->events, &event->in_instant);
+    event->place = instant->count;
+    instant->events[instant->count++] = event;
+    instant->scheduled_count++;
+}
+
+static __attribute__((noinline)) void open_instant(struct event *event, double date, uint16_t slot)
+{
+    static const double NEWS_WEIGHT = 1.0 / 64;
+    struct instant *instant = pool_take(sizeof *instant);
+    double delay = date - engine_now;
+
+    instant->date = date;
+    instant->serial = instants_made++;
+    instant->count = instant->scheduled_count = 1;
+    instant->capacity = LENGTH_OF(instant->first_events);
+    instant->events = instant->first_events;
+    instant->first_events[0] = event;
+    instant->slot = slot;
+    instant->is_far = delay > usual_delay;
+    event->instant = instant;
+    event->place = 0;
+    cache[slot] = (struct cached_instant){date, instant};
+    if (delay < INFINITY)
+        usual_delay += NEWS_WEIGHT * (delay - usual_delay);
+    heap_add(instant->is_far ? &far : &near, &instant->in_future, date);
 }
 
 void event_schedule(struct event *event, double date, void (*fire)(struct event *event))
@@ -64,20 +160,18 @@ void event_schedule(struct event *event, double date, void (*fire)(struct event 
     if (date < engine_now)
         date = engine_now;
 
-    struct instant **slot = cache_slot(date);
-    if (!*slot || (*slot)->date != date) {
-        struct instant *instant = pool_take(sizeof *instant);
-        *instant = (struct instant){.date = date, .serial = instants_made++, .in_cache = slot};
-        list_init(&instant->events);
-        heap_add(&future, &instant->in_future, date);
-        *slot = instant;
-    }
-    join(*slot, event, fire);
+    uint16_t slot = slot_of(date);
+    event->fire = fire;
+    if (cache[slot].date == date && cache[slot].instant)
+        join(cache[slot].instant, event);
+    else
+        open_instant(event, date, slot);
 }
 
 void event_schedule_last(struct event *event, void (*fire)(struct event *event))
 {
-    join(&last, event, fire);
+    event->fire = fire;
+    join(&last, event);
 }
 
 void event_cancel(struct event *event)
@@ -86,54 +180,75 @@ void event_cancel(struct event *event)
 
     if (!instant)
         return;
-    list_remove(&event->in_instant);
+    instant->events[event->place] = NULL;
     event->instant = NULL;
-    if (list_is_empty(&instant->events) && heap_holds(&instant->in_future)) {
-        heap_remove(&future, &instant->in_future);
+    if (--instant->scheduled_count == 0 && heap_holds(&instant->in_future)) {
+        heap_remove(instant->is_far ? &far : &near, &instant->in_future);
         forget(instant);
-        pool_give(instant, sizeof *instant);
+        destroy(instant);
     }
 }
 
 double engine_next_date(void)
 {
-    if (threads_are_ready() || !list_is_empty(&last.events))
-        return engine_now;
-    return heap_least_key(&future);
+    return threads_are_ready() || last.scheduled_count > 0 ? engine_now : next_date();
+}
+
+static double last_date_in(const struct heap *heap)
+{
+    double date = engine_now;
+
+    for (size_t i = 0; i < heap->count; i++)
+        date = fmax(date, heap->entries[i].key);
+    return date;
 }
 
 double engine_last_date(void)
 {
-    double date = engine_now;
-
-    for (size_t i = 0; i < future.count; i++)
-        date = fmax(date, future.entries[i].key);
-    return date;
+    return fmax(last_date_in(&near), last_date_in(&far));
 }
 
 /* An event's owner lies on both sides of it. */
-static void prefetch_around(const struct list *node)
+static ALWAYS_INLINE void prefetch_owner(const struct event *event)
 {
-    for (intptr_t line = -2; line <= 1; line++)
-        __builtin_prefetch((void *)((intptr_t)node + line * CACHE_LINE));
+    prefetch_lines((void *)((uintptr_t)event - (uintptr_t)2 * CACHE_LINE), 4);
+}
+
+static void prefetch_first_owners(const struct instant *instant)
+{
+    for (uint32_t i = 0; i < MIN(instant->count, EVENTS_FETCHED_AHEAD); i++)
+        prefetch_owner(instant->events[i]);
 }
 
 static ALWAYS_INLINE void fire_all(struct instant *instant)
 {
-    while (!list_is_empty(&instant->events)) {
-        struct event *event = CONTAINER_OF(instant->events.next, struct event, in_instant);
-        list_remove(&event->in_instant);
+    for (uint32_t i = 0; i < instant->count; i++) {
+        struct event *event = instant->events[i];
+
+        if (i + EVENTS_FETCHED_AHEAD < instant->count)
+            prefetch_owner(instant->events[i + EVENTS_FETCHED_AHEAD]);
+        if (UNLIKELY(!event))
+            continue;
+        instant->scheduled_count--;
         event->instant = NULL;
-        prefetch_around(instant->events.next->next);
         event->fire(event);
     }
 }
 
-static ALWAYS_INLINE struct instant *take_next_instant(void)
+static struct instant *first_in(const struct heap *heap)
 {
-    struct instant *instant = CONTAINER_OF(heap_pop(&future), struct instant, in_future);
+    return CONTAINER_OF(heap->entries[0].node, struct instant, in_future);
+}
 
+/* What was put off for long has left the cache, so the heap's next is fetched a turn ahead. */
+static ALWAYS_INLINE struct instant *take_next_instant(struct heap *heap)
+{
+    struct instant *instant = first_in(heap);
+
+    heap_pop(heap);
     forget(instant);
+    if (heap->count > 0)
+        prefetch_first_owners(first_in(heap));
     return instant;
 }
 
@@ -153,48 +268,56 @@ static void add_to_due(struct instant *instant)
 }
 
 /* As in SimGrid, events closer than the precision happen together. */
-static bool is_next_due(void)
+static ALWAYS_INLINE bool is_next_due(void)
 {
-    return heap_least_key(&future) < engine_now + settings.time_precision ||
-           heap_least_key(&future) == engine_now;
+    double date = next_date();
+
+    return date < engine_now + settings.time_precision || date == engine_now;
 }
 
 __attribute__((noinline)) static void fire_with_next(struct instant *first)
 {
     add_to_due(first);
     while (is_next_due())
-        add_to_due(take_next_instant());
+        add_to_due(take_next_instant(sooner_heap()));
     for (size_t i = 0; i < due.count; i++) {
         fire_all(due.instants[i]);
-        pool_give(due.instants[i], sizeof *due.instants[i]);
+        destroy(due.instants[i]);
     }
     due.count = 0;
 }
 
-static void fire_next_events(void)
+static void fire_next_events(struct heap *heap)
 {
-    engine_now = heap_least_key(&future);
+    engine_now = heap_least_key(heap);
 
-    struct instant *first = take_next_instant();
+    struct instant *first = take_next_instant(heap);
     if (is_next_due()) {
         fire_with_next(first);
         return;
     }
     fire_all(first);
-    pool_give(first, sizeof *first);
+    destroy(first);
+}
+
+__attribute__((noinline)) static void fire_last_events(void)
+{
+    fire_all(&last);
+    last.count = 0;
 }
 
 static bool advance(void)
 {
     static unsigned rounds;
+    struct heap *heap = sooner_heap();
 
-    if (heap_least_key(&future) > engine_now && !list_is_empty(&last.events)) {
-        fire_all(&last);
+    if (last.count > 0 && heap_least_key(heap) > engine_now) {
+        fire_last_events();
         return true;
     }
-    if (heap_least_key(&future) == INFINITY)
+    if (heap_least_key(heap) == INFINITY)
         return false;
-    fire_next_events();
+    fire_next_events(heap);
     if (UNLIKELY(++rounds % ROUNDS_PER_HEARTBEAT == 0) && on_heartbeat)
         on_heartbeat();
     return true;

@@ -5,12 +5,13 @@
 #include "base/list.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Embedded in its owner. Events of one date fire in the order in which they were scheduled. */
 struct event {
-    struct list in_instant;
     struct instant *instant; /* NULL unless scheduled */
     void (*fire)(struct event *event);
+    uint32_t place; /* in its instant */
 };
 
 /* The date of the events being fired. Threads' own clocks may be ahead of it. */

@@ -1,5 +1,7 @@
 #include "engine/thread.h"
 
+#include "base/memory.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,16 +9,57 @@
 struct thread *thread_running;
 void (*thread_suspend_borrower)(struct thread *lender);
 
+enum {
+    /* Of a stack: the frames that a call returns through, and those that the next one will make. */
+    USUAL_FRAME_LINES = 10,
+    DEEP_FRAME_LINES = 18,
+    NEXT_CALL_LINES = 6,
+    OWNER_LINES = 6, /* of a thread, and what follows it in its process */
+    STACKS_FETCHED_AT_ONCE = 4,
+    THREADS_FETCHED_AHEAD = 12
+};
+
+/* A ring, whose size is a power of two. Unlike a list, it shows who comes later. */
 static struct {
-    struct thread *first;
-    struct thread **end;
-} ready = {.end = &ready.first};
+    struct thread **threads;
+    size_t first, end, size;
+} ready;
+
+static struct thread **ready_at(size_t turn)
+{
+    return &ready.threads[turn & (ready.size - 1)];
+}
+
+static COLD void grow_ring(void)
+{
+    size_t size = ready.size ? 2 * ready.size : 1;
+    struct thread **threads = allocate(size, sizeof(void *));
+
+    for (size_t turn = ready.first; turn < ready.end; turn++)
+        threads[turn & (size - 1)] = *ready_at(turn);
+    free(ready.threads);
+    ready.threads = threads;
+    ready.size = size;
+}
 
 static void enqueue(struct thread *thread)
 {
-    thread->next_ready = NULL;
-    *ready.end = thread;
-    ready.end = &thread->next_ready;
+    if (UNLIKELY(ready.end - ready.first == ready.size))
+        grow_ring();
+    *ready_at(ready.end++) = thread;
+}
+
+/* Each stack costs a walk of the page tables, and the processor can make a few at once. */
+static __attribute__((noinline)) void prefetch_coming_threads(void)
+{
+    size_t count = ready.end - ready.first;
+
+    if (count > THREADS_FETCHED_AHEAD)
+        prefetch_lines(*ready_at(ready.first + THREADS_FETCHED_AHEAD), OWNER_LINES);
+    if (ready.first % STACKS_FETCHED_AT_ONCE == 0)
+        for (size_t i = 1; i <= STACKS_FETCHED_AT_ONCE && i < count; i++)
+            context_prefetch(&(*ready_at(ready.first + i))->context, 0, 1);
+    context_prefetch(&(*ready_at(ready.first))->context, NEXT_CALL_LINES, DEEP_FRAME_LINES);
 }
 
 void thread_resume(struct thread *thread)
@@ -24,6 +67,8 @@ void thread_resume(struct thread *thread)
     if (thread->state != THREAD_SUSPENDED)
         return;
     thread->state = THREAD_READY;
+    if (!threads_are_ready())
+        context_prefetch(&thread->context, 0, USUAL_FRAME_LINES);
     enqueue(thread);
 }
 
@@ -109,26 +154,23 @@ static void thread_entry(void)
 
 bool threads_are_ready(void)
 {
-    return ready.first != NULL;
+    return ready.first != ready.end;
 }
 
 /* The switch stays inside this one frame: see registers.h. */
 void threads_run(bool (*advance)(void))
 {
     for (;;) {
-        while (!ready.first) {
+        while (!threads_are_ready()) {
             if (!advance())
                 return;
         }
 
-        struct thread *thread = ready.first;
+        struct thread *thread = *ready_at(ready.first++);
         bool is_new = thread->state == THREAD_NEW;
 
-        ready.first = thread->next_ready;
-        if (!ready.first)
-            ready.end = &ready.first;
-        else
-            context_prefetch(&ready.first->context);
+        if (threads_are_ready())
+            prefetch_coming_threads();
         thread->kind->prepare(thread);
         thread->state = THREAD_RUNNING;
         thread_running = thread;

@@ -30,7 +30,6 @@ struct thread {
     double clock;
     enum thread_state state;
     const struct thread_kind *kind;
-    struct thread *next_ready;
     struct thread *borrower; /* which runs under this one's name, with its clock here; or NULL */
     struct event alarm;
     struct context context;

@@ -4,6 +4,7 @@ noinst_LTLIBRARIES += %D%/libmodel.la
 	%D%/failure.c %D%/failure.h \
 	%D%/machine.c %D%/machine.h \
 	%D%/noise.c %D%/noise.h \
+	%D%/tables.c %D%/tables.h \
 	%D%/host/cpu.c %D%/host/cpu.h \
 	%D%/host/disk.c %D%/host/disk.h \
 	%D%/host/energy.c %D%/host/energy.h \

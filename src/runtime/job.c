@@ -19,6 +19,7 @@
 #include "model/network/network.h"
 #include "model/network/simgrid/client.h"
 #include "model/network/watched_links.h"
+#include "model/tables.h"
 #include "mpi/core/fatal.h"
 #include "mpi/init/world.h"
 #include "observe/explain.h"
@@ -102,6 +103,7 @@ void job_run(int argc, char **argv, const struct later_programs *later)
         image->main = replay_main;
     }
     placement = placement_from_settings();
+    tables_expect_ranks(placement.rank_count);
     stacks_start();
     if (!settings.privatize)
         segments_share(&image->data);

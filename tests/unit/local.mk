@@ -9,8 +9,9 @@ TESTS += %D%/containers
 endif
 
 if HAVE_CMOCKA
-check_PROGRAMS += %D%/sharing
-TESTS += %D%/sharing
+check_PROGRAMS += %D%/events %D%/sharing
+TESTS += %D%/events %D%/sharing
+%C%_events_LDADD = src/engine/libengine.la $(UNIT_LIBS)
 %C%_sharing_LDADD = src/model/libmodel.la src/engine/libengine.la $(UNIT_LIBS)
 endif
 

@@ -23,6 +23,8 @@ struct burst {
     struct thread *waiter;
 };
 
+bool cpus_have_overheads;
+
 static struct sparse_array cpus;
 static double fastest_speed;
 
@@ -46,6 +48,8 @@ static void open_host(struct cpu *cpu, uint32_t host, const struct host_traits *
     cpu->host = host;
     cpu->spec = platform_host(machine, host);
     cpu->most_carefree = is_metered || (traits && traits->speed) ? 0 : most_independent(cpu);
+    if (cpu->spec->send_overhead || cpu->spec->isend_overhead || cpu->spec->receive_overhead)
+        cpus_have_overheads = true;
     fastest_speed = fmax(fastest_speed, cpu->spec->speed / settings.speed_scale);
 }
 

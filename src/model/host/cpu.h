@@ -16,6 +16,9 @@ struct cpu {
     struct cores *cores; /* made when a burst first needs more than that */
 };
 
+/* Whether any host in use has overheads of its own for messages. */
+extern bool cpus_have_overheads;
+
 void cpus_start(void);
 
 /* Counts one more rank on the host. */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "model/machine.h"
+#include "model/tables.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -24,7 +25,7 @@ struct cached_path {
 };
 
 static struct sparse_array links;
-static _Alignas(64) struct cached_path cache[CACHE_SETS][CACHE_WAYS];
+static struct cached_path (*cache)[CACHE_WAYS];
 
 /* The path being built. */
 static struct {
@@ -36,6 +37,16 @@ static struct {
 void paths_start(void)
 {
     links = sparse_array_create(platform_link_count(machine), sizeof(struct link));
+    cache = table_reserve(CACHE_SETS, sizeof *cache);
+}
+
+static inline struct link *link_at(uint32_t index)
+{
+    char **block = &links.blocks[index / SPARSE_BLOCK_ITEMS];
+
+    if (UNLIKELY(!*block))
+        *block = table_reserve(SPARSE_BLOCK_ITEMS, sizeof(struct link));
+    return sparse_array_at(&links, index);
 }
 
 static size_t path_size(size_t use_count)
@@ -50,7 +61,7 @@ void path_destroy(struct path *path)
 
 void path_set_capacity(uint32_t link_without_flows, double bandwidth)
 {
-    link_set_capacity(sparse_array_at(&links, link_without_flows), bandwidth);
+    link_set_capacity(link_at(link_without_flows), bandwidth);
 }
 
 static ALWAYS_INLINE void add_hop(const struct hop *hop, double share)
@@ -59,7 +70,7 @@ static ALWAYS_INLINE void add_hop(const struct hop *hop, double share)
         draft.cap = fmin(draft.cap, hop->spec->bandwidth / share);
         return;
     }
-    struct link *link = sparse_array_at(&links, hop->link);
+    struct link *link = link_at(hop->link);
     if (!link->bundles.next)
         link_init(link, hop->spec->bandwidth);
     if (link->place_in_path < draft.count && draft.uses[link->place_in_path].link == link) {
@@ -154,23 +165,35 @@ struct path *path_extend(struct path *path, struct link *const *more, uint32_t c
 /* Its flow will need the links after the latency. */
 static struct path *reuse(struct path *path)
 {
+    prefetch_lines(path, 2);
     path->references++;
     for (uint32_t i = 0; i < path->use_count; i++)
         __builtin_prefetch(path->uses[i].link);
     return path;
 }
 
-struct path *path_between(uint32_t source_host, uint32_t destination_host)
+static uint64_t pair_of(uint32_t source_host, uint32_t destination_host)
 {
-    uint64_t hosts = (uint64_t)source_host << 32 | destination_host;
-    struct cached_path *set = cache[hash_word(hosts) % CACHE_SETS];
+    return (uint64_t)source_host << 32 | destination_host;
+}
 
-    for (int way = 0; way < CACHE_WAYS; way++) {
-        if (set[way].hosts == hosts && set[way].path)
-            return reuse(set[way].path);
-    }
+static struct cached_path *set_of(uint64_t hosts)
+{
+    return cache[hash_word(hosts) % CACHE_SETS];
+}
 
+void path_prefetch(uint32_t source_host, uint32_t destination_host)
+{
+    __builtin_prefetch(set_of(pair_of(source_host, destination_host)));
+}
+
+static __attribute__((noinline)) struct path *add_to_cache(uint32_t source_host,
+                                                           uint32_t destination_host)
+{
+    uint64_t hosts = pair_of(source_host, destination_host);
+    struct cached_path *set = set_of(hosts);
     struct path *evicted = set[CACHE_WAYS - 1].path;
+
     __builtin_prefetch(evicted);
     for (int way = CACHE_WAYS - 1; way > 0; way--)
         set[way] = set[way - 1];
@@ -179,4 +202,16 @@ struct path *path_between(uint32_t source_host, uint32_t destination_host)
     if (evicted)
         path_release(evicted);
     return set[0].path;
+}
+
+struct path *path_between(uint32_t source_host, uint32_t destination_host)
+{
+    uint64_t hosts = pair_of(source_host, destination_host);
+    const struct cached_path *set = set_of(hosts);
+
+    for (int way = 0; way < CACHE_WAYS; way++) {
+        if (set[way].hosts == hosts && set[way].path)
+            return reuse(set[way].path);
+    }
+    return add_to_cache(source_host, destination_host);
 }

@@ -13,6 +13,9 @@ void paths_start(void);
 struct path *path_between(uint32_t source_host, uint32_t destination_host);
 void path_destroy(struct path *path);
 
+/* Asks the cache for what path_between() will look at first. */
+void path_prefetch(uint32_t source_host, uint32_t destination_host);
+
 /* Releases the path, and gives one with these links too. */
 struct path *path_extend(struct path *path, struct link *const *more, uint32_t count);
 

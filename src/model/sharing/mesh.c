@@ -165,9 +165,9 @@ void mesh_withdraw(struct flow *flow)
 void mesh_unravel(struct link *link, void (*take)(struct flow *flow))
 {
     static struct links reached;
-    struct list loose;
+    struct flow *loose = NULL; /* a chain of mates */
+    struct flow **end = &loose;
 
-    list_init(&loose);
     append(&reached, link);
     for (size_t next = 0; next < reached.count; next++) {
         while (reached.items[next]->strand_count > 0) {
@@ -176,12 +176,14 @@ void mesh_unravel(struct link *link, void (*take)(struct flow *flow))
             for (uint32_t i = 0; i < flow->path->use_count; i++)
                 append(&reached, flow->path->uses[i].link);
             mesh_withdraw(flow);
-            list_append(&loose, &flow->event.in_instant);
+            flow->mate = NULL;
+            *end = flow;
+            end = &flow->mate;
         }
     }
     reached.count = 0;
-    LIST_EACH_SAFE (node, &loose)
-        take(CONTAINER_OF(node, struct flow, event.in_instant));
+    for (; loose; loose = loose->mate)
+        take(loose);
 }
 
 /* A link's strands, in two groups. It is filled without a branch, so each has a spare place. */

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "model/node/cores.h"
+#include "model/tables.h"
 #include "mpi/comm/comm.h"
 #include "mpi/core/job.h"
 #include "process/directory.h"
@@ -40,10 +41,12 @@ static void launch_command(struct job *job, const struct command *command, const
                            double date)
 {
     size_t count = (size_t)command->count;
-    struct rank *ranks = reserve_zeroed(count, sizeof *ranks);
+    struct rank *ranks = table_reserve(count, sizeof *ranks);
 
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         rank_init(&ranks[i], job);
+        ranks[i].host = hosts[i];
+    }
     if (nodes_are_modelled)
         nodes_move_in(hosts, count);
     processes_launch(command->image, &ranks->process, sizeof *ranks, count, hosts, command->argc,

@@ -50,10 +50,14 @@ void *handle_create(enum handle_kind kind, void *object)
         slot = &handle_slots[first_unused];
         slot->handle = first_unused++;
     }
-    slot->kind = kind;
-    slot->owner = !settings.privatize && is_alike_for_all(kind) ? HANDLE_OF_EVERYONE
-                                                                : process_resident()->index;
-    slot->object = object;
+
+    bool is_shared = !settings.privatize && is_alike_for_all(kind);
+    /* As a whole: to change some of its bits would wait for handle_destroy()'s store. */
+    *slot =
+        (struct handle_slot){.object = object,
+                             .handle = slot->handle,
+                             .kind = kind,
+                             .owner = is_shared ? HANDLE_OF_EVERYONE : process_resident()->index};
 
     void *handle = (void *)(uintptr_t)slot->handle;
     OBSERVE(handle_given(handle));

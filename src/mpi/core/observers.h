@@ -188,7 +188,7 @@ static inline void send_unobserved(struct transfer *transfer, const struct rank 
         node_send(transfer, core_at(from->process.index), core_at(to->process.index), bytes, copier,
                   arrived);
     else
-        network_send(transfer, from->process.cpu->host, to->process.cpu->host, bytes, arrived);
+        network_send(transfer, from->host, to->host, bytes, arrived);
 }
 
 COLD void send_observed(struct transfer *transfer, const struct rank *from, const struct rank *to,

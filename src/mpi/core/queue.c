@@ -7,7 +7,6 @@
 #include "base/map.h"
 #include "base/memory.h"
 
-#include <mpi.h>
 #include <stdlib.h>
 
 enum {
@@ -37,13 +36,6 @@ void queue_init(struct queue *queue)
 {
     list_init(&queue->entries);
     queue->index = NULL;
-}
-
-bool envelope_matches(const struct envelope *pattern, const struct envelope *message)
-{
-    return pattern->context == message->context &&
-           (pattern->source == message->source || pattern->source == MPI_ANY_SOURCE) &&
-           (pattern->tag == message->tag || pattern->tag == MPI_ANY_TAG);
 }
 
 static struct queue_entry *entry_of(struct list *node)
@@ -121,33 +113,26 @@ static void rebuild_index(struct queue *queue, indexer *add, unsigned forms)
         add(queue->index, entry_of(node));
 }
 
-static void append(struct queue *queue, struct queue_entry *entry, indexer *add)
+static void index_newest(struct queue *queue, struct queue_entry *entry, indexer *add)
 {
-    entry->nodes = NULL;
-    list_append(&queue->entries, &entry->in_queue);
-    if (!queue->index)
-        return;
     if (++queue->index->entry_count > queue->index->bucket_count)
         rebuild_index(queue, add, queue->index->forms);
     else
         add(queue->index, entry);
 }
 
-void queue_append_receive(struct queue *receives, struct queue_entry *entry)
+void queue_index_receive(struct queue *receives, struct queue_entry *entry)
 {
-    append(receives, entry, index_receive);
+    index_newest(receives, entry, index_receive);
 }
 
-void queue_append_message(struct queue *messages, struct queue_entry *entry)
+void queue_index_message(struct queue *messages, struct queue_entry *entry)
 {
-    append(messages, entry, index_message);
+    index_newest(messages, entry, index_message);
 }
 
-void queue_remove(struct queue *queue, struct queue_entry *entry)
+void queue_unindex(struct queue *queue, struct queue_entry *entry)
 {
-    list_remove(&entry->in_queue);
-    if (!queue->index)
-        return;
     unindex(entry);
     if (--queue->index->entry_count == 0) {
         free(queue->index);
@@ -155,7 +140,8 @@ void queue_remove(struct queue *queue, struct queue_entry *entry)
     }
 }
 
-static struct queue_entry *look_up_receive(struct queue *receives, const struct envelope *message)
+static __attribute__((noinline)) struct queue_entry *look_up_receive(struct queue *receives,
+                                                                     const struct envelope *message)
 {
     const struct index_node *earliest = NULL;
 
@@ -176,11 +162,13 @@ static struct queue_entry *look_up_receive(struct queue *receives, const struct 
     return earliest ? earliest->entry : NULL;
 }
 
-struct queue_entry *queue_find_receive(struct queue *receives, const struct envelope *message)
+struct queue_entry *queue_search_receives(struct queue *receives, const struct envelope *message)
 {
     int steps = receives->index ? 1 : SHORT_SEARCH;
 
+    __builtin_prefetch(receives->entries.previous);
     LIST_EACH (node, &receives->entries) {
+        prefetch_lines(node, 2);
         if (envelope_matches(&entry_of(node)->envelope, message))
             return entry_of(node);
         if (--steps == 0)
@@ -189,7 +177,8 @@ struct queue_entry *queue_find_receive(struct queue *receives, const struct enve
     return NULL;
 }
 
-static struct queue_entry *look_up_message(struct queue *messages, const struct envelope *pattern)
+static __attribute__((noinline)) struct queue_entry *look_up_message(struct queue *messages,
+                                                                     const struct envelope *pattern)
 {
     unsigned forms = messages->index ? messages->index->forms : 0;
     int form = form_of(pattern);
@@ -207,11 +196,13 @@ static struct queue_entry *look_up_message(struct queue *messages, const struct 
     return NULL;
 }
 
-struct queue_entry *queue_find_message(struct queue *messages, const struct envelope *pattern)
+struct queue_entry *queue_search_messages(struct queue *messages, const struct envelope *pattern)
 {
     int steps = messages->index ? 1 : SHORT_SEARCH;
 
+    __builtin_prefetch(messages->entries.previous);
     LIST_EACH (node, &messages->entries) {
+        prefetch_lines(node, 3);
         if (envelope_matches(pattern, &entry_of(node)->envelope))
             return entry_of(node);
         if (--steps == 0)

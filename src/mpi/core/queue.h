@@ -4,6 +4,7 @@
 
 #include "base/list.h"
 
+#include <mpi.h>
 #include <stdint.h>
 
 /* In a receive, the source and the tag may be wildcards. */
@@ -25,14 +26,54 @@ struct queue {
 
 void queue_init(struct queue *queue);
 
-void queue_append_receive(struct queue *receives, struct queue_entry *entry);
-void queue_append_message(struct queue *messages, struct queue_entry *entry);
-void queue_remove(struct queue *queue, struct queue_entry *entry);
+static inline bool envelope_matches(const struct envelope *pattern, const struct envelope *message)
+{
+    return pattern->context == message->context &&
+           (pattern->source == message->source || pattern->source == MPI_ANY_SOURCE) &&
+           (pattern->tag == message->tag || pattern->tag == MPI_ANY_TAG);
+}
+
+/* Only for the inline functions below. */
+void queue_index_receive(struct queue *receives, struct queue_entry *entry);
+void queue_index_message(struct queue *messages, struct queue_entry *entry);
+void queue_unindex(struct queue *queue, struct queue_entry *entry);
+struct queue_entry *queue_search_receives(struct queue *receives, const struct envelope *message);
+struct queue_entry *queue_search_messages(struct queue *messages, const struct envelope *pattern);
+
+static inline void queue_append_receive(struct queue *receives, struct queue_entry *entry)
+{
+    entry->nodes = NULL;
+    list_append(&receives->entries, &entry->in_queue);
+    if (UNLIKELY(receives->index))
+        queue_index_receive(receives, entry);
+}
+
+static inline void queue_append_message(struct queue *messages, struct queue_entry *entry)
+{
+    entry->nodes = NULL;
+    list_append(&messages->entries, &entry->in_queue);
+    if (UNLIKELY(messages->index))
+        queue_index_message(messages, entry);
+}
+
+static inline void queue_remove(struct queue *queue, struct queue_entry *entry)
+{
+    list_remove(&entry->in_queue);
+    if (UNLIKELY(queue->index))
+        queue_unindex(queue, entry);
+}
 
 /* Both give NULL when nothing matches. */
-struct queue_entry *queue_find_receive(struct queue *receives, const struct envelope *message);
-struct queue_entry *queue_find_message(struct queue *messages, const struct envelope *pattern);
+static inline struct queue_entry *queue_find_receive(struct queue *receives,
+                                                     const struct envelope *message)
+{
+    return list_is_empty(&receives->entries) ? NULL : queue_search_receives(receives, message);
+}
 
-bool envelope_matches(const struct envelope *pattern, const struct envelope *message);
+static inline struct queue_entry *queue_find_message(struct queue *messages,
+                                                     const struct envelope *pattern)
+{
+    return list_is_empty(&messages->entries) ? NULL : queue_search_messages(messages, pattern);
+}
 
 #endif

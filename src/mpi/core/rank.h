@@ -65,6 +65,7 @@ struct rank {
     unsigned char phase;        /* an enum rank_phase */
     unsigned char thread_level; /* its place among the four, from MPI_THREAD_SINGLE up */
     struct comm *world;
+    uint32_t host; /* that of its cpu, which is one more cache miss away */
     struct queue posted, unexpected;
     struct rank_thread main_thread;
     struct probe *probes; /* a list of those in which its threads are blocked */
@@ -76,6 +77,12 @@ struct rank {
 static inline struct rank *rank_at(int process_index)
 {
     return (struct rank *)process_at((size_t)process_index);
+}
+
+/* Asks the cache for what a message needs of its two ends. */
+static inline void rank_prefetch(const struct rank *rank)
+{
+    prefetch_lines(rank, offsetof(struct rank, probes) / CACHE_LINE + 1);
 }
 
 /* For zeroed memory. */

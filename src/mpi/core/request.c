@@ -71,7 +71,7 @@ int request_outcome(struct request *request, MPI_Status *status)
     return error;
 }
 
-int request_peek(struct request *request, MPI_Status *status)
+static ALWAYS_INLINE int peek(struct request *request, MPI_Status *status)
 {
     OBSERVE(request_seen(request));
     OBSERVE(requests_awaited(request->owner, &request, 1));
@@ -81,9 +81,14 @@ int request_peek(struct request *request, MPI_Status *status)
     return request_outcome(request, status);
 }
 
+int request_peek(struct request *request, MPI_Status *status)
+{
+    return peek(request, status);
+}
+
 int request_finish(struct request *request, MPI_Status *status)
 {
-    int error = request_peek(request, status);
+    int error = peek(request, status);
 
     request->owner->process.thread.clock += request->overhead;
     request->overhead = 0;

@@ -8,6 +8,8 @@
 #include "mpi/p2p/polling.h"
 #include "settings/settings.h"
 
+#include <sys/param.h>
+
 enum manner {
     WAIT,
     TEST,
@@ -174,6 +176,10 @@ static int complete_all(struct rank *self, enum manner manner, int count,
     else
         test_several(&batch, all_are_complete);
 
+    for (int i = 0; i < MIN(count, FEW_REQUESTS) && count > 1; i++) {
+        __builtin_prefetch(handle_slot(handles[i]));
+        prefetch_lines(batch.requests[i], 2);
+    }
     *flag = manner == WAIT || all_are_complete(&batch);
     for (int i = 0; i < count && *flag; i++) {
         MPI_Status *status = statuses ? &statuses[i] : NULL;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/polling/look.h"
+#include "model/network/path.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/status.h"
 #include "mpi/p2p/passage.h"
@@ -12,8 +13,16 @@
 
 void (*transfer_on_difference)(const struct message *message, const struct receive *receive);
 
-static double overhead_of(const struct piecewise *of_host, const struct piecewise *of_all,
-                          MPI_Count bytes)
+/* Most platforms give hosts no overheads of their own, and then need not be asked. */
+static const struct host_spec *overheads_of(const struct rank *rank)
+{
+    static const struct host_spec none;
+
+    return UNLIKELY(cpus_have_overheads) ? rank->process.cpu->spec : &none;
+}
+
+static inline double overhead_of(const struct piecewise *of_host, const struct piecewise *of_all,
+                                 MPI_Count bytes)
 {
     return piecewise_at(of_host ? of_host : of_all, (double)bytes);
 }
@@ -39,6 +48,9 @@ static void finish(struct message *message)
     struct send *send = message->send;
     struct receive *receive = message->receive;
 
+    __builtin_prefetch(&message->from->main_thread.waiter);
+    __builtin_prefetch(&message->to->main_thread.waiter);
+    PREFETCH(&receive->request);
     unlink_send(message);
     pool_give(message, sizeof *message);
     if (send)
@@ -92,12 +104,22 @@ static double receive_overhead(const struct message *message)
 
     if (in_node > 0)
         return in_node;
-    return overhead_of(message->to->process.cpu->spec->receive_overhead, &settings.receive_overhead,
+    return overhead_of(overheads_of(message->to)->receive_overhead, &settings.receive_overhead,
                        message->bytes);
+}
+
+/* The first touch of a page also waits for the page tables. */
+static void prefetch_ends(const void *address, MPI_Count bytes)
+{
+    __builtin_prefetch(address);
+    __builtin_prefetch((const void *)((uintptr_t)address + (uintptr_t)bytes - 1));
 }
 
 void receive_accept(struct receive *receive, struct message *message)
 {
+    PREFETCH(&receive->request);
+    PREFETCH(message->send);
+    prefetch_ends(receive->buffer.address, message->bytes);
     OBSERVE(matched(message, receive));
     if (message->declaration.site && receive->site && sides_differ(message, &receive->buffer) &&
         transfer_on_difference)
@@ -149,8 +171,11 @@ static void complete_probes(struct rank *rank, const struct envelope *envelope)
 static void offer(struct message *message)
 {
     struct rank *to = message->to;
-    struct queue_entry *match = queue_find_receive(&to->posted, &message->entry.envelope);
 
+    rank_prefetch(to);
+    path_prefetch(message->from->host, to->host);
+
+    struct queue_entry *match = queue_find_receive(&to->posted, &message->entry.envelope);
     look_disturb(&to->process);
     if (message->is_eager)
         launch(message);
@@ -168,12 +193,16 @@ static void offer(struct message *message)
 
 static void on_send_due(struct event *event)
 {
-    offer(CONTAINER_OF(event, struct message, transfer.flow.event));
+    struct message *message = CONTAINER_OF(event, struct message, transfer.flow.event);
+
+    rank_prefetch(message->from);
+    prefetch_ends(message->data.address, message->bytes);
+    offer(message);
 }
 
 static double send_overhead(const struct message *message, bool is_blocking)
 {
-    const struct host_spec *host = message->from->process.cpu->spec;
+    const struct host_spec *host = overheads_of(message->from);
     MPI_Count bytes = message->bytes;
     double in_node = passage_overhead(message);
 
@@ -259,8 +288,12 @@ static void seek(struct receive *receive)
         queue_append_receive(&owner->posted, &receive->entry);
         return;
     }
+
+    struct message *message = CONTAINER_OF(match, struct message, entry);
+    rank_prefetch(message->from);
+    prefetch_ends(message->data.address, message->bytes);
     queue_remove(&owner->unexpected, match);
-    receive_accept(receive, CONTAINER_OF(match, struct message, entry));
+    receive_accept(receive, message);
 }
 
 static void on_receive_due(struct event *event)

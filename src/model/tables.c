@@ -1,0 +1,37 @@
+#include "model/tables.h"
+
+#include "base/memory.h"
+
+#include <sys/mman.h>
+#include <sys/param.h>
+
+enum {
+    FEWEST_RANKS = 256,
+    HUGE_PAGE = 2 << 20,
+    /* Bounds what tables that stay nearly empty can waste. */
+    ROOM = 4 * HUGE_PAGE
+};
+
+static char *next;
+static size_t left;
+
+void tables_expect_ranks(size_t count)
+{
+    if (count < FEWEST_RANKS)
+        return;
+    next = reserve_zeroed(1, ROOM + HUGE_PAGE);
+    next += -(uintptr_t)next % HUGE_PAGE;
+    left = ROOM;
+    madvise(next, ROOM, MADV_HUGEPAGE);
+}
+
+void *table_reserve(size_t count, size_t size)
+{
+    if (count == 0 || count > left / size)
+        return reserve_zeroed(count, size);
+
+    size_t bytes = roundup(count * size, CACHE_LINE);
+    next += bytes;
+    left -= bytes;
+    return next - bytes;
+}
