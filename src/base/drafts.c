@@ -2,6 +2,7 @@
 #include "base/drafts.h"
 
 #include "base/memory.h"
+#include "base/message.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -20,6 +21,8 @@ struct draft {
 };
 
 static struct draft *drafts;
+static const char *regret;
+static long regretter;
 
 static void change_mask(const sigset_t *mask, sigset_t *previous)
 {
@@ -130,8 +133,18 @@ void drafts_discard(const char *path)
     take_off(path, true);
 }
 
+void drafts_set_regret(const char *line)
+{
+    regretter = syscall(SYS_getpid);
+    regret = line;
+}
+
 void drafts_remove(void)
 {
+    if (regret && regretter == syscall(SYS_getpid)) {
+        syscall(SYS_write, message_descriptor, regret, strlen(regret));
+        regret = NULL;
+    }
     for (const struct draft *draft = drafts; draft; draft = draft->next)
         if (draft->owner == syscall(SYS_getpid))
             remove_draft(draft);

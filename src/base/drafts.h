@@ -14,6 +14,9 @@ void drafts_add_all(const char *prefix);
 void drafts_keep(const char *path);
 void drafts_discard(const char *path);
 
+/* A line for drafts_remove() to say, about a file that was not replaced; or NULL. It is kept. */
+void drafts_set_regret(const char *line);
+
 /* Removes them all. It is async-signal-safe, and does nothing in a forked child. */
 void drafts_remove(void);
 

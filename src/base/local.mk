@@ -10,6 +10,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/lines.c %D%/lines.h \
 	%D%/list.h \
 	%D%/map.c %D%/map.h \
+	%D%/word_map.c %D%/word_map.h \
 	%D%/memory.c %D%/memory.h \
 	%D%/message.c %D%/message.h \
 	%D%/output.c %D%/output.h \

@@ -11,6 +11,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#define ERROR_PREFIX "orrery: error: "
+
 enum {
     LONGEST_LINE = 4096
 };
@@ -18,12 +20,31 @@ enum {
 int message_descriptor = STDERR_FILENO;
 void (*message_make_way)(void);
 
+void (*message_before_stop)(int status);
+
 static bool line_is_passing;
+static char failure[LONGEST_LINE];
 
 /* Our library stands in for write() and _exit() on behalf of ranks, so ask the kernel itself. */
 static void write_text(const char *text)
 {
     syscall(SYS_write, message_descriptor, text, strlen(text));
+}
+
+static void keep_if_of_failure(const char *prefix, const char *body)
+{
+    bool is_complaint = strncmp(prefix, ERROR_PREFIX, strlen(ERROR_PREFIX)) == 0;
+    size_t length = strlen(failure);
+
+    if (is_complaint)
+        prefix += strlen(ERROR_PREFIX);
+    if ((is_complaint || length > 0) && length + strlen(prefix) + strlen(body) + 1 < sizeof failure)
+        stpcpy(stpcpy(stpcpy(failure + length, prefix), body), "\n");
+}
+
+const char *message_of_failure(void)
+{
+    return failure;
 }
 
 static void write_line(const char *prefix, const char *ending, const char *format,
@@ -43,6 +64,8 @@ static void write_line(const char *prefix, const char *ending, const char *forma
     snprintf(line, sizeof line, "%s%s%s%s", line_is_passing ? "\r\033[K" : "", prefix, body,
              ending);
     write_text(line);
+    if (*ending == '\n')
+        keep_if_of_failure(prefix, body);
     line_is_passing = false;
 }
 
@@ -79,12 +102,12 @@ void warn(const char *format, ...)
 
 void complain(const char *format, ...)
 {
-    WRITE_LINE("orrery: error: ", "\n", format);
+    WRITE_LINE(ERROR_PREFIX, "\n", format);
 }
 
 void die(const char *format, ...)
 {
-    WRITE_LINE("orrery: error: ", "\n", format);
+    WRITE_LINE(ERROR_PREFIX, "\n", format);
     stop(EXIT_FAILURE);
 }
 
@@ -92,17 +115,29 @@ void die_at(const char *file, long line, const char *format, ...)
 {
     static char prefix[LONGEST_LINE / 4];
 
-    snprintf(prefix, sizeof prefix, "orrery: error: %s:%ld: ", file, line);
+    snprintf(prefix, sizeof prefix, ERROR_PREFIX "%s:%ld: ", file, line);
     WRITE_LINE(prefix, "\n", format);
     stop(EXIT_FAILURE);
 }
 
-void stop(int status)
+static void flush_output(void)
 {
-    drafts_remove();
     if (message_make_way)
         message_make_way();
     fflush(NULL);
+}
+
+void stop(int status)
+{
+    void (*last_task)(int) = message_before_stop;
+
+    message_before_stop = NULL;
+    if (last_task) {
+        flush_output();
+        last_task(status);
+    }
+    drafts_remove();
+    flush_output();
     syscall(SYS_exit_group, status);
     __builtin_unreachable();
 }

@@ -22,6 +22,12 @@ COLD PRINTF_LIKE(3, 4) _Noreturn void die_at(const char *file, long line, const 
 /* Removes the drafts, flushes the program's output and ends the job, running no exit handler. */
 _Noreturn void stop(int status);
 
+/* The first complaint and the lines after it, as far as they fit. Empty if there was none. */
+const char *message_of_failure(void);
+
+/* If set, stop() calls it first, once. It may be on any stack, and in a signal's handler. */
+extern void (*message_before_stop)(int status);
+
 /* Shows a line that the next one, of any kind, replaces. For terminals. */
 PRINTF_LIKE(1, 2) void say_in_passing(const char *format, ...);
 

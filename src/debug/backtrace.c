@@ -199,6 +199,39 @@ uintptr_t backtrace_call_site(struct process *process)
     return call_site_of_suspended(process);
 }
 
+static size_t find_returns(ucontext_t *registers, const uintptr_t **slots, size_t most)
+{
+    static unw_cursor_t cursor;
+    size_t count = 0;
+
+    if (!begin_walk(&cursor, registers, 0))
+        return 0;
+    while (unwinder.step(&cursor) > 0) {
+        bool is_ours = objects_is_ours((const void *)address_of(&cursor));
+        unw_save_loc_t place;
+
+        if (is_ours && count > 0)
+            return count;
+        if (is_ours)
+            continue;
+        if (count == most || unwinder.find_register(&cursor, UNW_REG_IP, &place) != 0 ||
+            place.type != UNW_SLT_MEMORY)
+            return 0;
+        slots[count++] = (const uintptr_t *)place.u.addr;
+    }
+    return 0;
+}
+
+size_t backtrace_find_returns(const uintptr_t **slots, size_t most)
+{
+    static ucontext_t registers;
+
+    getcontext(&registers);
+    /* Not a last call: this frame must stay as it was noted. */
+    volatile size_t count = find_returns(&registers, slots, most);
+    return count;
+}
+
 #ifdef __x86_64__
 static uint64_t digest_of_frame(unw_cursor_t *cursor)
 {

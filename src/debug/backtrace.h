@@ -17,6 +17,12 @@ void backtrace_print_interrupted(ucontext_t *registers);
 uintptr_t backtrace_call_site(struct process *process);
 
 /*
+ * Where the stack holds the return address into each of the running rank's own frames, innermost
+ * first. Returns how many; none unless all are found, and fit.
+ */
+size_t backtrace_find_returns(const uintptr_t **slots, size_t most);
+
+/*
  * For each of the running rank's own frames, innermost first: a hash of the registers that it will
  * get back from the call that it is making. Returns how many; none on other processors than x86-64.
  */

@@ -1,14 +1,19 @@
 #include "observe/explain.h"
 
 #include "base/memory.h"
+#include "base/message.h"
+#include "engine/context.h"
+#include "observe/analysis/errands.h"
 #include "observe/analysis/links.h"
 #include "observe/analysis/messages.h"
 #include "observe/analysis/summary.h"
+#include "observe/analysis/threads.h"
 #include "observe/analysis/wording.h"
 #include "observe/functions/functions.h"
 #include "observe/program_inputs.h"
 #include "observe/report/report.h"
 #include "observe/traces/trace.h"
+#include "process/life.h"
 #include "settings/settings.h"
 
 #include <locale.h>
@@ -25,6 +30,8 @@ static bool is_tracing(void)
 
 static bool write_all(void)
 {
+    message_before_stop = NULL;
+
     /* The program may have chosen a decimal comma. */
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     locale_t programs = uselocale(plain);
@@ -32,18 +39,41 @@ static bool write_all(void)
     bool is_written = true;
 
     make_printable(command);
-    if (settings.analyze) {
+    if (settings.analyze && !results->was_stopped) {
         summary_print(results);
         functions_print();
     }
     if (settings.report_file)
         is_written &= report_write(results, command);
-    if (is_tracing())
+    if (is_tracing() && !results->was_stopped)
         is_written &= trace_write(results, command);
     uselocale(programs);
     if (plain)
         freelocale(plain);
     return is_written;
+}
+
+static void write_until_failure(void *unused)
+{
+    (void)unused;
+    results_stop_short();
+    write_all();
+}
+
+/* Another thread or process has no steady view of the ranks, and leaves the old report. */
+static void report_failure(int status)
+{
+    struct process *self = process_running();
+
+    (void)status;
+    if (!on_simulation_thread || profiles.count == 0)
+        return;
+    if (process_current)
+        process_current->in_program = false;
+    if (self && process_is_on_own_stack(self))
+        context_call_with_room(write_until_failure, NULL);
+    else
+        write_until_failure(NULL);
 }
 
 static char *join(int count, char **words)
@@ -62,12 +92,7 @@ static char *join(int count, char **words)
 
 void explain_start(int argc, char **argv)
 {
-    static struct observer observer = {
-        .call_begun = profile_begin_call,
-        .call_ended = profile_end_call,
-        .rank_ended = profile_end_rank,
-        .job_ended = write_all,
-    };
+    static struct observer observer = {.job_ended = write_all};
 
     program_inputs_claim(argc, argv);
     if (!settings.analyze && !settings.report_file && !is_tracing())
@@ -76,13 +101,18 @@ void explain_start(int argc, char **argv)
     wording_start();
     command =
         settings.replay_file ? format_text("-replay %s", settings.replay_file) : join(argc, argv);
-    if (settings.report_file)
+    if (settings.report_file) {
         report_start();
+        message_before_stop = report_failure;
+    }
     if (is_tracing())
         trace_start();
-    places_start();
+    chains_start();
     links_start();
-    messages_start();
+    ranks_observe(&observer);
+    messages_observe(&observer);
+    errands_observe(&observer);
+    threads_observe(&observer);
     observers_add(&observer);
     if (settings.analyze || settings.report_file)
         functions_start();
@@ -90,5 +120,5 @@ void explain_start(int argc, char **argv)
 
 long explain_latest_region(int rank)
 {
-    return is_on ? profile_of(rank)->last_region->id : 0;
+    return is_on ? profile_of_caller(rank_at(rank))->last_region->id : 0;
 }

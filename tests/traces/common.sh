@@ -53,8 +53,7 @@ holds_only() {
 # failures_leave_nothing FORMAT: needs ./endings, and an empty folder `traces`.
 failures_leave_nothing() {
     for ending in abort deadlock error; do
-        gives 1 smpirun -np 2 -trace-format "$1" -trace-file traces/t -report traces/r.html \
-            ./endings $ending
+        gives 1 smpirun -np 2 -trace-format "$1" -trace-file traces/t ./endings $ending
         holds_only
     done
     (ulimit -f 8 && gives 1 smpirun -np 2 -trace-format "$1" -trace-file traces/t ./endings well)

@@ -12,9 +12,11 @@ TRACE_TESTS = \
 
 TESTS += $(TRACE_TESTS)
 EXTRA_DIST += $(TRACE_TESTS) \
+	%D%/browser.py \
 	%D%/common.sh \
 	%D%/endings.c \
 	%D%/habits.c \
 	%D%/late.c \
 	%D%/plain.xml \
+	%D%/tangle.c \
 	%D%/steps.c

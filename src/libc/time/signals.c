@@ -5,6 +5,7 @@
 #include "libc/time/alarms.h"
 #include "libc/time/signals.h"
 #include "process/children/child_time.h"
+#include "process/image/library.h"
 #include "process/signals.h"
 #include "process/threads/pthreads.h"
 #include "process/ticker.h"
@@ -66,13 +67,14 @@ sigset_t without_reserved_signals(const sigset_t *set)
     return allowed;
 }
 
-static int set_mask(int how, const sigset_t *set, sigset_t *previous)
+static int set_mask(int how, const sigset_t *set, sigset_t *previous, const void *caller)
 {
     sigset_t allowed;
 
     if (!set)
         return REAL(pthread_sigmask)(how, NULL, previous);
-    if (is_main_thread_of_rank() && is_for_rank())
+    /* Our unwinder puts the mask back. To keep one for each rank would slow every switch. */
+    if (is_main_thread_of_rank() && !library_holds(caller) && is_for_rank())
         signals_keep_masks();
     allowed = without_reserved_signals(set);
     return REAL(pthread_sigmask)(how, &allowed, previous);
@@ -80,12 +82,12 @@ static int set_mask(int how, const sigset_t *set, sigset_t *previous)
 
 EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *previous)
 {
-    return set_mask(how, set, previous);
+    return set_mask(how, set, previous, __builtin_return_address(0));
 }
 
 EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *previous)
 {
-    int error = set_mask(how, set, previous);
+    int error = set_mask(how, set, previous, __builtin_return_address(0));
 
     return error ? fail_with(error) : 0;
 }

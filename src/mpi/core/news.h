@@ -13,6 +13,10 @@ struct passage {
     bool is_instant; /* it crosses no link, as within a rank's own window */
 };
 
+/* Tells of one that departs and arrives at that date, for an errand. */
+COLD void tell_instant_passage(const void *errand, const struct rank *rank, double bytes,
+                               double date);
+
 /*
  * An errand is anything but a message that a rank can wait for, known by an address. One that
  * travels has that of its transfer. One that was never begun is the latest of those that joined it.
@@ -22,6 +26,7 @@ enum errand_kind {
     ERRAND_WINDOW_SIGNAL, /* about a lock or an epoch */
     ERRAND_PARTITION,
     ERRAND_FILE,
+    ERRAND_COPY, /* stands for a message from a rank to itself */
     /* These two only mark when a rank was ready. */
     ERRAND_RECEIVE,
     ERRAND_MEETING

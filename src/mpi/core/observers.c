@@ -10,8 +10,13 @@ struct observer *observers;
 
 #define TELL_ALL(event, ...)                                                                       \
     do {                                                                                           \
+        const struct observer *each = observers;                                                   \
+        while (each && !each->event)                                                               \
+            each = each->next;                                                                     \
+        if (!each)                                                                                 \
+            break;                                                                                 \
         int programs_errno = errno;                                                                \
-        for (const struct observer *each = observers; each; each = each->next)                     \
+        for (; each; each = each->next)                                                            \
             if (each->event)                                                                       \
                 each->event(__VA_ARGS__);                                                          \
         errno = programs_errno;                                                                    \
@@ -243,6 +248,15 @@ bool tell_job_ended(void)
         if (each->job_ended && !each->job_ended())
             all_succeeded = false;
     return all_succeeded;
+}
+
+void tell_instant_passage(const void *errand, const struct rank *rank, double bytes, double date)
+{
+    uint32_t host = rank->process.cpu->host;
+    const struct passage passage = {errand, rank, rank, host, host, bytes, date, true};
+
+    tell_departed(&passage);
+    tell_arrived(&passage);
 }
 
 /* It travels in the place of a transfer, which so needs no room for what only observers want. */

@@ -1,7 +1,7 @@
 /* A send and a receive as one operation. */
 #include "base/memory.h"
 #include "mpi/calls/point_to_point.h"
-#include "mpi/core/observers.h"
+#include "mpi/core/news.h"
 #include "mpi/core/wait.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/work/work.h"
@@ -95,6 +95,15 @@ static bool is_local_copy(const struct sendrecv_arguments *arguments)
            !queue_find_receive(&self->posted, &sent);
 }
 
+static COLD void announce_copy(struct sendrecv *pair, MPI_Count bytes)
+{
+    struct rank *self = pair->request.owner;
+
+    tell_errand_begun(self, &pair->send, ERRAND_COPY);
+    tell_instant_passage(&pair->send, self, (double)bytes, self->process.thread.clock);
+    tell_errand_ended(&pair->send);
+}
+
 static void copy_locally(struct sendrecv *pair, const struct buffer *outgoing, int tag)
 {
     struct request *received = &pair->receive.request;
@@ -109,6 +118,8 @@ static void copy_locally(struct sendrecv *pair, const struct buffer *outgoing, i
     work_charge_on(received->owner, bytes, work_untraced(copy.seconds));
     pair->receive.unpacking = 0;
     pair->send.message = NULL;
+    if (UNLIKELY(observers))
+        announce_copy(pair, received->bytes);
 }
 
 /* Gives a packed copy of a buffer that is about to be replaced. */

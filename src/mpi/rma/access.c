@@ -1,6 +1,7 @@
 /* The calls that access a window, and the checks of what they ask for. */
 #include "compute/polling/look.h"
 #include "mpi/calls/one_sided.h"
+#include "mpi/core/observers.h"
 #include "mpi/core/request.h"
 #include "mpi/datatype/named.h"
 #include "mpi/rma/operation.h"
@@ -84,6 +85,7 @@ static int read_own_window(struct rank *self, struct win *win, const struct acce
 
     look_excuse_call(&self->process);
     if (!request || !is_passive) {
+        OBSERVE(errand_polled(self, &win->spin));
         operation_start(win, access, request);
         return MPI_SUCCESS;
     }

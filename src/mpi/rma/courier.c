@@ -11,17 +11,6 @@ static void on_arrival(struct transfer *transfer)
     courier->arrived(courier);
 }
 
-static void announce_instant(const struct courier *courier)
-{
-    const struct rank *owner = courier->from->owner;
-    uint32_t host = owner->process.cpu->host;
-    const struct passage passage = {&courier->transfer,     owner,      owner, host, host,
-                                    (double)courier->bytes, engine_now, true};
-
-    tell_departed(&passage);
-    tell_arrived(&passage);
-}
-
 static void on_departure(struct event *event)
 {
     struct courier *courier = CONTAINER_OF(event, struct courier, transfer.flow.event);
@@ -33,7 +22,7 @@ static void on_departure(struct event *event)
         return;
     }
     if (UNLIKELY(observers) && courier->bytes > 0)
-        announce_instant(courier);
+        tell_instant_passage(courier, courier->from->owner, (double)courier->bytes, engine_now);
     courier->arrived(courier);
 }
 

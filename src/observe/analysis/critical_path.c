@@ -7,9 +7,10 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
 enum {
-    STEPS_BEFORE_FUSING = 1 << 16,
+    STEPS_BEFORE_FUSING = 1 << 13,
     MOST_SEGMENTS = 1 << 14,
     /* A chain is fused into about this many pieces: fewer if there may be many chains. */
     PIECES_IN_ALL = 1 << 19,
@@ -116,7 +117,7 @@ static void fuse_short_steps(void)
     pieces = fmin(fmax(pieces, FEWEST_PIECES), MOST_PIECES);
     for (struct list *node = steps.previous; node != &steps; node = node->previous) {
         struct path_step *step = CONTAINER_OF(node, struct path_step, in_steps);
-        double grain = fmax(step->end, engine_now) / pieces;
+        double grain = MAX(step->end, engine_now) / pieces;
 
         if (can_absorb(step, grain))
             absorb_previous(step, grain);
@@ -165,11 +166,33 @@ void moment_assign(struct moment *moment, const struct moment *other)
 
 void moment_await(struct moment *moment, const struct moment *other)
 {
-    double ideal_date = fmax(moment->ideal_date, other->ideal_date);
+    double ideal_date = MAX(moment->ideal_date, other->ideal_date);
 
     if (other->date > moment->date)
         moment_assign(moment, other);
     moment->ideal_date = ideal_date;
+}
+
+struct moment moment_copy(const struct moment *moment)
+{
+    if (moment->path)
+        moment->path->references++;
+    return *moment;
+}
+
+size_t moment_retrace(const struct moment *moment, double start, double end,
+                      void (*visit)(void *context, const struct spending *spending, double seconds),
+                      void *context)
+{
+    size_t count = 0;
+
+    for (const struct path_step *step = moment->path; step && step->end > start;
+         step = step->previous) {
+        if (step->start < end)
+            visit(context, &step->spending, MIN(step->end, end) - MAX(step->start, start));
+        count++;
+    }
+    return count;
 }
 
 static size_t length_of(const struct path_step *step)
@@ -192,7 +215,7 @@ struct path_segment *critical_path_settle(const struct moment *end, size_t *coun
     for (const struct path_step *step = end->path; step; step = step->previous) {
         add_charges_of(step);
         *--segment = (struct path_segment){step->start, step->end, step->spending.rank,
-                                           step->spending.is_network};
+                                           step->spending.thread, step->spending.is_network};
     }
     for (size_t i = 0; i < sums.count; i++)
         sums.items[i].account->on_path = sums.items[i].seconds;

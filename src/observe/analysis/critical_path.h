@@ -9,17 +9,30 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum path_kind {
+    PATH_COMPUTING,
+    PATH_NETWORK,
+    PATH_IN_CALL,
+    PATH_KINDS
+};
+
 /* Something that time on the path is charged to. It must not move. */
 struct account {
     double on_path; /* seconds, once the path is settled */
     uint32_t slot;  /* scratch, zero at rest */
+
+    /* Only of a place in the source, which is a region or a site. */
+    enum path_kind kind;
+    const struct region *region;
+    const struct site *site;
 };
 
 /* How a stretch of time is spent. Either account may be NULL. */
 struct spending {
     struct account *place, *resource;
     int rank;
-    bool is_network; /* it then takes no time on the ideal network */
+    unsigned thread : 31;
+    bool is_network : 1; /* it then takes no time on the ideal network */
 };
 
 /* A point in a chain, of which it owns a reference. Zero is the start of the job. */
@@ -37,10 +50,17 @@ void moment_await(struct moment *moment, const struct moment *other);
 
 void moment_assign(struct moment *moment, const struct moment *other);
 void moment_release(struct moment *moment);
+struct moment moment_copy(const struct moment *moment);
+
+/* Shows how the chain spent its time between two dates. Returns how many steps that took. */
+size_t moment_retrace(const struct moment *moment, double start, double end,
+                      void (*visit)(void *context, const struct spending *spending, double seconds),
+                      void *context);
 
 struct path_segment {
     double start, end;
     int rank; /* of a message, the receiver */
+    unsigned thread;
     bool is_network;
 };
 

@@ -7,6 +7,11 @@
 #include "observe/analysis/roster.h"
 #include "observe/analysis/series.h"
 
+/* Messages that are not yet in a link's load. */
+struct batch {
+    double departure, first_arrival, arrival, bytes;
+};
+
 struct used_link {
     uint32_t id; /* the platform's */
     uint32_t in_flight;
@@ -15,14 +20,16 @@ struct used_link {
     uint64_t messages;
     double bytes;
     double occupied, occupied_since; /* seconds with a message on it */
-    struct series load;              /* in bytes; only for a report */
-    struct account account;          /* for the messages that it held back most */
-    const char *name;                /* set by links_resolve() */
+    struct batch batch;
+    struct series load;     /* in bytes; only for a report */
+    struct account account; /* for the messages that it held back most */
+    const char *name;       /* set by links_resolve() */
 };
 
-/* The link that holds a message back most, so far. Zero is none. */
-struct limit {
-    struct used_link *link;
+/* A passage's way. */
+struct journey {
+    struct crossing *crossing;
+    struct used_link *limit; /* the link that holds it back most, so far */
     double seconds;
 };
 
@@ -32,9 +39,9 @@ extern struct roster used_links;
 void links_start(void);
 void links_resolve(void);
 
-/* At the engine's date. Both update the limit. */
-void links_enter(const struct passage *passage, struct limit *limit);
-void links_leave(const struct passage *passage, struct limit *limit);
+/* At the engine's date. The second returns the account of the limit, or NULL. */
+void links_enter(const struct passage *passage, struct journey *journey);
+struct account *links_leave(const struct passage *passage, struct journey *journey);
 
 /* Valid until the next call. It is empty if the network model has no use for links. */
 const struct roster *links_crossed(const struct passage *passage);

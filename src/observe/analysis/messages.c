@@ -1,27 +1,27 @@
 #include "observe/analysis/messages.h"
 
-#include "base/map.h"
 #include "base/memory.h"
 #include "mpi/comm/comm.h"
 #include "mpi/p2p/transfer.h"
+#include "observe/analysis/errands.h"
 #include "observe/analysis/links.h"
-#include "observe/analysis/ranks.h"
+#include "process/life.h"
 
-#include <math.h>
+#include <sys/param.h>
 
 /* A message, from its send until both sides know of its end. */
 struct flight {
     int references;
     bool is_eager, is_matched, has_arrived;
-    bool is_signal; /* no point-to-point send posted it */
     struct message_record record;
     struct site *site;
     struct moment moment;
     struct readiness sender, receiver;
-    struct limit limit;
+    struct journey journey;
 };
 
 enum role {
+    ROLE_PART, /* that is yet to be posted */
     ROLE_SEND,
     ROLE_RECEIVE,
     ROLE_WHOLE
@@ -36,27 +36,16 @@ struct note {
 };
 
 /* By the address of the transfer, and of the request. */
-static struct map flights, notes;
+static struct word_map flights, notes;
 
-/* The latest signal to arrive, as its transfer may go straight back with a reply. */
-static struct {
-    const struct transfer *transfer;
-    double departure, arrival;
-} last_signal;
-
-bool messages_escaped_tracking(void)
+static void *find(const struct word_map *map, const void *address)
 {
-    return last_signal.transfer != NULL;
+    return word_map_get(map, (uintptr_t)address);
 }
 
-static void *find(const struct map *map, const void *address)
+static void *take(struct word_map *map, const void *address)
 {
-    return map_get(map, &address, sizeof address);
-}
-
-static void *take(struct map *map, const void *address)
-{
-    return map_remove(map, &address, sizeof address);
+    return word_map_remove(map, (uintptr_t)address);
 }
 
 static struct flight *hold(struct flight *flight)
@@ -73,18 +62,6 @@ static void release(struct flight *flight)
     pool_give(flight, sizeof *flight);
 }
 
-static struct flight *add_flight(const struct transfer *transfer, struct message_record record)
-{
-    void **slot = map_slot(&flights, &transfer, sizeof(struct transfer *));
-    struct flight *flight = pool_take(sizeof *flight);
-
-    release(*slot);
-    *flight = (struct flight){.references = 1, .record = record};
-    flight->record.send_order = next_order();
-    *slot = flight;
-    return flight;
-}
-
 static void discard(struct note *note)
 {
     if (!note)
@@ -94,19 +71,6 @@ static void discard(struct note *note)
     pool_give(note, sizeof *note);
 }
 
-static struct note *add_note(const struct request *request, enum role role,
-                             const struct request *whole)
-{
-    void **slot = map_slot(&notes, &request, sizeof(struct request *));
-    struct note *note = pool_take(sizeof *note);
-
-    discard(*slot);
-    *note =
-        (struct note){.role = role, .actor.rank = request->owner->process.index, .whole = whole};
-    *slot = note;
-    return note;
-}
-
 static struct note *note_of(const struct request *request)
 {
     struct note *note = find(&notes, request);
@@ -114,26 +78,46 @@ static struct note *note_of(const struct request *request)
     return note && note->actor.rank == request->owner->process.index ? note : NULL;
 }
 
-static const struct request *whole_of(const struct request *request)
+/* It has no actor yet. */
+static struct note *add_note(const struct request *request, enum role role,
+                             const struct request *whole)
 {
-    const struct note *note = note_of(request);
+    void **slot = word_map_slot(&notes, (uintptr_t)request);
+    struct note *note = pool_take(sizeof *note);
 
-    return note ? note->whole : NULL;
+    discard(*slot);
+    note->role = role;
+    note->whole = whole;
+    note->flight = NULL;
+    note->actor.rank = request->owner->process.index;
+    note->actor.moment.path = NULL;
+    *slot = note;
+    return note;
+}
+
+/* The note that a part was given when it was added. Any other is stale. */
+static struct note *part_note_of(const struct request *request)
+{
+    struct note *note = note_of(request);
+
+    return note && note->role == ROLE_PART ? note : NULL;
 }
 
 /* Fills `copy`, which holds no moment yet, with the state in which the request is posted. */
-static void post(const struct request *request, double date, struct actor *copy)
+static void post(const struct request *request, const struct note *part, double date,
+                 struct actor *copy)
 {
-    const struct request *whole = whole_of(request);
-    struct note *note = whole ? note_of(whole) : NULL;
-    struct actor *actor = note ? &note->actor : &profile_of(request->owner->process.index)->actor;
-    /* A step of a collective is late because of whoever entered the collective last. */
-    struct readiness ready = note ? actor->ready : (struct readiness){date, actor->rank, 0};
+    struct note *whole = part ? note_of(part->whole) : NULL;
 
-    if (actor->site)
-        actor_advance(actor, date);
-    *copy = (struct actor){.rank = actor->rank, .site = actor->site, .ready = ready};
-    moment_assign(&copy->moment, &actor->moment);
+    if (!whole) {
+        profile_post(profile_of_caller(request->owner), date, copy);
+        return;
+    }
+    if (whole->actor.site)
+        actor_advance(&whole->actor, date);
+    /* A step of a collective is late because of whoever entered the collective last. */
+    *copy = whole->actor;
+    copy->moment = moment_copy(&whole->actor.moment);
 }
 
 static void on_part_added(const struct request *whole, const struct request *part)
@@ -142,55 +126,67 @@ static void on_part_added(const struct request *whole, const struct request *par
 
     if (!known || known->role != ROLE_WHOLE) {
         struct note *note = add_note(whole, ROLE_WHOLE, NULL);
-        post(whole, whole->owner->process.thread.clock, &note->actor);
+        post(whole, NULL, whole->owner->process.thread.clock, &note->actor);
     }
-    add_note(part, ROLE_SEND, whole);
-}
-
-static void count_bytes(const struct actor *actor, struct tally bytes)
-{
-    tally_add(&profile_of(actor->rank)->tally, &bytes);
-    if (actor->site)
-        tally_add(&actor->site->tally, &bytes);
+    add_note(part, ROLE_PART, whole);
 }
 
 static void on_send_posted(const struct message *message, double date, int mode, bool is_blocking)
 {
     const struct request *request = &message->send->request;
-    struct message_record record = {
-        .from = message->from->process.index,
-        .to = message->to->process.index,
-        .tag = message->entry.envelope.tag,
-        .is_internal = message->entry.envelope.context % CHANNELS != CHANNEL_USER,
-        .bytes = (double)message->bytes,
-        .sent = date,
-    };
-    struct flight *flight = add_flight(&message->transfer, record);
+    bool is_internal = message->entry.envelope.context % CHANNELS != CHANNEL_USER;
+    struct note *part = part_note_of(request);
+    struct flight *flight = pool_take(sizeof *flight);
+    void **slot = word_map_slot(&flights, (uintptr_t)&message->transfer);
     struct actor sender;
 
     (void)mode;
     (void)is_blocking;
-    post(request, date, &sender);
-    count_bytes(&sender, (struct tally){.bytes_sent = record.bytes});
+    release(*slot);
+    *slot = flight;
+    post(request, part, date, &sender);
+    flight->references = 1;
     flight->is_eager = message->is_eager;
+    flight->is_matched = flight->has_arrived = false;
+    flight->record = (struct message_record){
+        .from = message->from->process.index,
+        .to = message->to->process.index,
+        .from_thread = sender.thread,
+        .tag = message->entry.envelope.tag,
+        .kind = is_internal ? MESSAGE_COLLECTIVE : MESSAGE_POINT_TO_POINT,
+        .is_internal = is_internal,
+        .bytes = (double)message->bytes,
+        .sent = date,
+        .send_order = next_order(),
+    };
     flight->site = sender.site;
     flight->moment = sender.moment;
     flight->sender = sender.ready;
-    flight->sender.kind = record.is_internal ? LATE_TO_COLLECTIVE : LATE_SENDER;
-    if (message->holds_sender)
-        add_note(request, ROLE_SEND, whole_of(request))->flight = hold(flight);
+    flight->sender.kind = is_internal ? LATE_TO_COLLECTIVE : LATE_SENDER;
+    profile_of(sender.rank)->tally.bytes_sent += flight->record.bytes;
+    if (sender.site)
+        sender.site->tally.bytes_sent += flight->record.bytes;
+    if (!message->holds_sender)
+        return;
+
+    struct note *note = part ? part : add_note(request, ROLE_SEND, NULL);
+    note->role = ROLE_SEND;
+    note->flight = hold(flight);
 }
 
 static void on_receive_posted(const struct receive *receive, double date)
 {
     const struct request *request = &receive->request;
+    struct note *part = part_note_of(request);
+    struct note *note = part ? part : add_note(request, ROLE_RECEIVE, NULL);
 
-    post(request, date, &add_note(request, ROLE_RECEIVE, whole_of(request))->actor);
+    note->role = ROLE_RECEIVE;
+    post(request, part, date, &note->actor);
 }
 
 static void forget_if_over(const struct transfer *transfer, const struct flight *flight)
 {
-    if (flight->has_arrived && (flight->is_matched || flight->is_signal))
+    if (flight->has_arrived && flight->is_matched)
         release(take(&flights, transfer));
 }
 
@@ -200,8 +196,11 @@ static void on_matched(const struct message *message, const struct receive *rece
     struct note *note = note_of(&receive->request);
 
     note->flight = hold(flight);
-    count_bytes(&note->actor, (struct tally){.bytes_received = flight->record.bytes});
+    profile_of(note->actor.rank)->tally.bytes_received += flight->record.bytes;
+    if (note->actor.site)
+        note->actor.site->tally.bytes_received += flight->record.bytes;
     flight->is_matched = true;
+    flight->record.to_thread = note->actor.thread;
     flight->record.awaited = note->actor.moment.date;
     flight->receiver = note->actor.ready;
     flight->receiver.kind = flight->record.is_internal ? LATE_TO_COLLECTIVE : LATE_RECEIVER;
@@ -214,88 +213,65 @@ static void on_matched(const struct message *message, const struct receive *rece
 static void on_noticed(const struct message *message)
 {
     struct flight *flight = find(&flights, &message->transfer);
-    const struct actor *receiver = &profile_of(flight->record.to)->actor;
+    const struct actor *receiver =
+        &profile_of_thread(flight->record.to, flight->record.to_thread)->actor;
 
     if (receiver->moment.date > engine_now || receiver->moment.date <= flight->receiver.date)
         return;
     moment_await(&flight->moment, &receiver->moment);
     flight->receiver.date = receiver->moment.date;
     flight->receiver.rank = receiver->rank;
+    flight->receiver.thread = receiver->thread;
 }
 
 static void on_probed(const struct rank *rank, const struct message *message)
 {
     const struct flight *flight = find(&flights, &message->transfer);
 
-    profile_await(profile_of(rank->process.index), &flight->moment, flight->sender, 0);
+    profile_await(profile_of_caller(rank), &flight->moment, flight->sender, 0);
 }
 
 static void on_departed(const struct passage *passage)
 {
     struct flight *flight = find(&flights, passage->transfer);
 
-    /* One that has arrived was cancelled, and its memory is used again. */
-    if (!flight || flight->has_arrived) {
-        bool is_reply =
-            last_signal.transfer == passage->transfer && last_signal.arrival == engine_now;
-
-        flight = add_flight(passage->transfer,
-                            (struct message_record){.from = passage->from->process.index,
-                                                    .to = passage->to->process.index,
-                                                    .is_internal = true,
-                                                    .bytes = passage->bytes,
-                                                    .sent = engine_now,
-                                                    .awaited = engine_now});
-        flight->is_signal = true;
-        flight->sender.date = is_reply ? last_signal.departure : engine_now;
+    if (!flight || errand_exists(passage->transfer)) {
+        errand_depart(passage);
+        return;
     }
     flight->record.departure = engine_now;
-    links_enter(passage, &flight->limit);
-}
-
-static void deliver_signal(const struct passage *passage, struct flight *flight,
-                           struct account *link)
-{
-    struct rank_profile *receiver = profile_of(flight->record.to);
-
-    last_signal.transfer = passage->transfer;
-    last_signal.departure = receiver->signal.departure = flight->sender.date;
-    last_signal.arrival = receiver->signal.arrival = engine_now;
-    receiver->signal.link = link;
-    receiver->tally.bytes_received += passage->bytes;
-    profile_of(flight->record.from)->tally.bytes_sent += passage->bytes;
-    flight->record.received = engine_now;
-    TELL_LISTENERS(message, &flight->record);
+    links_enter(passage, &flight->journey);
 }
 
 static void on_arrived(const struct passage *passage)
 {
     struct flight *flight = find(&flights, passage->transfer);
 
-    links_leave(passage, &flight->limit);
     TELL_LISTENERS(passage, passage);
+    if (!flight || errand_exists(passage->transfer)) {
+        errand_arrive(passage);
+        return;
+    }
     flight->has_arrived = true;
     flight->record.arrival = engine_now;
-
-    struct account *link = flight->limit.link ? &flight->limit.link->account : NULL;
-    struct account *place = flight->site ? &flight->site->in_network : NULL;
-    if (flight->is_signal)
-        deliver_signal(passage, flight, link);
-    else
-        moment_advance(&flight->moment, engine_now,
-                       (struct spending){place, link, flight->record.to, true});
+    moment_advance(&flight->moment, engine_now,
+                   (struct spending){.place = flight->site ? &flight->site->in_network : NULL,
+                                     .resource = links_leave(passage, &flight->journey),
+                                     .rank = flight->record.to,
+                                     .thread = flight->record.to_thread,
+                                     .is_network = true});
     forget_if_over(passage->transfer, flight);
 }
 
-static void pass_on(const struct note *note, const struct moment *end, struct readiness ready,
-                    double arrival)
+static void pass_on(const struct request *request, const struct note *note,
+                    const struct moment *end, struct readiness ready, double arrival)
 {
     struct note *whole = note->whole ? note_of(note->whole) : NULL;
 
     if (whole)
         actor_await(&whole->actor, end, ready, arrival);
     else
-        profile_await(profile_of(note->actor.rank), end, ready, arrival);
+        profile_await(profile_of_caller(request->owner), end, ready, arrival);
 }
 
 static void see_message(const struct request *request, const struct note *note)
@@ -304,41 +280,63 @@ static void see_message(const struct request *request, const struct note *note)
     struct message_record *record = &flight->record;
 
     if (note->role == ROLE_SEND) {
-        pass_on(note, &flight->moment, flight->receiver, record->arrival);
+        pass_on(request, note, &flight->moment, flight->receiver, record->arrival);
         return;
     }
-    pass_on(note, &flight->moment, flight->sender, record->arrival);
-    record->received =
-        fmax(record->arrival, note->whole ? record->awaited : request->owner->process.thread.clock);
+    pass_on(request, note, &flight->moment, flight->sender, record->arrival);
+    record->received = note->whole ? record->awaited : request->owner->process.thread.clock;
+    record->received = MAX(record->received, record->arrival);
     TELL_LISTENERS(message, record);
 }
 
-static void on_request_seen(const struct request *request)
+static void see_request(const struct request *request)
 {
     struct note *note = take(&notes, request);
 
     if (note && note->actor.rank == request->owner->process.index) {
+        const struct actor *actor = &note->actor;
+
         if (note->role == ROLE_WHOLE)
-            pass_on(note, &note->actor.moment, note->actor.ready, note->actor.last_arrival);
+            pass_on(request, note, &actor->moment, actor->ready, actor->last_arrival);
         else if (note->flight && note->flight->has_arrived)
             see_message(request, note);
     }
     discard(note);
+    if (errand_exists(request))
+        errand_see_request(request);
 }
 
-void messages_start(void)
+/* From another stack, there is no telling which of the owner's threads has waited. */
+static void on_request_seen(const struct request *request)
 {
-    static struct observer observer = {
-        .part_added = on_part_added,
-        .send_posted = on_send_posted,
-        .receive_posted = on_receive_posted,
-        .matched = on_matched,
-        .noticed = on_noticed,
-        .probed = on_probed,
-        .request_seen = on_request_seen,
-        .departed = on_departed,
-        .arrived = on_arrived,
-    };
+    const struct process *owner = &request->owner->process;
 
-    observers_add(&observer);
+    if (UNLIKELY(profiles_of_threads.count > 0) && process_running() != owner) {
+        const struct note *note = note_of(request);
+        if (!note || !note->whole)
+            return;
+    }
+    see_request(request);
+}
+
+static void on_requests_awaited(struct rank *rank, struct request *const *requests, int count)
+{
+    (void)rank;
+    for (int i = 0; UNLIKELY(profiles_of_threads.count > 0) && i < count; i++)
+        if (requests[i] && requests[i]->state == REQUEST_COMPLETE)
+            see_request(requests[i]);
+}
+
+void messages_observe(struct observer *observer)
+{
+    observer->part_added = on_part_added;
+    observer->send_posted = on_send_posted;
+    observer->receive_posted = on_receive_posted;
+    observer->matched = on_matched;
+    observer->noticed = on_noticed;
+    observer->probed = on_probed;
+    observer->request_seen = on_request_seen;
+    observer->requests_awaited = on_requests_awaited;
+    observer->departed = on_departed;
+    observer->arrived = on_arrived;
 }

@@ -2,11 +2,9 @@
 #ifndef ORRERY_OBSERVE_ANALYSIS_MESSAGES_H
 #define ORRERY_OBSERVE_ANALYSIS_MESSAGES_H
 
-#include <stdbool.h>
+#include "mpi/core/observers.h"
 
-void messages_start(void);
-
-/* Whether any were one-sided or partitioned. Waits for the ranks that send those are not known. */
-bool messages_escaped_tracking(void);
+/* Fills in the events about messages and requests. */
+void messages_observe(struct observer *observer);
 
 #endif

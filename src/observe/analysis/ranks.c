@@ -1,34 +1,26 @@
 #include "observe/analysis/ranks.h"
 
-#include "base/map.h"
 #include "base/memory.h"
+#include "compute/polling/look.h"
 #include "mpi/core/job.h"
+#include "observe/analysis/causes.h"
+#include "observe/analysis/polling.h"
 
-#include <math.h>
-
-/* Tests or probes in a row that have found nothing, with less computation than polling between. */
-struct polling_loop {
-    bool is_open;
-    struct moment start;
-    double computed; /* seconds, since the start */
-    double last_poll_seconds;
-};
+#include <stdlib.h>
+#include <sys/param.h>
 
 struct listener *listeners;
-
-static struct roster profiles;
+uint64_t last_order;
+struct roster profiles, profiles_of_threads;
 
 /* From a job to the actor that stands for the meeting of its ranks in MPI_Init. */
 static struct map meetings;
 
-uint64_t next_order(void)
-{
-    static uint64_t order;
-
-    return ++order;
-}
+/* By rank and number. */
+static struct word_map thread_profiles;
 
 /* A spawned rank goes on from its parent, which waits for it. */
+// NOLINTNEXTLINE(misc-no-recursion): the parent has its profile already
 static void inherit(struct rank_profile *profile, const struct rank *self)
 {
     const struct process *parent = &self->job->spawner->process;
@@ -37,38 +29,56 @@ static void inherit(struct rank_profile *profile, const struct rank *self)
     profile->actor.site = actor->site;
     moment_assign(&profile->actor.moment, &actor->moment);
     if (actor->site)
-        actor_advance(&profile->actor, fmin(parent->thread.clock, self->process.thread.clock));
+        actor_advance(&profile->actor, MIN(parent->thread.clock, self->process.thread.clock));
     profile->actor.site = NULL;
     profile->start = profile->actor.moment.date;
 }
 
-struct rank_profile *profile_of(int rank)
+// NOLINTNEXTLINE(misc-no-recursion)
+struct rank_profile *profile_create(int rank)
 {
+    struct rank_profile *profile = allocate_zeroed(1, sizeof *profile);
+
     while (profiles.count <= (size_t)rank)
         roster_add(&profiles, NULL);
-    if (!profiles.items[rank]) {
-        struct rank_profile *profile = allocate_zeroed(1, sizeof *profile);
-
-        profile->actor.rank = rank;
-        profiles.items[rank] = profile;
-        if (rank_at(rank)->job->spawner)
-            inherit(profile, rank_at(rank));
-    }
-    return profiles.items[rank];
+    profile->actor.rank = rank;
+    profiles.items[rank] = profile;
+    if (rank_at(rank)->job->spawner)
+        inherit(profile, rank_at(rank));
+    return profile;
 }
 
-void actor_advance(struct actor *actor, double date)
+static uint64_t key_of_thread(int rank, unsigned thread)
 {
-    struct account *place = actor->site ? &actor->site->in_call : NULL;
+    return (uint64_t)rank << 32 | thread;
+}
 
-    moment_advance(&actor->moment, date, (struct spending){.place = place, .rank = actor->rank});
+struct rank_profile *profile_of_thread(int rank, unsigned thread)
+{
+    if (thread == 0)
+        return profile_of(rank);
+
+    void **slot = word_map_slot(&thread_profiles, key_of_thread(rank, thread));
+    if (!*slot) {
+        struct rank_profile *profile = *slot = allocate_zeroed(1, sizeof *profile);
+
+        profile->actor = (struct actor){.rank = rank, .thread = thread};
+    }
+    return *slot;
+}
+
+void profile_forget(struct rank_profile *profile)
+{
+    word_map_remove(&thread_profiles, key_of_thread(profile->actor.rank, profile->actor.thread));
+    moment_release(&profile->actor.moment);
+    free(profile);
 }
 
 void actor_await(struct actor *actor, const struct moment *end, struct readiness ready,
                  double arrival)
 {
     moment_await(&actor->moment, end);
-    actor->last_arrival = fmax(actor->last_arrival, arrival);
+    actor->last_arrival = MAX(actor->last_arrival, arrival);
     /* In an exchange with one late rank, the missing data is what users look for. */
     if (ready.date > actor->ready.date ||
         (ready.date == actor->ready.date && ready.kind == LATE_SENDER &&
@@ -79,55 +89,155 @@ void actor_await(struct actor *actor, const struct moment *end, struct readiness
 void profile_await(struct rank_profile *profile, const struct moment *end, struct readiness ready,
                    double arrival)
 {
-    struct polling_loop *loop = profile->polling;
-
     if (!profile->actor.site)
         return;
-    if (loop && loop->is_open && end->date > loop->start.date) {
-        moment_assign(&profile->actor.moment, &loop->start);
-        profile->actor.moment.ideal_date += loop->computed;
-    }
-    if (loop)
-        loop->is_open = false;
+    if (profile->call.polls)
+        loop_find(profile->polling, end->date, &profile->actor.moment);
     actor_await(&profile->actor, end, ready, arrival);
 }
 
-static void follow_polling(struct rank_profile *profile, double burst_seconds)
+/* Returns the date that it has got to. */
+static double spend(struct rank_profile *profile, enum activity activity, double from, double until)
 {
-    bool polls = profile->actor.site->polls;
-
-    if (polls && !profile->polling)
-        profile->polling = allocate_zeroed(1, sizeof *profile->polling);
-
-    struct polling_loop *loop = profile->polling;
-    if (!loop)
-        return;
-    if (polls && loop->is_open && burst_seconds <= loop->last_poll_seconds) {
-        loop->computed += burst_seconds;
-        return;
-    }
-    loop->is_open = polls;
-    loop->computed = 0;
-    moment_assign(&loop->start, &profile->actor.moment);
+    if (until <= from)
+        return from;
+    profile->tally.seconds[activity] += until - from;
+    profile->actor.site->tally.seconds[activity] += until - from;
+    return until;
 }
 
-static struct burst_record end_burst(struct rank_profile *profile, const struct process *process,
-                                     const struct call_chain *next_call)
+static void note_wait(struct rank_profile *profile, double start, double end)
 {
-    struct region *region = region_between(profile->last_call, next_call);
-    struct burst_record burst = {process->index, region, profile->actor.moment.date,
-                                 process->thread.clock, process->flops_done - profile->flops_done};
+    const struct actor *actor = &profile->actor;
+    struct call_record *call = &profile->call;
 
-    moment_advance(&profile->actor.moment, burst.end,
-                   (struct spending){&region->account, &profile->computing, burst.rank, false});
+    call->waited += end - start;
+    causes_note_wait(actor->ready.kind, &actor->moment, start, end);
+    if (end - start <= profile->longest_wait)
+        return;
+    profile->longest_wait = end - start;
+    call->wait_kind = actor->ready.kind;
+    call->late_rank = actor->ready.rank;
+    call->late_thread = actor->ready.thread;
+}
+
+/* Divides the call's time until `date`. A call such as a fence waits several times over. */
+static void settle(struct rank_profile *profile, double date)
+{
+    struct actor *actor = &profile->actor;
+    double start = profile->settled;
+
+    if (date <= start)
+        return;
+    if (profile->call.polls) {
+        spend(profile, POLLING, start, date);
+    } else {
+        double done = spend(profile, actor->ready.kind, start, MIN(actor->ready.date, date));
+
+        if (done > start)
+            note_wait(profile, start, done);
+        done = spend(profile, TRANSFER, done, MIN(actor->last_arrival, date));
+        done = spend(profile, FILE_ACCESS, done, MIN(profile->last_file_end, date));
+        spend(profile, OTHER_MPI, done, date);
+    }
+    profile->settled = date;
+    actor_advance(actor, date);
+}
+
+void profile_post(struct rank_profile *profile, double date, struct actor *copy)
+{
+    struct actor *actor = &profile->actor;
+
+    if (actor->site)
+        settle(profile, date);
+    *copy = (struct actor){.rank = actor->rank,
+                           .thread = actor->thread,
+                           .site = actor->site,
+                           .moment = moment_copy(&actor->moment),
+                           .ready = {.date = date, .rank = actor->rank, .thread = actor->thread}};
+}
+
+void profile_look(struct rank_profile *profile, const struct actor *writer)
+{
+    if (!profile->actor.site)
+        return;
+    profile->actor.site->looks = true;
+    profile->call.has_looked = true;
+    if (!profile->call.continues_loop)
+        return;
+    profile->call.polls = true;
+    if (writer && writer->moment.date > profile->polling->start.date)
+        profile_await(profile, &writer->moment, writer->ready, 0);
+}
+
+static void on_look(struct rank *rank, bool has_found)
+{
+    struct rank_profile *profile = profile_of_caller(rank);
+
+    if (profile->actor.site && profile->call.polls)
+        profile->polling->has_found |= has_found;
+}
+
+/* Returns whether the next call goes on with a loop that polls. */
+static bool follow_polling(struct rank_profile *profile, const struct process *process,
+                           const struct site *next, double seconds)
+{
+    if (!next || !(next->polls || next->looks)) {
+        if (profile->polling)
+            profile->polling->is_open = false;
+        return false;
+    }
+    if (!profile->polling)
+        profile->polling = allocate_zeroed(1, sizeof *profile->polling);
+    return loop_turn(profile->polling,
+                     (struct turn){seconds, process->seconds_slept - profile->seconds_slept,
+                                   &profile->actor.moment, look_record(process).works});
+}
+
+/* Returns whether it was a turn of such a loop. */
+static bool end_burst(struct rank_profile *profile, const struct rank *rank,
+                      struct call_chain *next_call, double date)
+{
+    const struct process *process = &rank->process;
+    struct moment *moment = &profile->actor.moment;
+    struct region *region = region_between(profile->last_call, next_call);
+    double start = moment->date;
+    double end = MAX(date, start);
+
     region->visits++;
-    region_add_seconds(region, burst.rank, burst.end - burst.start);
-    profile->tally.seconds[COMPUTING] += burst.end - burst.start;
-    profile->last_call = next_call;
+    if (next_call)
+        profile->last_call = next_call;
     profile->last_region = region;
-    if (burst.end > burst.start)
+    if (UNLIKELY(unclaimed_sample_count > 0))
+        region_claim_samples(region, process->index);
+    if (end > start)
+        moment_advance(moment, end,
+                       (struct spending){.place = &region->account,
+                                         .resource = &profile->computing,
+                                         .rank = process->index,
+                                         .thread = profile->actor.thread});
+
+    bool is_turn =
+        follow_polling(profile, process, next_call ? next_call->site : NULL, end - start);
+    if (end > start) {
+        const struct burst_record burst = {.rank = process->index,
+                                           .thread = profile->actor.thread,
+                                           .region = region,
+                                           .start = start,
+                                           .end = end,
+                                           .flops = process->flops_done - profile->flops_done,
+                                           .is_in_loop = is_turn};
+
+        region_add_seconds(region, (size_t)burst.rank, end - start);
+        profile->tally.seconds[COMPUTING] += end - start;
         TELL_LISTENERS(burst, &burst);
-    return burst;
+    }
+    return is_turn;
+}
+
+void profile_end_burst(struct rank_profile *profile, const struct rank *rank, double date)
+{
+    end_burst(profile, rank, NULL, date);
 }
 
 static struct actor *meeting_of(const struct job *job)
@@ -139,92 +249,135 @@ static struct actor *meeting_of(const struct job *job)
     return *slot;
 }
 
-void profile_begin_call(struct rank *rank, const char *name, uintptr_t site)
+/* The loop has turned out to be a wait, and so was the little code between its polls. */
+static void close_loop(struct rank_profile *profile)
 {
-    /* An error handler may have jumped out of the call before. */
-    profile_end_call(rank);
-
-    struct rank_profile *profile = profile_of(rank->process.index);
-    struct actor *actor = &profile->actor;
-    const struct call_chain *chain = call_chain_here(name, site);
-    struct burst_record burst = end_burst(profile, &rank->process, chain);
-
-    actor->site = chain->site;
-    actor->ready = (struct readiness){burst.end, actor->rank, LATE_TO_COLLECTIVE};
-    actor->last_arrival = burst.end;
-    profile->call = (struct call_record){.rank = actor->rank,
-                                         .site = chain->site,
-                                         .region = burst.region,
-                                         .start = burst.end,
-                                         .start_order = next_order()};
-    follow_polling(profile, burst.end - burst.start);
-    if (chain->site->initialises)
-        actor_await(meeting_of(rank->job), &actor->moment, actor->ready, 0);
-}
-
-/* A call that ends just as a one-sided or partitioned message arrives has waited for it. */
-static double await_signal(struct rank_profile *profile, double end)
-{
-    struct actor *actor = &profile->actor;
-
-    if (profile->signal.arrival != end || actor->moment.date >= end)
-        return 0;
-    actor_advance(actor, profile->signal.departure);
-
-    double seconds = end - actor->moment.date;
-    moment_advance(
-        &actor->moment, end,
-        (struct spending){&actor->site->in_network, profile->signal.link, actor->rank, true});
-    return seconds;
-}
-
-static struct tally divide_call(struct rank_profile *profile, double signal_seconds)
-{
+    const struct polling_loop *loop = profile->polling;
     const struct actor *actor = &profile->actor;
-    struct call_record *call = &profile->call;
-    struct tally tally = {.calls = 1};
+    double end = MIN(actor->moment.date, profile->call.end);
 
-    if (call->site->polls) {
-        tally.seconds[POLLING] = profile->polling->last_poll_seconds = call->end - call->start;
-        return tally;
-    }
-
-    double ready = fmin(actor->ready.date, call->end);
-    double arrival = fmin(fmax(actor->last_arrival, ready) + signal_seconds, call->end);
-    call->waited = ready - call->start;
-    call->wait_kind = actor->ready.kind;
-    call->late_rank = actor->ready.rank;
-    tally.seconds[call->wait_kind] = call->waited;
-    tally.seconds[TRANSFER] = arrival - ready;
-    tally.seconds[OTHER_MPI] = call->end - arrival;
-    profile_of(call->late_rank)->waits_caused[call->wait_kind] += call->waited;
-    return tally;
+    profile->tally.seconds[COMPUTING] -= MIN(loop->idle, profile->tally.seconds[COMPUTING]);
+    spend(profile, POLLING, 0, loop->idle);
+    profile->call.wait_kind = actor->ready.kind;
+    profile->call.late_rank = actor->ready.rank;
+    profile->call.late_thread = actor->ready.thread;
+    if (end > loop->start.date)
+        causes_note_wait(POLLING, &actor->moment, loop->start.date, end);
 }
 
-void profile_end_call(struct rank *rank)
+static void end_poll(struct rank_profile *profile)
 {
-    struct rank_profile *profile = profile_of(rank->process.index);
+    struct polling_loop *loop = profile->polling;
+    struct call_record *call = &profile->call;
+
+    if (!call->polls && !call->has_looked) {
+        loop->is_open = false;
+        return;
+    }
+    if (loop->was_wait)
+        close_loop(profile);
+    call->is_in_vain = call->polls && !loop->has_found;
+    loop_end_poll(loop, call->end - call->start);
+}
+
+static void end_call(struct rank_profile *profile, const struct rank *rank, double date)
+{
     struct actor *actor = &profile->actor;
 
-    if (!actor->site)
-        return;
-    if (actor->site->initialises) {
+    if (actor->site->initialises && !profile->call.is_unfinished) {
         const struct actor *meeting = meeting_of(rank->job);
         actor_await(actor, &meeting->moment, meeting->ready, 0);
     }
-    profile->call.end = rank->process.thread.clock;
-
-    struct tally tally = divide_call(profile, await_signal(profile, profile->call.end));
-    tally_add(&profile->tally, &tally);
-    tally_add(&actor->site->tally, &tally);
-    actor_advance(actor, profile->call.end);
+    profile->call.end = date;
+    if (profile->polling)
+        end_poll(profile);
+    settle(profile, date);
+    actor_advance(actor, date);
     actor->site = NULL;
     profile->flops_done = rank->process.flops_done;
+    profile->seconds_slept = rank->process.seconds_slept;
     TELL_LISTENERS(call, &profile->call);
 }
 
-void profile_end_rank(struct rank *rank)
+static void on_call_end(struct rank *rank)
 {
-    profile_end_call(rank);
-    end_burst(profile_of(rank->process.index), &rank->process, NULL);
+    struct rank_profile *profile = profile_of_caller(rank);
+
+    if (profile->actor.site)
+        end_call(profile, rank, rank->process.thread.clock);
+}
+
+static void on_call(struct rank *rank, const char *name, uintptr_t site)
+{
+    struct rank_profile *profile = profile_of_caller(rank);
+    struct actor *actor = &profile->actor;
+
+    /* An error handler may have jumped out of the call before. */
+    if (UNLIKELY(actor->site))
+        on_call_end(rank);
+
+    struct call_chain *chain = call_chain_here(name, site);
+    bool continues_loop = end_burst(profile, rank, chain, rank->process.thread.clock);
+    double date = actor->moment.date;
+
+    actor->site = chain->site;
+    actor->site->tally.calls++;
+    /* The rank that a loop waits for may have been ready long before its last poll. */
+    actor->ready = (struct readiness){continues_loop ? profile->polling->start.date : date,
+                                      actor->rank, actor->thread, LATE_TO_COLLECTIVE};
+    if (UNLIKELY(profile->tally.calls++ == 0) && actor->thread > 0) {
+        roster_add(&profiles_of_threads, profile);
+        profile_of(actor->rank)->has_threads = true;
+    }
+    profile->settled = date;
+    profile->longest_wait = 0;
+    profile->call = (struct call_record){.rank = actor->rank,
+                                         .thread = actor->thread,
+                                         .site = chain->site,
+                                         .region = profile->last_region,
+                                         .start = date,
+                                         .start_order = next_order(),
+                                         .late_rank = actor->rank,
+                                         .late_thread = actor->thread,
+                                         .polls = chain->site->polls,
+                                         .continues_loop = continues_loop};
+    if (UNLIKELY(chain->site->initialises))
+        actor_await(meeting_of(rank->job), &actor->moment, actor->ready, 0);
+}
+
+void profile_end(struct rank *rank)
+{
+    struct rank_profile *profile = profile_of_caller(rank);
+
+    on_call_end(rank);
+    profile_end_burst(profile, rank, rank->process.thread.clock);
+    profile->has_ended = true;
+}
+
+static void abandon(struct rank_profile *profile)
+{
+    const struct rank *rank = rank_at(profile->actor.rank);
+
+    if (profile->actor.site) {
+        profile->call.is_unfinished = true;
+        end_call(profile, rank, MAX(profile->settled, profile->actor.moment.date));
+    } else if (!profile->has_ended && profile == profile_of_caller(rank)) {
+        profile_end_burst(profile, rank, rank->process.thread.clock);
+    }
+}
+
+void ranks_abandon(void)
+{
+    for (int rank = 0; rank < (int)process_count(); rank++)
+        abandon(profile_of(rank));
+    for (size_t i = 0; i < profiles_of_threads.count; i++)
+        abandon(profiles_of_threads.items[i]);
+}
+
+void ranks_observe(struct observer *observer)
+{
+    observer->call_begun = on_call;
+    observer->call_ended = on_call_end;
+    observer->rank_ended = profile_end;
+    observer->looked = on_look;
 }

@@ -8,47 +8,88 @@
 struct readiness {
     double date;
     int rank;
+    unsigned thread;
     enum activity kind; /* of a wait for it */
 };
 
-/* What posts messages and waits for them: a rank in a call, or a request with parts. */
+/* What posts messages and waits for them: a rank in a call, a request with parts, or an errand. */
 struct actor {
     int rank;
+    unsigned thread;   /* 0 is the main one */
     struct site *site; /* NULL for a rank outside MPI */
     struct moment moment;
     struct readiness ready;
     double last_arrival;
 };
 
+/* Of one of its threads. The main one's has the bytes of all. */
 struct rank_profile {
     struct actor actor;
-    double start;
-    struct tally tally;
-    double waits_caused[WAIT_KINDS]; /* seconds, summed over the ranks that waited */
-    struct account computing;
-
+    double settled;       /* the date until which its call's time is in the tallies */
+    double last_file_end; /* of the accesses that it has waited for */
+    double longest_wait;  /* in this call */
+    struct call_record call;
     const struct call_chain *last_call;
     const struct region *last_region;
-    struct call_record call;
-    double flops_done;
+    double flops_done, seconds_slept;
     struct polling_loop *polling; /* NULL unless it has polled */
 
-    /* The latest message for it that no request of its own stands for. */
-    struct {
-        double departure, arrival;
-        struct account *link;
-    } signal;
+    double start;
+    bool has_ended;
+    bool has_threads; /* besides this main one, that call MPI */
+    unsigned waker;
+    struct moment waking; /* at which that thread has ended its wait */
+    struct tally tally;
+    struct account computing;
 };
 
-/* Made on first use. */
-struct rank_profile *profile_of(int rank);
+extern struct roster profiles;            /* by rank; NULL until first used */
+extern struct roster profiles_of_threads; /* the others that have called MPI */
 
-void profile_begin_call(struct rank *rank, const char *name, uintptr_t site);
-void profile_end_call(struct rank *rank);
-void profile_end_rank(struct rank *rank);
+COLD struct rank_profile *profile_create(int rank);
+
+/* Made on first use. */
+struct rank_profile *profile_of_thread(int rank, unsigned thread);
+
+/* For a thread that has ended, and has made no call. */
+void profile_forget(struct rank_profile *profile);
+
+static inline struct rank_profile *profile_of(int rank)
+{
+    struct rank_profile *profile = (size_t)rank < profiles.count ? profiles.items[rank] : NULL;
+
+    return profile ? profile : profile_create(rank);
+}
+
+/* Of the thread whose call is being served. */
+static inline struct rank_profile *profile_of_caller(const struct rank *rank)
+{
+    if (UNLIKELY(rank->caller != &rank->main_thread))
+        return profile_of_thread(rank->process.index, rank->caller->number);
+    return profile_of(rank->process.index);
+}
+
+/* Fills in the events about calls. */
+void ranks_observe(struct observer *observer);
+
+/* Ends each rank where it stands, as the job has failed. */
+void ranks_abandon(void);
+
+/* Ends a burst that no call follows. */
+void profile_end_burst(struct rank_profile *profile, const struct rank *rank, double date);
+
+/* Ends the calling thread. */
+void profile_end(struct rank *rank);
 
 /* Spends the time until `date` in the actor's call. */
-void actor_advance(struct actor *actor, double date);
+static inline void actor_advance(struct actor *actor, double date)
+{
+    if (date > actor->moment.date)
+        moment_advance(&actor->moment, date,
+                       (struct spending){.place = actor->site ? &actor->site->in_call : NULL,
+                                         .rank = actor->rank,
+                                         .thread = actor->thread});
+}
 
 /* The actor needs something that was complete at `end`. */
 void actor_await(struct actor *actor, const struct moment *end, struct readiness ready,
@@ -57,5 +98,11 @@ void actor_await(struct actor *actor, const struct moment *end, struct readiness
 /* The same for a rank, whose wait may have begun several polls ago. */
 void profile_await(struct rank_profile *profile, const struct moment *end, struct readiness ready,
                    double arrival);
+
+/* Fills `copy`, which holds no moment yet, with the state in which the rank starts something. */
+void profile_post(struct rank_profile *profile, double date, struct actor *copy);
+
+/* The call only looks at memory, which `writer` was the last to change. That may be NULL. */
+void profile_look(struct rank_profile *profile, const struct actor *writer);
 
 #endif

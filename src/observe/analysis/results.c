@@ -2,6 +2,8 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/message.h"
+#include "mpi/init/world.h"
 #include "observe/analysis/findings.h"
 #include "observe/analysis/links.h"
 #include "observe/analysis/wording.h"
@@ -31,6 +33,11 @@ double profile_elapsed(const struct rank_profile *profile)
     return profile->actor.moment.date - profile->start;
 }
 
+double profile_computing(const void *profile)
+{
+    return ((const struct rank_profile *)profile)->tally.seconds[COMPUTING];
+}
+
 struct spread region_spread(const struct region *region)
 {
     struct spread spread = {0};
@@ -47,10 +54,39 @@ char *path_line_label(const struct path_line *line)
     return format_text("%s at %s", line->site->name, line->site->place->label);
 }
 
+static double first_thread_first(const void *item)
+{
+    const struct rank_profile *profile = item;
+
+    return -ldexp(profile->actor.rank, 28) - profile->actor.thread;
+}
+
+/* A rank is in MPI for as long as its threads together, and computes for as long as the busiest. */
+static void gather_threads(struct moment *end)
+{
+    for (int rank = 0; rank < results.rank_count; rank++)
+        if (profile_of(rank)->has_threads)
+            roster_add(&results.threads,
+                       duplicate(profile_of(rank), 1, sizeof(struct rank_profile)));
+    for (size_t i = 0; i < profiles_of_threads.count; i++) {
+        struct rank_profile *thread = roster_add(&results.threads, profiles_of_threads.items[i]);
+        struct tally *sum = &profile_of(thread->actor.rank)->tally;
+        double computing = fmax(sum->seconds[COMPUTING], profile_computing(thread));
+
+        tally_add(sum, &thread->tally);
+        sum->seconds[COMPUTING] = computing;
+        results.thread_seconds += profile_elapsed(thread);
+        moment_await(end, &thread->actor.moment);
+        moment_release(&thread->actor.moment);
+    }
+    roster_sort(&results.threads, first_thread_first);
+}
+
 static void gather_ranks(void)
 {
     static struct moment end;
 
+    gather_threads(&end);
     for (int rank = 0; rank < results.rank_count; rank++) {
         struct rank_profile *profile = profile_of(rank);
         double elapsed = profile_elapsed(profile);
@@ -63,6 +99,7 @@ static void gather_ranks(void)
         moment_await(&end, &profile->actor.moment);
         moment_release(&profile->actor.moment);
     }
+    results.thread_seconds += results.elapsed.total;
     results.ideal_seconds = fmin(end.ideal_date, results.seconds);
     results.segments = critical_path_settle(&end, &results.segment_count);
 }
@@ -145,12 +182,29 @@ static void gather_path_lines(void)
     roster_sort(&results.path_lines, line_weight);
 }
 
+void results_stop_short(void)
+{
+    results.was_stopped = true;
+    ranks_abandon();
+    results.seconds = engine_now;
+    for (int rank = 0; rank < (int)process_count(); rank++)
+        results.seconds = fmax(results.seconds, profile_of(rank)->actor.moment.date);
+    for (size_t i = 0; i < profiles_of_threads.count; i++) {
+        const struct rank_profile *thread = profiles_of_threads.items[i];
+        results.seconds = fmax(results.seconds, thread->actor.moment.date);
+    }
+}
+
 const struct results *results_gather(void)
 {
-    results.seconds = processes_outcome.last_end;
+    if (!results.was_stopped)
+        results.seconds = processes_outcome.last_end;
+    if (results.was_stopped || processes_outcome.status || world_exit_status())
+        results.failure = message_of_failure();
     results.rank_count = (int)process_count();
     gather_ranks();
-    places_resolve();
+    sites_resolve();
+    regions_resolve();
     links_resolve();
     gather_efficiencies();
     gather_functions();

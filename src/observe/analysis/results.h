@@ -21,13 +21,6 @@ struct function_profile {
     struct tally tally;
 };
 
-enum path_kind {
-    PATH_COMPUTING,
-    PATH_NETWORK,
-    PATH_IN_CALL,
-    PATH_KINDS
-};
-
 /* A place in the source, and its time on the critical path. */
 struct path_line {
     enum path_kind kind;
@@ -39,7 +32,11 @@ struct path_line {
 struct results {
     double seconds, ideal_seconds;
     int rank_count;
+    const char *failure; /* what the job said of it; NULL if it has ended well */
+    bool was_stopped;    /* by that, before its ranks had ended */
     struct tally total;
+    double thread_seconds; /* that all threads have lasted */
+    struct roster threads; /* the profiles of the ranks that have several, by rank and number */
     struct spread elapsed, computing, ratio;
     struct efficiencies efficiency;
 
@@ -52,10 +49,14 @@ struct results {
     struct roster findings;
 };
 
+/* Ends each rank where it stands, as the job has failed. It comes before results_gather(). */
+void results_stop_short(void);
+
 /* Call it once. It also resolves the places and the links. */
 const struct results *results_gather(void);
 
 double profile_elapsed(const struct rank_profile *profile);
+double profile_computing(const void *profile); /* seconds; it suits roster_sort() */
 struct spread region_spread(const struct region *region);
 
 /* "MPI_Send at a.c:8" or "a.c:8 to a.c:12". Free it. */

@@ -4,6 +4,11 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    MOST_HALVINGS = 31
+};
 
 static const double NARROWEST_BIN = 0x1p-40;
 
@@ -23,11 +28,13 @@ static void widen(struct series *series, double width)
     }
     if (width <= series->width)
         return;
+
+    int halvings = MIN(ilogb(width / series->width), MOST_HALVINGS);
     for (size_t i = 1; i < series->count; i++) {
         double amount = series->bins[i];
 
         series->bins[i] = 0;
-        series->bins[(size_t)((double)i * series->width / width)] += amount;
+        series->bins[i >> halvings] += amount;
     }
     series->width = width;
 }

@@ -76,13 +76,6 @@ static void print_rank(const struct rank_profile *profile)
                 share_of(computing, profile_elapsed(profile)));
 }
 
-static double computing_of(const void *item)
-{
-    const struct rank_profile *profile = item;
-
-    return profile->tally.seconds[COMPUTING];
-}
-
 static void print_ranks(const struct results *results)
 {
     const struct spread *elapsed = &results->elapsed;
@@ -93,7 +86,7 @@ static void print_ranks(const struct results *results)
     for (int rank = 0; rank < results->rank_count; rank++)
         roster_add(&ranks, profile_of(rank));
     if (is_summarised)
-        roster_sort(&ranks, computing_of);
+        roster_sort(&ranks, profile_computing);
     heading(is_summarised ? "Ranks, from the one that computes most to the one that computes least"
                           : "Ranks");
     say("  %-12s %14s %14s %8s", "", "elapsed (s)", "compute (s)", "ratio");
@@ -115,6 +108,8 @@ static void print_efficiencies(const struct results *results)
 {
     const struct efficiencies *efficiency = &results->efficiency;
 
+    if (results->seconds == 0)
+        return;
     heading("POP efficiencies");
     say("  parallel       %5.1f%%  the product of the next three", 100 * efficiency->parallel);
     say("  load balance   %5.1f%%  average computation / longest", 100 * efficiency->load_balance);
@@ -195,8 +190,9 @@ static void print_path(const struct results *results)
         const char *function = function_without_line(line);
 
         say("  %7s %10s  %s %s%s%s", words_share(line->seconds, results->seconds).text,
-            words_seconds(line->seconds).text, kinds[line->kind], label, *function ? " in " : "",
-            function);
+            words_seconds(line->seconds).text,
+            line->region && !region_is_range(line->region) ? "computing in" : kinds[line->kind],
+            label, *function ? " in " : "", function);
         free(label);
     }
     count_the_rest(&results->path_lines, MOST_SHORT_ROWS);

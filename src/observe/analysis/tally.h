@@ -9,10 +9,13 @@ enum activity {
     LATE_SENDER,
     LATE_RECEIVER,
     LATE_TO_COLLECTIVE,
-    TRANSFER, /* both sides are ready, and the message is on its way */
+    WINDOW_WAIT, /* for another rank's epoch or lock */
+    TRANSFER,    /* both sides are ready, and the message is on its way */
     POLLING,
+    FILE_ACCESS,
     OTHER_MPI,
-    COMPUTING, /* all that is outside MPI */
+    COMPUTING,   /* all that is outside MPI, but the next */
+    THREAD_WAIT, /* only in a rank whose threads call MPI */
     ACTIVITIES,
     WAIT_KINDS = TRANSFER
 };
@@ -21,6 +24,7 @@ struct tally {
     uint64_t calls;
     double seconds[ACTIVITIES];
     double bytes_sent, bytes_received;
+    double bytes_written, bytes_read; /* in files */
 };
 
 static inline void tally_add(struct tally *sum, const struct tally *more)
@@ -30,6 +34,8 @@ static inline void tally_add(struct tally *sum, const struct tally *more)
         sum->seconds[i] += more->seconds[i];
     sum->bytes_sent += more->bytes_sent;
     sum->bytes_received += more->bytes_received;
+    sum->bytes_written += more->bytes_written;
+    sum->bytes_read += more->bytes_read;
 }
 
 /* Of the activities before `end`. */

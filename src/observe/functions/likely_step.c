@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "debug/branches.h"
+#include "observe/analysis/regions.h"
 #include "observe/functions/computing.h"
 #include "observe/functions/witness.h"
 #include "process/image/addresses.h"

@@ -2,6 +2,7 @@
 
 #include "compute/burst.h"
 #include "debug/stack.h"
+#include "observe/analysis/regions.h"
 #include "observe/functions/call_tree.h"
 #include "process/image/addresses.h"
 #include "process/image/real.h"
@@ -62,6 +63,7 @@ static void note_stack(struct process *self, double seconds)
     if (depth == 0)
         return;
     call_tree_add(frames, depth)->own_seconds += seconds * burst_scale(self);
+    regions_note_sample(self->index, frames[0]);
     tick_count++;
 }
 

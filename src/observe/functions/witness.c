@@ -1,7 +1,7 @@
 #include "observe/functions/witness.h"
 
-#include "base/map.h"
 #include "base/memory.h"
+#include "base/word_map.h"
 #include "debug/backtrace.h"
 #include "mpi/core/observers.h"
 #include "observe/analysis/ranks.h"
@@ -43,8 +43,8 @@ size_t region_common_calls(const struct region *region)
 /* How many calls in a row of this chain no computation has followed. */
 static unsigned *idle_calls_of(const struct call_chain *chain)
 {
-    static struct map counts;
-    void **slot = map_slot(&counts, &chain, sizeof(struct call_chain *));
+    static struct word_map counts;
+    void **slot = word_map_slot(&counts, (uintptr_t)chain + 1);
 
     if (!*slot)
         *slot = allocate_zeroed(1, sizeof(unsigned));
@@ -68,9 +68,8 @@ static size_t lasting_calls(const struct snapshot *then, const struct snapshot *
 
 static void add_visit(const struct region *region, size_t lasting, double seconds)
 {
-    static struct map by_key;
-    const uintptr_t key[] = {(uintptr_t)region, lasting};
-    void **slot = map_slot(&by_key, key, sizeof key);
+    static struct word_map by_key;
+    void **slot = word_map_slot(&by_key, (uint64_t)region->id * (MOST_FRAMES + 1) + lasting);
 
     if (!*slot)
         *slot = roster_add(&stretches, duplicate(&(struct stretch){region, lasting, 0, 0}, 1,
@@ -86,7 +85,7 @@ static void on_call(struct rank *rank, const char *name, uintptr_t site)
     static struct snapshot now;
 
     (void)name, (void)site;
-    if (rank->process.index != witness)
+    if (rank->process.index != witness || rank->caller != &rank->main_thread)
         return;
 
     const struct rank_profile *profile = profile_of(witness);

@@ -3,8 +3,10 @@
 #define ORRERY_OBSERVE_REPORT_DATA_H
 
 #include "observe/analysis/results.h"
-#include "observe/files/json.h"
 
-json_t *report_data(const struct results *results, const char *command);
+#include <stdio.h>
+
+/* False if it cannot be put into JSON. */
+bool report_data_write(FILE *file, const struct results *results, const char *command);
 
 #endif

@@ -1,10 +1,12 @@
 #include "observe/report/report.h"
 
+#include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/own_folder.h"
 #include "base/text.h"
 #include "observe/files/job_output.h"
+#include "observe/files/json.h"
 #include "observe/report/data.h"
 #include "observe/report/timeline.h"
 #include "settings/settings.h"
@@ -12,14 +14,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* In the page, a line "@include NAME" stands for that file, and "@data" for the data. */
 #define INCLUDE "@include "
 #define DATA "@data"
-
-enum {
-    DIGITS = 12
-};
 
 static struct output output;
 static char *page_folder; /* NULL for JSON */
@@ -39,34 +38,22 @@ void report_start(void)
         die("the name of a report must end in .html or .json, and '%.200s' does not", name);
     json_load_library();
     output_prepare(&output, name, "the report");
+    if (access(name, F_OK) == 0 && !output_is_special(name))
+        drafts_set_regret(
+            format_text("orrery: %s is left as it was, and is not of this run\n", name));
     timeline_start();
 }
 
-/* No text of the user's can then end the script element that holds it. */
-static int write_without_tags(const char *text, size_t length, void *stream)
+static bool write_data(const struct results *results, const char *command)
 {
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '<')
-            fputs("\\u003c", stream);
-        else
-            putc_unlocked(text[i], stream);
-    }
-    return 0;
-}
-
-static bool write_data(const json_t *data)
-{
-    if (json.dump(data, write_without_tags, output.stream,
-                  JSON_COMPACT | JSON_REAL_PRECISION(DIGITS)) != 0) {
-        complain("cannot put the report into JSON");
-        return false;
-    }
-    fputc('\n', output.stream);
-    return true;
+    if (report_data_write(output.stream, results, command))
+        return true;
+    complain("cannot put the report into JSON");
+    return false;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): our own files include each other one level deep
-static bool write_page(const char *name, const json_t *data)
+static bool write_page(const char *name, const struct results *results, const char *command)
 {
     char *path = page_file(name);
     FILE *file = fopen(path, "re");
@@ -78,9 +65,9 @@ static bool write_page(const char *name, const json_t *data)
         complain("cannot read %s: %s", path, strerror(errno));
     while (is_good && getline(&line, &size, file) > 0) {
         if (text_after(line, INCLUDE))
-            is_good = write_page(text_trim(line + strlen(INCLUDE)), data);
+            is_good = write_page(text_trim(line + strlen(INCLUDE)), results, command);
         else if (text_after(line, DATA))
-            is_good = write_data(data);
+            is_good = write_data(results, command);
         else
             fputs(line, output.stream);
     }
@@ -96,8 +83,12 @@ bool report_write(const struct results *results, const char *command)
     if (!output_open(&output))
         return false;
 
-    json_t *data = report_data(results, command);
-    bool is_good = page_folder ? write_page("page.html", data) : write_data(data);
-    json.delete(data);
-    return output_finish(&output, output_close(&output) && is_good);
+    bool is_good =
+        page_folder ? write_page("page.html", results, command) : write_data(results, command);
+    if (!output_finish(&output, output_close(&output) && is_good))
+        return false;
+    drafts_set_regret(NULL);
+    if (results->was_stopped)
+        say("orrery: %s reports the run up to this failure", settings.report_file);
+    return true;
 }

@@ -1,12 +1,14 @@
-/* What each rank did when, and who sent what to whom, in a size that does not grow with the run. */
+/* Gathers what the page draws, in bounded memory. */
 #ifndef ORRERY_OBSERVE_REPORT_TIMELINE_H
 #define ORRERY_OBSERVE_REPORT_TIMELINE_H
 
-#include "observe/analysis/results.h"
-#include "observe/files/json.h"
+enum {
+    MOST_RANKS_LISTED = 4096
+};
 
 void timeline_start(void);
-json_t *timeline_json(const struct results *results);
-json_t *matrix_json(const struct results *results);
+
+/* Writes a member of the report. */
+void timeline_write(double seconds);
 
 #endif

@@ -13,4 +13,7 @@ struct import {
 /* Warns and returns false if the library or one of the functions is missing. */
 bool library_load(const char *soname, const struct import *imports, size_t count);
 
+/* Whether the code is in one of those that were so loaded. */
+bool library_holds(const void *code);
+
 #endif

@@ -1,14 +1,14 @@
 // The data, and how quantities are shown. Names only ever become text nodes.
 const byId = (id) => document.getElementById(id);
 const report = JSON.parse(byId("data").textContent);
-const duration = report.cut_short?.analysed_seconds ?? report.simulated_seconds;
-const colours = Object.fromEntries(["ink", "faint", "line", "computing", "waiting", "in-mpi"].map(
-  (name) => [name, getComputedStyle(document.body).getPropertyValue("--" + name).trim()]));
+const duration = (report.failure ?? report.cut_short)?.analysed_seconds ?? report.simulated_seconds;
+const colour = (name) => getComputedStyle(document.body).getPropertyValue("--" + name).trim();
+const clamp = (value, least, most) => Math.max(least, Math.min(value, most));
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
-  made.append(...children);
+  made.append(...children.filter((child) => child));
   return made;
 }
 
@@ -18,9 +18,10 @@ function withUnit(value, units, digits) {
 }
 
 const seconds = (value, digits = 3) =>
-  value === 0 ? "0" : withUnit(value, [[1, "s"], [1e-3, "ms"], [1e-6, "µs"], [1e-9, "ns"]], digits);
+  value === 0 ? "0 s" : withUnit(value, [[1, "s"], [1e-3, "ms"], [1e-6, "µs"], [1e-9, "ns"]], digits);
 const bytes = (value) => withUnit(value, [[1e12, "TB"], [1e9, "GB"], [1e6, "MB"], [1e3, "kB"], [1, "B"]], 3);
 const count = (value) => value.toLocaleString("en");
+const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 const shareOf = (part, whole) => (whole > 0 ? part / whole : 0);
 const percent = (share) => (100 * share).toFixed(1) + "%";
 
@@ -30,8 +31,8 @@ function rowName(row, ranksPerRow) {
   return first === last ? `rank ${first}` : `ranks ${first}–${last}`;
 }
 
-function bar(share) {
-  const filled = element("div");
+function bar(share, kind = "computing") {
+  const filled = element("div", kind);
   filled.style.width = percent(Math.min(share, 1));
   return element("div", "bar", filled);
 }
@@ -47,14 +48,9 @@ function contextOf(canvas, width, height) {
   return context;
 }
 
-// `describe` takes a point of the canvas, and gives a text or nothing.
-function addTip(canvas, describe) {
-  const tip = byId("tip");
-  canvas.addEventListener("pointermove", (event) => {
-    tip.textContent = describe(event.offsetX, event.offsetY) || "";
-    tip.hidden = !tip.textContent;
-    tip.style.left = Math.min(event.clientX + 14, window.innerWidth - tip.offsetWidth - 20) + "px";
-    tip.style.top = event.clientY + 14 + "px";
-  });
-  canvas.addEventListener("pointerleave", () => (tip.hidden = true));
+// Now, and whenever the size or the colours change.
+function keepDrawn(draw) {
+  window.addEventListener("resize", draw);
+  window.matchMedia("(prefers-color-scheme: dark)").addEventListener("change", draw);
+  draw();
 }

@@ -1,194 +1,275 @@
-// The zoomable timeline: every call if the report has them, and else shares of time in bins.
-const timeline = report.timeline;
-const sheet = byId("timeline");
-const LABEL_WIDTH = timeline.ranks_per_row > 1 ? 130 : 64;
-const AXIS_HEIGHT = 20;
-const MOST_ARROWS = 1500;
-const NARROWEST_VIEW = 1e-9;
-const rowHeight = Math.max(2, Math.min(22, Math.floor(512 / timeline.rows.length)));
-const view = {start: 0, span: duration || 1};
+// Moves through the timeline by mouse, touch and keys.
+const NARROWEST_VIEW = extent * 1e-9;
+const DRAG_DISTANCE = 5;
 
-const plotWidth = () => sheet.clientWidth - LABEL_WIDTH;
-const xOf = (date) => LABEL_WIDTH + (date - view.start) / view.span * view.width;
-const dateAt = (x) => view.start + (x - LABEL_WIDTH) / plotWidth() * view.span;
-const topOf = (rank) => AXIS_HEIGHT + Math.floor(rank / timeline.ranks_per_row) * rowHeight;
-const middleOf = (rank) => topOf(rank) + rowHeight / 2;
-const isInView = (start, end) => end >= view.start && start <= view.start + view.span;
+// What the tooltip is about: the mouse's place, or else the cursor, which taps and keys move.
+let mouse = null;
+let cursor = {row: rows[0], date: 0};
 
-// Gives each stretch of time as (row, start, end, share of computing, of waiting, and in MPI).
-function eachStretch(visit) {
-  if (timeline.calls) {
-    for (const [rank, start, end] of timeline.bursts) visit(rank, start, end, 1, 0, 0);
-    for (const [rank, start, end, , waited] of timeline.calls) {
-      visit(rank, start, start + waited, 0, 1, 0);
-      visit(rank, start + waited, end, 0, 0, 1);
-    }
-    return;
+function distanceToArrow({x, y}, message) {
+  const [fromX, fromY, toX, toY] = endsOf(message);
+  const [wide, high] = [toX - fromX, toY - fromY];
+  const along = clamp(((x - fromX) * wide + (y - fromY) * high) / (wide * wide + high * high || 1), 0, 1);
+  return Math.hypot(fromX + along * wide - x, fromY + along * high - y);
+}
+
+function choiceAt(point, reach) {
+  if (!holdsPoint(sheet, point) || point.x < view.left || point.y < AXIS_HEIGHT) return undefined;
+
+  const row = rows[indexOfRowAt(point.y)];
+  const choice = {row, date: dateAt(point.x)};
+  for (const message of arrows) {
+    const distance = distanceToArrow(point, message);
+    if (distance < reach) [choice.message, reach] = [message, distance];
   }
-  timeline.rows.forEach((row, number) => {
-    for (let bin = 0; bin * timeline.bin_seconds < duration; bin++) {
-      const [computing, waiting, inMpi] = [row.computing, row.waiting, row.in_mpi].map((list) => (list[bin] || 0) / 100);
-      const start = bin * timeline.bin_seconds;
-      visit(number, start, Math.min(start + timeline.bin_seconds, duration), computing, waiting, inMpi);
-    }
-  });
+  return row && choice;
 }
 
-// Each pixel blends what it covers, so that short calls count for as much as they last.
-function drawRows(context) {
-  const width = Math.max(1, Math.floor(view.width));
-  const image = new ImageData(width, timeline.rows.length);
-  const shares = new Float32Array(3 * width * timeline.rows.length);
-  const tints = ["computing", "waiting", "in-mpi"].map(
-    (name) => [1, 3, 5].map((place) => parseInt(colours[name].slice(place, place + 2), 16)));
-
-  eachStretch((row, start, end, computing, waiting, inMpi) => {
-    const left = Math.max(xOf(start) - LABEL_WIDTH, 0);
-    const right = Math.min(xOf(end) - LABEL_WIDTH, width);
-    for (let x = Math.floor(left); x < right; x++) {
-      const cover = Math.min(right, x + 1) - Math.max(left, x);
-      const place = 3 * (row * width + x);
-      shares[place] += cover * computing;
-      shares[place + 1] += cover * waiting;
-      shares[place + 2] += cover * inMpi;
-    }
-  });
-  for (let pixel = 0; 3 * pixel < shares.length; pixel++) {
-    for (let channel = 0; channel < 3; channel++) {
-      let value = 255;
-      for (let kind = 0; kind < 3; kind++) value -= shares[3 * pixel + kind] * (255 - tints[kind][channel]);
-      image.data[4 * pixel + channel] = value;
-    }
-    image.data[4 * pixel + 3] = 255;
-  }
-
-  const strip = Object.assign(element("canvas"), {width, height: image.height});
-  strip.getContext("2d").putImageData(image, 0, 0);
-  context.imageSmoothingEnabled = false;
-  context.drawImage(strip, LABEL_WIDTH, AXIS_HEIGHT, width, image.height * rowHeight);
-  context.fillStyle = "#fff";
-  for (let row = 1; rowHeight > 5 && row < image.height; row++)
-    context.fillRect(LABEL_WIDTH, AXIS_HEIGHT + row * rowHeight - 1, width, 1);
+function currentChoice() {
+  const choice = tipSource !== timelineNote ? undefined : mouse ? choiceAt(pointIn(sheet, mouse), 2.5) : cursor;
+  return choice && {stretch: stretchAt(choice.row, choice.date), ...choice};
 }
 
-// Returns what the reader should know of the arrows.
-function drawMessages(context) {
-  const showsInternal = byId("show-internal").checked;
-  const visible = timeline.messages.filter(
-    ([, , sent, arrival, , isInternal]) => isInView(sent, arrival) && (showsInternal || !isInternal));
+function timelineNote() {
+  const {row, date, stretch, message} = currentChoice() ?? {};
 
-  if (visible.length > MOST_ARROWS) return "Zoom in to see messages.";
-  context.beginPath();
-  for (const [from, to, sent, arrival] of visible) {
-    context.moveTo(xOf(sent), middleOf(from));
-    context.lineTo(xOf(arrival), middleOf(to));
-    context.rect(xOf(arrival) - 1, middleOf(to) - 1, 2, 2);
-  }
-  context.strokeStyle = colours.ink + "90";
-  context.lineWidth = 0.8;
-  context.stroke();
-  if (timeline.messages.length === timeline.message_count) return "";
-  return `A sample of ${count(timeline.messages.length)} of the ${count(timeline.message_count)} messages is kept.`;
+  if (!row || !isRowInView(row) || !isInView(date, date)) return undefined;
+  const lines = message ? tellMessage(message) : stretch ? tellStretch(row, stretch)
+    : [capitalised(row.name), `Not running at ${dateText(date)}`];
+  return noteAt(sheet, mouse ? pointIn(sheet, mouse) : {x: xOf(date), y: middleOf(row)}, lines);
 }
 
-function drawPath(context) {
-  const segments = report.critical_path.segments.filter(([, start, end]) => isInView(start, end));
-
-  context.beginPath();
-  for (const [rank, start, end, isNetwork] of segments) {
-    // Where there are many, the lines from rank to rank would hide all else.
-    if (segments.length > MOST_ARROWS / 4) context.moveTo(xOf(start), middleOf(rank));
-    else if (!isNetwork || start <= view.start) context.lineTo(xOf(start), middleOf(rank));
-    context.lineTo(xOf(end), middleOf(rank));
-  }
-  context.strokeStyle = "#b0124a";
-  context.lineWidth = 2;
-  context.stroke();
+function showChoice() {
+  setTip(timelineNote);
+  markChoice(currentChoice());
 }
 
-function drawScales(context) {
-  const rough = view.span * 110 / view.width;
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => power * factor >= rough);
-
-  context.clearRect(0, 0, LABEL_WIDTH, sheet.height);
-  context.fillStyle = colours.faint;
-  for (let tick = Math.ceil(view.start / step); tick * step < view.start + view.span; tick++) {
-    context.fillRect(xOf(tick * step), 6, 1, AXIS_HEIGHT - 6);
-    context.fillText(seconds(tick * step, 12), xOf(tick * step) + 4, 14);
-  }
-  context.textBaseline = "top";
-  for (let row = 0; row < timeline.rows.length; row += Math.ceil(16 / rowHeight))
-    context.fillText(rowName(row, timeline.ranks_per_row), 0, AXIS_HEIGHT + row * rowHeight + Math.max(rowHeight / 2 - 6, 0));
+function setView({start = view.start, span = view.span, firstRow = view.firstRow, rowCount = view.rowCount}) {
+  measureSheet();
+  view.span = clamp(span, NARROWEST_VIEW, extent);
+  view.start = clamp(start, 0, extent - view.span);
+  view.rowCount = clamp(Math.round(rowCount), Math.floor(view.height / TALLEST_ROW), rows.length);
+  view.firstRow = clamp(Math.round(firstRow), 0, rows.length - view.rowCount);
+  byId("row-controls").hidden = rows.length <= view.height / TALLEST_ROW;
+  // A finger scrolls the page, unless there are rows to scroll.
+  sheet.style.touchAction = view.rowCount < rows.length ? "none" : "pan-y";
+  drawTimeline(currentChoice);
+  refreshTip();
 }
 
-function drawTimeline() {
-  const context = contextOf(sheet, sheet.clientWidth, AXIS_HEIGHT + timeline.rows.length * rowHeight);
+const focusDate = () => (currentChoice() && !mouse && isInView(cursor.date, cursor.date) ? cursor.date : view.start + view.span / 2);
+const focusRow = () => (currentChoice() && !mouse && isRowInView(cursor.row) ? cursor.row.index + 0.5 : view.firstRow + view.rowCount / 2);
+const showAll = () => setView({start: 0, span: extent, firstRow: 0, rowCount: rows.length});
 
-  view.width = plotWidth();
-  drawRows(context);
-  const ofMessages = byId("show-messages").checked ? drawMessages(context) : "";
-  if (byId("show-path").checked) drawPath(context);
-  drawScales(context);
-  byId("view").textContent = `From ${seconds(view.start, 6)} to ${seconds(view.start + view.span, 6)}.`;
-  byId("timeline-note").textContent =
-    (timeline.calls ? "" : `Times are summed in bins of ${seconds(timeline.bin_seconds)}. `) + ofMessages;
+function zoomTime(factor, fixed = focusDate()) {
+  const span = clamp(view.span / factor, NARROWEST_VIEW, extent);
+  setView({start: fixed - (fixed - view.start) * span / view.span, span});
 }
 
-function setView(start, span) {
-  view.span = Math.min(Math.max(span, NARROWEST_VIEW), duration || 1);
-  view.start = Math.max(0, Math.min(start, duration - view.span));
-  drawTimeline();
+function zoomRows(factor, fixed = focusRow()) {
+  const rowCount = clamp(view.rowCount / factor, Math.floor(view.height / TALLEST_ROW), rows.length);
+  setView({firstRow: fixed - (fixed - view.firstRow) * rowCount / view.rowCount, rowCount});
 }
 
-function zoom(factor, fixed = view.start + view.span / 2) {
-  setView(fixed - (fixed - view.start) / factor, view.span / factor);
+function moveCursor(row, date, change = {}) {
+  [mouse, cursor, tipSource] = [null, {row, date}, timelineNote];
+  if (!isInView(date, date)) change = {start: date - view.span / 2, ...change};
+  if (!isRowInView(row)) change = {firstRow: row.index - view.rowCount / 2, ...change};
+  if (Object.keys(change).length > 0) setView(change);
+  else showChoice();
 }
 
-function describePoint(x, y) {
-  const row = Math.floor((y - AXIS_HEIGHT) / rowHeight);
-  const date = dateAt(x);
-  const holds = ([rank, start, end]) => rank === row && start <= date && date < end;
+const middleOfStretch = ({start, end}) => (start + Math.min(end, extent)) / 2;
 
-  if (x < LABEL_WIDTH || !timeline.rows[row]) return "";
-  const title = `${rowName(row, timeline.ranks_per_row)} at ${seconds(date, 6)}\n`;
-  if (!timeline.calls) {
-    const share = (name) => timeline.rows[row][name][Math.floor(date / timeline.bin_seconds)] || 0;
-    return title + `${share("computing")}% computing, ${share("waiting")}% waiting, ${share("in_mpi")}% other MPI`;
-  }
-  const burst = timeline.bursts.find(holds);
-  if (burst) return title + `Computes for ${seconds(burst[2] - burst[1])}, from ${report.regions[burst[3]].place}`;
-  const call = timeline.calls.find(holds);
-  const site = call && report.call_sites[call[3]];
-  return call && title + `${site.name} at ${site.place}: ${seconds(call[2] - call[1])}, of which ${seconds(call[4])} waiting`;
+function stepInTime(direction) {
+  const {row, date} = cursor;
+  const isBetween = direction > 0 && !stretchAt(row, date);
+  const next = row.stretches[indexAt(row, date) + (isBetween ? 0 : direction)];
+
+  moveCursor(row, next ? middleOfStretch(next) : date);
 }
 
-function listenToReader() {
+const stepInRows = (step) => moveCursor(rows[clamp(cursor.row.index + step, 0, rows.length - 1)], cursor.date);
+
+function goToAwaited() {
+  const stretch = stretchAt(cursor.row, cursor.date);
+  const late = stretch && awaitedRow(cursor.row, stretch);
+
+  if (!late) return;
+  const [from, until] = waitOfStretch(stretch);
+  const cause = mainActivity(late, from, until)?.stretch ?? stretch;
+  moveCursor(late, (Math.max(cause.start, from) + Math.min(cause.end, until)) / 2);
+}
+
+function focusSheet() {
+  sheet.focus({preventScroll: true});
+  sheet.scrollIntoView({block: "nearest"});
+}
+
+function goToRank(rank) {
+  const rowCount = Math.floor(view.height / TALLEST_ROW);
+  const row = rowFor(rank);
+
+  focusSheet();
+  moveCursor(row, view.start + view.span / 2, {firstRow: row.index - Math.floor(rowCount / 2), rowCount});
+}
+
+// Each row has every call for a while from that date, or from twice that.
+function goToExcerpt() {
+  const row = isRowInView(cursor.row) ? cursor.row : rows[view.firstRow];
+  const isSingle = (stretch) => stretch && stretch.type !== "fused" && stretch.type !== "unfinished";
+  const first = row.stretches.findIndex((stretch) => stretch.start >= timeline.first_excerpt && isSingle(stretch));
+  let last = first;
+
+  if (first < 0) return setView({start: timeline.first_excerpt, span: extent / 100});
+  while (isSingle(row.stretches[last + 1]) && last < first + 40) last++;
+
+  const {start} = row.stretches[first];
+  const rowCount = Math.min(view.rowCount, Math.floor(view.height / 8));
+  focusSheet();
+  moveCursor(row, middleOfStretch(row.stretches[first]),
+    {start, span: row.stretches[last].end - start, firstRow: row.index - rowCount / 2, rowCount});
+}
+
+function listenToKeys() {
   const keys = {
-    "+": () => zoom(2),
-    "=": () => zoom(2),
-    "-": () => zoom(0.5),
-    ArrowLeft: () => setView(view.start - view.span / 4, view.span),
-    ArrowRight: () => setView(view.start + view.span / 4, view.span),
+    "+": () => zoomTime(2),
+    "=": () => zoomTime(2),
+    "-": () => zoomTime(0.5),
+    "]": () => zoomRows(2),
+    "[": () => zoomRows(0.5),
+    ArrowLeft: () => stepInTime(-1),
+    ArrowRight: () => stepInTime(1),
+    ArrowUp: () => stepInRows(-1),
+    ArrowDown: () => stepInRows(1),
+    PageUp: () => stepInRows(-view.rowCount),
+    PageDown: () => stepInRows(view.rowCount),
+    Enter: goToAwaited,
+    Home: showAll,
+    Escape: () => markChoice(undefined),
   };
 
-  byId("zoom-in").addEventListener("click", keys["+"]);
-  byId("zoom-out").addEventListener("click", keys["-"]);
-  byId("zoom-all").addEventListener("click", () => setView(0, duration));
-  for (const id of ["show-messages", "show-internal", "show-path"]) byId(id).addEventListener("change", drawTimeline);
-  window.addEventListener("resize", drawTimeline);
-  sheet.addEventListener("keydown", (event) => keys[event.key]?.());
-  sheet.addEventListener("dblclick", (event) => zoom(4, dateAt(event.offsetX)));
-  sheet.addEventListener("wheel", (event) => {
-    if (!event.ctrlKey) return;
+  sheet.addEventListener("keydown", (event) => {
+    // AltGr, which some keyboards need for brackets, comes as Ctrl and Alt together.
+    if (!keys[event.key] || event.metaKey || event.ctrlKey !== event.altKey) return;
     event.preventDefault();
-    zoom(event.deltaY < 0 ? 1.4 : 1 / 1.4, dateAt(event.offsetX));
-  }, {passive: false});
-  sheet.addEventListener("pointermove", (event) => {
-    if (event.buttons === 1) setView(view.start - event.movementX / plotWidth() * view.span, view.span);
+    keys[event.key]();
   });
-  addTip(sheet, describePoint);
+  sheet.addEventListener("focus", () => {
+    if (!sheet.matches(":focus-visible")) return;
+    moveCursor(isRowInView(cursor.row) ? cursor.row : rows[view.firstRow], clamp(cursor.date, view.start, view.start + view.span));
+  });
+  sheet.addEventListener("blur", (event) => {
+    if (tipSource === timelineNote && !event.relatedTarget?.closest(".controls")) setTip(null);
+    markChoice(currentChoice());
+  });
 }
 
-listenToReader();
-drawTimeline();
+// The fingers or the mouse that are down, and the view when their number last changed.
+const grip = {points: new Map(), hasMoved: false};
+
+function spreadOfGrip() {
+  const [first, second = first] = grip.points.values();
+  const apart = (a, b) => Math.max(Math.abs(a - b), 40);
+  return {x: (first.x + second.x) / 2, y: (first.y + second.y) / 2, wide: apart(first.x, second.x), high: apart(first.y, second.y)};
+}
+
+function takeGrip() {
+  if (grip.points.size > 0) Object.assign(grip, {spread: spreadOfGrip(), view: {...view}});
+}
+
+// What was under the fingers stays under them.
+function followGrip() {
+  const [then, now, from] = [grip.spread, spreadOfGrip(), grip.view];
+
+  grip.hasMoved ||= grip.points.size > 1 || Math.hypot(now.x - then.x, now.y - then.y) > DRAG_DISTANCE;
+  if (!grip.hasMoved) return;
+  const span = from.span * then.wide / now.wide;
+  const rowCount = clamp(from.rowCount * then.high / now.high, Math.floor(view.height / TALLEST_ROW), rows.length);
+  setView({
+    span,
+    rowCount,
+    start: from.start + ((then.x - view.left) * from.span - (now.x - view.left) * span) / view.width,
+    firstRow: from.firstRow + ((then.y - AXIS_HEIGHT) * from.rowCount - (now.y - AXIS_HEIGHT) * rowCount) / view.height,
+  });
+}
+
+function letGo(event) {
+  if (!grip.points.delete(event.pointerId)) return;
+  takeGrip();
+
+  const isTap = !grip.hasMoved && event.type === "pointerup";
+  const choice = isTap && choiceAt(pointIn(sheet, event), event.pointerType === "mouse" ? 2.5 : 5);
+  if (!choice) return;
+  [mouse, cursor] = [null, choice];
+  showChoice();
+}
+
+function listenToPointers() {
+  sheet.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    if (grip.points.size === 0) grip.hasMoved = false;
+    sheet.setPointerCapture(event.pointerId);
+    grip.points.set(event.pointerId, pointIn(sheet, event));
+    takeGrip();
+  });
+  sheet.addEventListener("pointermove", (event) => {
+    if (event.pointerType === "mouse") mouse = event;
+    if (grip.points.has(event.pointerId)) {
+      grip.points.set(event.pointerId, pointIn(sheet, event));
+      followGrip();
+    } else if (mouse) {
+      showChoice();
+    }
+  });
+  sheet.addEventListener("pointerup", letGo);
+  sheet.addEventListener("pointercancel", letGo);
+  sheet.addEventListener("pointerleave", () => {
+    if (!mouse) return;
+    mouse = null;
+    setTip(null);
+    markChoice(undefined);
+  });
+  sheet.addEventListener("dblclick", (event) => zoomTime(4, dateAt(pointIn(sheet, event).x)));
+  sheet.addEventListener("wheel", (event) => {
+    const {x, y} = pointIn(sheet, event);
+    const factor = Math.exp(-clamp(event.deltaY, -40, 40) / 100);
+
+    if (!event.ctrlKey && !event.altKey) return;
+    event.preventDefault();
+    if (event.altKey) zoomRows(factor, indexOfRowAt(y) + 0.5);
+    else zoomTime(factor, dateAt(x));
+  }, {passive: false});
+}
+
+function listenToControls() {
+  const actions = {
+    "zoom-in": () => zoomTime(2),
+    "zoom-out": () => zoomTime(0.5),
+    "rows-in": () => zoomRows(2),
+    "rows-out": () => zoomRows(0.5),
+    "zoom-all": showAll,
+    excerpt: goToExcerpt,
+  };
+
+  for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+  for (const id of ["show-messages", "show-internal", "show-path"]) byId(id).addEventListener("change", () => setView({}));
+  byId("go-rank").max = report.rank_count - 1;
+  byId("go").addEventListener("submit", (event) => {
+    event.preventDefault();
+    goToRank(byId("go-rank").valueAsNumber);
+  });
+  byId("go").hidden = report.rank_count === 1;
+  byId("excerpt").hidden = !(timeline.fused?.length > 0);
+  byId("unfinished-legend").hidden = !(timeline.unfinished?.length > 0);
+  byId("show-messages").parentNode.hidden = messages.length === 0;
+  byId("show-internal").parentNode.hidden = !messages.some((message) => message.isInternal);
+}
+
+byId("timeline-section").hidden = extent === 0;
+if (extent > 0) {
+  listenToKeys();
+  listenToPointers();
+  listenToControls();
+  keepDrawn(() => setView({}));
+}

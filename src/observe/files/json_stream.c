@@ -1,0 +1,175 @@
+#include "observe/files/json_stream.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    DIGITS = 12,
+    BUFFER_SIZE = 1 << 16,
+    LONGEST_TOKEN = 64,
+    WIDEST_EXPONENT = 40
+};
+
+static struct {
+    FILE *file;
+    char buffer[BUFFER_SIZE];
+    char *end;
+    bool needs_comma, has_failed;
+    int date_exponent;
+    double powers[2 * WIDEST_EXPONENT + 1];
+} stream;
+
+static double power_of_ten(int exponent)
+{
+    return stream.powers[exponent + WIDEST_EXPONENT];
+}
+
+/* Of the last of the digits that are written. */
+static int exponent_for(double number)
+{
+    return (int)fmax(floor(log10(number)) + 1 - DIGITS, -WIDEST_EXPONENT);
+}
+
+void stream_start(FILE *file, double latest_date)
+{
+    stream.file = file;
+    stream.end = stream.buffer;
+    stream.needs_comma = stream.has_failed = false;
+    stream.date_exponent = latest_date > 0 ? (int)fmin(exponent_for(latest_date), 0) : 0;
+    for (int exponent = -WIDEST_EXPONENT; exponent <= WIDEST_EXPONENT; exponent++)
+        stream.powers[exponent + WIDEST_EXPONENT] = pow(10, exponent);
+}
+
+static void flush(void)
+{
+    fwrite(stream.buffer, 1, (size_t)(stream.end - stream.buffer), stream.file);
+    stream.end = stream.buffer;
+}
+
+bool stream_end(void)
+{
+    flush();
+    fputc('\n', stream.file);
+    return !stream.has_failed;
+}
+
+/* Returns where to write. */
+static char *make_way(void)
+{
+    if (stream.end > stream.buffer + BUFFER_SIZE - LONGEST_TOKEN)
+        flush();
+    return stream.end;
+}
+
+static char *begin_value(void)
+{
+    char *end = make_way();
+
+    if (stream.needs_comma)
+        *end++ = ',';
+    stream.needs_comma = true;
+    return end;
+}
+
+void stream_key(const char *key)
+{
+    stream.end = stpcpy(stpcpy(stpcpy(begin_value(), "\""), key), "\":");
+    stream.needs_comma = false;
+}
+
+void stream_open(const char *key, char bracket)
+{
+    if (key)
+        stream_key(key);
+    stream.end = begin_value();
+    *stream.end++ = bracket;
+    stream.needs_comma = false;
+}
+
+void stream_close(char bracket)
+{
+    stream.end = make_way();
+    *stream.end++ = bracket;
+    stream.needs_comma = true;
+}
+
+static char *put_integer(char *end, int64_t number)
+{
+    enum {
+        LONGEST = 24
+    };
+    char digits[2 * LONGEST] = {0};
+    char *first = digits + LONGEST;
+    uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number;
+
+    do {
+        *--first = (char)('0' + left % 10);
+        left /= 10;
+    } while (left > 0);
+    if (number < 0)
+        *--first = '-';
+    memcpy(end, first, LONGEST);
+    return end + (digits + LONGEST - first);
+}
+
+void stream_integer(int64_t number)
+{
+    stream.end = put_integer(begin_value(), number);
+}
+
+/* As 1234e-9. The number is not negative. */
+static void put_rounded(double number, int exponent)
+{
+    int64_t digits = (int64_t)llrint(number * power_of_ten(-exponent));
+
+    for (; digits != 0 && digits % 10 == 0 && exponent < 0; digits /= 10)
+        exponent++;
+    stream_integer(digits);
+    if (digits == 0 || exponent == 0)
+        return;
+    *stream.end = 'e';
+    stream.end = put_integer(stream.end + 1, exponent);
+}
+
+void stream_real(double number)
+{
+    if (!isfinite(number) || number > power_of_ten(WIDEST_EXPONENT))
+        stream.has_failed = true;
+    else
+        put_rounded(fmax(number, 0), number > 0 ? exponent_for(number) : 0);
+}
+
+void stream_date(double seconds)
+{
+    if (seconds < power_of_ten(DIGITS + stream.date_exponent))
+        put_rounded(seconds, stream.date_exponent);
+    else
+        stream_real(seconds);
+}
+
+void stream_boolean(bool truth)
+{
+    stream.end = stpcpy(begin_value(), truth ? "true" : "false");
+}
+
+static int put_without_tags(const char *text, size_t length, void *unused)
+{
+    (void)unused;
+    for (size_t i = 0; i < length; i++) {
+        stream.end = make_way();
+        if (text[i] == '<')
+            stream.end = stpcpy(stream.end, "\\u003c");
+        else
+            *stream.end++ = text[i];
+    }
+    return 0;
+}
+
+void stream_members(json_t *object)
+{
+    stream.end = begin_value();
+    if (json.dump(object, put_without_tags, NULL,
+                  JSON_COMPACT | JSON_EMBED | JSON_REAL_PRECISION(DIGITS)) != 0)
+        stream.has_failed = true;
+    json.delete(object);
+}
