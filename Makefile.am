@@ -35,6 +35,7 @@ include src/compute/local.mk
 include src/libc/local.mk
 include src/mpi/local.mk
 include src/debug/local.mk
+include src/workers/local.mk
 include src/check/local.mk
 include src/binding/local.mk
 include src/allocations/local.mk

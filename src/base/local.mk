@@ -2,6 +2,8 @@ noinst_LTLIBRARIES += %D%/libbase.la
 %C%_libbase_la_SOURCES = \
 	%D%/claims.c %D%/claims.h \
 	%D%/compiler.h \
+	%D%/system/control_groups.c %D%/system/control_groups.h \
+	%D%/system/real_cores.c %D%/system/real_cores.h \
 	%D%/drafts.c %D%/drafts.h \
 	%D%/elf/made_library.c %D%/elf/made_library.h \
 	%D%/file_id.c %D%/file_id.h \

@@ -49,10 +49,12 @@ double PMPI_Wtime(void)
     if (!self)
         return clocks_peek();
     sample_forbid_call(self, "MPI_Wtime");
-    OBSERVE(clock_read((struct rank *)self, (uintptr_t)__builtin_return_address(0) - 1));
+
+    uintptr_t site = process_site(self, __builtin_return_address(0));
+    OBSERVE(clock_read((struct rank *)self, site));
 
     double now = look_at_clock(self);
-    burst_resume(self);
+    burst_begin_anywhere(self, site);
     return now;
 }
 PROFILED(Wtime);

@@ -37,7 +37,8 @@ static ALWAYS_INLINE struct rank *call_begin_local(struct call *call, const char
     if (UNLIKELY(!self || !on_simulation_thread))
         self = rank_for_stranger(name);
     sample_forbid_call(&self->process, name);
-    *call = (struct call){.name = name, .site = (uintptr_t)caller - 1, .outer = self->caller->call};
+    *call = (struct call){
+        .name = name, .site = process_site(&self->process, caller), .outer = self->caller->call};
     self->caller->call = call;
     return self;
 }
@@ -65,7 +66,9 @@ static inline int call_end_quietly(struct rank *self, const struct call *call, i
     if (call->is_observed)
         OBSERVE(call_ended(self));
     if (call->pauses_computation)
-        burst_begin(&self->process);
+        burst_begin_anywhere(&self->process, call->site);
+    else
+        burst_go_on_anywhere(&self->process);
     return error;
 }
 

@@ -27,11 +27,23 @@ struct process *orrery_pause_program(void)
     return paused;
 }
 
-void orrery_resume_program(struct process *paused)
+void orrery_resume_program(struct process *paused, const void *caller)
 {
-    if (paused)
-        ((struct rank *)paused)->caller->awaits_translation = false;
-    burst_resume(paused);
+    ((struct rank *)paused)->caller->awaits_translation = false;
+    burst_begin_anywhere(paused, process_site(paused, caller));
+}
+
+const void *orrery_original_address(const void *address)
+{
+    const struct object *object =
+        image_first()->lane ? image_object_at(image_of_this_thread(), address) : NULL;
+
+    return object ? (const char *)address - object_shift(object) : address;
+}
+
+const void *orrery_own_address(const void *original)
+{
+    return image_own_address(image_of_this_thread(), original);
 }
 
 /* Only the list of leaks names the places of local calls. Finding one is no work of the program. */

@@ -13,7 +13,12 @@ EXPORTED enum mpi_abi orrery_abi_of_program(void);
  * may suspend, and gives what the second takes.
  */
 EXPORTED struct process *orrery_pause_program(void);
-EXPORTED void orrery_resume_program(struct process *paused);
+EXPORTED void orrery_resume_program(struct process *paused, const void *caller);
+
+/* Handles and sentinels may be variables of the program, of which each of its copies has its own.
+ */
+EXPORTED const void *orrery_original_address(const void *address);
+EXPORTED const void *orrery_own_address(const void *original);
 
 /* Gives the next call the program's return address, or the line of Python behind it. */
 EXPORTED void orrery_note_caller(const void *address, bool is_local);

@@ -59,12 +59,17 @@ double burst_measure(struct process *self)
 
 void (*burst_compete)(struct process *self, const struct burst_record *burst);
 
+const struct burst_lane_rules *burst_lane_rules;
+
 void burst_settle(struct process *self, const void *caller)
 {
     struct burst_record burst = measure(self);
 
     burst.caller = caller;
-    burst_pay(self, &burst);
+    if (self->has_lane && burst_lane_rules)
+        burst_lane_rules->pay(self, &burst);
+    else
+        burst_pay(self, &burst);
 }
 
 void burst_choose_timing(struct process *self)

@@ -77,6 +77,31 @@ static inline void burst_begin(struct process *self)
         burst_begin_slowly(self);
 }
 
+/* What workers do with the bursts of a process that has a lane. NULL without workers. */
+extern const struct burst_lane_rules {
+    void (*begin)(struct process *self, uintptr_t site);
+    void (*go_on)(struct process *self);
+    void (*pay)(struct process *self, struct burst_record *burst);
+} * burst_lane_rules;
+
+/*
+ * Both may return on a worker, so the caller must go straight back to the program. The first takes
+ * the place of burst_begin(), after the call at that site. The second is for the middle of a burst.
+ */
+static inline void burst_begin_anywhere(struct process *self, uintptr_t site)
+{
+    if (UNLIKELY(self->has_lane) && burst_lane_rules)
+        burst_lane_rules->begin(self, site);
+    else
+        burst_begin(self);
+}
+
+static inline void burst_go_on_anywhere(struct process *self)
+{
+    if (UNLIKELY(self->has_lane) && burst_lane_rules)
+        burst_lane_rules->go_on(self);
+}
+
 /*
  * For entry points that may be reached from anywhere. Ends the burst and returns its process, or
  * returns NULL to a callback, to our own code and to other kernel threads. Both keep errno.

@@ -19,11 +19,8 @@ enum {
     CALIBRATION_ROUNDS = 101,
 };
 
-static struct {
-    int64_t wall, cpu;
-} checkpoint;
-
-static int64_t started_at, stopped_at, own_cost;
+static struct stopwatch at_home;
+static int64_t own_cost;
 
 static int64_t read_clock(clockid_t clock)
 {
@@ -43,19 +40,30 @@ double stopwatch_cpu_time(void)
     return 1e-9 * (double)read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
 
-void stopwatch_start(void)
+void stopwatch_start_own(struct stopwatch *watch)
 {
     int64_t now = read_clock(CLOCK_MONOTONIC);
 
-    if (now - stopped_at > LONG_INTERVAL || now - checkpoint.wall > CHECKPOINT_LIFE) {
+    if (now - watch->stopped_at > LONG_INTERVAL || now - watch->checkpoint.wall > CHECKPOINT_LIFE) {
         /* The kernel likes to preempt on the way out of this call, so the wall clock is first. */
-        checkpoint.wall = now;
-        checkpoint.cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
+        watch->checkpoint.wall = now;
+        watch->checkpoint.cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
         now = read_clock(CLOCK_MONOTONIC);
-        if (now - checkpoint.wall > LONG_INTERVAL)
-            checkpoint.wall = now;
+        if (now - watch->checkpoint.wall > LONG_INTERVAL)
+            watch->checkpoint.wall = now;
     }
-    started_at = now;
+    watch->started_at = now;
+    watch->added = 0;
+}
+
+void stopwatch_start(void)
+{
+    stopwatch_start_own(&at_home);
+}
+
+double stopwatch_cpu_time_at_start(const struct stopwatch *watch)
+{
+    return 1e-9 * (double)(watch->checkpoint.cpu + watch->started_at - watch->checkpoint.wall);
 }
 
 void stopwatch_leave_out(double since)
@@ -63,35 +71,45 @@ void stopwatch_leave_out(double since)
     int64_t spent = read_clock(CLOCK_MONOTONIC) - (int64_t)(1e9 * since);
 
     /* Any longer, and it has lost the CPU, which the stop allows for. */
-    started_at += spent < LONGEST_HANDLER ? spent : 0;
+    at_home.started_at += spent < LONGEST_HANDLER ? spent : 0;
 }
 
 void stopwatch_discount(double seconds)
 {
-    started_at += (int64_t)(1e9 * seconds);
+    at_home.started_at += (int64_t)(1e9 * seconds);
 }
 
-static int64_t stop_in_nanoseconds(void)
+void stopwatch_add(double seconds)
 {
-    stopped_at = read_clock(CLOCK_MONOTONIC);
+    at_home.added += seconds;
+}
 
-    int64_t elapsed = stopped_at - started_at;
+static int64_t stop_in_nanoseconds(struct stopwatch *watch)
+{
+    int64_t now = watch->stopped_at = read_clock(CLOCK_MONOTONIC);
+    int64_t elapsed = now - watch->started_at;
+
     if (elapsed > LONG_INTERVAL) {
         int64_t cpu = read_clock(CLOCK_THREAD_CPUTIME_ID);
-        int64_t lost = (stopped_at - checkpoint.wall) - (cpu - checkpoint.cpu);
-        checkpoint.wall = stopped_at;
-        checkpoint.cpu = cpu;
+        int64_t lost = (now - watch->checkpoint.wall) - (cpu - watch->checkpoint.cpu);
+        watch->checkpoint.wall = now;
+        watch->checkpoint.cpu = cpu;
         if (lost > 0)
             elapsed -= lost;
     }
     return elapsed - own_cost;
 }
 
+double stopwatch_stop_own(struct stopwatch *watch)
+{
+    int64_t elapsed = stop_in_nanoseconds(watch);
+
+    return watch->added + (elapsed > 0 ? 1e-9 * (double)elapsed : 0);
+}
+
 double stopwatch_stop(void)
 {
-    int64_t elapsed = stop_in_nanoseconds();
-
-    return elapsed > 0 ? 1e-9 * (double)elapsed : 0;
+    return stopwatch_stop_own(&at_home);
 }
 
 static int by_size(const void *a, const void *b)
@@ -108,7 +126,7 @@ void stopwatch_calibrate(void)
 
     for (int i = 0; i < CALIBRATION_ROUNDS; i++) {
         stopwatch_start();
-        costs[i] = stop_in_nanoseconds();
+        costs[i] = stop_in_nanoseconds(&at_home);
     }
     qsort(costs, CALIBRATION_ROUNDS, sizeof *costs, by_size);
     own_cost = costs[CALIBRATION_ROUNDS / 2];

@@ -3,6 +3,8 @@
 #ifndef ORRERY_COMPUTE_STOPWATCH_H
 #define ORRERY_COMPUTE_STOPWATCH_H
 
+#include <stdint.h>
+
 /* Real seconds since some fixed date. */
 double stopwatch_wall_time(void);
 
@@ -22,5 +24,23 @@ void stopwatch_discount(double seconds);
 
 /* The seconds since the start, less the cost of measuring and any time spent off the CPU. */
 double stopwatch_stop(void);
+
+/* After the start: what the interval has had before it. */
+void stopwatch_add(double seconds);
+
+/* The same for another kernel thread, which keeps one of these. Zero at first. */
+struct stopwatch {
+    struct {
+        int64_t wall, cpu;
+    } checkpoint;
+    int64_t started_at, stopped_at;
+    double added;
+};
+
+void stopwatch_start_own(struct stopwatch *watch);
+double stopwatch_stop_own(struct stopwatch *watch);
+
+/* That of its thread, or a little more. */
+double stopwatch_cpu_time_at_start(const struct stopwatch *watch);
 
 #endif

@@ -139,7 +139,7 @@ static void follow(struct trail *trail, const struct process *process, ucontext_
             trail->marks[trail->count++].address = address;
         }
         if (!objects_is_ours((const void *)address))
-            trail->call_site = address - 1;
+            trail->call_site = (uintptr_t)address_in_original((const void *)address) - 1;
     }
     if (!is_complete)
         trail->count = 0;
@@ -194,7 +194,7 @@ uintptr_t backtrace_call_site(struct process *process)
         return call_site_of_running(process);
     /* Only the engine's stack can borrow a context. */
     if (thread_running || process->thread.state == THREAD_NEW ||
-        process->thread.state == THREAD_ENDED)
+        process->thread.state == THREAD_AWAY || process->thread.state == THREAD_ENDED)
         return 0;
     return call_site_of_suspended(process);
 }

@@ -7,6 +7,7 @@
 #include "mpi/core/rank.h"
 #include "process/image/real.h"
 #include "process/life.h"
+#include "process/signals.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -87,6 +88,8 @@ static void give_up(int number)
 
 static void on_crash(int number, siginfo_t *cause, void *registers)
 {
+    if (signals_must_repeat_at_home(cause, registers))
+        return;
     if (REAL(getpid)() != job_pid) {
         REAL(signal)(number, SIG_DFL);
         REAL(raise)(number);

@@ -4,6 +4,7 @@
 #include "compute/intercept/names.h"
 #include "debug/python.h"
 #include "dwarf/module.h"
+#include "process/image/addresses.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -64,6 +65,12 @@ static struct source_place read_place(uintptr_t address)
     return place;
 }
 
+/* Each copy of a program would need its own reading of the same file. */
+static uintptr_t original_of(uintptr_t address)
+{
+    return (uintptr_t)address_in_original((const void *)address);
+}
+
 struct question {
     uintptr_t address;
     struct source_place *places;
@@ -83,7 +90,8 @@ struct source_place source_locate(uintptr_t address)
 
     if (python_locate(address))
         return *python_locate(address);
-    elfutils_call_with_room(answer, &(struct question){.address = address, .places = &place});
+    elfutils_call_with_room(answer,
+                            &(struct question){.address = original_of(address), .places = &place});
     return place;
 }
 

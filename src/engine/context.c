@@ -150,6 +150,37 @@ void context_leave_slowly(struct context *context)
     leave(context, &context->sanitizer_state);
 }
 
+static ALWAYS_INLINE void switch_with_modes(struct context *context, struct registers *resumed)
+{
+    fenv_t own_modes;
+
+    if (registers_float_modes() == context_default_float_modes) {
+        registers_switch(&context->registers, resumed);
+        return;
+    }
+    fegetenv(&own_modes);
+    fesetenv(&engine.float_modes);
+    registers_switch(&context->registers, resumed);
+    fesetenv(&own_modes);
+}
+
+void context_leave_for_host(struct context *context)
+{
+    switch_with_modes(context, &context_of_engine);
+}
+
+void context_host(struct context *context, struct registers *host)
+{
+    registers_switch(host, &context->registers);
+}
+
+void context_leave_host(struct context *context, struct registers *host)
+{
+    switch_with_modes(context, host);
+    if (UNLIKELY(context_is_posing))
+        context_pose(context);
+}
+
 /* The frame that the registers describe stays alive until the context is continued for real. */
 COLD void context_pose(struct context *context)
 {

@@ -65,6 +65,15 @@ static ALWAYS_INLINE void context_leave(struct context *context)
 
 _Noreturn void context_leave_for_good(struct context *context);
 
+/*
+ * Lends a context to another kernel thread, its host. The first goes to the engine's stack, and
+ * returns on the host, inside the second. The third leaves the host, and returns like
+ * context_leave(). None suits a sanitizer or swapcontext().
+ */
+void context_leave_for_host(struct context *context);
+void context_host(struct context *context, struct registers *host);
+void context_leave_host(struct context *context, struct registers *host);
+
 /* From a context's own stack, which may be small: calls `work` on a large one. It must not leave.
  */
 void context_call_with_room(void (*work)(void *argument), void *argument);

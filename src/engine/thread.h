@@ -15,6 +15,7 @@ enum thread_state {
     THREAD_READY,
     THREAD_RUNNING,
     THREAD_SUSPENDED,
+    THREAD_AWAY, /* its context is for another kernel thread to run */
     THREAD_ENDED
 };
 

@@ -4,6 +4,7 @@
 #include "libc/environment.h"
 
 #include "base/memory.h"
+#include "process/copies/mirrors.h"
 #include "process/threads/pthreads.h"
 #include "settings/launchers.h"
 
@@ -40,6 +41,12 @@ static size_t count_entries(char **entries)
     return count;
 }
 
+static void set_environ(char **entries)
+{
+    environ = entries;
+    mirrors_fetch(&environ);
+}
+
 static void add_own_variables(struct environment *own, char **variables)
 {
     size_t capacity = count_entries(environ) + count_entries(variables) + 2;
@@ -54,7 +61,7 @@ static void add_own_variables(struct environment *own, char **variables)
     own->outgrown = own->entries;
     own->own_variables = variables;
     own->capacity = capacity;
-    environ = own->entries = entries;
+    set_environ(own->entries = entries);
 }
 
 void environment_complete(void)
@@ -98,7 +105,7 @@ static struct environment *own_environment(const char *name, size_t length)
         for (size_t i = 0; i < count; i++)
             entries[i] = environ[i];
         free(own->entries);
-        environ = own->entries = entries;
+        set_environ(own->entries = entries);
         own->capacity = 2 * count + 2;
     }
     return own;
@@ -185,6 +192,6 @@ EXPORTED int putenv(char *entry)
 EXPORTED int clearenv(void)
 {
     environment_complete();
-    environ = NULL;
+    set_environ(NULL);
     return 0;
 }

@@ -54,7 +54,7 @@ static struct link_map *map_at(const void *code)
     struct link_map *map = NULL;
     Dl_info place;
 
-    return dladdr1(code, &place, (void **)&map, RTLD_DL_LINKMAP) ? map : NULL;
+    return dladdr1(address_in_original(code), &place, (void **)&map, RTLD_DL_LINKMAP) ? map : NULL;
 }
 
 /* A library that all programs share opens its own among the first program's. */
@@ -92,7 +92,9 @@ static char *as_caller_means(const struct image *image, const void *code, const 
 
 static bool keeps_private(const void *caller)
 {
-    if (in_forked_child || (process_resident() && !settings.privatize))
+    /* A library that is not copied would be bound to another rank's globals. */
+    if ((in_forked_child && !image_is_copied(image_here())) ||
+        (process_resident() && !settings.privatize))
         return false;
     return objects_acts_for_rank(caller);
 }
@@ -125,5 +127,9 @@ EXPORTED void *dlopen(const char *name, int flags)
 
 EXPORTED int dlclose(void *handle)
 {
-    return plugins_close(handle);
+    struct process *self = burst_interrupt();
+    int result = plugins_close(handle);
+
+    burst_resume(self);
+    return result;
 }

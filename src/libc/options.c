@@ -5,6 +5,7 @@
 #include "libc/stand_in.h"
 
 #include "base/memory.h"
+#include "process/copies/mirrors.h"
 
 #include <getopt.h>
 #include <stdlib.h>
@@ -126,6 +127,9 @@ static int next_option(struct question question, int *name_index)
 
     int option = ask(question, name_index);
     scan->index_reached = optind;
+    mirrors_fetch(&optind);
+    mirrors_fetch(&optarg);
+    mirrors_fetch(&optopt);
     if (option == -1)
         end_scan(state);
     return option;

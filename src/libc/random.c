@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,14 +17,11 @@ struct generators {
     struct drand48_data rand48;
 };
 
-/* A rank's kernel threads may all call random(). */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-
-static struct generators *acquire(void)
+/* No lock is needed: a rank's threads take turns, and a worker runs only one that has none. */
+static struct generators *own_generators(void)
 {
-    pthread_mutex_lock(&lock);
-
     struct libc_state *state = libc_state_in_use();
+
     if (!state->generators) {
         struct generators *fresh = allocate_zeroed(1, sizeof *fresh);
         fresh->table = (char *)fresh->default_table;
@@ -35,24 +31,17 @@ static struct generators *acquire(void)
     return state->generators;
 }
 
-static void release(void)
-{
-    pthread_mutex_unlock(&lock);
-}
-
 static int32_t draw(void)
 {
     int32_t number = 0;
 
-    random_r(&acquire()->random, &number);
-    release();
+    random_r(&own_generators()->random, &number);
     return number;
 }
 
 static void seed_with(unsigned seed)
 {
-    srandom_r(seed, &acquire()->random);
-    release();
+    srandom_r(seed, &own_generators()->random);
 }
 
 EXPORTED int rand(void)
@@ -75,40 +64,32 @@ EXPORTED void srandom(unsigned seed)
     seed_with(seed);
 }
 
-static char *release_with_table(struct generators *own, char *table, int failure)
+static char *note_table(struct generators *own, char *table, int failure)
 {
     char *previous = own->table;
 
     if (!failure)
         own->table = table;
-    release();
     return failure ? NULL : previous;
 }
 
 EXPORTED char *initstate(unsigned seed, char *table, size_t size)
 {
-    struct generators *own = acquire();
+    struct generators *own = own_generators();
 
-    return release_with_table(own, table, initstate_r(seed, table, size, &own->random));
+    return note_table(own, table, initstate_r(seed, table, size, &own->random));
 }
 
 EXPORTED char *setstate(char *table)
 {
-    struct generators *own = acquire();
+    struct generators *own = own_generators();
 
-    return release_with_table(own, table, setstate_r(table, &own->random));
+    return note_table(own, table, setstate_r(table, &own->random));
 }
 
-/* As in the C library, this family takes no lock. */
 static struct drand48_data *rand48(void)
 {
-    struct generators *own = libc_state_in_use()->generators;
-
-    if (!own) {
-        own = acquire();
-        release();
-    }
-    return &own->rand48;
+    return &own_generators()->rand48;
 }
 
 #define RAND48_PAIR(type, own_seed, given_seed)                                                    \

@@ -104,6 +104,6 @@ static void swap_thread_locales(struct libc_state *leaving, const struct libc_st
 EXPORTED locale_t uselocale(locale_t locale)
 {
     if (locale && process_running() && process_current->in_program)
-        libc_state_on_swap(swap_thread_locales);
+        libc_state_on_thread_swap(swap_thread_locales);
     return REAL(uselocale)(locale);
 }

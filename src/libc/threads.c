@@ -124,7 +124,7 @@ static int take_key(pthread_key_t *key, destructor *destroy)
         keys[index].destroy = destroy;
         use_of(index)->is_taken = true;
         *key = keys[index].key;
-        libc_state_on_swap(swap_values);
+        libc_state_on_thread_swap(swap_values);
     }
     pthread_mutex_unlock(&keys_lock);
     return error;

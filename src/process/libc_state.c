@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "process/copies/copies.h"
 #include "process/image/real.h"
 #include "settings/settings.h"
 
@@ -13,10 +14,10 @@ static struct libc_state job_state, first_state;
 static const struct libc_variables *const initial = &job_state.variables;
 static FILE *job_input;
 
-static struct {
+static struct swappers {
     libc_swapper **items;
     size_t count, capacity;
-} swappers;
+} swappers, thread_swappers;
 
 static struct libc_variables read_variables(void)
 {
@@ -54,7 +55,8 @@ struct libc_state *libc_state_of(struct process *process)
 
 struct libc_state *libc_state_in_use(void)
 {
-    struct process *resident = process_resident();
+    struct process *resident =
+        UNLIKELY(lane_away) ? lane_away->image->resident : process_resident();
 
     return resident ? libc_state_of(resident) : &first_state;
 }
@@ -117,17 +119,49 @@ void libc_state_swap(struct process *resident, struct process *next)
     write_variables(next->libc ? &next->libc->variables : initial);
 }
 
+static void add_swapper(struct swappers *list, libc_swapper *swapper)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i] == swapper)
+            return;
+    list->items = make_room(list->items, list->count, &list->capacity, sizeof swapper);
+    list->items[list->count++] = swapper;
+}
+
 void libc_state_on_swap(libc_swapper *swapper)
 {
-    for (size_t i = 0; i < swappers.count; i++)
-        if (swappers.items[i] == swapper)
-            return;
-    swappers.items = make_room(swappers.items, swappers.count, &swappers.capacity, sizeof swapper);
-    swappers.items[swappers.count++] = swapper;
+    add_swapper(&swappers, swapper);
+}
+
+static void swap_thread_state(struct libc_state *leaving, const struct libc_state *entering)
+{
+    for (size_t i = 0; i < thread_swappers.count; i++)
+        thread_swappers.items[i](leaving, entering);
+}
+
+static void swap_unless_in_lanes(struct libc_state *leaving, const struct libc_state *entering)
+{
+    if (!image_first()->lane)
+        swap_thread_state(leaving, entering);
+}
+
+void libc_state_on_thread_swap(libc_swapper *swapper)
+{
+    add_swapper(&thread_swappers, swapper);
+    add_swapper(&swappers, swap_unless_in_lanes);
+}
+
+void libc_state_move_in(struct image_lane *lane, struct process *next)
+{
+    if (thread_swappers.count && lane->tenant != next)
+        swap_thread_state(libc_state_of(lane->tenant), libc_state_of(next));
+    lane->tenant = next;
 }
 
 void libc_state_set_aside(void)
 {
+    if (image_first()->lane)
+        thread_pointer_move(spare_thread_pointer);
     swap_whole(libc_state_in_use(), &job_state);
 }
 

@@ -83,6 +83,10 @@ void libc_state_swap(struct process *resident, struct process *next);
 typedef void libc_swapper(struct libc_state *leaving, const struct libc_state *entering);
 void libc_state_on_swap(libc_swapper *swapper);
 
+/* The same for state behind the thread pointer. In a job with lanes, the second swaps it. */
+void libc_state_on_thread_swap(libc_swapper *swapper);
+void libc_state_move_in(struct image_lane *lane, struct process *next);
+
 /* From now on the working directory, locale and so on are those that the job started with. */
 void libc_state_set_aside(void);
 

@@ -42,6 +42,9 @@ extern bool processes_are_failing;
 /* Call it on the simulation's thread, before any constructor of the program has run. */
 void processes_boot(void);
 
+/* Gives the first program up to that many lanes, before the launch. See copies/copies.h. */
+void processes_copy_program(size_t wanted_lanes);
+
 /* The process on whose own stack the caller runs, or NULL. */
 static inline struct process *process_running(void)
 {

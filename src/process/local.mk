@@ -15,11 +15,22 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/children/children.c %D%/children/children.h \
 	%D%/children/family.c %D%/children/family.h \
 	%D%/children/lifeline.c %D%/children/lifeline.h \
+	%D%/copies/copies.c %D%/copies/copies.h \
+	%D%/copies/doors.c %D%/copies/doors.h \
+	%D%/copies/loader.c %D%/copies/loader.h \
+	%D%/copies/lookup.c %D%/copies/lookup.h \
+	%D%/copies/mapping.c %D%/copies/mapping.h \
+	%D%/copies/mirrors.c %D%/copies/mirrors.h \
+	%D%/copies/obstacles.c %D%/copies/obstacles.h \
+	%D%/copies/passage.c %D%/copies/passage.h \
+	%D%/copies/rebinding.c %D%/copies/rebinding.h \
+	%D%/copies/thread_blocks.c %D%/copies/thread_blocks.h \
 	%D%/image/addresses.c %D%/image/addresses.h \
 	%D%/image/bytes.c %D%/image/bytes.h \
 	%D%/image/constructors.c %D%/image/constructors.h \
 	%D%/image/guest.c %D%/image/guest.h \
 	%D%/image/image.c %D%/image/image.h \
+	%D%/image/lane.c %D%/image/lane.h \
 	%D%/image/library.c %D%/image/library.h \
 	%D%/image/listing.c %D%/image/listing.h \
 	%D%/image/moved.c %D%/image/moved.h \

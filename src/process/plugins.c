@@ -3,6 +3,7 @@
 #include "base/elf/made_library.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "process/copies/copies.h"
 #include "process/image/constructors.h"
 #include "process/image/real.h"
 #include "process/image/stores.h"
@@ -79,6 +80,18 @@ static int count_object(struct dl_phdr_info *elf, size_t size, void *count)
     return 0;
 }
 
+static void add_plugin(const struct object *object)
+{
+    struct image *image = image_here();
+    struct plugin_library *plugin = allocate_zeroed(1, sizeof *plugin);
+
+    plugin->next = image->plugins;
+    plugin->object = object;
+    segments_add_object(&plugin->data, object);
+    image->plugins = plugin;
+    libc_state_on_swap(swap_plugins);
+}
+
 static int adopt_if_new(struct dl_phdr_info *elf, size_t size, void *seen)
 {
     struct image *image = image_here();
@@ -87,19 +100,17 @@ static int adopt_if_new(struct dl_phdr_info *elf, size_t size, void *seen)
     (void)size;
     if (!is_new || made_library_is(elf))
         return 0;
+    if (image_is_copied(image)) {
+        copies_note_model(elf);
+        return 0;
+    }
 
     struct object *object = objects_add_private(&image->objects, elf);
     if (!object)
         return 0;
     object->elf.dlpi_tls_data = thread_locals_of(elf);
-
-    struct plugin_library *plugin = allocate_zeroed(1, sizeof *plugin);
-    plugin->next = image->plugins;
-    plugin->object = object;
-    segments_add_object(&plugin->data, object);
-    image->plugins = plugin;
-    libc_state_on_swap(swap_plugins);
-    add_use(plugin)->is_constructed = true; /* by the loader */
+    add_plugin(object);
+    add_use(image->plugins)->is_constructed = true; /* by the loader */
     return 0;
 }
 
@@ -121,7 +132,8 @@ static struct plugin_library *plugin_of(void *handle)
 
     if (!plugin || !handle || dlinfo(handle, RTLD_DI_LINKMAP, &map) != 0)
         return NULL;
-    while (plugin && plugin->object->dynamic != map->l_ld)
+    while (plugin && (uintptr_t)plugin->object->dynamic - object_shift(plugin->object) !=
+                         (uintptr_t)map->l_ld)
         plugin = plugin->next;
     return plugin;
 }
@@ -176,15 +188,26 @@ static bool has_constructors(const struct plugin_library *plugin)
            plugin->object->init_array.end > plugin->object->init_array.start;
 }
 
+static void copy_models(void *handle)
+{
+    /* What dlopen() has to say must be the last word. */
+    if (!handle || !image_is_copied(image_here()))
+        return;
+    copies_finish_models(handle);
+    copies_catch_up(add_plugin);
+}
+
 void *plugins_open(const char *path, int flags)
 {
     known_objects = 0;
     image_each_object(image_here(), count_object, &known_objects);
 
     void *handle = image_open(image_here(), path, flags | RTLD_NODELETE);
-    const struct plugin_library *noticed = image_here()->plugins;
+    copy_models(handle);
 
+    const struct plugin_library *noticed = image_here()->plugins;
     plugins_notice_construction();
+    copy_models(handle);
     for (const struct plugin_library *late = image_here()->plugins; late != noticed;
          late = late->next)
         if (has_constructors(late))

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "process/console.h"
+#include "process/copies/copies.h"
 #include "process/image/real.h"
 #include "process/image/room.h"
 #include "process/image/stores.h"
@@ -12,6 +13,7 @@
 #include <alloca.h>
 #include <math.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -83,7 +85,10 @@ void *process_locate_in_idle_image(const struct process *process, const void *ad
         place = segments_locate(&image->data, process->store, address);
     if (place == address)
         place = plugins_locate(process, address);
-    return place == address ? room_locate(image->room, address) : place;
+    /* Unless a guest is in use, the first program has its variables in the room. */
+    if (place != address || !(image->guest || image_here()->guest) || !image->room)
+        return place;
+    return room_locate(image->room, address);
 }
 
 bool process_straddles(const struct process *process, const void *low, const void *high)
@@ -98,8 +103,11 @@ bool process_straddles(const struct process *process, const void *low, const voi
 static void make_resident(struct process *process)
 {
     struct image *image = process->image;
-    struct process *leaving = process_resident();
 
+    if (UNLIKELY(image->lane))
+        lane_enter(image->lane);
+
+    struct process *leaving = process_resident();
     if (process == leaving)
         return;
     if (UNLIKELY(process_swap_guard))
@@ -111,6 +119,8 @@ static void make_resident(struct process *process)
     if (image->resident != process)
         segments_swap(&image->data, image->resident->store, process->store);
     libc_state_swap(leaving, process);
+    if (UNLIKELY(image->lane))
+        libc_state_move_in(image->lane, process);
     image->resident = process;
     if (UNLIKELY(process_swap_guard))
         process_swap_guard->after(process);
@@ -176,14 +186,49 @@ static void pack_arguments(struct launch *launch, char **argv)
         text = stpcpy(text, argv[i]) + 1;
 }
 
-void processes_launch(struct image *image, struct process *first, size_t stride, size_t count,
+static void settle_in(struct process *process, struct image *image, char *store)
+{
+    process->image = image;
+    process->has_lane = image_is_copied(image);
+    process->store = store;
+    if (!image->resident)
+        image->resident = process;
+    if (image->lane && !image->lane->tenant)
+        image->lane->tenant = process;
+    if (!image->first || (!settings.privatize && image->living_count == 0))
+        image->first = process;
+    image->living_count++;
+}
+
+/* The stores of `count` processes from the next on, for each lane that the program has. */
+static struct store_arena *create_stores(struct image *program, size_t count)
+{
+    size_t arena_count = image_is_copied(program) ? lane_count : 1;
+    struct store_arena *arenas = allocate_zeroed(arena_count, sizeof *arenas);
+    size_t *counts = allocate_zeroed(arena_count, sizeof *counts);
+
+    if (arena_count == 1)
+        *counts = count;
+    for (size_t i = 0; arena_count > 1 && i < count; i++)
+        counts[copies_deal(program, launched_count + i)->lane->number]++;
+    for (size_t i = 0; i < arena_count; i++) {
+        struct image *image = arena_count > 1 ? lanes[i].image : program;
+
+        if (counts[i] > 0)
+            arenas[i] = stores_create(&image->data, counts[i], !image->resident);
+    }
+    free(counts);
+    return arenas;
+}
+
+void processes_launch(struct image *program, struct process *first, size_t stride, size_t count,
                       const uint32_t *hosts, int argc, char **argv, double date)
 {
     static const struct thread_kind kind = {
         .body = live, .prepare = prepare, .set_aside = set_aside};
     struct launch launch = {(char *)first, stride, launched_count, argc, NULL, 0};
     struct stack_arena stacks = stacks_reserve(count, settings.stack_size);
-    struct store_arena stores = stores_create(&image->data, count, !image->resident);
+    struct store_arena *arenas = create_stores(program, count);
 
     pack_arguments(&launch, argv);
     launches.items = make_room(launches.items, launches.count, &launches.capacity, sizeof launch);
@@ -191,20 +236,18 @@ void processes_launch(struct image *image, struct process *first, size_t stride,
 
     for (size_t i = 0; i < count; i++) {
         struct process *process = (struct process *)(launch.first + i * stride);
+        struct image *image = copies_deal(program, launched_count);
+        struct store_arena *stores = &arenas[image_is_copied(image) ? image->lane->number : 0];
 
         process->index = (int)launched_count++;
         process->cpu = cpu_move_in(hosts[i]);
-        process->image = image;
-        process->store = stores.start + i * stores.stride;
-        if (!image->resident)
-            image->resident = process;
-        if (!image->first || (!settings.privatize && image->living_count == 0))
-            image->first = process;
-        image->living_count++;
+        settle_in(process, image, stores->start);
+        stores->start += stores->stride;
         if (process->index == 0)
             libc_state_adopt(process);
         thread_start(&process->thread, &kind, stacks_take(&stacks, i), date);
     }
+    free(arenas);
 }
 
 void process_announce_exit(struct process *self, int status)
@@ -238,6 +281,25 @@ static void after_fork_in_child(void)
 {
     on_simulation_thread = false;
     in_forked_child = true;
+}
+
+/* Not inlined, as the variable moves with the thread pointer. */
+static __attribute__((noinline)) void note_simulation_thread(void)
+{
+    on_simulation_thread = true;
+}
+
+void processes_copy_program(size_t wanted_lanes)
+{
+    copies_make(wanted_lanes);
+    if (lane_count == 0)
+        return;
+    thread_pointer_move(spare_thread_pointer);
+    note_simulation_thread();
+    for (size_t i = lane_count; i-- > 0;) {
+        thread_pointer_move(lanes[i].thread_pointer);
+        note_simulation_thread();
+    }
 }
 
 void processes_boot(void)

@@ -4,6 +4,7 @@
 
 #include "engine/thread.h"
 #include "model/host/cpu.h"
+#include "process/image/addresses.h"
 #include "process/image/image.h"
 #include "process/plugins.h"
 
@@ -25,6 +26,8 @@ struct process {
     bool is_studied;       /* stepped, to see whether it is in a loop that only waits */
     bool is_call_harmless; /* to that study */
     bool is_napping;       /* through turns of a loop that only waits; resuming it ends that */
+    bool has_lane;         /* its image is one of several copies of the program */
+    unsigned ties; /* frames of ours that its code will return to: it goes to no worker meanwhile */
     uint16_t open_samples; /* how many sampled blocks it is inside */
 
     struct image *image;
@@ -32,6 +35,7 @@ struct process {
     double flops_done, seconds_slept;
     double speedup;          /* of the functions that it is inside, by -speedup. Else 0 */
     struct looking *looking; /* NULL until it polls or reads a clock */
+    struct outing *outing;   /* NULL until workers consider it */
     struct libc_state *libc; /* NULL until it needs any */
 };
 
@@ -56,10 +60,10 @@ extern bool processes_in_lockstep;
 extern void (*process_on_exit)(struct process *self, int status);
 
 /*
- * Starts `count` processes of the image at `date`. They lie `stride` bytes apart in zeroed memory.
- * `hosts` and `argv` are not kept. Never suspends, and may be called from any stack.
+ * Starts `count` processes of the program at `date`. They lie `stride` bytes apart in zeroed
+ * memory. `hosts` and `argv` are not kept. Never suspends, and may be called from any stack.
  */
-void processes_launch(struct image *image, struct process *first, size_t stride, size_t count,
+void processes_launch(struct image *program, struct process *first, size_t stride, size_t count,
                       const uint32_t *hosts, int argc, char **argv, double date);
 
 struct process *process_at(size_t index);
@@ -80,6 +84,14 @@ static inline void *process_locate(const struct process *process, const void *ad
 
     void *place = segments_locate(&image->data, process->store, address);
     return UNLIKELY(image->plugins) && place == address ? plugins_locate(process, address) : place;
+}
+
+/* The site of a call, from its return address: the same for all copies of a program. */
+static inline uintptr_t process_site(const struct process *self, const void *return_address)
+{
+    uintptr_t site = (uintptr_t)return_address - 1;
+
+    return UNLIKELY(self->has_lane) ? lane_original_site(self->image->lane, site) : site;
 }
 
 /* Whether [low, high) is neither wholly inside one swapped segment nor wholly outside them all. */

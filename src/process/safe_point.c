@@ -47,7 +47,8 @@ static bool is_system_call(const unsigned char *instruction)
 bool is_in_own_code(const ucontext_t *registers)
 {
     static const char *const without_locks[] = {"libm.so", "libmvec.so", NULL};
-    const struct object *object = object_at((const void *)NEXT_INSTRUCTION(registers->uc_mcontext));
+    const struct object *object = image_object_at(
+        image_of_this_thread(), (const void *)NEXT_INSTRUCTION(registers->uc_mcontext));
 
     return object && (object->is_private || object_is_among(object, without_locks));
 }

@@ -36,6 +36,8 @@ struct signals {
 
 bool (*signals_route_sigchld)(const siginfo_t *cause);
 
+void (*signals_bring_fault_home)(ucontext_t *registers);
+
 static struct sigaction job_actions[NSIG];
 static signal_bits customised; /* by any process */
 static struct signals untouched;
@@ -153,16 +155,35 @@ static bool route(siginfo_t *cause, void *registers)
     return true;
 }
 
+bool signals_must_repeat_at_home(const siginfo_t *cause, ucontext_t *registers)
+{
+    const signal_bits faults =
+        bit_of(SIGSEGV) | bit_of(SIGBUS) | bit_of(SIGFPE) | bit_of(SIGILL) | bit_of(SIGABRT);
+
+    if (!lane_away || !(faults & bit_of(cause->si_signo)))
+        return false;
+    signals_bring_fault_home(registers);
+    return cause->si_code > 0;
+}
+
 static void on_signal(int number, siginfo_t *cause, void *registers)
 {
+    if (signals_must_repeat_at_home(cause, registers))
+        return;
+
     struct process *resident = process_resident();
     struct signals *signals = resident->libc ? resident->libc->signals : NULL;
     struct sigaction *action = signals ? signals->actions[number] : NULL;
 
     if (!route(cause, registers) || !is_handler(action))
         return;
+    if (resident->thread.state == THREAD_AWAY && resident->image->lane->is_lent) {
+        make_due(resident, number);
+        return;
+    }
 
     struct sigaction taken = *action;
+    resident->ties++;
     signals->caught++;
     if (taken.sa_flags & SA_RESETHAND)
         signals_set_action(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
@@ -170,6 +191,7 @@ static void on_signal(int number, siginfo_t *cause, void *registers)
         taken.sa_sigaction(number, cause, registers);
     else
         taken.sa_handler(number);
+    resident->ties--;
 }
 
 static int install(int number, const struct sigaction *action)

@@ -53,4 +53,14 @@ void signals_await(struct process *self, double until);
 /* Stops the job if the signal would end the resident process. Those of a crash are left alone. */
 void signals_stop_if_fatal(int number);
 
+/* Moves a process between its worker and the simulation's thread. */
+#define RECALL_SIGNAL (SIGRTMAX - 4)
+
+/*
+ * First in a handler of faults. Takes a process that has failed on a worker home, through the hook.
+ * If it returns true, so should the handler: the instruction will fail again, to the right one.
+ */
+bool signals_must_repeat_at_home(const siginfo_t *cause, ucontext_t *registers);
+extern void (*signals_bring_fault_home)(ucontext_t *registers);
+
 #endif

@@ -22,6 +22,7 @@
 #include "process/libc_state.h"
 #include "process/life.h"
 #include "process/programs/probe.h"
+#include "runtime/parallel.h"
 #include "runtime/preemption.h"
 #include "runtime/progress.h"
 #include "runtime/result.h"
@@ -119,6 +120,7 @@ static _Noreturn void finish(double seconds)
     if (!steps_outcome.is_cut_short)
         energy_report(processes_outcome.last_end);
     steps_print_summary();
+    parallel_conclude();
     say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time", seconds,
         process_count(), process_count() == 1 ? "" : "s", progress_elapsed());
     result_deliver(seconds, process_count(), steps_outcome.is_cut_short);

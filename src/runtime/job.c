@@ -25,6 +25,8 @@
 #include "observe/explain.h"
 #include "observe/survey/survey.h"
 #include "platform/placement/placement.h"
+#include "process/copies/doors.h"
+#include "process/copies/mirrors.h"
 #include "process/image/constructors.h"
 #include "process/life.h"
 #include "process/threads/pthreads.h"
@@ -35,6 +37,7 @@
 #include "runtime/hosts.h"
 #include "runtime/interruption.h"
 #include "runtime/memory_watch.h"
+#include "runtime/parallel.h"
 #include "runtime/preemption.h"
 #include "runtime/progress.h"
 #include "runtime/rank_variables.h"
@@ -55,6 +58,8 @@ static void run_program(struct process *self, int argc, char **argv)
 
     rank_variables_give(self);
     commands_give_streams(self);
+    mirrors_fetch(NULL);
+    self->ties++;
     if (self == image->first)
         intercept_notice_objects();
     /* Constructors are not measured, as the loader has run some of rank 0's already. */
@@ -64,7 +69,11 @@ static void run_program(struct process *self, int argc, char **argv)
     pthreads_size_teams(self);
     burst_choose_timing(self);
     burst_begin(self);
-    exit_rank(layout_call_main(image->main, argc, argv, environ));
+    self->ties--;
+
+    int status = layout_call_main(image->main, argc, argv, environ);
+    doors_pass();
+    exit_rank(status);
 }
 
 static void start_models(void)
@@ -117,6 +126,7 @@ void job_run(int argc, char **argv, const struct later_programs *later)
     exits_start();
     stopwatch_calibrate();
     start_models();
+    parallel_prepare(placement.rank_count, later->environment != NULL);
     start_world(argc, argv, later);
     ending_watch_exits();
     steps_start(ending_cut_short);
@@ -135,6 +145,7 @@ void job_run(int argc, char **argv, const struct later_programs *later)
     stalls_watch();
     layout_start();
     computation_traffic_start();
+    parallel_start();
     engine_run(isatty(STDERR_FILENO) ? progress_show : NULL);
     ending_conclude();
 }

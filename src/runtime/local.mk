@@ -10,6 +10,7 @@ lib_LTLIBRARIES += %D%/libmpi_abi.la
 	%D%/interruption.c %D%/interruption.h \
 	%D%/job.c %D%/job.h \
 	%D%/memory_watch.c %D%/memory_watch.h \
+	%D%/parallel.c %D%/parallel.h \
 	%D%/preemption.c %D%/preemption.h \
 	%D%/progress.c %D%/progress.h \
 	%D%/rank_variables.c %D%/rank_variables.h \
@@ -25,6 +26,7 @@ lib_LTLIBRARIES += %D%/libmpi_abi.la
 	src/allocations/liballocations.la \
 	src/binding/libbinding.la \
 	src/check/libcheck.la \
+	src/workers/libworkers.la \
 	src/debug/libdebug.la \
 	src/mpi/libmpi.la \
 	src/libc/libstandins.la \

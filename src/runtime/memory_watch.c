@@ -1,6 +1,7 @@
 #include "runtime/memory_watch.h"
 
 #include "base/message.h"
+#include "compute/stopwatch.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/ticker.h"
@@ -25,6 +26,7 @@ enum {
 
 /* One burst can fill the memory. This counts CPU time, and so never interrupts a system call. */
 static struct ticker ticker;
+static double next_check; /* in real time */
 
 static double spare(struct headroom room)
 {
@@ -42,7 +44,10 @@ static double peak_use(void)
 /* The next check comes before the job can have used up what is left. */
 static void plan_check(struct headroom room)
 {
-    ticker_plan(&ticker, fmin(1, fmax(LEAST_INTERVAL, spare(room) / FASTEST_GROWTH)));
+    double interval = fmin(1, fmax(LEAST_INTERVAL, spare(room) / FASTEST_GROWTH));
+
+    next_check = stopwatch_wall_time() + interval;
+    ticker_plan(&ticker, interval);
 }
 
 static void check(const ucontext_t *registers)
@@ -60,6 +65,14 @@ static void check(const ucontext_t *registers)
             peak_use() / MIB, fmax(0, room.available) / MIB);
     }
     plan_check(room);
+}
+
+void memory_watch_look(void)
+{
+    if (stopwatch_wall_time() < next_check)
+        return;
+    ticker_plan(&ticker, 0);
+    check(NULL);
 }
 
 static void refuse_if_too_many(size_t rank_count, struct headroom room)

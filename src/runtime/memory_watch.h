@@ -10,4 +10,7 @@ void memory_watch_start(size_t rank_count);
 /* Bytes: the machine's memory, or the limit of our control group. */
 double memory_watch_total(void);
 
+/* For a simulation's thread that sleeps while workers run, and so gets no tick. */
+void memory_watch_look(void);
+
 #endif

@@ -87,6 +87,7 @@ static const struct named_value mismatches[] = {{"auto", MISMATCH_AUTO},
                                                 {"ignore", MISMATCH_IGNORE},
                                                 {0}};
 static const struct named_value auto_is_zero[] = {{"auto", 0}, {0}};
+static const struct named_value all_cores[] = {{"auto", 0}, {"-1", 0}, {0}};
 static const struct named_value auto_is_negative[] = {{"auto", -1}, {0}};
 
 #define ALGORITHM(collective, index)                                                               \
@@ -372,6 +373,16 @@ const struct key settings_keys[] = {
     {"orrery/thread-local-room", .kind = KEY_SIZE, .field = &settings.thread_local_room,
      .initial = "0", .scale = 1024, .most = 1 << 20,
      .help = "Room for the thread-local variables of a spawned executable, in KiB"},
+    {"contexts/nthreads", .kind = KEY_SIZE, .field = &settings.worker_count, .initial = "auto",
+     .named = all_cores, .most = 4096,
+     .help = "Workers that run ranks' computation; auto is the physical cores"},
+    {"orrery/copies", .kind = KEY_SIZE, .field = &settings.copy_count, .initial = "auto",
+     .named = auto_is_zero, .most = 4096, .is_positive = true,
+     .help = "Copies of the program in memory, among which its ranks are dealt"},
+    {"orrery/parallel-burst", .kind = KEY_NUMBER, .field = &settings.shortest_parallel_burst,
+     .initial = "6e-6", .help = "Seconds from which a burst of computation goes to a worker"},
+    {"orrery/show-workers", .kind = KEY_BOOLEAN, .field = &settings.tells_of_workers,
+     .initial = "no", .help = "Say how much of the run was parallel, and how much serial"},
     {"contexts/factory", .kind = KEY_SWITCH, .field = &settings.switch_with_swapcontext,
      .initial = "raw", .named = factories,
      .help = "How to switch ranks; ucontext is the slower swapcontext"},
@@ -436,7 +447,6 @@ const struct foreign_key settings_foreign_keys[] = {
     {"storage/model", "default", "another storage model"},
     {"vm/model", "default", "another model of virtual machines"},
     {.name = "contexts/guard-size"},
-    {.name = "contexts/nthreads"},
     {.name = "contexts/synchro"},
     {.name = "cpu/maxmin-selective-update"},
     {.name = "cpu/optim"},

@@ -125,6 +125,9 @@ struct settings {
     size_t stack_size; /* 0 when not set */
     size_t thread_local_room;
     bool switch_with_swapcontext;
+    size_t worker_count, copy_count; /* 0 when not set */
+    double shortest_parallel_burst;
+    bool tells_of_workers;
 
     bool uses_simgrid;
     enum network_model network_model;

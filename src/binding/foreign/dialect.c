@@ -109,6 +109,12 @@ const struct dialect *orrery_dialect(enum language language)
     return dialects[language].abi ? &dialects[language] : NULL;
 }
 
+/* Whether its predefined handles are. */
+static bool are_addresses(const struct dialect *dialect)
+{
+    return dialect == &dialects[LANGUAGE_C] && dialect->handle_size == sizeof(void *);
+}
+
 static mpi_word mark_of(const struct dialect *dialect, enum family family)
 {
     return family == FAMILY_KEYVAL ? dialect->abi->mark_in_fortran : dialect->mark;
@@ -133,6 +139,8 @@ mpi_word orrery_to_ours(const struct dialect *dialect, enum family family, mpi_w
 
         if (created <= INT_MAX && created % MOST_HANDLES >= FIRST_CREATED_HANDLE)
             return (mpi_word)created;
+        if (are_addresses(dialect))
+            theirs = (mpi_word)orrery_original_address((const void *)theirs);
         return look_up(&dialect->inward, family, theirs, UNKNOWN_HANDLE);
     }
     if (is_set_of_bits(family))
@@ -150,7 +158,11 @@ mpi_word to_theirs(const struct dialect *dialect, enum family family, mpi_word o
         return translate_bits(&dialect->outward, family, (unsigned)ours);
     if (family == FAMILY_ERROR && ours > MPI_ERR_LASTCODE)
         return ours - MPI_ERR_LASTCODE + dialect->last_error;
-    return look_up(&dialect->outward, family, ours, ours);
+
+    mpi_word theirs = look_up(&dialect->outward, family, ours, ours);
+    if (is_created_by_calls(family) && are_addresses(dialect))
+        return (mpi_word)orrery_own_address((const void *)theirs);
+    return theirs;
 }
 
 void status_to_ours(const struct dialect *dialect, const int *theirs, MPI_Status *ours)

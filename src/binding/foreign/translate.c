@@ -226,7 +226,7 @@ int orrery_translate(struct signature *signature, const mpi_word *given, const v
     int error = cross(signature, given, caller, language);
 
     if (paused)
-        orrery_resume_program(paused);
+        orrery_resume_program(paused, caller);
     return error;
 }
 

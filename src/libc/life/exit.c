@@ -129,8 +129,10 @@ static struct process *exiting_rank(int status)
 
     if (REAL(getpid)() != job)
         return NULL;
-    if (self)
+    if (self) {
+        self->ties++;
         return self;
+    }
     complain("rank %d exited with status %d %s, which ends the whole job",
              process_resident()->index, status,
              on_simulation_thread ? "in a callback" : "from another of its threads");

@@ -181,6 +181,16 @@ static struct timespec read_calendar(void)
     return now;
 }
 
+/* Programs read a clock just before they compute, and the reading has ended their burst. */
+static void return_anywhere(const void *caller)
+{
+    struct process *self = UNLIKELY(burst_lane_rules) ? process_running() : NULL;
+
+    if (self && self->has_lane && self->in_program && !self->is_studied &&
+        objects_keep_private(caller))
+        burst_begin_anywhere(self, process_site(self, caller));
+}
+
 EXPORTED int clock_gettime(clockid_t id, struct timespec *reading)
 {
     const void *caller = __builtin_return_address(0);
@@ -190,7 +200,10 @@ EXPORTED int clock_gettime(clockid_t id, struct timespec *reading)
     /* An allocator holds its locks while it reads the time, so no other rank may run. */
     if (caller != relay && objects_is_in_allocator(caller))
         return REAL(clock_gettime)(id, reading);
-    return read_clock(id, reading);
+
+    int result = read_clock(id, reading);
+    return_anywhere(caller);
+    return result;
 }
 
 EXPORTED int gettimeofday(struct timeval *reading, void *zone)
@@ -200,6 +213,7 @@ EXPORTED int gettimeofday(struct timeval *reading, void *zone)
     if (zone)
         REAL(gettimeofday)(reading, zone);
     *reading = coarsely(now);
+    return_anywhere(__builtin_return_address(0));
     return 0;
 }
 
@@ -225,6 +239,7 @@ EXPORTED clock_t clock(void)
     struct timespec used;
 
     read_clock(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return_anywhere(__builtin_return_address(0));
     return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / (NANOSECONDS / CLOCKS_PER_SEC);
 }
 

@@ -26,7 +26,8 @@ static int set_action(int number, const struct sigaction *action, struct sigacti
     if (!is_for_rank())
         return REAL(sigaction)(number, action, previous);
     /* The C library refuses the signals that it keeps for itself in the same way. */
-    if (number == FREEZE_SIGNAL || number == ALARM_TICK_SIGNAL || number == RELAY_SIGNAL)
+    if (number == FREEZE_SIGNAL || number == ALARM_TICK_SIGNAL || number == RELAY_SIGNAL ||
+        number == RECALL_SIGNAL)
         return fail_with(EINVAL);
     return signals_set_action(number, action, previous);
 }
@@ -63,6 +64,7 @@ sigset_t without_reserved_signals(const sigset_t *set)
     sigdelset(&allowed, FREEZE_SIGNAL);
     sigdelset(&allowed, ALARM_TICK_SIGNAL);
     sigdelset(&allowed, RELAY_SIGNAL);
+    sigdelset(&allowed, RECALL_SIGNAL);
     sigdelset(&allowed, TICK_SIGNAL);
     return allowed;
 }

@@ -2,13 +2,15 @@
 #ifndef ORRERY_PROCESS_IMAGE_IMAGE_H
 #define ORRERY_PROCESS_IMAGE_IMAGE_H
 
+#include "process/image/lane.h"
 #include "process/image/objects.h"
 #include "process/image/segments.h"
 
 typedef int main_function(int argc, char **argv, char **environment);
 
 struct image {
-    struct process *resident;       /* whose data is at the program's own addresses */
+    struct image_lane *lane;  /* NULL in a job with no copies. Guests use the first program's */
+    struct process *resident; /* whose data is at the program's own addresses */
     struct plugin_library *plugins; /* a list of those that its processes have opened */
     struct segments data;           /* of the program, and of the libraries that came with it */
     struct objects objects;
@@ -34,6 +36,15 @@ static inline struct image *image_here(void)
 static inline struct image *image_first(void)
 {
     return &image_started;
+}
+
+/* The same, but a worker gets that of the process that it runs. */
+struct image *image_of_this_thread(void);
+
+/* Whether it is the first program or a copy of it, in a job that has copies. */
+static inline bool image_is_copied(const struct image *image)
+{
+    return image->lane && !image->guest;
 }
 
 /* Notes what the loader has loaded. Call it before any constructor of that has run. */

@@ -30,10 +30,11 @@ static int list_image(const struct image *image, object_visitor *visit, void *co
 
 int listing_of_job(object_visitor *visit, void *context)
 {
-    const struct image *in_use = image_here();
+    const struct image *in_use = image_of_this_thread();
     int result = list_image(in_use, visit, context);
 
-    for (const struct image *image = image_first(); image && !result; image = image->next)
+    for (const struct image *image = image_first(); image && !result && !lane_away;
+         image = image->next)
         if (image != in_use)
             result = list_image(image, visit, context);
     return result;

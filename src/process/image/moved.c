@@ -25,13 +25,20 @@ static void add(struct moved_variables *list, struct moved_variable variable)
     list->items[list->count++] = variable;
 }
 
+static uintptr_t as_it_is(uintptr_t address)
+{
+    return address;
+}
+
+uintptr_t (*moved_variable_in_use)(uintptr_t address) = as_it_is;
+
 uintptr_t moved_variable_home(const struct objects *first, const struct object *library,
                               const ElfW(Sym) * symbol)
 {
     const struct object *program = objects_program(first);
     const ElfW(Sym) *copy = object_symbol(program, object_text(library, symbol->st_name));
 
-    return copy ? program->elf.dlpi_addr + copy->st_value
+    return copy ? moved_variable_in_use(program->elf.dlpi_addr + copy->st_value)
                 : library->elf.dlpi_addr + symbol->st_value;
 }
 

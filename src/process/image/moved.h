@@ -27,4 +27,7 @@ void moved_variables_leave(const struct moved_variables *variables);
 uintptr_t moved_variable_home(const struct objects *first, const struct object *library,
                               const ElfW(Sym) * symbol);
 
+/* What the shared libraries use for that variable of the first program. */
+extern uintptr_t (*moved_variable_in_use)(uintptr_t address);
+
 #endif

@@ -24,11 +24,18 @@ struct object {
     struct range extent;
     const ElfW(Dyn) * dynamic;
     bool is_private;
+    const struct object *original; /* NULL unless we have copied it from that */
 
     void (*init)(int argc, char **argv, char **envp);
     void (*fini)(void);
     struct range preinit_array, init_array, fini_array;
 };
+
+/* How far it lies from what the loader knows. */
+static inline uintptr_t object_shift(const struct object *object)
+{
+    return object->original ? object->elf.dlpi_addr - object->original->elf.dlpi_addr : 0;
+}
 
 /* An object's hash table of symbols. */
 struct symbol_index {

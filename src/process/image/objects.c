@@ -22,6 +22,11 @@ static const char *const shared_libraries[] = {
     /* linear algebra, which keeps large buffers and no results */
     LINEAR_ALGEBRA, NULL};
 
+bool object_is_shared(const struct object *object)
+{
+    return object_is_among(object, shared_libraries);
+}
+
 bool object_is_sanitizer(const struct object *object)
 {
     return object_is_among(object, sanitizer_libraries);
@@ -76,7 +81,7 @@ static int note_object(struct dl_phdr_info *elf, size_t size, void *objects)
  */
 static void make_private(struct objects *objects, struct object *object)
 {
-    if (object->is_private || object == objects->ours || object_is_among(object, shared_libraries))
+    if (object->is_private || object == objects->ours || object_is_shared(object))
         return;
     object->is_private = true;
     for (size_t i = objects->all.count - 1; i > 0; i--) {
@@ -116,7 +121,7 @@ struct object *objects_add_private(struct objects *objects, const struct dl_phdr
 {
     struct object object = object_describe(elf);
 
-    if (object_is_among(&object, shared_libraries))
+    if (object_is_shared(&object))
         return NULL;
     object.is_private = true;
     return append(&objects->all, duplicate(&object, 1, sizeof object));
@@ -126,6 +131,6 @@ bool objects_keep_variable_private(const struct objects *objects, const char *na
 {
     for (size_t i = 1; i < objects->all.count; i++)
         if (object_defines(objects->all.items[i], name))
-            return objects->all.items[i]->is_private;
+            return objects->all.items[i]->is_private || objects->has_mirrors;
     return true;
 }

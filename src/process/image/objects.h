@@ -17,6 +17,7 @@ struct objects {
     /* It counts only where no object needs one: Python tries names before it loads its module. */
     enum mpi_abi opened_abi;
     bool has_allocator;
+    bool has_mirrors; /* the program's copies of shared libraries' variables are private too */
 };
 
 /* Notes what the loader has loaded, before any constructor of it has run. */
@@ -39,6 +40,9 @@ static inline const struct object *objects_program(const struct objects *objects
 
 /* Whether the library that defines this variable is a private one. */
 bool objects_keep_variable_private(const struct objects *objects, const char *name);
+
+/* Whether it is one of the libraries that serve the whole job. */
+bool object_is_shared(const struct object *object);
 
 bool object_is_sanitizer(const struct object *object);
 

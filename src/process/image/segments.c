@@ -190,6 +190,12 @@ void segments_add_object(struct segments *segments, const struct object *object)
     add_objects(segments, &object, 1);
 }
 
+void segments_add_variables(struct segments *segments, void *start, size_t size)
+{
+    add_segment(segments, (uintptr_t)start, (uintptr_t)start + size, (uintptr_t)start + size,
+                false);
+}
+
 void segments_snapshot(struct segments *segments, const struct objects *objects)
 {
     relocations_visit(objects_program(objects), RELOCATION_COPY, note_moved_variable,

@@ -58,6 +58,9 @@ struct segments {
 void segments_snapshot(struct segments *segments, const struct objects *objects);
 void segments_add_object(struct segments *segments, const struct object *object);
 
+/* Adds variables that belong to no object, with their present values. Call it before those. */
+void segments_add_variables(struct segments *segments, void *start, size_t size);
+
 /* From now on, all processes share this data. */
 void segments_share(struct segments *segments);
 

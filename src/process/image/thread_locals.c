@@ -29,10 +29,19 @@ void *thread_locals_of(const struct dl_phdr_info *elf)
     return elf->dlpi_tls_modid ? __tls_get_addr(&(struct tls_index){elf->dlpi_tls_modid, 0}) : NULL;
 }
 
-void thread_locals_start(const struct image *image)
+void thread_locals_reset(const struct object *copy)
+{
+    const ElfW(Phdr) *segment = object_segment(copy, PT_TLS);
+
+    if (segment && segment->p_filesz > 0)
+        bytes_copy(thread_locals_of(&copy->elf),
+                   (const char *)copy->elf.dlpi_addr + segment->p_vaddr, segment->p_filesz);
+}
+
+static void start_guest(const struct image *image)
 {
     const struct object *program = objects_program(&image->objects);
-    const ElfW(Phdr) *segment = image->guest ? object_segment(program, PT_TLS) : NULL;
+    const ElfW(Phdr) *segment = object_segment(program, PT_TLS);
 
     if (!segment || !program->elf.dlpi_tls_modid)
         return;
@@ -48,6 +57,17 @@ void thread_locals_start(const struct image *image)
     if (vector[program->elf.dlpi_tls_modid].block != loaders)
         die("cannot give %s its thread-local variables with this C library", image->guest->path);
     vector[program->elf.dlpi_tls_modid].block = block;
+}
+
+void thread_locals_start(const struct image *image)
+{
+    const struct object_list *all = &image->objects.all;
+
+    if (image->guest)
+        start_guest(image);
+    for (size_t i = 0; image->lane && i < all->count; i++)
+        if (all->items[i]->original)
+            thread_locals_reset(all->items[i]);
 }
 
 static uintptr_t offset_of(uintptr_t block, const ElfW(Sym) * symbol, const struct relocation *use)

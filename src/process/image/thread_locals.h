@@ -8,7 +8,11 @@
 /* The calling thread's block of that object, which the loader makes on first use. Or NULL. */
 void *thread_locals_of(const struct dl_phdr_info *elf);
 
-/* Gives the calling thread the first values of the executable's. Nothing to do but for a guest. */
+/* Gives that block a copy's first values, which may point into the copy. */
+void thread_locals_reset(const struct object *copy);
+
+/* Gives a new thread the first values that the loader gets wrong: a guest's, and those of copies.
+ */
 void thread_locals_start(const struct image *image);
 
 /* Leads a guest's new objects, once relocated, to the executable's variables and to shared ones. */

@@ -62,6 +62,7 @@ static void enlist(struct image *image)
     while (last->next)
         last = last->next;
     last->next = image;
+    image->lane = image_first()->lane;
     listing_widen();
     stacks_notice_libraries();
 }

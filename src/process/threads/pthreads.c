@@ -75,7 +75,9 @@ void pthreads_note_main_thread(void)
 
 bool pthreads_is_main_thread(pthread_t thread)
 {
-    return pthread_equal(thread, main_thread);
+    const struct image_lane *lane = image_here()->lane;
+
+    return pthread_equal(thread, lane ? (pthread_t)lane->thread_pointer : main_thread);
 }
 
 void pthreads_lock(void)

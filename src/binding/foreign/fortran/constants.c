@@ -3,11 +3,13 @@
 
 #include "binding/foreign/dialect.h"
 #include "binding/fortran/common_blocks.h"
+#include "binding/services.h"
 
 static bool is_sentinel(const void *address, enum sentinel sentinel, const void *standard)
 {
     const struct dialect *dialect = orrery_dialect(LANGUAGE_FORTRAN);
 
+    address = orrery_original_address(address);
     if (!dialect)
         return address == standard;
     return address && (address == dialect->abi->legacy_sentinels[sentinel] ||
@@ -27,7 +29,7 @@ void *address_of(void *buffer)
 
 MPI_Status *status_of(MPI_Status *status)
 {
-    bool is_ignored = is_standard_status_ignore(status) ||
+    bool is_ignored = is_standard_status_ignore(orrery_original_address(status)) ||
                       is_sentinel(status, SENTINEL_STATUS_IGNORE, NULL) ||
                       is_sentinel(status, SENTINEL_STATUSES_IGNORE, NULL);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/system/real_cores.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -149,4 +150,14 @@ size_t core_count(void)
 
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
                                                            : sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+void share_cores(size_t job_count)
+{
+    size_t share = job_count > 1 ? real_core_count() / job_count : 0;
+    char *text = format_text("%zu", share > 0 ? share : 1);
+
+    if (job_count > 1)
+        setenv("ORRERY_CFG_CONTEXTS_NTHREADS", text, false);
+    free(text);
 }

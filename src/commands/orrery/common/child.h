@@ -37,6 +37,9 @@ char *child_wait(struct child *child, int *status);
 /* Those that children may run on. */
 size_t core_count(void);
 
+/* So many jobs will run at once: unless the user says otherwise, each gets its share of workers. */
+void share_cores(size_t job_count);
+
 /* A file with no name, for what a child writes. */
 int scratch_open(void);
 

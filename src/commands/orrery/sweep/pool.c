@@ -53,6 +53,7 @@ int run_all(const struct sweep *sweep, size_t jobs, double timeout)
     int stop_signal = 0;
 
     say("orrery: %zu of %zu runs to do, up to %zu at a time", count, total, width);
+    share_cores(count < width ? count : width);
     for (size_t next = 0;;) {
         while (!pool.is_closing && next < count && pool.busy < width)
             start_watcher(&pool, sweep, json_integer_value(json_array_get(runs, next++)), timeout);

@@ -1,0 +1,20 @@
+/* How many of this machine's cores we may keep busy. */
+#ifndef ORRERY_BASE_SYSTEM_REAL_CORES_H
+#define ORRERY_BASE_SYSTEM_REAL_CORES_H
+
+#include <sched.h>
+#include <stddef.h>
+
+/*
+ * The physical cores among the `allowed` processors, within the quota of our control groups. At
+ * least 1. `root` is where /proc and /sys are: "" except in tests.
+ */
+size_t real_cores_among(const cpu_set_t *allowed, const char *root);
+
+/* The same for our own affinity. */
+size_t real_core_count(void);
+
+/* The processors from this one on are of a slower kind. CPU_SETSIZE if none is. */
+int first_efficiency_core(void);
+
+#endif

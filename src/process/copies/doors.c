@@ -1,0 +1,158 @@
+#include "process/copies/doors.h"
+
+#include "base/map.h"
+#include "base/message.h"
+#include "process/copies/lookup.h"
+#include "process/copies/mirrors.h"
+#include "process/copies/passage.h"
+#include "process/image/real.h"
+
+#include <sys/mman.h>
+
+#define MOST_DOORS 8192
+#define DOOR_BYTES 64
+#define QUOTED(number) #number
+#define TEXT_OF(number) QUOTED(number)
+
+#define HIDDEN __attribute__((visibility("hidden")))
+
+struct door {
+    uintptr_t at_home, away; /* where it leads */
+    uintptr_t target;
+};
+
+__attribute__((used)) struct door door_table[MOST_DOORS];
+void (*doors_go_home)(void);
+
+static size_t door_count;
+static struct map known; /* what to call, by target */
+
+__attribute__((used)) void doors_pass(void)
+{
+    if (lane_away)
+        doors_go_home();
+    mirrors_send();
+}
+
+#ifdef __x86_64__
+extern HIDDEN const char door_code[], door_hall[];
+
+/* The hall keeps the arguments and jumps, so the function sees the program as its caller. */
+__asm__(
+    ".pushsection .text\n"
+    ".p2align 6\n"
+    ".type door_code, @function\n"
+    "door_code:\n"
+    "  .cfi_startproc\n"
+    "  .set door_offset, 0\n"
+    "  .rept " TEXT_OF(
+        MOST_DOORS) "\n"
+                    "  endbr64\n"
+                    "  lea door_table + door_offset(%rip), %r11\n"
+                    "  mov lane_away@gottpoff(%rip), %r10\n"
+                    "  cmpq $0, %fs:(%r10)\n"
+                    "  jne 1f\n"
+                    "  jmp *(%r11)\n"
+                    "1:jmp *8(%r11)\n"
+                    "  .balign " TEXT_OF(
+                        DOOR_BYTES) "\n"
+                                    "  .set door_offset, door_offset + 24\n"
+                                    "  .endr\n"
+                                    "  .cfi_endproc\n"
+                                    ".size door_code, . - door_code\n"
+
+                                    ".type door_hall, @function\n"
+                                    "door_hall:\n"
+                                    "  .cfi_startproc\n"
+                                    "  endbr64\n"
+                                    "  push %rbp\n"
+                                    "  .cfi_def_cfa_offset 16\n"
+                                    "  .cfi_offset %rbp, -16\n"
+                                    "  mov %rsp, %rbp\n"
+                                    "  .cfi_def_cfa_register %rbp\n"
+                                    "  .irp register, r11, rax, r9, r8, rcx, rdx, rsi, rdi\n"
+                                    "  push %\\register\n"
+                                    "  .endr\n"
+                                    "  sub $128, %rsp\n"
+                                    "  and $-16, %rsp\n"
+                                    "  .irp number, 0, 1, 2, 3, 4, 5, 6, 7\n"
+                                    "  movaps %xmm\\number, 16 * \\number(%rsp)\n"
+                                    "  .endr\n"
+                                    "  call doors_pass\n"
+                                    "  .irp number, 0, 1, 2, 3, 4, 5, 6, 7\n"
+                                    "  movaps 16 * \\number(%rsp), %xmm\\number\n"
+                                    "  .endr\n"
+                                    "  lea -64(%rbp), %rsp\n"
+                                    "  .irp register, rdi, rsi, rdx, rcx, r8, r9, rax, r11, rbp\n"
+                                    "  pop %\\register\n"
+                                    "  .endr\n"
+                                    "  .cfi_def_cfa %rsp, 8\n"
+                                    "  .cfi_restore %rbp\n"
+                                    "  jmp *16(%r11)\n"
+                                    "  .cfi_endproc\n"
+                                    ".size door_hall, . - door_hall\n"
+                                    ".popsection");
+#else
+/* No lane is made on other processors. */
+static const char door_code[1], door_hall[1];
+#endif
+
+static uintptr_t add_door(struct door door)
+{
+    if (door_count == MOST_DOORS)
+        die("the program calls more than %d functions of libraries that its ranks share. Run it "
+            "with --cfg=orrery/copies:1",
+            MOST_DOORS);
+    door_table[door_count] = door;
+    return (uintptr_t)door_code + DOOR_BYTES * door_count++;
+}
+
+static bool is_function(const struct object *owner, uintptr_t address, const char *name)
+{
+    const ElfW(Sym) *symbol = object_symbol(owner, name);
+
+    return (object_access_at(owner, address) & PROT_EXEC) &&
+           !(symbol && ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT);
+}
+
+static uintptr_t make_way_to(uintptr_t target, const char *name)
+{
+    const uintptr_t hall = (uintptr_t)door_hall;
+    struct object owner;
+
+    if (!lookup_object(target, &owner) || !is_function(&owner, target, name))
+        return target;
+    switch (passage_of(&owner, name)) {
+    case PASSAGE_FREE:
+        return target;
+    case PASSAGE_PAST_STAND_IN:
+        return add_door((struct door){target, (uintptr_t)real_function(name), target});
+    case PASSAGE_TO_MPI:
+        return add_door((struct door){target, hall, target});
+    default:
+        return add_door((struct door){hall, hall, target});
+    }
+}
+
+uintptr_t door_for(uintptr_t address, const char *name)
+{
+    if (door_target(address) != address)
+        return address;
+
+    void **way = map_slot(&known, &address, sizeof address);
+    if (!*way)
+        *way = (void *)make_way_to(address, name);
+    return (uintptr_t)*way;
+}
+
+uintptr_t door_to_own(uintptr_t function)
+{
+    return add_door((struct door){(uintptr_t)door_hall, (uintptr_t)door_hall, function});
+}
+
+uintptr_t door_target(uintptr_t address)
+{
+    size_t number = (address - (uintptr_t)door_code) / DOOR_BYTES;
+
+    return number < door_count ? door_table[number].target : address;
+}

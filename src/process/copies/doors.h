@@ -1,0 +1,26 @@
+/*
+ * Copies reach the libraries that all processes share through doors. A process that is away goes
+ * home at one, and only then makes its call. So whatever is not known to be safe on a worker, in
+ * the C library or in ours, finds all as it would be without workers.
+ */
+#ifndef ORRERY_PROCESS_COPIES_DOORS_H
+#define ORRERY_PROCESS_COPIES_DOORS_H
+
+#include "process/image/object.h"
+
+/* On a worker. Returns on the simulation's thread, with the process resident. */
+extern void (*doors_go_home)(void);
+
+/* What a door does before the call. It keeps errno. */
+void doors_pass(void);
+
+/* What to call instead of that function of a shared library. Any other address stays as it is. */
+uintptr_t door_for(uintptr_t address, const char *name);
+
+/* The same, for a function of ours that takes the place of one. */
+uintptr_t door_to_own(uintptr_t function);
+
+/* The function behind a door. Any other address stays as it is. */
+uintptr_t door_target(uintptr_t address);
+
+#endif

@@ -1,0 +1,119 @@
+#include "workers/account.h"
+
+#include "base/memory.h"
+#include "compute/traffic/traffic.h"
+#include "settings/settings.h"
+#include "workers/advance.h"
+#include "workers/bounds.h"
+#include "workers/paces.h"
+
+struct accounts accounts;
+
+struct outing *outing_of(struct process *self)
+{
+    if (UNLIKELY(!self->outing)) {
+        self->outing = allocate_zeroed(1, sizeof *self->outing);
+        self->outing->process = self;
+        self->outing->cpu_time_at_start = INFINITY;
+    }
+    return self->outing;
+}
+
+void account_add_leg(struct outing *outing)
+{
+    struct outing_record *burst = &outing->burst;
+    double paced = outing->leg / pace_of(outing->core);
+    double charged = paced / (outing->had_company ? outing_slowdown(outing) : 1);
+
+    burst->core = burst->legs == 1 || burst->core == outing->core ? outing->core : NO_CORE;
+    burst->raw += outing->leg;
+    burst->spent += charged;
+    burst->forgiven += paced - charged;
+    burst->in_company += outing->had_company ? paced : 0;
+    burst->short_legs += outing->leg < settings.shortest_parallel_burst;
+}
+
+static void note_traffic(struct place *place, double seconds, double traffic)
+{
+    place->probed_seconds += (float)seconds;
+
+    double weight = fmin(1, seconds / fmin(place->probed_seconds, LEAST_PROBED / 2));
+    place->traffic += (float)(weight * (traffic - place->traffic));
+}
+
+/* `probed` is NULL unless the burst has stayed at home for that place's sake. */
+static void pay_and_watch(struct outing *outing, const struct burst_record *burst,
+                          struct place *probed)
+{
+    double bytes_before = computation_traffic_of(outing->process).bytes;
+
+    burst_pay(outing->process, burst);
+    if (burst->cpu_seconds == 0)
+        return;
+    outing->latest_traffic =
+        (computation_traffic_of(outing->process).bytes - bytes_before) / burst->cpu_seconds;
+    if (probed)
+        note_traffic(probed, burst->cpu_seconds, outing->latest_traffic);
+}
+
+static void pay_for_outing(struct outing *outing, const struct outing_record *record, double flops)
+{
+    double paid = record->advance ? advance_total(record->advance) : 0;
+    double rest = flops / burst_reference_speed() - paid;
+
+    accounts.seconds_away += record->spent;
+    if (record->advance)
+        advance_close(record->advance);
+    if (rest > 0)
+        burst_pay(outing->process, &(struct burst_record){.flops = rest * burst_reference_speed(),
+                                                          .skipped_bytes = rest * record->traffic});
+    bounds_settle(outing, fmax(0, -rest));
+}
+
+/* What ran in company before its place was known to be slowed down is given back later. */
+static void learn(struct outing *outing, const struct outing_record *record, double seconds)
+{
+    struct routine *routine = routine_of(&outing->forecast);
+    enum company company = record->is_solo ? COMPANY_NONE : COMPANY_UNKNOWN;
+
+    if (record->in_company > seconds / 2)
+        company = COMPANY_OTHERS;
+    if (company == COMPANY_OTHERS && outing->forecast.place->is_known) {
+        struct place *place = outing->forecast.place;
+        double usual = routine && routine->latest > 0 ? routine->latest : place->mean;
+
+        pace_note(record->core, (record->raw + seconds - record->spent) / usual, &place->spread);
+    }
+    if (routine && outing_slowdown(outing) > 1) {
+        outing->debt += routine->uncorrected * (1 - 1 / outing_slowdown(outing));
+        routine->uncorrected = 0;
+    } else if (routine && slowdown_is_open(&outing->forecast.place->slowdown)) {
+        routine->uncorrected += (float)record->in_company;
+    }
+    habits_learn(&outing->forecast, &outing->trail, seconds + record->forgiven, company);
+}
+
+void account_settle(struct process *self, struct burst_record *burst)
+{
+    struct outing *outing = outing_of(self);
+    const struct outing_record record = outing->burst;
+    struct place *place = outing->forecast.place;
+
+    if (outing->debt > 0 && burst->flops > 0 && !self->open_samples) {
+        double repaid = outing_repayment(outing, burst->cpu_seconds);
+
+        outing->debt -= repaid;
+        burst->flops -= repaid * burst_reference_speed();
+    }
+    if (place)
+        learn(outing, &record, burst->cpu_seconds);
+    outing->forecast = (struct forecast){0};
+    outing->burst = (struct outing_record){0};
+    accounts.seconds += burst->cpu_seconds;
+    if (record.legs > 0)
+        pay_for_outing(outing, &record, burst->flops);
+    else if (burst_compete)
+        pay_and_watch(outing, burst, record.is_probed ? place : NULL);
+    else
+        burst_pay(self, burst);
+}

@@ -1,0 +1,335 @@
+#include "workers/crew.h"
+
+#include "base/memory.h"
+#include "process/image/real.h"
+
+#include <linux/futex.h>
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Seconds. To wake a thread takes tens of microseconds, so each spins a while before it sleeps. */
+static const double LONGEST_SPIN = 300e-6;
+
+/* The chief's own job is likely to end by itself within this. */
+static const double PATIENCE_WITH_CHIEF = 40e-6;
+
+enum {
+    SPINS_PER_READING = 16,
+    SPINS_PER_YIELD = 256
+};
+
+/* A flag that one thread waits for, and another raises. */
+enum flag_state {
+    LOWERED,
+    RAISED,
+    SLEPT_ON
+};
+
+struct member {
+    _Alignas(CACHE_LINE) atomic_int flag;
+    struct list in_idle;
+    bool is_idle;
+    pid_t id;
+    clockid_t cpu_clock;
+};
+
+static struct {
+    _Alignas(CACHE_LINE) atomic_flag lock;
+    atomic_bool chief_is_busy;
+    atomic_uint queued_count, running_count, done_count;
+    unsigned called_count; /* of members that were idle, and have yet to look for a job */
+    struct list queued, done, idle;
+} crew = {.lock = ATOMIC_FLAG_INIT};
+
+static struct member *members;
+static const struct crew_duties *duties;
+
+static void relax(void)
+{
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
+}
+
+static void lock(void)
+{
+    for (unsigned spins = 1; atomic_flag_test_and_set_explicit(&crew.lock, memory_order_acquire);
+         spins++) {
+        relax();
+        if (spins % SPINS_PER_YIELD == 0)
+            REAL(sched_yield)();
+    }
+}
+
+static void unlock(void)
+{
+    atomic_flag_clear_explicit(&crew.lock, memory_order_release);
+}
+
+static double seconds_on(clockid_t clock)
+{
+    struct timespec now = {0};
+
+    REAL(clock_gettime)(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void futex(atomic_int *word, int operation, int value, const struct timespec *span)
+{
+    REAL(syscall)(SYS_futex, word, operation, value, span);
+}
+
+static void raise_flag(struct member *member)
+{
+    if (atomic_exchange(&member->flag, RAISED) == SLEPT_ON)
+        futex(&member->flag, FUTEX_WAKE_PRIVATE, 1, NULL);
+}
+
+static bool spin_for_flag(const struct member *member, double seconds)
+{
+    double end = seconds_on(CLOCK_MONOTONIC) + seconds;
+
+    for (unsigned spins = 1; member->flag != RAISED; spins++) {
+        relax();
+        if (spins % SPINS_PER_READING == 0 && seconds_on(CLOCK_MONOTONIC) > end)
+            return false;
+    }
+    return true;
+}
+
+/* It may return early. */
+static void sleep_on_flag(struct member *member, const struct timespec *span)
+{
+    int state = LOWERED;
+
+    if (atomic_compare_exchange_strong(&member->flag, &state, SLEPT_ON) || state == SLEPT_ON)
+        futex(&member->flag, FUTEX_WAIT_PRIVATE, SLEPT_ON, span);
+}
+
+static void await_flag(struct member *member)
+{
+    while (member->flag != RAISED)
+        sleep_on_flag(member, NULL);
+    member->flag = LOWERED;
+}
+
+static void signal_member(size_t member)
+{
+    REAL(syscall)(SYS_tgkill, REAL(getpid)(), members[member].id, duties->signal);
+}
+
+static void unqueue(struct crew_job *job)
+{
+    list_remove(&job->in_crew);
+    job->is_queued = false;
+    crew.queued_count--;
+}
+
+/* With ANY_MEMBER, the chief takes even one that was meant for another. */
+static struct crew_job *take_queued(size_t member)
+{
+    LIST_EACH (node, &crew.queued) {
+        struct crew_job *job = CONTAINER_OF(node, struct crew_job, in_crew);
+
+        if (job->wanted_member == ANY_MEMBER || job->wanted_member == member ||
+            member == ANY_MEMBER) {
+            unqueue(job);
+            job->member = member == ANY_MEMBER ? CHIEF : member;
+            job->is_running = true;
+            crew.running_count++;
+            return job;
+        }
+    }
+    return NULL;
+}
+
+static void put_done(struct crew_job *job)
+{
+    job->is_running = false;
+    list_append(&crew.done, &job->in_crew);
+    crew.running_count--;
+    crew.done_count++;
+}
+
+/* Only the chief can make more jobs, so one of its own must not keep it from that. */
+static void await_call(struct member *self)
+{
+    if (!spin_for_flag(self, PATIENCE_WITH_CHIEF)) {
+        if (crew.done_count > 0 && atomic_exchange(&crew.chief_is_busy, false))
+            signal_member(CHIEF);
+        spin_for_flag(self, LONGEST_SPIN);
+    }
+    await_flag(self);
+}
+
+static void become_idle(struct member *member)
+{
+    member->is_idle = true;
+    list_append(&crew.idle, &member->in_idle);
+}
+
+static void note_identity(struct member *self)
+{
+    self->id = REAL(gettid)();
+    pthread_getcpuclockid(pthread_self(), &self->cpu_clock);
+}
+
+static void *serve(void *member)
+{
+    struct member *self = member;
+
+    note_identity(self);
+    duties->begin();
+    raise_flag(&members[CHIEF]);
+    for (struct crew_job *job = NULL;;) {
+        struct crew_job *previous = job;
+
+        if (previous)
+            duties->run(previous);
+        else
+            await_call(self);
+        lock();
+        if (previous)
+            put_done(previous);
+        else
+            crew.called_count--;
+        job = take_queued((size_t)(self - members));
+        if (!job)
+            become_idle(self);
+        unlock();
+        if (previous)
+            raise_flag(&members[CHIEF]);
+    }
+    return NULL;
+}
+
+size_t crew_start(size_t size, const struct crew_duties *given)
+{
+    size_t started = 1;
+    pthread_attr_t attributes;
+    pthread_t thread;
+    sigset_t all;
+
+    duties = given;
+    members = reserve_zeroed(size, sizeof *members);
+    list_init(&crew.queued);
+    list_init(&crew.done);
+    list_init(&crew.idle);
+    note_identity(&members[CHIEF]);
+    sigfillset(&all);
+    pthread_attr_init(&attributes);
+    pthread_attr_setsigmask_np(&attributes, &all);
+    while (started < size &&
+           REAL(pthread_create)(&thread, &attributes, serve, &members[started]) == 0) {
+        await_flag(&members[CHIEF]);
+        become_idle(&members[started++]);
+    }
+    pthread_attr_destroy(&attributes);
+    return started;
+}
+
+/* The latest to become idle is the likeliest to be still spinning. */
+static struct member *idle_member_for(const struct crew_job *job)
+{
+    if (job->wanted_member != ANY_MEMBER)
+        return members[job->wanted_member].is_idle ? &members[job->wanted_member] : NULL;
+    return list_is_empty(&crew.idle) ? NULL
+                                     : CONTAINER_OF(crew.idle.previous, struct member, in_idle);
+}
+
+void crew_offer(struct crew_job *job)
+{
+    lock();
+
+    struct member *member = idle_member_for(job);
+    list_append(&crew.queued, &job->in_crew);
+    job->is_queued = true;
+    crew.queued_count++;
+    if (member) {
+        list_remove(&member->in_idle);
+        member->is_idle = false;
+        crew.called_count++;
+    }
+    unlock();
+    if (member)
+        raise_flag(member);
+}
+
+bool crew_withdraw(struct crew_job *job)
+{
+    lock();
+
+    bool was_queued = job->is_queued;
+    if (was_queued)
+        unqueue(job);
+    unlock();
+    return was_queued;
+}
+
+struct crew_job *crew_collect(void)
+{
+    if (crew.done_count == 0)
+        return NULL;
+    lock();
+
+    struct crew_job *job = CONTAINER_OF(crew.done.next, struct crew_job, in_crew);
+    list_remove(&job->in_crew);
+    crew.done_count--;
+    unlock();
+    return job;
+}
+
+bool crew_help(bool is_impatient)
+{
+    if (crew.queued_count == 0)
+        return false;
+    lock();
+
+    struct crew_job *job = NULL;
+    if (crew.done_count == 0 && (is_impatient || crew.queued_count > crew.called_count))
+        job = take_queued(is_impatient ? ANY_MEMBER : CHIEF);
+    crew.chief_is_busy = job != NULL;
+    unlock();
+    if (!job)
+        return false;
+    duties->run(job);
+    lock();
+    crew.chief_is_busy = false;
+    put_done(job);
+    unlock();
+    return true;
+}
+
+void crew_wait(double seconds)
+{
+    struct member *self = &members[CHIEF];
+    double rest = seconds - LONGEST_SPIN;
+
+    self->flag = LOWERED;
+    if (crew.done_count > 0 || spin_for_flag(self, fmin(seconds, LONGEST_SPIN)) || rest <= 0)
+        return;
+    sleep_on_flag(self, &(struct timespec){(time_t)rest, (long)(1e9 * fmod(rest, 1))});
+}
+
+void crew_interrupt(const struct crew_job *job)
+{
+    signal_member(job->member);
+}
+
+double crew_cpu_time(const struct crew_job *job)
+{
+    return seconds_on(members[job->member].cpu_clock);
+}
+
+size_t crew_running_count(void)
+{
+    return crew.running_count;
+}
+
+size_t crew_queued_count(void)
+{
+    return crew.queued_count;
+}

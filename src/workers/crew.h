@@ -1,0 +1,62 @@
+/*
+ * Kernel threads that run jobs for their chief, the thread that started them. This is all the state
+ * that they share. Only the chief calls these, unless a comment says otherwise.
+ */
+#ifndef ORRERY_WORKERS_CREW_H
+#define ORRERY_WORKERS_CREW_H
+
+#include "base/list.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define ANY_MEMBER SIZE_MAX
+
+enum {
+    CHIEF
+};
+
+/* Embedded in its owner, and zero at first. */
+struct crew_job {
+    size_t wanted_member;
+    size_t member; /* who runs it, or ran it */
+    atomic_bool is_running;
+    bool is_queued;
+    struct list in_crew;
+};
+
+struct crew_duties {
+    void (*begin)(void); /* on each new thread, whose signals are all blocked */
+    void (*run)(struct crew_job *job);
+    int signal; /* asks a member to end its job early */
+};
+
+/* Returns how many members there are, up to `size` and with the chief. */
+size_t crew_start(size_t size, const struct crew_duties *duties);
+
+void crew_offer(struct crew_job *job);
+
+/* False if a member has taken it. */
+bool crew_withdraw(struct crew_job *job);
+
+/* A job that has been run, or NULL. */
+struct crew_job *crew_collect(void);
+
+/*
+ * Runs a queued job, unless there are some to collect. Only if it `is_impatient` does it take one
+ * that another member is on its way to. Returns whether it ran one.
+ */
+bool crew_help(bool is_impatient);
+
+/* Returns when there is one to collect, or after that many seconds. */
+void crew_wait(double seconds);
+
+/* For a job that is running, or has just been. */
+void crew_interrupt(const struct crew_job *job);
+double crew_cpu_time(const struct crew_job *job);
+
+/* Any member may ask. */
+size_t crew_running_count(void);
+size_t crew_queued_count(void);
+
+#endif

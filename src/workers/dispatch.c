@@ -1,0 +1,295 @@
+#include "workers/dispatch.h"
+
+#include "base/memory.h"
+#include "compute/stopwatch.h"
+#include "process/copies/copies.h"
+#include "process/image/real.h"
+#include "settings/settings.h"
+#include "workers/account.h"
+#include "workers/bounds.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum {
+    OFFERS_PER_WORKER = 4
+};
+
+/* Real seconds: between two looks at the bursts that run on and on, and until they are recalled. */
+static const double LONGEST_WAIT = 0.01, PATIENCE = 1;
+
+/* The same for one whose lane is wanted, while the other workers have nothing to do. */
+static const double PATIENCE_FOR_LANE = 1e-3;
+
+/* The same for a member that has been called, and may be waiting for a core. */
+static const double PATIENCE_FOR_MEMBER = 200e-6;
+
+/* A burst that is the only one, and shorter than this, is not worth another thread's while. */
+static const double SHORTEST_ALONE = 50e-6;
+
+/* Ranks that run in turns hold their temporary memory all at once: a second more for this much. */
+static const double BYTES_PER_SECOND = 16 << 20;
+
+/* Of one lane. */
+struct station {
+    struct list waiting; /* outings */
+    struct list in_turn; /* while it has some and is not lent */
+    struct outing *out;
+    struct process *returned; /* the latest, which may have yet to run at home */
+};
+
+/* A wait in which nothing comes back. */
+struct vigil {
+    double since;
+    long faults;
+};
+
+static struct station *stations;
+static struct list turns;
+static size_t worker_count, waiting_count, out_count;
+static bool is_solo_out;
+static double spare_time;
+static void (*on_long_wait)(void);
+
+static struct {
+    struct event event;
+    double due; /* in real time; 0 if no burst has been queued since the last */
+} round_of_offers;
+
+static struct image_lane *lane_of(const struct outing *outing)
+{
+    return outing->process->image->lane;
+}
+
+static struct station *station_of(const struct outing *outing)
+{
+    return &stations[lane_of(outing)->number];
+}
+
+static struct outing *first_at(const struct station *station)
+{
+    return CONTAINER_OF(station->waiting.next, struct outing, in_lane);
+}
+
+static bool is_short_and_alone(const struct outing *outing)
+{
+    return waiting_count + out_count == 1 && outing->forecast.expected < SHORTEST_ALONE &&
+           outing->burst.spent < SHORTEST_ALONE && settings.shortest_parallel_burst > 0;
+}
+
+/* With a worker for each, a rank finds its data in that core's cache, as on a real machine. */
+static size_t member_for(const struct outing *outing)
+{
+    if (process_count() <= worker_count)
+        return lane_of(outing)->number % worker_count;
+    return is_short_and_alone(outing) ? CHIEF : ANY_MEMBER;
+}
+
+static void lend(struct station *station)
+{
+    struct outing *outing = station->out = first_at(station);
+    struct process *current = process_visit(outing->process);
+
+    process_current = current;
+    thread_pointer_move(spare_thread_pointer);
+    list_remove(&outing->in_lane);
+    list_remove(&station->in_turn);
+    waiting_count--;
+    out_count++;
+    is_solo_out = outing->burst.is_solo;
+    lane_of(outing)->is_lent = true;
+    outing->job.wanted_member = member_for(outing);
+    crew_offer(&outing->job);
+}
+
+static void take_back(struct outing *outing)
+{
+    struct station *station = station_of(outing);
+
+    lane_of(outing)->is_lent = is_solo_out = false;
+    station->out = NULL;
+    out_count--;
+    if (!list_is_empty(&station->waiting))
+        list_append(&turns, &station->in_turn);
+}
+
+/* A lane is kept for a process that has just come back, unless a worker would go idle. */
+static void offer(const struct station *wanted)
+{
+    round_of_offers.due = 0;
+    LIST_EACH_SAFE (node, &turns) {
+        struct station *station = CONTAINER_OF(node, struct station, in_turn);
+        bool is_needed = station->returned && station->returned->thread.state == THREAD_READY;
+
+        if (is_solo_out || out_count >= OFFERS_PER_WORKER * worker_count ||
+            (first_at(station)->burst.is_solo && out_count > 0))
+            return;
+        if (station != wanted && (!is_needed || out_count < worker_count))
+            lend(station);
+    }
+}
+
+static void welcome(struct outing *outing)
+{
+    struct thread *thread = &outing->process->thread;
+
+    take_back(outing);
+    bounds_remove(outing);
+    account_add_leg(outing);
+    station_of(outing)->returned = outing->process;
+    thread->state = THREAD_SUSPENDED;
+    thread_resume(thread);
+}
+
+static bool collect(void)
+{
+    bool has_any = false;
+
+    for (struct crew_job *job; (job = crew_collect()); has_any = true)
+        welcome(CONTAINER_OF(job, struct outing, job));
+    return has_any;
+}
+
+static long page_faults(void)
+{
+    struct rusage use;
+
+    REAL(getrusage)(RUSAGE_SELF, &use);
+    return use.ru_minflt;
+}
+
+/* Each turn is as long as all before it, so that a long burst is cut in few places. */
+static void recall_overdue(struct vigil *vigil)
+{
+    double waited = stopwatch_wall_time() - vigil->since;
+
+    if (waited < LONGEST_WAIT)
+        return;
+    on_long_wait();
+    if (vigil->faults == 0)
+        vigil->faults = page_faults();
+    waited -= (double)(page_faults() - vigil->faults) * getpagesize() / BYTES_PER_SECOND;
+    for (size_t i = 0; i < lane_count && waited > PATIENCE; i++) {
+        const struct outing *outing = stations[i].out;
+
+        if (outing && outing->job.is_running && waited > outing->burst.spent)
+            crew_interrupt(&outing->job);
+    }
+}
+
+static void pass_time(struct vigil *vigil, double seconds, bool may_help)
+{
+    double start = stopwatch_wall_time();
+
+    if (vigil->since == 0)
+        vigil->since = start;
+    if (!may_help || !crew_help(start - vigil->since > PATIENCE_FOR_MEMBER)) {
+        bool may_take_over = may_help && crew_queued_count() > 0;
+
+        crew_wait(fmin(seconds, may_take_over ? PATIENCE_FOR_MEMBER : LONGEST_WAIT));
+        recall_overdue(vigil);
+    }
+    spare_time += stopwatch_wall_time() - start;
+}
+
+static void stall(void)
+{
+    struct vigil vigil = {0};
+
+    while (!collect()) {
+        offer(NULL);
+
+        double next = engine_next_date();
+        bool has_enough_work = crew_queued_count() >= worker_count;
+        double shortfall = has_enough_work ? INFINITY : bounds_reach_for(next);
+
+        if (next <= engine_now || shortfall == 0)
+            break;
+        pass_time(&vigil, shortfall, true);
+    }
+    bounds_hold();
+}
+
+static void put_first(struct outing *outing)
+{
+    struct station *station = station_of(outing);
+
+    list_append(station->waiting.next, &outing->in_lane);
+    waiting_count++;
+    take_back(outing);
+}
+
+/* On a process's stack no other lane is lent meanwhile: it might be that process's own. */
+static void reclaim(struct image_lane *lane)
+{
+    struct station *station = &stations[lane->number];
+    bool is_on_engine = !thread_running;
+    struct vigil vigil = {0};
+
+    if (crew_withdraw(&station->out->job))
+        put_first(station->out);
+    for (collect(); lane->is_lent; collect()) {
+        if (is_on_engine)
+            offer(station);
+        if ((!is_on_engine || out_count < worker_count) && vigil.since > 0 &&
+            stopwatch_wall_time() - vigil.since > PATIENCE_FOR_LANE)
+            crew_interrupt(&station->out->job);
+        pass_time(&vigil, PATIENCE_FOR_LANE, is_on_engine);
+    }
+    bounds_hold();
+}
+
+static void make_round(struct event *event)
+{
+    (void)event;
+    offer(NULL);
+    if (collect())
+        bounds_hold();
+}
+
+/*
+ * The engine must wait whenever it needs a lane that is lent. So where ranks share lanes, it first
+ * gathers bursts for as long as one of them takes, or until it has enough.
+ */
+static bool is_time_for_round(const struct outing *outing)
+{
+    if (is_short_and_alone(outing) && process_count() > worker_count)
+        return false;
+    if (process_count() <= lane_count || waiting_count >= lane_count)
+        return true;
+
+    double now = stopwatch_wall_time();
+    if (round_of_offers.due == 0)
+        round_of_offers.due = now + outing->forecast.expected;
+    return now >= round_of_offers.due;
+}
+
+void dispatch_queue(struct outing *outing)
+{
+    struct station *station = station_of(outing);
+
+    if (list_is_empty(&station->waiting))
+        list_append(&turns, &station->in_turn);
+    list_append(&station->waiting, &outing->in_lane);
+    waiting_count++;
+    bounds_add(outing);
+    if (!round_of_offers.event.instant && is_time_for_round(outing))
+        event_schedule(&round_of_offers.event, engine_now, make_round);
+}
+
+void dispatch_start(size_t workers, void (*look_around)(void))
+{
+    on_long_wait = look_around;
+    worker_count = workers;
+    stations = allocate_zeroed(lane_count, sizeof *stations);
+    for (size_t i = 0; i < lane_count; i++)
+        list_init(&stations[i].waiting);
+    list_init(&turns);
+    lane_reclaim = reclaim;
+    bounds_start(stall);
+}
+
+double dispatch_spare_time(void)
+{
+    return spare_time;
+}

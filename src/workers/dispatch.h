@@ -1,0 +1,15 @@
+/* Hands queued bursts to the crew, one at a time in each lane, and takes them back. */
+#ifndef ORRERY_WORKERS_DISPATCH_H
+#define ORRERY_WORKERS_DISPATCH_H
+
+#include "workers/outing.h"
+
+void dispatch_start(size_t workers, void (*look_around)(void));
+
+/* On the process's stack, just before leg_begin(). */
+void dispatch_queue(struct outing *outing);
+
+/* The real seconds in which the simulation's thread ran a burst as a worker, or waited for one. */
+double dispatch_spare_time(void);
+
+#endif

@@ -1,0 +1,119 @@
+#include "workers/habits.h"
+
+#include "base/map.h"
+#include "base/memory.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+enum {
+    /* Both tables forget rather than grow, as a recursion makes ever more places. */
+    PLACES = 1 << 13,
+    PLACES_TRIED = 8,
+    ROUTINES_PER_RANK = 1 << 10,
+    MOST_ROUTINES = 1 << 22,
+};
+
+static const float MOST_TRUST = 0.5F, TRUST_GROWTH = 1.02F, LEAST_TRUST = 1e-3F;
+static const float NEWS_IN_MEAN = 0.125F, PEAK_FADING = 0.98F, SHORTEST_FADING = 1.01F;
+
+/* A shorter burst might be a landmark in some turns only, by an interrupt or a page fault. */
+static const float SHORTEST_LANDMARK = 100e-6F;
+
+static struct place *places;
+static struct routine *routines;
+static size_t routine_count;
+static float long_burst;
+
+void habits_start(size_t rank_count, double least_long)
+{
+    places = reserve_zeroed(PLACES, sizeof *places);
+    routine_count = MIN(rank_count * ROUTINES_PER_RANK, MOST_ROUTINES);
+    routines = reserve_zeroed(routine_count, sizeof *routines);
+    long_burst = (float)least_long;
+}
+
+static struct place *place_of(uint64_t key)
+{
+    struct place *place = NULL;
+
+    for (size_t i = 0; i < PLACES_TRIED; i++) {
+        place = &places[(key + i) % PLACES];
+        if (place->key == key)
+            return place;
+        if (!place->key)
+            break;
+    }
+    free(place->slowdown.ratios);
+    *place = (struct place){.key = key, .trust = MOST_TRUST};
+    return place;
+}
+
+static void follow_routine(struct forecast *forecast, uint64_t key)
+{
+    struct routine *routine = forecast->routine = &routines[(key >> 32) % routine_count];
+
+    forecast->tag = (uint32_t)key;
+    if (routine->tag != forecast->tag)
+        *routine = (struct routine){.tag = forecast->tag};
+    if (routine->latest == 0)
+        return;
+
+    float usual = routine->earlier > 0 ? MIN(routine->latest, routine->earlier) : routine->latest;
+    forecast->expected = MAX(routine->latest, routine->earlier);
+    forecast->promise = MAX(forecast->promise, forecast->place->trust * usual);
+}
+
+struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail *trail)
+{
+    struct place *place = place_of(place_key);
+    struct forecast forecast = {
+        .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
+
+    if (place->peak >= long_burst || !place->is_known) {
+        uint64_t moment = hash_word(trail->landmark + trail->calls_since);
+
+        follow_routine(&forecast, hash_word(hash_word(place_key + (uint64_t)rank) ^ moment));
+    }
+    return forecast;
+}
+
+static void learn_routine(struct place *place, struct routine *routine, float seconds,
+                          enum company company)
+{
+    if (routine->latest >= long_burst && routine->latest > 0) {
+        float share = seconds / routine->latest;
+
+        place->trust = MAX(LEAST_TRUST, MIN(place->trust * TRUST_GROWTH, MOST_TRUST));
+        if (share < place->trust)
+            place->trust = MOST_TRUST * share;
+    }
+    if (company == COMPANY_OTHERS && routine->company == COMPANY_NONE)
+        slowdown_note_pair(&place->slowdown, seconds, routine->latest);
+    if (company == COMPANY_NONE && routine->company == COMPANY_OTHERS)
+        slowdown_note_pair(&place->slowdown, routine->latest, seconds);
+    routine->earlier = routine->latest;
+    routine->latest = seconds;
+    routine->company = company;
+}
+
+void habits_learn(const struct forecast *forecast, struct trail *trail, double exact_seconds,
+                  enum company company)
+{
+    const float nanosecond = 1e-9F;
+    struct place *place = forecast->place;
+    float seconds = MAX((float)exact_seconds, nanosecond);
+
+    if (!place->is_known)
+        place->mean = place->shortest = seconds;
+    place->is_known = true;
+    place->mean += NEWS_IN_MEAN * (seconds - place->mean);
+    place->peak = MAX(seconds, place->peak * PEAK_FADING);
+    place->shortest = MIN(seconds, place->shortest * SHORTEST_FADING);
+    if (routine_of(forecast))
+        learn_routine(place, forecast->routine, seconds, company);
+    if (seconds >= SHORTEST_LANDMARK)
+        *trail = (struct trail){.landmark = place->key};
+    else
+        trail->calls_since++;
+}

@@ -1,0 +1,62 @@
+/* How long a burst will be, from those that have started at the same place. All in seconds. */
+#ifndef ORRERY_WORKERS_HABITS_H
+#define ORRERY_WORKERS_HABITS_H
+
+#include "workers/slowdown.h"
+
+#include <stdint.h>
+
+/* A call at one depth of the stack, for all ranks. */
+struct place {
+    uint64_t key;
+    float mean;
+    float peak, shortest; /* of late */
+    float trust;          /* the share of its usual length that a rank's burst may promise */
+    float spread;         /* see paces.h */
+    bool is_known;
+    struct slowdown slowdown;
+    float probed_seconds, traffic; /* the latter in bytes a second */
+};
+
+enum company {
+    COMPANY_UNKNOWN,
+    COMPANY_NONE,
+    COMPANY_OTHERS
+};
+
+/* One rank's bursts from one place, at one point of its loop. */
+struct routine {
+    uint32_t tag;
+    float latest, earlier; /* 0 if there was none */
+    float uncorrected;     /* what it has run in company before a slowdown was known */
+    enum company company;  /* of the latest */
+};
+
+/* Where a rank is in its loop: so many calls after a long burst from that place. Zero at first. */
+struct trail {
+    uint64_t landmark;
+    unsigned calls_since;
+};
+
+struct forecast {
+    struct place *place;     /* NULL for a burst that nobody foresaw */
+    struct routine *routine; /* NULL at a place whose bursts are all short */
+    uint32_t tag;            /* the routine is another's once it has lost this */
+    float expected, promise;
+};
+
+/* Bursts from that length on are long. */
+void habits_start(size_t rank_count, double least_long);
+
+struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail *trail);
+
+/* The forecast's routine, or NULL. */
+static inline struct routine *routine_of(const struct forecast *forecast)
+{
+    return forecast->routine && forecast->routine->tag == forecast->tag ? forecast->routine : NULL;
+}
+
+void habits_learn(const struct forecast *forecast, struct trail *trail, double exact_seconds,
+                  enum company company);
+
+#endif

@@ -1,0 +1,91 @@
+#include "workers/legs.h"
+
+#include "base/memory.h"
+#include "compute/stopwatch.h"
+#include "process/image/real.h"
+#include "process/life.h"
+
+#include <errno.h>
+#include <sched.h>
+#include <signal.h>
+
+enum {
+    SIGNAL_STACK_BYTES = 1 << 20
+};
+
+static struct padded_stopwatch {
+    _Alignas(CACHE_LINE) struct stopwatch watch;
+} * watches;
+
+void legs_start(size_t worker_count)
+{
+    watches = reserve_zeroed(worker_count, sizeof *watches);
+}
+
+void leg_renew_signal_stack(void)
+{
+    stack_t stack = {.ss_sp = reserve_zeroed(1, SIGNAL_STACK_BYTES), .ss_size = SIGNAL_STACK_BYTES};
+
+    sigaltstack(&stack, NULL);
+}
+
+/* Not inlined, as the variables move with the thread pointer. */
+static __attribute__((noinline)) void mark_away(struct image_lane *lane)
+{
+    lane_away = lane;
+    on_simulation_thread = !lane;
+}
+
+void leg_run(struct crew_job *job)
+{
+    struct outing *outing = CONTAINER_OF(job, struct outing, job);
+    struct image_lane *lane = outing->process->image->lane;
+    void *own_pointer = thread_pointer_now();
+    struct registers host;
+
+    outing->host = &host;
+    atomic_store_explicit(&outing->core, REAL(sched_getcpu)(), memory_order_relaxed);
+    thread_pointer_move(lane->thread_pointer);
+    mark_away(lane);
+    context_host(&outing->process->thread.context, &host);
+    mark_away(NULL);
+    thread_pointer_move(own_pointer);
+    outing->host = NULL;
+    if (outing->has_taken_signal_stack)
+        leg_renew_signal_stack();
+    outing->has_taken_signal_stack = false;
+}
+
+void leg_begin(struct outing *outing)
+{
+    struct process *self = outing->process;
+    int own_errno = errno;
+
+    self->in_program = false;
+    self->thread.state = THREAD_AWAY;
+    context_leave_for_host(&self->thread.context);
+
+    struct stopwatch *watch = &watches[outing->job.member].watch;
+    outing->had_company = crew_running_count() > 1;
+    errno = own_errno;
+    stopwatch_start_own(watch);
+    atomic_store_explicit(&outing->cpu_time_at_start, stopwatch_cpu_time_at_start(watch),
+                          memory_order_relaxed);
+}
+
+void leg_end(void)
+{
+    struct process *self = lane_away->image->resident;
+    struct outing *outing = self->outing;
+    int own_errno = errno;
+
+    outing->leg = stopwatch_stop_own(&watches[outing->job.member].watch);
+    outing->had_company |= crew_running_count() > 1;
+    outing->cpu_time_at_start = INFINITY;
+    context_leave_host(&self->thread.context, outing->host);
+
+    self->in_program = true;
+    errno = own_errno;
+    stopwatch_start();
+    stopwatch_add(outing->burst.spent);
+}

@@ -1,0 +1,21 @@
+/* How a process's stack passes from the simulation's thread to a worker, and back. */
+#ifndef ORRERY_WORKERS_LEGS_H
+#define ORRERY_WORKERS_LEGS_H
+
+#include "workers/outing.h"
+
+void legs_start(size_t worker_count);
+
+/* At home, once its outing is queued. Returns on a worker. Both keep errno. */
+void leg_begin(struct outing *outing);
+
+/* On a worker. Returns at home, in the same burst. */
+void leg_end(void);
+
+/* The worker's side: returns at leg_end(). */
+void leg_run(struct crew_job *job);
+
+/* Gives the calling kernel thread a new stack for handlers. */
+void leg_renew_signal_stack(void);
+
+#endif

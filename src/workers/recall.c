@@ -1,0 +1,108 @@
+#include "workers/recall.h"
+
+#include "base/message.h"
+#include "process/image/real.h"
+#include "process/life.h"
+#include "process/safe_point.h"
+#include "process/signals.h"
+#include "workers/departure.h"
+#include "workers/legs.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    TICK_NANOSECONDS = 4000000 /* of the CPU time of the simulation's thread */
+};
+
+static void set_mask(int how, const sigset_t *mask, sigset_t *previous)
+{
+    REAL(syscall)(SYS_rt_sigprocmask, how, mask, previous, _NSIG / 8);
+}
+
+/* The way out of a handler restores these, which must be those of the thread that takes it. */
+static void adopt_frame(ucontext_t *registers)
+{
+    set_mask(SIG_BLOCK, NULL, &registers->uc_sigmask);
+    sigaltstack(NULL, &registers->uc_stack);
+    registers->uc_stack.ss_flags &= ~SS_ONSTACK;
+}
+
+/* Whether the last tick found the same burst. */
+static bool lingers(const struct process *self)
+{
+    static const struct process *latest;
+    static double clock;
+    bool is_same = self == latest && self->thread.clock == clock;
+
+    latest = self;
+    clock = self->thread.clock;
+    return is_same;
+}
+
+/*
+ * A tick sends away a long burst that was not foreseen, or that a call has brought home. It also
+ * frees the simulation's thread from one that it runs as a worker.
+ */
+static void on_recall(int number, siginfo_t *cause, void *registers)
+{
+    struct process *self = lane_away ? lane_away->image->resident : process_running();
+    int own_errno = errno;
+
+    (void)number;
+    if (!self || !self->has_lane || (cause->si_code == SI_TIMER ? !lingers(self) : !lane_away) ||
+        !is_in_own_code(registers))
+        return;
+    if (lane_away) {
+        leg_end();
+        if (self->has_signals_due)
+            signals_take_due(self);
+    }
+    departure_in_mid_burst(self);
+    adopt_frame(registers);
+    errno = own_errno;
+}
+
+static void bring_fault_home(ucontext_t *registers)
+{
+    struct process *self = lane_away->image->resident;
+
+    set_mask(SIG_SETMASK, &registers->uc_sigmask, NULL);
+    self->outing->has_taken_signal_stack = true;
+    leg_end();
+    /* One that handles its faults is likely to have many. */
+    self->ties++;
+    adopt_frame(registers);
+}
+
+void recalls_admit(void)
+{
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    sigset_t admitted;
+
+    sigemptyset(&admitted);
+    sigaddset(&admitted, RECALL_SIGNAL);
+    for (size_t i = 0; i < LENGTH_OF(faults); i++)
+        sigaddset(&admitted, faults[i]);
+    leg_renew_signal_stack();
+    set_mask(SIG_UNBLOCK, &admitted, NULL);
+}
+
+void recalls_start(void)
+{
+    struct sigaction action = {.sa_sigaction = on_recall,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = RECALL_SIGNAL};
+    const struct timespec period = {.tv_nsec = TICK_NANOSECONDS};
+    timer_t timer = NULL;
+
+    event._sigev_un._tid = job_pid;
+    signals_bring_fault_home = bring_fault_home;
+    REAL(sigaction)(RECALL_SIGNAL, &action, NULL);
+    if (REAL(timer_create)(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0)
+        die("cannot make a timer: %s", strerror(errno));
+    REAL(timer_settime)(timer, 0, &(struct itimerspec){period, period}, NULL);
+}

@@ -1,0 +1,69 @@
+#include "workers/slowdown.h"
+
+#include "base/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+enum {
+    KEPT_PAIRS = 63,
+    /* So many run alone as soon as they can, and make up to two pairs each. */
+    FIRST_SOLOS = 6,
+};
+
+/* Less than this is lost in the noise of a measurement. */
+static const double LEAST_EXCESS = 0.02;
+
+/* Of the workers' time, what solos may waste. A place that is slowed down deserves more. */
+static const double USUAL_SHARE = 0.015, SHARE_IF_SLOWED = 0.04;
+
+/* Seconds. Shorter bursts get only their share. */
+static const double SHORTEST_URGENT = 200e-6;
+
+static int by_size(const void *a, const void *b)
+{
+    const float *left = a;
+    const float *right = b;
+
+    return (*left > *right) - (*left < *right);
+}
+
+/* The median counts if the sign test is sure, at two standard deviations, that it is above 1. */
+void slowdown_note_pair(struct slowdown *slowdown, double in_company, double alone)
+{
+    float sorted[KEPT_PAIRS];
+
+    if (!slowdown->ratios)
+        slowdown->ratios = allocate(KEPT_PAIRS, sizeof *slowdown->ratios);
+    slowdown->ratios[slowdown->pair_count++ % KEPT_PAIRS] = (float)(in_company / alone);
+
+    size_t count = MIN(slowdown->pair_count, KEPT_PAIRS);
+    double most_below = (double)count / 2 - sqrt((double)count);
+    memcpy(sorted, slowdown->ratios, count * sizeof *sorted);
+    qsort(sorted, count, sizeof *sorted, by_size);
+
+    float excess = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2 - 1;
+    bool is_sure = most_below > 0 && sorted[(size_t)most_below] > 1;
+    slowdown->excess = is_sure && excess > LEAST_EXCESS ? excess : 0;
+}
+
+bool slowdown_is_open(const struct slowdown *slowdown)
+{
+    return slowdown->pair_count < KEPT_PAIRS / 2;
+}
+
+bool slowdown_wants_solo(struct slowdown *slowdown, double seconds, size_t worker_count)
+{
+    static double credit;
+    bool is_urgent = slowdown->solo_count < FIRST_SOLOS && seconds >= SHORTEST_URGENT;
+
+    credit += seconds * (slowdown->excess > 0 ? SHARE_IF_SLOWED : USUAL_SHARE);
+    if (!is_urgent && credit <= 0)
+        return false;
+    /* The others first have to finish, which takes half a burst on average. */
+    credit -= 1.5 * seconds * (double)(worker_count - 1);
+    slowdown->solo_count++;
+    return true;
+}
