@@ -7,6 +7,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/fitting/arguments.c %D%/fitting/arguments.h \
 	%D%/fitting/audit.c %D%/fitting/audit.h \
 	%D%/fitting/cells.c %D%/fitting/cells.h \
+	%D%/fitting/company.c %D%/fitting/company.h \
 	%D%/fitting/curve.c %D%/fitting/curve.h \
 	%D%/fitting/fit.c %D%/fitting/fit.h \
 	%D%/fitting/form.c %D%/fitting/form.h \

@@ -48,6 +48,11 @@ static bool is_alike(double ratio, const struct jitter *jitter, int samples)
     return fabs(log(ratio)) <= TOLERANCE + STANDARD_ERRORS * deviation / sqrt(samples);
 }
 
+bool audit_agrees(const struct jitter *jitter, double ratio)
+{
+    return is_alike(ratio, jitter, LONGEST_AUDIT);
+}
+
 /* The first sample of an audit that goes on was an odd one, and so is left out. */
 static void note_jitter(const struct audit *audit, struct jitter *jitter)
 {
@@ -66,8 +71,7 @@ enum verdict audit_add(struct audit *audit, struct jitter *jitter, double ratio)
 {
     audit->ratios[audit->count++] = ratio;
     note_jitter(audit, jitter);
-    if (is_alike(audit_ratio(audit), jitter, audit->count) ||
-        is_alike(ratio, jitter, LONGEST_AUDIT))
+    if (is_alike(audit_ratio(audit), jitter, audit->count) || audit_agrees(jitter, ratio))
         return VERDICT_ALIKE;
     return audit->count == LONGEST_AUDIT ? VERDICT_APART : VERDICT_OPEN;
 }

@@ -33,6 +33,9 @@ enum verdict {
 
 enum verdict audit_add(struct audit *audit, struct jitter *jitter, double ratio);
 
+/* Whether one sample with this ratio to a cost shows the rank to have that cost. */
+bool audit_agrees(const struct jitter *jitter, double ratio);
+
 /* The rank's cost as a multiple of the shared one. */
 double audit_ratio(const struct audit *audit);
 

@@ -3,6 +3,7 @@
 #define ORRERY_COMPUTE_FITTING_CELLS_H
 
 #include "base/map.h"
+#include "compute/fitting/company.h"
 #include "compute/fitting/curve.h"
 #include "compute/fitting/form.h"
 #include "compute/fitting/spread.h"
@@ -24,7 +25,9 @@ struct cell {
     struct point anchor; /* the curves give the cost of a call with these values */
     struct curve first,
         shared; /* of each rank's first real call, which may be cold, and of the rest */
+    struct company company;
     struct spread spread;
+    struct spread_round peers; /* the first samples of the latest audits, of ranks that share */
     struct totals totals;
     double measured_bytes, measured_seconds; /* of memory traffic, and of the computation for it */
     struct cell_visitor *visitors;           /* by rank */

@@ -10,6 +10,7 @@ enum {
     CALLS_BEFORE_WARM_UP = 2,
     /* Where there are no audits. More would take slow changes for a spread. */
     SAMPLES_COMPARED = 8,
+    FEWEST_PEERS = 4,
 };
 
 /* Each rank runs its first call, until those have agreed for so many seconds of this machine. */
@@ -82,7 +83,9 @@ static bool is_covered(const struct fit *fit, const struct arguments *arguments)
 
 static double expected_of(const struct visit *visit)
 {
-    return visit->size * cost_total(curve_level(&visit->cell->shared, visit->visitor->visits));
+    struct cost level = curve_level(&visit->cell->shared, visit->visitor->visits);
+
+    return visit->size * (level.flops * company_factor(&visit->cell->company) + level.sleep);
 }
 
 /* A cheap call says little of the costly ones, and a shared check goes first. */
@@ -156,6 +159,8 @@ enum treatment fit_treat(struct fit *fit, int rank, const struct arguments *argu
     if (!find_unit_cost(fit, &visit, &unit) || !is_covered(fit, arguments) ||
         is_audited(fit, &visit))
         return TREAT_MEASURE;
+    if (!caller->is_apart)
+        unit.flops *= company_factor(&visit.cell->company);
 
     double factor = visit.size * spread_draw(&visit.cell->spread, rank, caller->calls);
     bool warms_up = visit.is_first && caller->calls >= CALLS_BEFORE_WARM_UP;
@@ -186,6 +191,41 @@ static double settle(struct fit_caller *caller)
     return fmax(0, owed);
 }
 
+static void note_peer(const struct visit *visit)
+{
+    struct spread_round *peers = &visit->cell->peers;
+    const struct audit *audit = &visit->caller->audit;
+
+    if (peers->number != audit->due_at)
+        *peers = (struct spread_round){.number = audit->due_at};
+    peers->count++;
+    peers->sum += audit->first_sample;
+}
+
+/* If most ranks differ alike from the shared cost, it is out of date, and the next check mends it.
+ */
+static bool is_like_its_peers(const struct fit *fit, const struct visit *visit, double seconds)
+{
+    const struct fit_caller *caller = visit->caller;
+    const struct spread_round *peers = &visit->cell->peers;
+    double quorum = fmax(FEWEST_PEERS, (double)(fit->caller_count - fit->apart_count) / 2);
+
+    if (!caller->was_audited || caller->is_apart || peers->number != caller->audit.due_at ||
+        peers->count < quorum || peers->sum == 0)
+        return false;
+
+    double mean = peers->sum / peers->count;
+    return audit_agrees(&fit->jitter, caller->audit.first_sample / mean) ||
+           audit_agrees(&fit->jitter, seconds / visit->size / mean);
+}
+
+static bool is_near_latest_check(const struct visit *visit)
+{
+    const struct drift *drift = &visit->cell->shared.drift;
+
+    return drift->count > 2 && visit->visitor->visits >= drift->spans[drift->count - 3].end;
+}
+
 static double audit_rank(struct fit *fit, const struct visit *visit, double seconds)
 {
     struct fit_caller *caller = visit->caller;
@@ -197,9 +237,13 @@ static double audit_rank(struct fit *fit, const struct visit *visit, double seco
     if (audit->count == 0) {
         audit->first_call = caller->calls;
         audit->first_sample = seconds / visit->size;
+        if (!caller->is_apart)
+            note_peer(visit);
     }
 
     enum verdict verdict = audit_add(audit, &fit->jitter, ratio);
+    if (is_like_its_peers(fit, visit, seconds))
+        verdict = VERDICT_ALIKE;
     if (verdict == VERDICT_OPEN)
         return 0;
     /* What all ranks pay at the same call is no spread, so only samples of one call are compared.
@@ -207,6 +251,8 @@ static double audit_rank(struct fit *fit, const struct visit *visit, double seco
     if (verdict == VERDICT_ALIKE)
         spread_add_sample(&visit->cell->spread, audit->first_call,
                           fit->caller_count - fit->apart_count, audit->first_sample);
+    if (verdict == VERDICT_ALIKE && caller->was_audited && is_near_latest_check(visit))
+        company_add_audit(&visit->cell->company, audit->first_sample);
     if (verdict == VERDICT_APART)
         owed = settle(caller);
     /* One rank must keep the shared cost up to date, for the others to come back to. */
@@ -315,6 +361,9 @@ double fit_learn(struct fit *fit, int rank, const struct arguments *arguments,
     bool is_audit = !is_surprise && is_audited(fit, &visit);
     double owed = 0;
 
+    if (!is_surprise && !is_audit && curve_of(&visit) == &visit.cell->shared)
+        company_add_check(&visit.cell->company, seconds / visit.size,
+                          curve_noise(&visit.cell->shared));
     if (!is_surprise && (!is_audit || caller->is_apart))
         curve_add(curve_of(&visit), number_of(&visit), cost_times(cost.time, 1 / visit.size));
     if (is_audit)
