@@ -63,3 +63,4 @@ include %D%/sweep/local.mk
 include %D%/traces/local.mk
 include %D%/unit/local.mk
 include %D%/work/local.mk
+include %D%/workers/local.mk

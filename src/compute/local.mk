@@ -38,6 +38,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/intercept/gate.c %D%/intercept/gate.h \
 	%D%/intercept/intercept.c %D%/intercept/intercept.h \
 	%D%/intercept/names.c %D%/intercept/names.h \
+	%D%/intercept/replicas.c %D%/intercept/replicas.h \
 	%D%/intercept/patch.c %D%/intercept/patch.h \
 	%D%/intercept/symbols.c %D%/intercept/symbols.h \
 	%D%/intercept/crossing.h %D%/intercept/instructions.h \

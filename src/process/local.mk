@@ -15,6 +15,7 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/children/children.c %D%/children/children.h \
 	%D%/children/family.c %D%/children/family.h \
 	%D%/children/lifeline.c %D%/children/lifeline.h \
+	%D%/copies/announcement.c %D%/copies/announcement.h \
 	%D%/copies/copies.c %D%/copies/copies.h \
 	%D%/copies/doors.c %D%/copies/doors.h \
 	%D%/copies/loader.c %D%/copies/loader.h \

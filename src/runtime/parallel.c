@@ -46,10 +46,6 @@ static const char *obstacle_in_settings(void)
     if (settings.sampled_functions || settings.speedups || settings.sample_file ||
         settings.sample_save || settings.survey_file)
         return "it samples functions";
-    if (settings.steps)
-        return "of -steps";
-    if (settings.analyze || settings.report_file)
-        return "it is analysed";
     return settings.folding_threshold ? "its ranks write to the same folded memory" : NULL;
 }
 
@@ -64,8 +60,12 @@ static size_t lanes_wanted(void)
 {
     if (settings.copy_count > 0)
         return settings.copy_count;
+    /* The unwinder learns the code of each copy anew. */
+    size_t least = settings.analyze || settings.report_file || settings.tracing ? LEAST_LANES / 4
+                                                                                : LEAST_LANES;
+
     if (worker_count > 1)
-        return MIN(MAX(LEAST_LANES, LANES_PER_WORKER * worker_count), MOST_LANES);
+        return MIN(MAX(least, LANES_PER_WORKER * worker_count), MOST_LANES);
     /* A switch between copies costs nothing, where large globals cost two system calls. */
     return image_first()->data.moved.count > 0 ? MOST_LANES : 1;
 }

@@ -44,6 +44,14 @@ static struct {
     struct list queued, done, idle;
 } crew = {.lock = ATOMIC_FLAG_INIT};
 
+/* The C library's own, found before there are threads to race for them. */
+static struct {
+    __typeof__(clock_gettime) *clock_gettime;
+    __typeof__(sched_yield) *sched_yield;
+    __typeof__(syscall) *syscall;
+    pid_t process;
+} real;
+
 static struct member *members;
 static const struct crew_duties *duties;
 
@@ -60,7 +68,7 @@ static void lock(void)
          spins++) {
         relax();
         if (spins % SPINS_PER_YIELD == 0)
-            REAL(sched_yield)();
+            real.sched_yield();
     }
 }
 
@@ -73,13 +81,13 @@ static double seconds_on(clockid_t clock)
 {
     struct timespec now = {0};
 
-    REAL(clock_gettime)(clock, &now);
+    real.clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
 static void futex(atomic_int *word, int operation, int value, const struct timespec *span)
 {
-    REAL(syscall)(SYS_futex, word, operation, value, span);
+    real.syscall(SYS_futex, word, operation, value, span);
 }
 
 static void raise_flag(struct member *member)
@@ -118,7 +126,7 @@ static void await_flag(struct member *member)
 
 static void signal_member(size_t member)
 {
-    REAL(syscall)(SYS_tgkill, REAL(getpid)(), members[member].id, duties->signal);
+    real.syscall(SYS_tgkill, real.process, members[member].id, duties->signal);
 }
 
 static void unqueue(struct crew_job *job)
@@ -173,7 +181,7 @@ static void become_idle(struct member *member)
 
 static void note_identity(struct member *self)
 {
-    self->id = REAL(gettid)();
+    self->id = (pid_t)real.syscall(SYS_gettid);
     pthread_getcpuclockid(pthread_self(), &self->cpu_clock);
 }
 
@@ -213,6 +221,8 @@ size_t crew_start(size_t size, const struct crew_duties *given)
     pthread_t thread;
     sigset_t all;
 
+    real =
+        (__typeof__(real)){REAL(clock_gettime), REAL(sched_yield), REAL(syscall), REAL(getpid)()};
     duties = given;
     members = reserve_zeroed(size, sizeof *members);
     list_init(&crew.queued);

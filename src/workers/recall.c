@@ -15,8 +15,15 @@
 #include <unistd.h>
 
 enum {
-    TICK_NANOSECONDS = 4000000 /* of the CPU time of the simulation's thread */
+    TICK_NANOSECONDS = 4000000 /* of a thread's CPU time */
 };
+
+enum purpose {
+    TO_MOVE,
+    TO_SAMPLE
+};
+
+void (*recalls_sample)(struct process *self, double seconds);
 
 static void set_mask(int how, const sigset_t *mask, sigset_t *previous)
 {
@@ -53,6 +60,12 @@ static void on_recall(int number, siginfo_t *cause, void *registers)
     int own_errno = errno;
 
     (void)number;
+    if (cause->si_code == SI_TIMER && cause->si_value.sival_int == TO_SAMPLE) {
+        if (lane_away)
+            recalls_sample(self, 1e-9 * TICK_NANOSECONDS * (1 + cause->si_overrun));
+        errno = own_errno;
+        return;
+    }
     if (!self || !self->has_lane || (cause->si_code == SI_TIMER ? !lingers(self) : !lane_away) ||
         !is_in_own_code(registers))
         return;
@@ -78,6 +91,20 @@ static void bring_fault_home(ucontext_t *registers)
     adopt_frame(registers);
 }
 
+static void start_ticks(enum purpose purpose)
+{
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                             .sigev_signo = RECALL_SIGNAL,
+                             .sigev_value.sival_int = purpose};
+    const struct timespec period = {.tv_nsec = TICK_NANOSECONDS};
+    timer_t timer = NULL;
+
+    event._sigev_un._tid = REAL(gettid)();
+    if (REAL(timer_create)(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0)
+        die("cannot make a timer: %s", strerror(errno));
+    REAL(timer_settime)(timer, 0, &(struct itimerspec){period, period}, NULL);
+}
+
 void recalls_admit(void)
 {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
@@ -89,20 +116,18 @@ void recalls_admit(void)
         sigaddset(&admitted, faults[i]);
     leg_renew_signal_stack();
     set_mask(SIG_UNBLOCK, &admitted, NULL);
+    if (recalls_sample)
+        start_ticks(TO_SAMPLE);
 }
 
 void recalls_start(void)
 {
     struct sigaction action = {.sa_sigaction = on_recall,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = RECALL_SIGNAL};
-    const struct timespec period = {.tv_nsec = TICK_NANOSECONDS};
-    timer_t timer = NULL;
 
-    event._sigev_un._tid = job_pid;
     signals_bring_fault_home = bring_fault_home;
     REAL(sigaction)(RECALL_SIGNAL, &action, NULL);
-    if (REAL(timer_create)(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0)
-        die("cannot make a timer: %s", strerror(errno));
-    REAL(timer_settime)(timer, 0, &(struct itimerspec){period, period}, NULL);
+    start_ticks(TO_MOVE);
+    if (recalls_sample)
+        start_ticks(TO_SAMPLE);
 }

@@ -2,6 +2,11 @@
 #ifndef ORRERY_WORKERS_RECALL_H
 #define ORRERY_WORKERS_RECALL_H
 
+#include "process/process.h"
+
+/* If set before workers start, a handler calls it now and then on each, for so much CPU time. */
+extern void (*recalls_sample)(struct process *self, double seconds);
+
 void recalls_start(void);
 
 /* On each worker's thread. */

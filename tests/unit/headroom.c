@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "base/system/real_cores.h"
 #include "runtime/headroom.h"
 
 #include <ftw.h>
@@ -77,6 +78,37 @@ static void a_container_sees_its_first_version_group_at_the_top(void **state)
     assert_close(headroom_measure(root).available, 7000, 0);
 }
 
+static void cores_are_physical_allowed_and_within_the_quota(void **state)
+{
+    cpu_set_t allowed;
+    char name[100];
+    char siblings[20];
+
+    (void)state;
+    CPU_ZERO(&allowed);
+    /* Eight cores of two threads each. Five of them have a thread that is allowed. */
+    for (int processor = 0; processor < 16; processor++) {
+        snprintf(name, sizeof name, "sys/devices/system/cpu/cpu%d/topology/thread_siblings_list",
+                 processor);
+        snprintf(siblings, sizeof siblings, "%d,%d\n", processor % 8, processor % 8 + 8);
+        write_file(name, siblings);
+        if (processor < 4 || (processor >= 10 && processor <= 12))
+            CPU_SET(processor, &allowed);
+    }
+    assert_int_equal(real_cores_among(&allowed, root), 5);
+    write_file("proc/self/cgroup", "0::/batch/job\n");
+    write_file("sys/fs/cgroup/batch/job/cpu.max", "max 100000\n");
+    assert_int_equal(real_cores_among(&allowed, root), 5);
+    write_file("sys/fs/cgroup/batch/cpu.max", "350000 100000\n");
+    assert_int_equal(real_cores_among(&allowed, root), 3);
+    write_file("proc/self/cgroup", "3:cpu,cpuacct:/a\n");
+    write_file("sys/fs/cgroup/cpu/a/cpu.cfs_quota_us", "-1\n");
+    write_file("sys/fs/cgroup/cpu/a/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(real_cores_among(&allowed, root), 5);
+    write_file("sys/fs/cgroup/cpu/a/cpu.cfs_quota_us", "50000\n");
+    assert_int_equal(real_cores_among(&allowed, root), 1);
+}
+
 #define ON_A_MACHINE(test) cmocka_unit_test_setup_teardown(test, make_machine, remove_machine)
 
 int main(void)
@@ -85,6 +117,7 @@ int main(void)
         ON_A_MACHINE(without_groups_the_machine_decides),
         ON_A_MACHINE(a_group_above_ours_limits_us),
         ON_A_MACHINE(a_container_sees_its_first_version_group_at_the_top),
+        ON_A_MACHINE(cores_are_physical_allowed_and_within_the_quota),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

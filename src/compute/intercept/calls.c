@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/burst.h"
+#include "process/copies/doors.h"
 #include "process/life.h"
 #include "settings/settings.h"
 
@@ -93,9 +94,12 @@ static void on_entry(struct crossing *call)
 {
     struct gate_registers *registers = call->registers;
     const struct patched_function *patched = (const struct patched_function *)registers->token;
-    struct process *self = process_running();
 
     gate_go_to(registers, patched->patch.original);
+    if (lane_away)
+        doors_pass();
+
+    struct process *self = process_running();
     if (!self || !self->in_program || !process_is_on_own_stack(self))
         return;
     /* After a tail call from a followed function, that one's return place is this one's too. */
@@ -109,6 +113,9 @@ static void on_entry(struct crossing *call)
         call->follower->outer = *innermost(self);
         *innermost(self) = call->follower;
         gate_follow(registers, patched->patch.original, &call->follower->record);
+    } else if (self->has_lane && burst_lane_rules) {
+        burst_begin_anywhere(self, process_site(self, (const void *)(patched->patch.entry + 1)));
+        return;
     }
     resume_program(self);
 }

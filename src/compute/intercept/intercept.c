@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "compute/intercept/calls.h"
 #include "compute/intercept/patch.h"
+#include "compute/intercept/replicas.h"
 
 #include <stdlib.h>
 
@@ -128,6 +129,7 @@ static void divert(const struct find *find)
     if (!patched) {
         patched = *slot = allocate_zeroed(1, sizeof *patched);
         patch_function(&patched->patch, &symbol->file->object, symbol->code, patched);
+        replicas_note(patched, symbol->code);
     }
     if (!patched->patch.original)
         die("%s %s: the first instructions of %s cannot be moved. Compile it with "
@@ -240,6 +242,7 @@ static void intercept_in_new_files(void *unused)
     (void)unused;
     intercept_in(&files);
     symbol_files_close(&files);
+    replicas_patch(image_here());
 }
 
 void intercept_notice_objects(void)

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "process/image/image.h"
+#include "process/image/real.h"
 
 #include <stdlib.h>
 
@@ -32,8 +33,11 @@ struct symbol_files symbol_files_open_new(void)
 
     if (!elfutils_load())
         die("functions cannot be found by name without libdw");
+    /* The loader's own, and no copies. */
+    REAL(dl_iterate_phdr)(add_if_new, &files);
     for (const struct image *image = image_first(); image; image = image->next)
-        image_each_object(image, add_if_new, &files);
+        if (image->guest)
+            image_each_object(image, add_if_new, &files);
     for (size_t i = 0; i < files.count; i++)
         module_open(&files.items[i]);
     return files;

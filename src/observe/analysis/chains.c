@@ -69,8 +69,13 @@ static int take_stack(void **stack, uintptr_t address)
     uintptr_t places[MOST_FRAMES - 1];
     size_t depth = python_locate(address) ? python_stack(places, LENGTH_OF(places)) : 0;
 
-    if (depth == 0)
-        return stack_take(stack, MOST_FRAMES);
+    if (depth == 0) {
+        int height = stack_take(stack, MOST_FRAMES);
+
+        for (int i = 0; i < height; i++)
+            stack[i] = (void *)address_in_original(stack[i]);
+        return height;
+    }
     for (size_t i = 0; i < depth; i++)
         stack[i] = (void *)(places[i] + 1);
     stack[depth] = &sites; /* something of ours ends the program's frames */
@@ -101,14 +106,16 @@ static struct call_chain *unwind(const char *name, uintptr_t address)
 }
 
 /* The marks may fall on the padding that AddressSanitizer puts between variables. */
-UNSANITIZED static bool leads_here(const struct shortcut *shortcut, const char *frame, size_t room)
+UNSANITIZED static bool leads_here(const struct process *self, const struct shortcut *shortcut,
+                                   const char *frame, size_t room)
 {
     const struct call_chain *chain = shortcut->chain;
 
     for (size_t i = 0; i < chain->depth; i++) {
         size_t height = shortcut->heights[i];
 
-        if (height >= room || *(const uintptr_t *)(frame + height) != chain->frames[i] + 1)
+        if (height >= room ||
+            process_site(self, *(void *const *)(frame + height)) != chain->frames[i])
             return false;
     }
     return true;
@@ -148,7 +155,7 @@ struct call_chain *call_chain_here(const char *name, uintptr_t address)
     int tried = 0;
     for (const struct shortcut *each = word_map_get(&shortcuts_of_address, address); each;
          each = each->next, tried++)
-        if (each->name == name && leads_here(each, frame, room))
+        if (each->name == name && leads_here(self, each, frame, room))
             return each->chain;
 
     struct call_chain *chain = unwind(name, address);

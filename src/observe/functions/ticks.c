@@ -8,6 +8,10 @@
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/ticker.h"
+#include "workers/recall.h"
+
+#include <execinfo.h>
+#include <stdatomic.h>
 
 enum {
     MOST_FRAMES = 128
@@ -29,42 +33,79 @@ static double cpu_time(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+/* Workers ask too, and must look at no image but their own. */
+static bool is_ours(const struct image *image, const void *address)
+{
+    const struct objects *objects = &image->objects;
+    const struct object *object = image_object_at(image, address);
+
+    return object && (object == objects->ours || object == objects->our_fortran ||
+                      object == objects->our_translator);
+}
+
+static bool is_private(const struct image *image, const void *address)
+{
+    const struct object *object = image_object_at(image, address);
+
+    return object && object->is_private;
+}
+
 /* Above the program's frames lie this handler and its way back. Below lies what starts a rank. */
-static size_t programs_frames(void *const *stack, int height, uintptr_t *frames)
+static size_t programs_frames(const struct image *image, void *const *stack, int height,
+                              uintptr_t *frames)
 {
     int top = 0;
     size_t depth = 0;
 
-    while (top < height && !objects_is_ours(stack[top]))
+    while (top < height && !is_ours(image, stack[top]))
         top++;
-    while (top < height && objects_is_ours(stack[top]))
+    while (top < height && is_ours(image, stack[top]))
         top++;
-    while (height > top && !objects_keep_private(stack[height - 1]))
+    while (height > top && !is_private(image, stack[height - 1]))
         height--;
     /* Our own code may have been on its way into the burst, or out of it. */
-    for (int i = top + 1; i < height && !objects_keep_private(stack[i]); i++)
-        if (objects_is_ours(stack[i]))
+    for (int i = top + 1; i < height && !is_private(image, stack[i]); i++)
+        if (is_ours(image, stack[i]))
             return 0;
-    for (int i = top + 1; i < height; i++)
-        if (object_at(stack[i]) && !objects_is_ours(stack[i]))
-            frames[depth++] = (uintptr_t)stack[i] - (i > top + 1);
+    for (int i = top + 1; i < height; i++) {
+        const struct object *object = image_object_at(image, stack[i]);
+
+        if (object && !is_ours(image, stack[i]))
+            frames[depth++] = (uintptr_t)stack[i] - object_shift(object) - (i > top + 1);
+    }
     return depth;
+}
+
+static void add_stack(const struct process *self, void *const *stack, int height, double seconds)
+{
+    static atomic_flag is_in_use = ATOMIC_FLAG_INIT;
+    uintptr_t frames[MOST_FRAMES];
+    size_t depth = programs_frames(self->image, stack, height, frames);
+
+    /* To wait for the tree would be to wait for ourselves, if one tick has interrupted another. */
+    if (depth == 0 || atomic_flag_test_and_set(&is_in_use))
+        return;
+    call_tree_add(frames, depth)->own_seconds += seconds * burst_scale(self);
+    tick_count++;
+    atomic_flag_clear(&is_in_use);
 }
 
 static void note_stack(struct process *self, double seconds)
 {
     static void *stack[MOST_FRAMES];
-    static uintptr_t frames[MOST_FRAMES];
 
     /* The unwinder calls functions that we stand in for, which must not end the burst. */
     self->in_program = false;
-    size_t depth = programs_frames(stack, stack_take(stack, MOST_FRAMES), frames);
+    add_stack(self, stack, stack_take(stack, MOST_FRAMES), seconds);
     self->in_program = true;
-    if (depth == 0)
-        return;
-    call_tree_add(frames, depth)->own_seconds += seconds * burst_scale(self);
-    regions_note_sample(self->index, frames[0]);
-    tick_count++;
+}
+
+/* With the C library's unwinder, which is slower, but calls nothing of ours. */
+static void note_stack_on_worker(struct process *self, double seconds)
+{
+    void *stack[MOST_FRAMES];
+
+    add_stack(self, stack, backtrace(stack, MOST_FRAMES), seconds);
 }
 
 static void on_tick(const ucontext_t *registers)
@@ -84,6 +125,11 @@ static void on_tick(const ucontext_t *registers)
 
 void ticks_start(void)
 {
+    if (image_first()->lane) {
+        /* Its first use loads a library. */
+        backtrace((void *[1]){NULL}, 1);
+        recalls_sample = note_stack_on_worker;
+    }
     last_tick = cpu_time();
     ticker_create(&ticker, CLOCK_THREAD_CPUTIME_ID, on_tick);
     ticker_plan(&ticker, PAUSE);

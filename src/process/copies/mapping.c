@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "process/copies/announcement.h"
 #include "process/image/bytes.h"
 #include "process/image/real.h"
 
@@ -12,7 +13,8 @@
 
 enum {
     /* The headers, and the note that tells one build from another. */
-    COMPARED_BYTES = 1024
+    COMPARED_BYTES = 1024,
+    MARGIN = 128 << 10
 };
 
 static void *checked(void *mapping)
@@ -26,7 +28,7 @@ static void *checked(void *mapping)
 static uintptr_t reserve_room(const struct object *original)
 {
     size_t alignment = (size_t)getpagesize();
-    uintptr_t start = page_below(original->extent.start);
+    uintptr_t start = page_below(original->extent.start) - MARGIN;
 
     for (int i = 0; i < original->elf.dlpi_phnum; i++)
         if (original->elf.dlpi_phdr[i].p_type == PT_LOAD)
@@ -114,6 +116,7 @@ struct object *mapping_copy(const struct object *original, const struct pieces *
     struct object copy = object_describe(&elf);
     copy.is_private = true;
     copy.original = original;
+    announce_copy(&copy);
     return duplicate(&copy, 1, sizeof copy);
 }
 
@@ -123,4 +126,9 @@ void mapping_seal(const struct object *object, bool is_sealed)
 
     mprotect((void *)page_below(sealed.start), page_below(sealed.end) - page_below(sealed.start),
              is_sealed ? PROT_READ : PROT_READ | PROT_WRITE);
+}
+
+void mapping_free_margin(const struct object *copy)
+{
+    munmap((void *)(page_below(copy->extent.start) - MARGIN), MARGIN);
 }

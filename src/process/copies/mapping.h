@@ -13,4 +13,7 @@ struct object *mapping_copy(const struct object *original, const struct pieces *
 /* What the loader makes read-only after relocation becomes so, or writable again. */
 void mapping_seal(const struct object *object, bool is_sealed);
 
+/* Copies lie close together. This leaves a hole just below one, for code that must be near it. */
+void mapping_free_margin(const struct object *copy);
+
 #endif

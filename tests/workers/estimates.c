@@ -1,0 +1,96 @@
+/* What workers infer from the lengths of bursts, on series whose truth is known. */
+#include "../unit/unit.h"
+
+#include "workers/habits.h"
+#include "workers/paces.h"
+
+#include <stdlib.h>
+
+static unsigned seed = 1;
+
+/* Evenly within that share of 1. */
+static double noise(double share)
+{
+    return 1 + share * (2.0 * rand_r(&seed) / RAND_MAX - 1);
+}
+
+static void a_slowdown_is_found_through_noise(void **state)
+{
+    struct slowdown slowdown = {0};
+
+    (void)state;
+    for (int pair = 0; pair < 100; pair++)
+        slowdown_note_pair(&slowdown, 1.4 * noise(0.05), pair % 10 ? noise(0.05) : 5);
+    assert_float_equal(slowdown.excess, 0.4, 0.03);
+    free(slowdown.ratios);
+}
+
+static void noise_alone_is_no_slowdown(void **state)
+{
+    struct slowdown slowdown = {0};
+    int false_alarms = 0;
+
+    (void)state;
+    for (int pair = 0; pair < 1000; pair++) {
+        slowdown_note_pair(&slowdown, noise(0.9), noise(0.9));
+        false_alarms += slowdown.excess > 0;
+    }
+    assert_in_range(false_alarms, 0, 100);
+    free(slowdown.ratios);
+}
+
+/* Of two cores, one takes 1.5 times as long as the other. Their mean is the usual one. */
+static void cores_are_scaled_to_their_mean(void **state)
+{
+    enum {
+        RANKS = 16
+    };
+    static const double true_paces[] = {0.8, 1.2};
+    double latest[RANKS] = {0};
+    float spread = 0;
+
+    (void)state;
+    paces_start(2);
+    for (int burst = 0; burst < 2000; burst++) {
+        int core = rand_r(&seed) % 2;
+        int rank = burst % RANKS;
+        double seconds = (rank + 1) * true_paces[core] * noise(0.01);
+
+        if (latest[rank] > 0)
+            pace_note(core, seconds / latest[rank], &spread);
+        latest[rank] = seconds / pace_of(core);
+    }
+    assert_float_equal(pace_of(0), 0.8, 0.02);
+    assert_float_equal(pace_of(1), 1.2, 0.02);
+}
+
+/* A loop of 26 waits at one place, of which only the last is followed by computation. */
+static void the_long_burst_of_a_loop_is_foreseen(void **state)
+{
+    struct trail trail = {0};
+
+    (void)state;
+    habits_start(1, 1e-5);
+    for (int call = 0; call < 26 * 10; call++) {
+        double seconds = call % 26 == 25 ? 1e-2 : 1e-6;
+        struct forecast forecast = habits_foresee(12345, 0, &trail);
+
+        if (call >= 26 * 3) {
+            assert_float_equal(forecast.expected, seconds, 1e-3 * seconds);
+            assert_float_equal(forecast.promise, seconds / 2, 0.1 * seconds);
+        }
+        habits_learn(&forecast, &trail, seconds, COMPANY_UNKNOWN);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_slowdown_is_found_through_noise),
+        cmocka_unit_test(noise_alone_is_no_slowdown),
+        cmocka_unit_test(cores_are_scaled_to_their_mean),
+        cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

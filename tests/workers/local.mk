@@ -1,0 +1,21 @@
+# Workers, and the copies of a program that they run. A sanitized job has neither.
+WORKERS_TESTS = %D%/again.sh %D%/choice.sh %D%/races.sh %D%/side_by_side.sh
+
+if !SANITIZED
+TESTS += $(WORKERS_TESTS)
+endif
+
+if HAVE_CMOCKA
+check_PROGRAMS += %D%/estimates
+TESTS += %D%/estimates
+%C%_estimates_LDADD = src/workers/libworkers.la $(UNIT_LIBS)
+endif
+
+EXTRA_DIST += $(WORKERS_TESTS) \
+	%D%/common.sh \
+	%D%/crew_stress.c \
+	%D%/crowded.xml \
+	%D%/medley.c \
+	%D%/medley_plugin.c \
+	%D%/parallel.c \
+	%D%/thrower.cpp

@@ -1,0 +1,15 @@
+#!/bin/sh
+# The crew, which holds all that workers share, under ThreadSanitizer.
+# shellcheck source=tests/workers/common.sh
+. "$(dirname "$0")/common.sh"
+needs gcc setarch
+
+source=$here/../../src
+gcc -std=c11 -D_GNU_SOURCE -O1 -g -fsanitize=thread -I"$source" -o crew_stress "$here/crew_stress.c" \
+    "$source/workers/crew.c" "$source/process/image/real.c" \
+    "$ORRERY_TEST_BUILD/../src/base/.libs/libbase.a" -lm
+# Its shadow memory does not suit the widest randomisation of addresses.
+for members in 2 5; do
+    gives 0 setarch -R ./crew_stress "$members" "$members"
+    [ ! -s err ] || fail "ThreadSanitizer complains"
+done
