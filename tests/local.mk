@@ -46,6 +46,7 @@ SH_LOG_COMPILER = $(SHELL)
 C_LOG_COMPILER = $(SHELL) $(srcdir)/%D%/mpi/run-program
 
 include %D%/accuracy/local.mk
+include %D%/checker/local.mk
 include %D%/collectives/local.mk
 include %D%/commands/local.mk
 include %D%/foreign/local.mk

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "check/near_matches.h"
 #include "debug/backtrace.h"
 #include "debug/source.h"
 #include "mpi/core/wait.h"
@@ -242,4 +243,5 @@ void deadlock_report(void)
     if (unlisted > 0)
         say("  and %zu more ranks, at %d other places", unlisted, shown - MOST_PLACES_SHOWN);
     map_destroy(&places, release_place);
+    near_matches_report();
 }

@@ -108,3 +108,8 @@ bool mismatch_report_types(const char *where, const struct party *first, const s
                         datatype_describe(clash.second));
     return clash.first != NULL;
 }
+
+size_t mismatches_warned_of(void)
+{
+    return warned.count;
+}

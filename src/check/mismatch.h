@@ -24,4 +24,7 @@ COLD PRINTF_LIKE(4, 5) void mismatch_report(bool is_grave, const struct party *f
 bool mismatch_report_types(const char *where, const struct party *first,
                            const struct party *second);
 
+/* How many pairs of lines there were warnings for. */
+size_t mismatches_warned_of(void);
+
 #endif

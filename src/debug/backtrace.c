@@ -232,6 +232,53 @@ size_t backtrace_find_returns(const uintptr_t **slots, size_t most)
     return count;
 }
 
+static uintptr_t register_of(unw_cursor_t *cursor, int number)
+{
+    unw_word_t value = 0;
+
+    unwinder.get_register(cursor, number, &value);
+    return value;
+}
+
+static enum whereabouts search_frames(ucontext_t *registers, uintptr_t address,
+                                      struct stack_frame *frame)
+{
+    static unw_cursor_t cursor;
+    bool has_more = begin_walk(&cursor, registers, 0);
+
+    while (has_more && objects_is_ours((const void *)address_of(&cursor)))
+        has_more = unwinder.step(&cursor) > 0;
+    for (int depth = 0; has_more && depth < MOST_FRAMES_WALKED; depth++) {
+        *frame = (struct stack_frame){.instruction = address_of(&cursor) - 1,
+                                      .bottom = register_of(&cursor, UNW_REG_SP),
+                                      .is_innermost = depth == 0};
+#ifdef __x86_64__
+        frame->frame_pointer = register_of(&cursor, UNW_X86_64_RBP);
+#endif
+        if (address < frame->bottom)
+            return IN_NO_FRAME_NOW;
+        has_more = unwinder.step(&cursor) > 0;
+        frame->top = register_of(&cursor, UNW_REG_SP);
+        if (has_more && address < frame->top)
+            return IN_FRAME;
+    }
+    return ELSEWHERE;
+}
+
+enum whereabouts backtrace_find_frame(uintptr_t address, struct stack_frame *frame)
+{
+    static ucontext_t registers;
+    const struct process *self = process_running();
+
+    if (!self || !process_is_on_own_stack(self) ||
+        address - (uintptr_t)self->thread.context.stack.bottom >= self->thread.context.stack.size)
+        return ELSEWHERE;
+    getcontext(&registers);
+    /* Not a last call: this frame must stay as it was noted. */
+    volatile enum whereabouts found = search_frames(&registers, address, frame);
+    return found;
+}
+
 #ifdef __x86_64__
 static uint64_t digest_of_frame(unw_cursor_t *cursor)
 {

@@ -16,6 +16,21 @@ void backtrace_print_interrupted(ucontext_t *registers);
 /* The call by which the program entered our library, or 0. The process runs or is suspended. */
 uintptr_t backtrace_call_site(struct process *process);
 
+struct stack_frame {
+    uintptr_t instruction; /* of the call that it is making */
+    uintptr_t bottom, top, frame_pointer;
+    bool is_innermost; /* it has called MPI itself */
+};
+
+enum whereabouts {
+    IN_FRAME,
+    IN_NO_FRAME_NOW, /* on the stack, below all that the program is using */
+    ELSEWHERE        /* or not known */
+};
+
+/* Finds the frame of the running rank's own code that an address lies in. */
+enum whereabouts backtrace_find_frame(uintptr_t address, struct stack_frame *frame);
+
 /*
  * Where the stack holds the return address into each of the running rank's own frames, innermost
  * first. Returns how many; none unless all are found, and fit.

@@ -7,7 +7,8 @@ noinst_LTLIBRARIES += %D%/libdebug.la
 	%D%/lines.c %D%/lines.h \
 	%D%/python.c %D%/python.h \
 	%D%/source.c %D%/source.h \
-	%D%/stack.c %D%/stack.h
+	%D%/stack.c %D%/stack.h \
+	%D%/variables.c %D%/variables.h
 if HAVE_ZYDIS
 %C%_libdebug_la_SOURCES += %D%/branches.c
 else

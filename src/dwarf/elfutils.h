@@ -16,6 +16,7 @@
     X(dwarf_formref_die)                                                                           \
     X(dwarf_formstring)                                                                            \
     X(dwarf_formudata)                                                                             \
+    X(dwarf_getlocation_addr)                                                                      \
     X(dwarf_getscopes)                                                                             \
     X(dwarf_getscopes_die)                                                                         \
     X(dwarf_getsrc_die)                                                                            \
@@ -30,6 +31,7 @@
     X(dwarf_tag)                                                                                   \
     X(dwfl_begin)                                                                                  \
     X(dwfl_end)                                                                                    \
+    X(dwfl_module_addrinfo)                                                                        \
     X(dwfl_module_addrname)                                                                        \
     X(dwfl_module_build_id)                                                                        \
     X(dwfl_module_getsym_info)                                                                     \

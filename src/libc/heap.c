@@ -83,6 +83,8 @@ static COLD void *shown(void *block, size_t size, const void *caller)
     if (self)
         heap_watcher.allocated(block, size);
     burst_resume(self);
+    if (heap_blocks_are_listed)
+        heap_blocks_add(block, size, caller);
     return block;
 }
 
@@ -200,6 +202,8 @@ EXPORTED void free(void *block)
 {
     if (UNLIKELY(heap_watcher.released))
         show_release(block);
+    if (UNLIKELY(heap_blocks_are_listed))
+        heap_blocks_remove(block);
     if (UNLIKELY(folds_exist))
         free_beside_folds(block);
     else
@@ -217,6 +221,8 @@ static COLD void *grow_large(void *block, size_t size, const void *caller)
     }
     if (heap_watcher.released)
         show_release(block);
+    if (heap_blocks_are_listed)
+        heap_blocks_remove(block);
     return shown(REAL(realloc)(block, size), size, caller);
 }
 
@@ -246,5 +252,16 @@ EXPORTED size_t malloc_usable_size(void *block)
 {
     size_t folded_size = folds_exist ? fold_size_of(block) : 0;
 
+    if (heap_blocks_are_listed && !folded_size)
+        heap_blocks_enlarge(block, real_usable_size()(block));
     return folded_size ? folded_size : real_usable_size()(block);
+}
+
+void heap_list_blocks(void (*on_release)(struct heap_block block))
+{
+    /* These now serve dlerror() too, inside which they could not look for the real functions. */
+    free(grow_large(allocate_large(1, true, NULL), 2, NULL));
+    free(allocate_large(1, false, NULL));
+    heap_blocks_start(on_release);
+    least_large = 0;
 }

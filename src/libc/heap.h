@@ -2,8 +2,7 @@
 #ifndef ORRERY_LIBC_HEAP_H
 #define ORRERY_LIBC_HEAP_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "libc/heap_blocks.h"
 
 /* For what a rank's main thread does. Any may be NULL. None may suspend. */
 extern struct heap_watcher {
@@ -18,6 +17,9 @@ void heap_start(void);
 
 /* Shows the watcher the blocks of at least this size. */
 void heap_watch_from(size_t bytes);
+
+/* Keeps the list of heap_blocks.h from now on. */
+void heap_list_blocks(void (*on_release)(struct heap_block block));
 
 /* In a library that only passes on what the program asks for, or allocates for itself. */
 bool heap_is_in_runtime(const void *code);

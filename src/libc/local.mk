@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += %D%/libstandins.la
 	%D%/cores.c \
 	%D%/environment.c %D%/environment.h \
 	%D%/heap.c %D%/heap.h \
+	%D%/heap_blocks.c %D%/heap_blocks.h \
 	%D%/identity.c %D%/identity.h \
 	%D%/libraries.c \
 	%D%/options.c \

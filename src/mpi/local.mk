@@ -50,7 +50,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/coll/select/rules_tuned.c \
 	%D%/coll/select/selection.c %D%/coll/select/selection.h \
 	%D%/coll/select/variants.c %D%/coll/select/variants.h \
-	%D%/comm/caching.c \
+	%D%/comm/caching.c %D%/comm/caching.h \
 	%D%/comm/comm.c %D%/comm/comm.h \
 	%D%/comm/hints.c %D%/comm/hints.h \
 	%D%/comm/part.h \
@@ -70,6 +70,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/core/extensions.h \
 	%D%/core/fatal.c %D%/core/fatal.h \
 	%D%/core/handle.c %D%/core/handle.h \
+	%D%/core/inspector.c %D%/core/inspector.h \
 	%D%/core/job.h \
 	%D%/core/news.h \
 	%D%/core/observers.c %D%/core/observers.h \

@@ -6,6 +6,7 @@
 #include "check/collectives.h"
 #include "check/deadlock.h"
 #include "check/mismatch.h"
+#include "check/strict/strict.h"
 #include "compute/folding/fold.h"
 #include "compute/functions/sampled.h"
 #include "compute/intercept/intercept.h"
@@ -105,18 +106,8 @@ static double latest_clock(void)
     return latest;
 }
 
-static _Noreturn void finish(double seconds)
+static void predict(double seconds)
 {
-    if (!intercept_conclude())
-        stop(job_status() ? job_status() : EXIT_FAILURE);
-    bool was_written = tell_job_ended();
-    if (job_status() == 0)
-        was_written &= saving_write();
-    sample_report_print(processes_outcome.last_end);
-    sampled_print_notes();
-    folded_sites_conclude();
-    fold_report(!settings.replay_file &&
-                (settings.simulate_computation || sample_report_has_sites()));
     if (!steps_outcome.is_cut_short)
         energy_report(processes_outcome.last_end);
     steps_print_summary();
@@ -124,8 +115,26 @@ static _Noreturn void finish(double seconds)
     say("orrery: predicted time %.9g s on %zu rank%s, simulated in %.3f s of real time", seconds,
         process_count(), process_count() == 1 ? "" : "s", progress_elapsed());
     result_deliver(seconds, process_count(), steps_outcome.is_cut_short);
+}
 
-    int status = job_status() || was_written ? job_status() : EXIT_FAILURE;
+static _Noreturn void finish(double seconds)
+{
+    if (!intercept_conclude())
+        stop(job_status() ? job_status() : EXIT_FAILURE);
+    bool has_succeeded = tell_job_ended();
+    if (job_status() == 0)
+        has_succeeded &= saving_write();
+    sample_report_print(processes_outcome.last_end);
+    sampled_print_notes();
+    folded_sites_conclude();
+    fold_report(!settings.replay_file &&
+                (settings.simulate_computation || sample_report_has_sites()));
+    if (settings.check)
+        has_succeeded &= strict_conclude();
+    else
+        predict(seconds);
+
+    int status = job_status() || has_succeeded ? job_status() : EXIT_FAILURE;
     int scripts_status = probes_release(status);
     exit_job(status ? status : scripts_status);
 }
@@ -140,7 +149,7 @@ _Noreturn void ending_conclude(void)
     if (stuck > 0) {
         complain("deadlock at %.9g s: %zu of %zu ranks %s for what can no longer happen",
                  latest_clock(), stuck, process_count(), stuck == 1 ? "waits" : "wait");
-        deadlock_report();
+        (settings.check ? strict_report_deadlock : deadlock_report)();
         orrery_debug_failure();
         stop(job_status() ? job_status() : EXIT_FAILURE);
     }

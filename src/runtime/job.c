@@ -5,6 +5,7 @@
 #include "check/leftovers.h"
 #include "check/messages.h"
 #include "check/stall.h"
+#include "check/strict/strict.h"
 #include "compute/burst.h"
 #include "compute/functions/sampled.h"
 #include "compute/intercept/intercept.h"
@@ -69,6 +70,8 @@ static void run_program(struct process *self, int argc, char **argv)
     pthreads_size_teams(self);
     burst_choose_timing(self);
     burst_begin(self);
+    if (settings.check)
+        strict_clear_stack(self);
     self->ties--;
 
     int status = layout_call_main(image->main, argc, argv, environ);
@@ -106,6 +109,8 @@ void job_run(int argc, char **argv, const struct later_programs *later)
     mismatches_watch_collectives();
     failure_name_ranks = host_name_ranks;
 
+    if (settings.check)
+        strict_start();
     result_start();
     if (settings.replay_file) {
         replay_prepare();

@@ -41,6 +41,8 @@ static const char *obstacle_in_settings(void)
         return "of contexts/factory";
     if (settings.uses_simgrid)
         return "it uses SimGrid's engine";
+    if (settings.check)
+        return "it is checked (-check)";
     if (settings.replay_file)
         return "it replays a trace";
     if (settings.sampled_functions || settings.speedups || settings.sample_file ||

@@ -74,6 +74,10 @@ static const struct named_value wrapper_runs[] = {{"auto", WRAPPER_RUNS_AS_NEEDE
                                                   {"once", WRAPPER_RUNS_ONCE},
                                                   {"each", WRAPPER_RUNS_FOR_EACH},
                                                   {0}};
+static const struct named_value check_topics[] = {
+    {"buffers", CHECK_BUFFERS},     {"sizes", CHECK_SIZES},     {"types", CHECK_TYPES},
+    {"buffering", CHECK_BUFFERING}, {"order", CHECK_ORDER},     {"windows", CHECK_WINDOWS},
+    {"limits", CHECK_LIMITS},       {"endings", CHECK_ENDINGS}, {0}};
 static const struct named_value plugins[] = {
     {"host_energy", PLUGIN_HOST_ENERGY}, {"link_energy", PLUGIN_LINK_ENERGY}, {0}};
 static const struct named_value foldings[] = {
@@ -350,7 +354,7 @@ const struct key settings_keys[] = {
      .is_not_for_platforms = true,
      .help = "File of functions to sample, their costs, and memory to fold (-sample-file)"},
     {"orrery/seed", .kind = KEY_SIZE, .field = &settings.seed, .initial = "0",
-     .help = "Seed of the next three keys"},
+     .help = "Seed of the next three keys, and of the order of matches under -check"},
     {"orrery/compute-noise", .kind = KEY_NUMBER, .field = &settings.compute_noise, .initial = "0",
      .help = "Relative standard deviation of a random factor on each burst"},
     {"orrery/network-noise", .kind = KEY_NUMBER, .field = &settings.network_noise, .initial = "0",
@@ -387,6 +391,12 @@ const struct key settings_keys[] = {
      .initial = "raw", .named = factories,
      .help = "How to switch ranks; ucontext is the slower swapcontext"},
 
+    {"orrery/check", .kind = KEY_BOOLEAN, .field = &settings.check, .initial = "no",
+     .help = "Look for errors that a real MPI hides, and predict no time (-check)"},
+    {"orrery/check-except", .kind = KEY_SET, .field = &settings.checks_left_out, .initial = "",
+     .named = check_topics, .help = "Kinds of error that -check is not to look for"},
+    {"orrery/check-largest-tag", .kind = KEY_SIZE, .field = &settings.checked_largest_tag,
+     .initial = "2097151", .most = (1 << 30) - 1, .help = "MPI_TAG_UB under -check"},
     {"orrery/analyze", .kind = KEY_BOOLEAN, .field = &settings.analyze, .initial = "no",
      .help = "Print where the time goes, and what was leaked (-analyze)"},
     {"orrery/report", .kind = KEY_TEXT, .field = &settings.report_file, .initial = "",

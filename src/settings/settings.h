@@ -27,6 +27,17 @@ enum tunable_collective {
     TUNABLE_COLLECTIVES
 };
 
+enum check_topic {
+    CHECK_BUFFERS = 1,
+    CHECK_SIZES = 2,
+    CHECK_TYPES = 4,
+    CHECK_BUFFERING = 8,
+    CHECK_ORDER = 16,
+    CHECK_WINDOWS = 32,
+    CHECK_LIMITS = 64,
+    CHECK_ENDINGS = 128
+};
+
 enum folding {
     FOLDING_GLOBAL,
     FOLDING_LOCAL,
@@ -175,6 +186,10 @@ struct settings {
     enum folding folding;
     size_t folding_block_size;
     size_t folding_threshold; /* 0 is off */
+
+    bool check;
+    int checks_left_out; /* a set of enum check_topic */
+    size_t checked_largest_tag;
 
     bool analyze;
     const char *report_file; /* NULL when not set, as are the texts below */

@@ -3,6 +3,7 @@
 #include "base/heap.h"
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/spans.h"
 
 enum {
     ITEMS = 200,
@@ -75,12 +76,43 @@ static void pooled_blocks_never_overlap(void **state)
     }
 }
 
+static void spans_agree_with_a_linear_search(void **state)
+{
+    struct span items[ITEMS] = {0};
+    struct spans spans = {0};
+    struct dice dice = dice_seeded(4);
+
+    (void)state;
+    for (int step = 0; step < STEPS; step++) {
+        struct span *item = &items[roll_below(&dice, ITEMS)];
+        uintptr_t low = (uintptr_t)roll_below(&dice, 64 * ITEMS);
+        uintptr_t high = low + 1 + (uintptr_t)roll_below(&dice, 1 << roll_below(&dice, 9));
+        const struct span *lowest = NULL;
+
+        for (const struct span *each = items; each < items + ITEMS; each++)
+            if (each->low < high && each->high > low && (!lowest || each->low < lowest->low))
+                lowest = each;
+
+        const struct span *found = spans_find(&spans, low, high, NULL, NULL);
+        assert_int_equal(found != NULL, lowest != NULL);
+        assert_true(!found || (lowest && found->low == lowest->low && found->high > low));
+        if (item->high) {
+            spans_remove(&spans, item);
+            *item = (struct span){0};
+        } else {
+            *item = (struct span){.low = low, .high = high};
+            spans_add(&spans, item);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(heap_agrees_with_a_linear_search),
         cmocka_unit_test(map_agrees_with_an_array),
         cmocka_unit_test(pooled_blocks_never_overlap),
+        cmocka_unit_test(spans_agree_with_a_linear_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -141,6 +141,8 @@ const struct flag own_flags[] = {
      .help = "write the costs of the sampled functions"},
     {"-sample-file", LIKE_MPIRUN, "FILE", flag_set_key, "orrery/sample-file",
      .help = "sample and fold as FILE says, at the costs that it holds"},
+    {"-check", LIKE_MPIRUN, NULL, flag_set_key, "orrery/check", "yes",
+     .help = "look for errors that a real MPI hides"},
     {"-analyze", LIKE_MPIRUN, NULL, flag_set_key, "orrery/analyze", "yes",
      .help = "print where the time goes, and what was leaked"},
     {"-report", LIKE_MPIRUN, "FILE", flag_set_key, "orrery/report",

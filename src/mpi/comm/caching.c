@@ -1,4 +1,5 @@
 /* The attributes of communicators. */
+#include "mpi/comm/caching.h"
 #include "model/machine.h"
 #include "mpi/calls/communicator.h"
 #include "mpi/comm/comm.h"
@@ -24,17 +25,18 @@ static const int *universe_size(void)
     return &size;
 }
 
+int announced_largest_tag = LARGEST_TAG;
+
 /* NULL if the keyval is not a predefined one. */
 static const int *predefined_value(struct rank *self, int keyval)
 {
-    static const int largest_tag = LARGEST_TAG;
     static const int no_rank = MPI_PROC_NULL;
     static const int every_rank = MPI_ANY_SOURCE;
     static const int yes = true;
 
     switch (keyval) {
     case MPI_TAG_UB:
-        return &largest_tag;
+        return &announced_largest_tag;
     case MPI_HOST:
         return &no_rank;
     case MPI_IO:

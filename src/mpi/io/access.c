@@ -6,6 +6,7 @@
 #include "model/host/disk.h"
 #include "mpi/calls/file.h"
 #include "mpi/coll/calls/internal.h"
+#include "mpi/core/inspector.h"
 #include "mpi/core/news.h"
 #include "mpi/core/request.h"
 #include "mpi/core/wait.h"
@@ -147,6 +148,8 @@ static int start(struct rank *self, struct file *file, MPI_Offset offset, const 
 
     if (error)
         return error;
+    INSPECT(buffer_named(self, data, !transfer.is_write));
+
     MPI_Count wanted = transfer.file_bytes;
     MPI_Offset position = claim_position(self, file, offset, wanted / file->view.etype_size, how);
 
@@ -156,6 +159,7 @@ static int start(struct rank *self, struct file *file, MPI_Offset offset, const 
     if (error)
         return error;
     *request = occupy_disk(self, file, &transfer, wanted == 0);
+    INSPECT(buffer_lent(*request, data, !transfer.is_write));
     OBSERVE(file_accessed(&(struct file_access){file, *request, wanted, transfer.file_bytes,
                                                 transfer.is_write, how & IO_ALL}));
     return MPI_SUCCESS;

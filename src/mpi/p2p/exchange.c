@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "mpi/calls/point_to_point.h"
+#include "mpi/core/inspector.h"
 #include "mpi/core/wait.h"
 #include "mpi/p2p/buffered.h"
 #include "mpi/p2p/internal.h"
@@ -46,6 +47,9 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
         send->request.state = REQUEST_COMPLETE;
         return MPI_SUCCESS;
     }
+
+    if (UNLIKELY(inspector))
+        mode = inspector->send_begun(send, data, tag, mode, is_blocking);
 
     struct destination to = destination_in(comm, dest, tag);
     to.declaration = (struct declaration){data->type, self->caller->call->site};

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls/point_to_point.h"
+#include "mpi/core/inspector.h"
 #include "mpi/core/news.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
@@ -159,6 +160,8 @@ static int start(struct request *request)
     thread_catch_up(&request->owner->process.thread);
     side->starts++;
     announce_start(side);
+    /* The program goes on using each partition until it is ready, or once it has arrived. */
+    INSPECT(buffer_named(request->owner, &side->buffer, !side->is_send));
     side->partitions_left = side->partition_count;
     for (int i = 0; i < side->partition_count; i++)
         side->partitions[i] = (struct partition){.side = side};

@@ -1,6 +1,7 @@
 /* Probes, and the messages that matched probes hand to the program. */
 #include "mpi/calls/point_to_point.h"
 #include "mpi/calls/request.h"
+#include "mpi/core/inspector.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/status.h"
 #include "mpi/core/wait.h"
@@ -22,14 +23,20 @@ static void init_probe(struct probe *probe, struct rank *self, struct comm *comm
     probe->pattern = pattern;
 }
 
-static bool finds_message(void *subject)
+static bool search(struct probe *probe, bool will_wait)
 {
-    struct probe *probe = subject;
+    INSPECT(searching(probe->request.owner, &probe->pattern, will_wait));
+
     struct queue_entry *match =
         queue_find_message(&probe->request.owner->unexpected, &probe->pattern);
 
     probe->found = match ? CONTAINER_OF(match, struct message, entry) : NULL;
     return match != NULL;
+}
+
+static bool finds_message(void *probe)
+{
+    return search(probe, false);
 }
 
 int probe_await(struct rank *self, struct comm *comm, struct envelope pattern,
@@ -40,7 +47,7 @@ int probe_await(struct rank *self, struct comm *comm, struct envelope pattern,
     thread_catch_up(&self->process.thread);
     init_probe(&probe, self, comm, pattern);
     /* A receive that was posted earlier, or a cancellation, may take the message that woke it. */
-    while (!finds_message(&probe)) {
+    while (!search(&probe, true)) {
         probe_post(&probe);
         int error = request_run(&probe.request, MPI_STATUS_IGNORE);
         if (error)

@@ -1,6 +1,7 @@
 /* A send and a receive as one operation. */
 #include "base/memory.h"
 #include "mpi/calls/point_to_point.h"
+#include "mpi/core/inspector.h"
 #include "mpi/core/news.h"
 #include "mpi/core/wait.h"
 #include "mpi/p2p/exchange.h"
@@ -84,8 +85,8 @@ static bool is_local_copy(const struct sendrecv_arguments *arguments)
     struct envelope pattern = {comm->context, arguments->source, arguments->receive_tag};
     struct envelope sent = {comm->context, comm->rank, arguments->send_tag};
 
-    if (comm->is_inter || arguments->dest != comm->rank || arguments->source != comm->rank ||
-        !envelope_matches(&pattern, &sent))
+    if (UNLIKELY(inspector) || comm->is_inter || arguments->dest != comm->rank ||
+        arguments->source != comm->rank || !envelope_matches(&pattern, &sent))
         return false;
 
     /* Neither side may overtake one that was posted before. */

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "compute/polling/look.h"
 #include "model/network/path.h"
+#include "mpi/core/inspector.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/status.h"
 #include "mpi/p2p/passage.h"
@@ -127,7 +128,9 @@ void receive_accept(struct receive *receive, struct message *message)
     /* First, so that the route's links are fetched while the data is copied. */
     if (!message->is_eager)
         launch(message);
+    INSPECT(filling(message->to, &receive->buffer, false));
     deliver(message, receive);
+    INSPECT(filling(message->to, &receive->buffer, true));
     drop_data(message);
     if (!message->holds_sender)
         unlink_send(message);
@@ -168,7 +171,7 @@ static void complete_probes(struct rank *rank, const struct envelope *envelope)
     }
 }
 
-static void offer(struct message *message)
+void message_offer(struct message *message)
 {
     struct rank *to = message->to;
 
@@ -189,6 +192,12 @@ static void offer(struct message *message)
     queue_append_message(&to->unexpected, &message->entry);
     if (UNLIKELY(to->probes))
         complete_probes(to, &message->entry.envelope);
+}
+
+static void offer(struct message *message)
+{
+    if (!UNLIKELY(inspector) || !inspector->withholds(message))
+        message_offer(message);
 }
 
 static void on_send_due(struct event *event)
@@ -273,6 +282,15 @@ void send_keep_data(struct send *send)
     unlink_send(send->message);
 }
 
+void message_let_sender_go(struct message *message)
+{
+    struct send *send = message->send;
+
+    message->holds_sender = false;
+    send_keep_data(send);
+    request_complete(&send->request);
+}
+
 void message_claim(struct message *message)
 {
     queue_remove(&message->to->unexpected, &message->entry);
@@ -282,8 +300,10 @@ void message_claim(struct message *message)
 static void seek(struct receive *receive)
 {
     struct rank *owner = receive->request.owner;
-    struct queue_entry *match = queue_find_message(&owner->unexpected, &receive->entry.envelope);
 
+    INSPECT(searching(owner, &receive->entry.envelope, true));
+
+    struct queue_entry *match = queue_find_message(&owner->unexpected, &receive->entry.envelope);
     if (!match) {
         queue_append_receive(&owner->posted, &receive->entry);
         return;
@@ -313,8 +333,10 @@ void receive_post(struct receive *receive, double clock)
 
 void send_cancel(struct send *send)
 {
-    struct message *message = send->message;
+    if (send->message)
+        INSPECT(cancelling(send->message));
 
+    struct message *message = send->message;
     if (!message || message->is_claimed)
         return;
     message_claim(message);

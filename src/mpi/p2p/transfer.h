@@ -70,6 +70,12 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
 /* For a message that no receive has accepted: it no longer needs the sender's buffer. */
 void message_copy_data(struct message *message);
 
+/* For the inspector: a message that it has withheld reaches its receiver's queues. */
+void message_offer(struct message *message);
+
+/* For one that no receive has accepted, and whose send waits for it: that is buffered after all. */
+void message_let_sender_go(struct message *message);
+
 /* For a complete send: the message copies what it still needs from the buffer. */
 void send_keep_data(struct send *send);
 

@@ -1,6 +1,7 @@
 /* The calls that access a window, and the checks of what they ask for. */
 #include "compute/polling/look.h"
 #include "mpi/calls/one_sided.h"
+#include "mpi/core/inspector.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/request.h"
 #include "mpi/datatype/named.h"
@@ -117,10 +118,14 @@ static int submit(struct rank *self, struct win *win, struct access *access, MPI
         return error;
 
     win->has_used_fence = !win->locks_all && win->lock_count == 0 && !win->access_group;
+    INSPECT(access_asked(win, access));
     if (access->result && access->target_rank == win_rank(win))
-        return read_own_window(self, win, access, request);
-    operation_start(win, access, request);
-    return MPI_SUCCESS;
+        error = read_own_window(self, win, access, request);
+    else
+        operation_start(win, access, request);
+    if (!error)
+        INSPECT(access_started(win, access, request));
+    return error;
 }
 
 int mpi_rput(struct rank *self, const struct buffer *origin_addr, int target_rank,

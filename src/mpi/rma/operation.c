@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "compute/polling/look.h"
+#include "mpi/core/inspector.h"
 #include "mpi/core/news.h"
 #include "mpi/core/request.h"
 #include "mpi/rma/courier.h"
@@ -93,7 +94,11 @@ static void update(struct rma_operation *operation)
     look_disturb(&to->process);
     OBSERVE(errand_joined(operation, &target_member(operation)->spin));
     if (!operation->op) {
+        const struct win *member = win_member(operation->origin, operation->target->rank);
+
+        INSPECT(updating(member, &operation->memory, false));
         operation->target_work += work_deliver(to, &operation->memory, from, operand, bytes);
+        INSPECT(updating(member, &operation->memory, true));
     } else {
         op_accumulate(to, &operation->memory, operation->op, from, operand, bytes);
         operation->target_work += price_of_accumulating(operation, bytes);
@@ -113,8 +118,10 @@ static void take_effect(struct rma_operation *operation)
         if (spin_note_fetch(&operation->origin->spin, owner_of_memory(operation),
                             &operation->memory))
             OBSERVE(errand_joined(&target_member(operation)->spin, operation));
+        INSPECT(filling(operation->origin->owner, &operation->result, false));
         buffer_copy(operation->origin->owner, &operation->result, owner_of_memory(operation),
                     &operation->memory, fetched);
+        INSPECT(filling(operation->origin->owner, &operation->result, true));
     }
     if (operation->operand.type)
         update(operation);

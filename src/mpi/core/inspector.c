@@ -1,0 +1,3 @@
+#include "mpi/core/inspector.h"
+
+const struct inspector *inspector;
