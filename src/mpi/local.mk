@@ -126,7 +126,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/p2p/exchange.c %D%/p2p/exchange.h \
 	%D%/p2p/generalized.c \
 	%D%/p2p/internal.h \
-	%D%/p2p/partitioned.c \
+	%D%/p2p/partitioned.c %D%/p2p/partitioned.h \
 	%D%/p2p/passage.c %D%/p2p/passage.h \
 	%D%/p2p/polling.c %D%/p2p/polling.h \
 	%D%/p2p/probe.c \

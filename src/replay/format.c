@@ -3,6 +3,7 @@
 #include "mpi/calls/collective.h"
 #include "mpi/coll/calls/catalogue.h"
 #include "mpi/comm/topology.h"
+#include "mpi/core/news.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -21,11 +22,14 @@ const char *const trace_option_names[TRACE_OPTIONS] = {
     [OPTION_ID] = "id",
     [OPTION_IN_PLACE] = "inplace",
     [OPTION_MORE] = "more",
+    [OPTION_NO_OP] = "noop",
     [OPTION_ORDERED] = "ordered",
     [OPTION_PERSISTENT] = "persistent",
     [OPTION_RECV_UNIT] = "recvunit",
     [OPTION_REGION] = "region",
+    [OPTION_REPLACE] = "replace",
     [OPTION_SEND_UNIT] = "sendunit",
+    [OPTION_SHADOW] = "shadow",
     [OPTION_USER_OP] = "userop",
 };
 
@@ -33,6 +37,28 @@ const char *const trace_send_names[SEND_SYNCHRONOUS + 1][2] = {
     [SEND_STANDARD] = {"isend", "send"},
     [SEND_BUFFERED] = {"ibsend", "bsend"},
     [SEND_SYNCHRONOUS] = {"ISsend", "Ssend"},
+};
+
+const char *const trace_access_names[] = {
+    [ACCESS_PUT] = "put",
+    [ACCESS_GET] = "get",
+    [ACCESS_ACCUMULATE] = "accumulate",
+    [ACCESS_FETCH_AND_ACCUMULATE] = "get_accumulate",
+    [ACCESS_COMPARE_AND_SWAP] = "compare_and_swap",
+};
+
+const char *const trace_window_steps[] = {
+    [WINDOW_CREATED] = "win_create",
+    [WINDOW_FREED] = "win_free",
+    [WINDOW_FENCED] = "win_fence",
+    [WINDOW_POSTED] = "win_post",
+    [WINDOW_STARTED] = "win_start",
+    [WINDOW_COMPLETED] = "win_complete",
+    [WINDOW_WAITED] = "win_wait",
+    [WINDOW_LOCKED] = "win_lock",
+    [WINDOW_UNLOCKED] = "win_unlock",
+    [WINDOW_FLUSHED] = "win_flush",
+    [WINDOW_FLUSHED_LOCALLY] = "win_flush_local",
 };
 
 /* By SimGrid's numbers. Where it has a type that we lack, this is one of the same size. */

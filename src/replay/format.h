@@ -31,11 +31,14 @@ enum trace_option {
     OPTION_ID,
     OPTION_IN_PLACE,
     OPTION_MORE,
+    OPTION_NO_OP,
     OPTION_ORDERED,
     OPTION_PERSISTENT,
     OPTION_RECV_UNIT,
     OPTION_REGION,
+    OPTION_REPLACE,
     OPTION_SEND_UNIT,
+    OPTION_SHADOW,
     OPTION_USER_OP,
     TRACE_OPTIONS
 };
@@ -44,6 +47,10 @@ extern const char *const trace_option_names[TRACE_OPTIONS];
 
 /* By mode, and then by whether the send blocks. */
 extern const char *const trace_send_names[SEND_SYNCHRONOUS + 1][2];
+
+/* By enum access_kind, and by enum window_step. */
+extern const char *const trace_access_names[];
+extern const char *const trace_window_steps[];
 
 /* How "wait" and "test" name a request. Of several alike, they mean the oldest. */
 struct request_key {

@@ -262,16 +262,29 @@ static void windows(void)
     MPI_Win_free(&window);
 }
 
+static void generalised(void)
+{
+    MPI_Request request;
+
+    MPI_Grequest_start(NULL, NULL, NULL, NULL, &request);
+}
+
 int main(int argc, char **argv)
 {
     static const struct {
         const char *name;
         void (*run)(void);
-    } habits[] = {{"messages", messages}, {"collectives", collectives},
-                  {"derived", derived},   {"communicators", communicators},
-                  {"farm", farm},         {"polling", polling},
-                  {"lasting", lasting},   {"oddities", oddities},
-                  {"files", files},       {"windows", windows}};
+    } habits[] = {{"messages", messages},
+                  {"collectives", collectives},
+                  {"derived", derived},
+                  {"communicators", communicators},
+                  {"farm", farm},
+                  {"polling", polling},
+                  {"lasting", lasting},
+                  {"oddities", oddities},
+                  {"files", files},
+                  {"windows", windows},
+                  {"generalised", generalised}};
 
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

@@ -1,5 +1,7 @@
 # Traces, replays and reports.
 TRACE_TESTS = \
+	%D%/findings.sh \
+	%D%/ideal.sh \
 	%D%/otf2.sh \
 	%D%/outputs.sh \
 	%D%/replay.sh \
@@ -18,5 +20,7 @@ EXTRA_DIST += $(TRACE_TESTS) \
 	%D%/habits.c \
 	%D%/late.c \
 	%D%/plain.xml \
+	%D%/plots.c \
+	%D%/report_page.py \
 	%D%/tangle.c \
 	%D%/steps.c

@@ -6,7 +6,7 @@ build habits
 
 overheads='--cfg=smpi/os:0:2e-6:1e-9 --cfg=smpi/ois:0:1e-6:1e-9 --cfg=smpi/or:0:3e-6:1e-9'
 steady='messages collectives derived communicators lasting oddities'
-for habit in $steady farm polling files; do
+for habit in $steady farm polling files windows; do
     # shellcheck disable=SC2086 # lists of options
     for options in '' "$overheads --cfg=smpi/coll-selector:mpich --cfg=smpi/init:1e-3"; do
         simulate -np 7 $options -trace-ti -trace-file "$habit" ./habits "$habit"
@@ -59,8 +59,8 @@ near "$(predicted)" "$expected" 0.001 'a trace of a replay'
 
 # What cannot be expressed or written leaves no trace, and spares the older one.
 cp again kept
-refuses 'MPI_Win_create, which a time-independent trace cannot express' \
-    smpirun -np 2 -trace-ti -trace-file again ./habits windows
+refuses 'MPI_Grequest_start, which a time-independent trace cannot express' \
+    smpirun -np 2 -trace-ti -trace-file again ./habits generalised
 refuses 'cannot write .*File too large' \
     sh -c 'ulimit -f 1 && exec smpirun -np 4 -trace-ti -trace-file again ./habits messages collectives'
 cmp again kept || fail 'the index has changed'

@@ -1,34 +1,25 @@
 #!/bin/sh
-# The page draws itself offline in a browser, keeps names as text, and stays small.
+# The page works offline in a browser: by mouse, keys and touch, wide and narrow, light and dark.
+# It keeps names as text, and stays small.
 # shellcheck source=tests/traces/common.sh
 . "$(dirname "$0")/common.sh"
 needs chromium
 
-# open_page FILE: leaves the page in out, as it stands once its scripts have run.
-open_page() {
-    gives 0 chromium --headless --no-sandbox --disable-gpu --user-data-dir="$PWD/profile" \
-        --host-resolver-rules='MAP * ~NOTFOUND' --dump-dom "file://$PWD/$1"
-    shows '<body[^>]* data-state="ready"'
-    python3 -c 'import re, sys; print(re.sub(r"(?s)<script.*?</script>", "", sys.stdin.read()))' \
-        <out >shown
-    mv shown out
-}
-
+build plots
 build_planted
+simulate -np 6 --cfg=network/model:raw -report chain.html ./plots chain
+simulate -np 1 -report nothing.html ./plots nothing
+gives 1 smpirun -np 2 -platform plain.xml --cfg=smpi/simulate-computation:no -report failed.html \
+    ./plots fail deadlock
+
+many=--cfg=smpi/simulate-computation:no,contexts/stack-size:256
+gives 0 smpirun -np 1024 $many -report crowd.html ./plots crowd
+gives 0 smpirun -np 4100 $many,orrery/speed-scale:0.001 -report large.html ./plots master
+[ "$(cat crowd.html large.html | wc -c)" -lt 20000000 ] || fail "the large pages are over 20 MB"
+
 name='\&lt;/script\&gt;\&lt;b\&gt;bold\&lt;!--'
 sed "s|\"uplink\"|\"$name\"|" planted.xml >hostile.xml
-gives 0 smpirun -np 16 -platform hostile.xml -report page.html ./planted 10 '</script><b>bold'
-! grep -Eq '(src|href)="[^#"]*//' page.html || fail "the page loads something"
-open_page page.html
-shows 'Load imbalance: rank 5'
-shows 'Slow link: &lt;/script&gt;&lt;b&gt;bold&lt;!-- holds'
-shows 'planted\.c:[0-9]+ to planted\.c:[0-9]+'
-shows '<canvas'
-! grep -q '<b>bold' out || fail "a name became markup"
+gives 0 smpirun -np 16 -platform hostile.xml -report hostile.html ./planted 10 '</script><b>bold'
+! grep -Eq '(src|href)="[^#"]*//' hostile.html || fail "the page loads something"
 
-gives 0 smpirun -np 4096 --cfg=smpi/simulate-computation:no,smpi/coll-selector:mpich \
-    --cfg=smpi/auto-shared-malloc-thresh:65536,contexts/stack-size:256 \
-    -report large.html ./planted 2
-[ "$(wc -c <large.html)" -lt 20000000 ] || fail "the page of 4096 ranks is over 20 MB"
-open_page large.html
-shows 'Load imbalance: rank 5'
+gives 0 python3 -B "$here/../traces/report_page.py"

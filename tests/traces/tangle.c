@@ -152,6 +152,7 @@ static void spin_on_flag(void)
 static void send_partitions(void)
 {
     MPI_Request requests[2];
+    int has_arrived = draw(&own_state, 2);
 
     MPI_Precv_init(incoming, PARTITIONS, bytes / PARTITIONS, MPI_BYTE, previous, 0, MPI_COMM_WORLD,
                    MPI_INFO_NULL, &requests[0]);
@@ -164,6 +165,9 @@ static void send_partitions(void)
         smpi_execute_flops(draw(&own_state, MOST_FLOPS / PARTITIONS));
         MPI_Pready(partition, requests[1]);
     }
+    while (!has_arrived)
+        MPI_Parrived(requests[0], PARTITIONS - 1, &has_arrived);
+    work();
     MPI_Waitall(2, requests,
                 MPI_STATUSES_IGNORE); /* NOLINT(clang-analyzer-optin.mpi.MPI-Checker) */
     MPI_Request_free(&requests[0]);
@@ -229,7 +233,7 @@ static void open_all(void)
     MPI_Win_allocate(MOST_BYTES, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &exposed, &window);
     MPI_Win_allocate(sizeof *flag, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &flag, &flags);
     *flag = 0;
-    MPI_File_open(MPI_COMM_WORLD, "tangle.data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL,
+    MPI_File_open(MPI_COMM_WORLD, "tangle = data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL,
                   &file);
     MPI_Win_lock_all(MPI_MODE_NOCHECK, flags);
 }

@@ -47,6 +47,9 @@ struct window_access {
     int target; /* its rank in the window */
     MPI_Count bytes_sent, bytes_fetched;
     const struct request *request; /* NULL without one, or if it is complete from the start */
+    const struct datatype *base;   /* of an accumulation, and else MPI_BYTE */
+    MPI_Count elements;            /* of that type */
+    bool replaces;
 };
 
 enum window_step {
@@ -65,7 +68,8 @@ enum window_step {
 };
 
 enum {
-    ALL_TARGETS = -1
+    ALL_TARGETS = -1,
+    NO_PARTITION = -1
 };
 
 struct window_news {
@@ -74,6 +78,7 @@ struct window_news {
     int target;                /* of a lock or a flush: a rank in the window, or ALL_TARGETS */
     bool is_exclusive;         /* of a lock */
     const struct group *group; /* that is posted to, started or completed */
+    int assertion;
 };
 
 struct file_access {
@@ -89,6 +94,7 @@ struct partitioned_news {
     bool is_send;
     int peer_process, tag;
     MPI_Count bytes;
+    int partition_count;
 };
 
 #endif

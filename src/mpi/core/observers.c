@@ -230,6 +230,11 @@ void tell_partitioned_started(const struct partitioned_news *news)
     TELL_ALL(partitioned_started, news);
 }
 
+void tell_partition_used(const struct partitioned_news *news, int partition)
+{
+    TELL_ALL(partition_used, news, partition);
+}
+
 void tell_departed(const struct passage *passage)
 {
     TELL_ALL(departed, passage);

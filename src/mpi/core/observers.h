@@ -112,6 +112,8 @@ struct observer {
     void (*file_closed)(struct rank *rank, const struct file *file);
     void (*file_accessed)(const struct file_access *access);
     void (*partitioned_started)(const struct partitioned_news *news);
+    /* The side is made (NO_PARTITION), or that partition is made ready, or is found to be there. */
+    void (*partition_used)(const struct partitioned_news *news, int partition);
     /* At the engine's date: nothing more will happen at the origin or the target. */
     void (*access_completed)(const struct win *win, const void *errand);
 
@@ -175,6 +177,7 @@ COLD void tell_file_opened(struct rank *rank, const struct file *file);
 COLD void tell_file_closed(struct rank *rank, const struct file *file);
 COLD void tell_file_accessed(const struct file_access *access);
 COLD void tell_partitioned_started(const struct partitioned_news *news);
+COLD void tell_partition_used(const struct partitioned_news *news, int partition);
 COLD void tell_departed(const struct passage *passage);
 COLD void tell_arrived(const struct passage *passage);
 bool tell_job_ended(void);

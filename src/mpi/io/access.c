@@ -17,8 +17,8 @@
 struct file_request {
     struct request request;
     struct disk_access access;
-    struct file *file;
-    double departure; /* of its data, for another host */
+    struct file *file; /* NULL in a replay */
+    double departure;  /* of its data, for another host */
 };
 
 static void destroy_request(struct request *request)
@@ -26,7 +26,8 @@ static void destroy_request(struct request *request)
     struct file_request *own = CONTAINER_OF(request, struct file_request, request);
 
     OBSERVE(errand_ended(request));
-    file_release(own->file);
+    if (own->file)
+        file_release(own->file);
     free(own);
 }
 
@@ -59,25 +60,41 @@ static void announce_crossing(struct disk_access *access, bool has_arrived)
         tell_departed(&passage);
 }
 
-static struct request *occupy_disk(struct rank *self, struct file *file,
-                                   const struct file_transfer *transfer, bool is_empty)
+static struct file_request *create_request(struct rank *self)
 {
     static const struct request_kind kind = {.destroy = destroy_request};
     struct file_request *own = allocate(1, sizeof *own);
 
-    request_init(&own->request, &kind, self, &file->scope);
-    own->request.bytes = transfer->memory_bytes;
-    own->file = file;
-    file->references++;
-    if (is_empty) {
-        own->request.state = REQUEST_COMPLETE;
-        return &own->request;
-    }
-    disk_start(&own->access, self->process.cpu, storage_plain_name(file->storage),
-               (double)transfer->file_bytes, transfer->is_write, on_served);
+    request_init(&own->request, &kind, self, NULL);
+    own->file = NULL;
+    return own;
+}
+
+struct request *file_occupy_disk(struct rank *self, const char *name, MPI_Count bytes,
+                                 bool is_write)
+{
+    struct file_request *own = create_request(self);
+
+    disk_start(&own->access, self->process.cpu, name, (double)bytes, is_write, on_served);
     own->access.on_crossing = observers ? announce_crossing : NULL;
     OBSERVE(errand_begun(self, &own->access.transfer, ERRAND_FILE));
     return &own->request;
+}
+
+static struct request *occupy_disk(struct rank *self, struct file *file,
+                                   const struct file_transfer *transfer, bool is_empty)
+{
+    struct request *request = is_empty ? &create_request(self)->request
+                                       : file_occupy_disk(self, storage_plain_name(file->storage),
+                                                          transfer->file_bytes, transfer->is_write);
+
+    request->scope = &file->scope;
+    request->bytes = transfer->memory_bytes;
+    CONTAINER_OF(request, struct file_request, request)->file = file;
+    file->references++;
+    if (is_empty)
+        request->state = REQUEST_COMPLETE;
+    return request;
 }
 
 /* Gives the pointer's position, and moves it on. A position that stops at the limit is refused. */

@@ -30,6 +30,10 @@ struct file {
 
 void file_release(struct file *file);
 
+/* Starts what such an access takes, at the engine's date, with no real file. */
+struct request *file_occupy_disk(struct rank *self, const char *name, MPI_Count bytes,
+                                 bool is_write);
+
 /* Keeps the hints that the standard reserves. `info` may be NULL. */
 void file_take_hints(struct file *file, const struct info *info);
 

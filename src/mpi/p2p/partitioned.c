@@ -2,11 +2,14 @@
  * Partitioned communication. The two sides pair up once, in the order of their creation. Each
  * partition is then a transfer of its own, which starts when it is ready and the receive started.
  */
+#include "mpi/p2p/partitioned.h"
+
 #include "base/map.h"
 #include "base/memory.h"
 #include "mpi/calls/point_to_point.h"
 #include "mpi/core/inspector.h"
 #include "mpi/core/news.h"
+#include "mpi/core/wait.h"
 #include "mpi/p2p/exchange.h"
 #include "mpi/p2p/polling.h"
 #include "mpi/work/work.h"
@@ -36,6 +39,7 @@ struct side {
     bool is_paired;
     struct side *partner;
     long starts;
+    struct request *waiter; /* for the next partition to arrive; or NULL */
     int partition_count;
     int partitions_left; /* of a send: not arrived yet */
     MPI_Count partition_elements;
@@ -55,13 +59,48 @@ static MPI_Count partition_bytes(const struct side *side)
     return side->partition_elements * side->buffer.type->size;
 }
 
-static void credit(struct side *receiver, MPI_Count from, MPI_Count to)
+static struct partitioned_news news_of(const struct side *side)
+{
+    return (struct partitioned_news){&side->request,
+                                     side->is_send,
+                                     side->peer_process,
+                                     side->key.envelope.tag,
+                                     buffer_bytes(&side->buffer),
+                                     side->partition_count};
+}
+
+static COLD void announce_start(const struct side *side)
+{
+    struct partitioned_news news = news_of(side);
+
+    tell_partitioned_started(&news);
+    if (!side->is_send)
+        tell_errand_begun(side->request.owner, &side->starts, ERRAND_RECEIVE);
+}
+
+static COLD void announce_use(const struct side *side, int partition)
+{
+    struct partitioned_news news = news_of(side);
+
+    tell_partition_used(&news, partition);
+}
+
+static COLD void announce_end(const struct side *side)
+{
+    tell_errand_ended(&side->request);
+    tell_errand_ended(&side->starts);
+    for (int i = 0; i < side->partition_count; i++)
+        tell_errand_ended(&side->partitions[i].transfer);
+}
+
+static void credit(struct side *receiver, MPI_Count from, MPI_Count to, const void *errand)
 {
     MPI_Count size = partition_bytes(receiver);
 
     while (from < to && from < buffer_bytes(&receiver->buffer)) {
         MPI_Count end = (from / size + 1) * size;
         receiver->partitions[from / size].bytes_arrived += (end < to ? end : to) - from;
+        OBSERVE(errand_joined(errand, &receiver->partitions[from / size].transfer));
         from = end;
     }
 }
@@ -116,12 +155,16 @@ static void on_partition_arrival(struct transfer *transfer)
     if (sender->partner) {
         copy_partition(sender, sender->partner, index);
         credit(sender->partner, index * partition_bytes(sender),
-               (index + 1) * partition_bytes(sender));
+               (index + 1) * partition_bytes(sender), transfer);
     }
     OBSERVE(errand_joined(transfer, &sender->request));
     if (sender->partner)
         OBSERVE(errand_joined(transfer, &sender->partner->request));
     OBSERVE(errand_ended(transfer));
+
+    struct request *waiter = sender->partner ? sender->partner->waiter : NULL;
+    if (waiter && waiter->state == REQUEST_PENDING)
+        request_complete(waiter);
     if (--sender->partitions_left == 0)
         complete_both(sender);
 }
@@ -144,24 +187,16 @@ static void launch_if_due(struct partition *partition)
                  (double)partition_bytes(sender), on_partition_arrival);
 }
 
-static void announce_start(const struct side *side)
-{
-    OBSERVE(partitioned_started(
-        &(struct partitioned_news){&side->request, side->is_send, side->peer_process,
-                                   side->key.envelope.tag, buffer_bytes(&side->buffer)}));
-    if (!side->is_send)
-        OBSERVE(errand_begun(side->request.owner, &side->starts, ERRAND_RECEIVE));
-}
-
 static int start(struct request *request)
 {
     struct side *side = side_of(request);
 
     thread_catch_up(&request->owner->process.thread);
     side->starts++;
-    announce_start(side);
     /* The program goes on using each partition until it is ready, or once it has arrived. */
     INSPECT(buffer_named(request->owner, &side->buffer, !side->is_send));
+    if (UNLIKELY(observers))
+        announce_start(side);
     side->partitions_left = side->partition_count;
     for (int i = 0; i < side->partition_count; i++)
         side->partitions[i] = (struct partition){.side = side};
@@ -230,8 +265,8 @@ static void destroy(struct request *request)
         stop_waiting_for_partner(side);
     if (side->partner)
         side->partner->partner = NULL;
-    OBSERVE(errand_ended(request));
-    OBSERVE(errand_ended(&side->starts));
+    if (UNLIKELY(observers))
+        announce_end(side);
     datatype_release(side->buffer.type);
     comm_release(request_comm(request));
     free(side);
@@ -292,6 +327,8 @@ static int create_side(struct rank *self, bool is_send, struct buffer each, int 
         side->key.receiver = is_send ? side->peer_process : self->process.index;
         find_partner(side);
     }
+    if (UNLIKELY(observers))
+        announce_use(side, NO_PARTITION);
     return request_launch(&side->request, true, request);
 }
 
@@ -349,6 +386,8 @@ int mpi_pready(struct rank *self, int partition, struct request *request)
     pack_partition(side_of(request), partition);
     thread_catch_up(&self->process.thread);
     ready->is_ready = true;
+    if (UNLIKELY(observers))
+        announce_use(side_of(request), partition);
     OBSERVE(errand_begun(self, &ready->transfer, ERRAND_PARTITION));
     launch_if_due(ready);
     return MPI_SUCCESS;
@@ -390,6 +429,32 @@ static bool has_arrived(void *subject)
            (arrived > 0 && arrived == partition_bytes(side));
 }
 
+static COLD void announce_arrival(struct rank *self, const struct side *side, int partition)
+{
+    tell_errand_awaited(self, &side->partitions[partition].transfer);
+    announce_use(side, partition);
+}
+
+int partition_await(struct rank *self, struct request *receive, int partition)
+{
+    static const struct request_kind kind = {.is_unobserved = true};
+    int error = check_partition(self, receive, false, partition);
+
+    if (error || receive->state == REQUEST_INACTIVE)
+        return error;
+    while (!error && !has_arrived(&(struct awaited_partition){receive, partition})) {
+        struct request waiter;
+
+        request_init(&waiter, &kind, self, NULL);
+        side_of(receive)->waiter = &waiter;
+        error = request_run(&waiter, MPI_STATUS_IGNORE);
+        side_of(receive)->waiter = NULL;
+    }
+    if (UNLIKELY(observers))
+        announce_arrival(self, side_of(receive), partition);
+    return error;
+}
+
 int mpi_parrived(struct rank *self, MPI_Request request, int partition, int *flag)
 {
     struct request *receive = NULL;
@@ -404,5 +469,7 @@ int mpi_parrived(struct rank *self, MPI_Request request, int partition, int *fla
         return error;
 
     *flag = poll_look_untold(self, has_arrived, &(struct awaited_partition){receive, partition});
+    if (UNLIKELY(observers) && *flag)
+        announce_arrival(self, side_of(receive), partition);
     return MPI_SUCCESS;
 }

@@ -7,9 +7,11 @@
 #include "mpi/rma/epoch.h"
 #include "mpi/rma/operation.h"
 
-static void announce(const struct win *win, enum window_step step, const struct group *group)
+static void announce(const struct win *win, enum window_step step, const struct group *group,
+                     int assertion)
 {
-    OBSERVE(window_synchronised(&(struct window_news){.win = win, .step = step, .group = group}));
+    OBSERVE(window_synchronised(
+        &(struct window_news){.win = win, .step = step, .group = group, .assertion = assertion}));
 }
 
 static int await_operations(struct win *win)
@@ -38,7 +40,7 @@ int mpi_win_fence(struct rank *self, int assertion, struct win *win)
     coll_synchronize(self, win->comm);
     win->is_fenced = !(assertion & MPI_MODE_NOSUCCEED);
     win->has_used_fence = false;
-    announce(win, WINDOW_FENCED, NULL);
+    announce(win, WINDOW_FENCED, NULL, assertion);
     return MPI_SUCCESS;
 }
 
@@ -86,7 +88,7 @@ int mpi_win_post(struct rank *self, struct group *group, int assertion, struct w
                                     .to = win_member(win, rank_in_window(win, group, member)),
                                     .deliver = on_post,
                                     .is_free = assertion & MPI_MODE_NOCHECK});
-    announce(win, WINDOW_POSTED, group);
+    announce(win, WINDOW_POSTED, group, assertion);
     return MPI_SUCCESS;
 }
 
@@ -108,7 +110,7 @@ int mpi_win_start(struct rank *self, struct group *group, int assertion, struct 
         target->is_in_access_group = true;
         win->missing_posts += target->posts == 0;
     }
-    announce(win, WINDOW_STARTED, group);
+    announce(win, WINDOW_STARTED, group, assertion);
     return MPI_SUCCESS;
 }
 
@@ -148,7 +150,7 @@ int mpi_win_complete(struct rank *self, struct win *win)
         target_close(win, target);
     }
     win->access_group = NULL;
-    announce(win, WINDOW_COMPLETED, group);
+    announce(win, WINDOW_COMPLETED, group, 0);
     group_release(group);
     return MPI_SUCCESS;
 }
@@ -169,7 +171,7 @@ int mpi_win_wait(struct rank *self, struct win *win)
     if (error)
         return error;
     win->is_exposed = false;
-    announce(win, WINDOW_WAITED, NULL);
+    announce(win, WINDOW_WAITED, NULL, 0);
     return MPI_SUCCESS;
 }
 

@@ -5,6 +5,7 @@
 #include "mpi/core/request.h"
 #include "mpi/core/wait.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 struct target *target_find(const struct win *win, int rank)
@@ -91,6 +92,14 @@ int win_await(struct win *win, const int *count, const char *what, int rank)
     OBSERVE(errand_awaited(win->owner, count));
     OBSERVE(errand_ended(count));
     return error;
+}
+
+int win_await_writes(struct win *win, uint64_t count)
+{
+    uint64_t missing = count > win->spin.writes ? count - win->spin.writes : 0;
+
+    win->spin.missing_writes = missing < INT_MAX ? (int)missing : INT_MAX;
+    return win_await(win, &win->spin.missing_writes, "a write to its window", -1);
 }
 
 void win_count_down(struct win *win, int *count, const void *errand)

@@ -28,6 +28,9 @@ void targets_destroy(struct win *win);
 /* Suspends until the count is zero. `what` and `rank`, which may be -1, explain a deadlock. */
 int win_await(struct win *win, const int *count, const char *what, int rank);
 
+/* The same, until the rank's part of the window has had so many writes in all. */
+int win_await_writes(struct win *win, uint64_t count);
+
 /* The errand takes one from the count, and wakes the window's owner if that ends its wait. */
 void win_count_down(struct win *win, int *count, const void *errand);
 

@@ -82,6 +82,16 @@ static double price_of_accumulating(const struct rma_operation *operation, MPI_C
     return price_of_reduction(target, operation->memory.type, bytes);
 }
 
+static void count_write(const struct rma_operation *operation)
+{
+    struct win *member = target_member(operation);
+
+    member->spin.writes++;
+    member->spin.last_write = engine_now;
+    if (member->spin.missing_writes > 0)
+        win_count_down(member, &member->spin.missing_writes, operation);
+}
+
 static void update(struct rma_operation *operation)
 {
     struct rank *from = operation->origin->owner;
@@ -89,6 +99,7 @@ static void update(struct rma_operation *operation)
     const struct buffer *operand = &operation->operand;
     MPI_Count bytes = buffer_bytes(operand);
 
+    count_write(operation);
     if (operation->compares && !memory_matches(operation))
         return;
     look_disturb(&to->process);
@@ -327,7 +338,7 @@ static void depart(struct rma_operation *operation)
 }
 
 /* No network carries what a member moves within its own window, so that is a copy. */
-static double work_in_call(const struct win *win, const struct access *access)
+static struct work work_in_call(const struct win *win, const struct access *access)
 {
     const struct buffer *own = access->origin ? access->origin : access->result;
     MPI_Count bytes = buffer_bytes(access->origin ? access->origin : &access->target);
@@ -335,8 +346,8 @@ static double work_in_call(const struct win *win, const struct access *access)
                    is_contiguous(own->type, bytes) && is_contiguous(access->target.type, bytes);
 
     if (is_copy)
-        return price_of_copy(win->owner, bytes);
-    return access->origin ? work_of_packing(win->owner, own, bytes) : 0;
+        return (struct work){.seconds = price_of_copy(win->owner, bytes)};
+    return work_untraced(access->origin ? work_of_packing(win->owner, own, bytes) : 0);
 }
 
 static void count_in(struct backlog *backlog, const struct rma_operation *operation)
@@ -356,6 +367,12 @@ static enum access_kind kind_of(const struct access *access)
 
 static COLD void announce(const struct rma_operation *operation, const struct access *access)
 {
+    const struct datatype *base = access->target.type->base;
+    MPI_Count bytes =
+        buffer_bytes(access->origin && !access->result ? access->origin : &access->target);
+
+    if (!access->op || !base)
+        base = datatype_named(MPI_BYTE);
     tell_errand_begun(operation->origin->owner, operation, ERRAND_ACCESS);
     tell_window_accessed(
         &(struct window_access){.errand = operation,
@@ -364,14 +381,16 @@ static COLD void announce(const struct rma_operation *operation, const struct ac
                                 .target = access->target_rank,
                                 .bytes_sent = access->origin ? operation->courier.bytes : 0,
                                 .bytes_fetched = bytes_fetched(operation),
-                                .request = operation->request});
+                                .request = operation->request,
+                                .base = base,
+                                .elements = bytes / base->size,
+                                .replaces = access->op && access->op->handle == MPI_REPLACE});
 }
 
 void operation_start(struct win *win, const struct access *access, MPI_Request *request)
 {
     if (settings.charges_inner_work)
-        work_charge_on(win->owner, buffer_bytes(&access->target),
-                       work_untraced(work_in_call(win, access)));
+        work_charge_on(win->owner, buffer_bytes(&access->target), work_in_call(win, access));
 
     struct rma_operation *operation = pool_take(sizeof *operation);
     struct target *target = target_open(win, access->target_rank);

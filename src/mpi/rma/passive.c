@@ -21,7 +21,13 @@ static void advance(struct courier *courier);
 
 static void announce(const struct win *win, enum window_step step, int target, bool is_exclusive)
 {
-    OBSERVE(window_synchronised(&(struct window_news){win, step, target, is_exclusive, NULL}));
+    OBSERVE(window_synchronised(&(struct window_news){win, step, target, is_exclusive, NULL, 0}));
+}
+
+static void announce_lock(const struct win *win, int target, bool is_exclusive, int assertion)
+{
+    OBSERVE(window_synchronised(
+        &(struct window_news){win, WINDOW_LOCKED, target, is_exclusive, NULL, assertion}));
 }
 
 /* `cause` is the errand that has just left the gate, or come to it. */
@@ -168,7 +174,7 @@ int mpi_win_lock(struct rank *self, int lock_type, int rank, int assertion, stru
         return error;
     error = lock(self, lock_type, rank, assertion, win);
     if (!error)
-        announce(win, WINDOW_LOCKED, rank, lock_type == MPI_LOCK_EXCLUSIVE);
+        announce_lock(win, rank, lock_type == MPI_LOCK_EXCLUSIVE, assertion);
     return error;
 }
 
@@ -227,7 +233,7 @@ int mpi_win_lock_all(struct rank *self, int assertion, struct win *win)
     if (!(assertion & MPI_MODE_NOCHECK))
         error = acquire(win, gate_keeper(win), &request);
     if (!error)
-        announce(win, WINDOW_LOCKED, ALL_TARGETS, false);
+        announce_lock(win, ALL_TARGETS, false, assertion);
     return error;
 }
 

@@ -13,6 +13,9 @@
 struct spin {
     size_t looks_since_survey;
     uint64_t fetch_hash, memory_hash;
+    uint64_t writes;
+    double last_write;
+    int missing_writes;   /* that a replay waits for */
     bool fetches_in_vain; /* the latest fetch gave what the one before did */
 };
 

@@ -22,6 +22,9 @@ struct turn {
     bool is_known_to_work;
 };
 
+/* Whether code that took so long between two polls is only the loop's own, and its pauses. */
+bool turn_is_idle(double seconds_awake, double slept, double shortest_poll);
+
 /* A poll begins. Returns whether it goes on with the loop; if not, it starts one. */
 bool loop_turn(struct polling_loop *loop, struct turn turn);
 

@@ -96,6 +96,24 @@ MPI_Count action_count(struct action *action)
     return action_integer(action, "a count", 0, MOST_BYTES);
 }
 
+void action_name(struct action *action, char *name, size_t size)
+{
+    const char *word = next_word(&action->rest);
+
+    if (!*word)
+        source_refuse(action->rank, "'%s' lacks a name", action->name);
+    for (const char *last = name + size - 1; *word; word++) {
+        bool is_coded =
+            *word == '%' && isxdigit((unsigned char)word[1]) && isxdigit((unsigned char)word[2]);
+
+        if (name == last)
+            source_refuse(action->rank, "the name in '%s' is too long", action->name);
+        *name++ = (char)(is_coded ? strtol((char[]){word[1], word[2], 0}, NULL, 16) : *word);
+        word += is_coded ? 2 : 0;
+    }
+    *name = 0;
+}
+
 struct datatype *action_type(struct action *action, struct datatype *usual)
 {
     if (!action_has_field(action))

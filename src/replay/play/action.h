@@ -23,6 +23,9 @@ double action_amount(struct action *action, const char *what);
 long long action_integer(struct action *action, const char *what, long long least, long long most);
 MPI_Count action_count(struct action *action);
 
+/* As line_name() wrote it. */
+void action_name(struct action *action, char *name, size_t size);
+
 /* `usual` if the line has ended. */
 struct datatype *action_type(struct action *action, struct datatype *usual);
 

@@ -7,8 +7,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-/* NULL for one with no member. */
-static struct group *read_group(struct action *action)
+struct group *comms_read_group(struct action *action)
 {
     long long ranks = (long long)settings.rank_count;
     struct group_builder builder = {0};
@@ -70,8 +69,8 @@ void play_comm(struct player *player, struct action *action)
     long long number = read_number(action);
     unsigned context = (unsigned)action_integer(action, "a context", 0, UINT_MAX);
     unsigned first_tag = (unsigned)action_integer(action, "a tag", 0, INT_MAX);
-    struct group *group = read_group(action);
-    struct group *remote = read_group(action);
+    struct group *group = comms_read_group(action);
+    struct group *remote = comms_read_group(action);
     void **slot = map_slot(&player->comms, &number, sizeof number);
 
     if (*slot)

@@ -49,7 +49,8 @@ static int read_tag(struct action *action, bool may_be_any)
     return tag == TRACE_ANY_TAG ? MPI_ANY_TAG : tag;
 }
 
-static struct envelope read_envelope(struct player *player, struct action *action, bool may_be_any)
+struct envelope messages_read_envelope(struct player *player, struct action *action,
+                                       bool may_be_any)
 {
     struct envelope envelope = {.context = player_world(player)->context};
 
@@ -90,7 +91,7 @@ static void send_in_mode(struct player *player, struct action *action, enum send
     static const char *const calls[][2] = {[SEND_STANDARD] = {"MPI_Isend", "MPI_Send"},
                                            [SEND_BUFFERED] = {"MPI_Ibsend", "MPI_Bsend"},
                                            [SEND_SYNCHRONOUS] = {"MPI_Issend", "MPI_Ssend"}};
-    struct envelope to = read_envelope(player, action, false);
+    struct envelope to = messages_read_envelope(player, action, false);
     MPI_Count count = action_count(action);
     struct buffer data = action_buffer(action, count, action_type(action, player->usual_type));
     struct send *send = pool_take(sizeof *send);
@@ -125,7 +126,7 @@ void play_receive(struct player *player, struct action *action)
 {
     struct rank *self = player->self;
     bool is_blocking = strcmp(action->name, "recv") == 0;
-    struct envelope pattern = read_envelope(player, action, true);
+    struct envelope pattern = messages_read_envelope(player, action, true);
     /* A negative count is for a size that a probe must find. */
     bool probes = action->rest[strspn(action->rest, " \t")] == '-';
     MPI_Count count = probes ? action_integer(action, "a count", INT_MIN, 0) : action_count(action);
@@ -169,7 +170,7 @@ void play_sendrecv(struct player *player, struct action *action)
 
 void play_probe(struct player *player, struct action *action)
 {
-    struct envelope pattern = read_envelope(player, action, true);
+    struct envelope pattern = messages_read_envelope(player, action, true);
 
     player_enter(player, action, "MPI_Probe");
     if (pattern.source == MPI_PROC_NULL)

@@ -65,6 +65,12 @@ void player_enter(struct player *player, const struct action *action, const char
     begin_call(player, call);
 }
 
+void player_check(struct player *player, const struct action *action, int error)
+{
+    if (error)
+        source_refuse(action->rank, "%s", error_record(player->self, error));
+}
+
 /* Not by MPI_Init, where the ranks would have to meet. */
 struct comm *player_world(struct player *player)
 {
@@ -115,7 +121,8 @@ static void play_sleep(struct player *player, struct action *action)
     double seconds = action_amount(action, "a number of seconds");
 
     action_finish(action);
-    process_delay(&player->self->process, seconds);
+    if (!action->options[OPTION_SHADOW])
+        process_delay(&player->self->process, seconds);
 }
 
 static void play_pstate(struct player *player, struct action *action)
@@ -165,20 +172,41 @@ static const struct {
     const char *name;
     play_function *play;
 } actions[] = {
-    {"compute", play_compute},    {"irecv", play_receive},
-    {"wait", play_wait},          {"recv", play_receive},
-    {"waitall", play_waitall},    {"sleep", play_sleep},
-    {"test", play_test},          {"poll", play_poll},
-    {"sendrecv", play_sendrecv},  {"probe", play_probe},
-    {"internal", play_internal},  {"start", play_start},
-    {"free", play_free},          {"flush", play_flush},
-    {"comm", play_comm},          {"neighbours", play_neighbours},
-    {"forget", play_forget},      {"pstate", play_pstate},
-    {"init", play_init},          {"finalize", play_finalize},
-    {"version", play_version},    {"end", play_end},
-    {"waitany", refuse_any_wait}, {"testany", refuse_any_wait},
-    {"location", NULL},           {"comm_size", NULL},
-    {"comm_split", NULL},         {"comm_dup", NULL},
+    {"compute", play_compute},
+    {"irecv", play_receive},
+    {"wait", play_wait},
+    {"recv", play_receive},
+    {"waitall", play_waitall},
+    {"sleep", play_sleep},
+    {"test", play_test},
+    {"poll", play_poll},
+    {"sendrecv", play_sendrecv},
+    {"probe", play_probe},
+    {"internal", play_internal},
+    {"start", play_start},
+    {"free", play_free},
+    {"flush", play_flush},
+    {"comm", play_comm},
+    {"neighbours", play_neighbours},
+    {"forget", play_forget},
+    {"pstate", play_pstate},
+    {"init", play_init},
+    {"finalize", play_finalize},
+    {"version", play_version},
+    {"end", play_end},
+    {"waitany", refuse_any_wait},
+    {"testany", refuse_any_wait},
+    {"psend", play_partitioned},
+    {"precv", play_partitioned},
+    {"pready", play_partition},
+    {"parrived", play_partition},
+    {"file_read", play_file_access},
+    {"file_write", play_file_access},
+    {"win_await", play_win_await},
+    {"location", NULL},
+    {"comm_size", NULL},
+    {"comm_split", NULL},
+    {"comm_dup", NULL},
 };
 
 static void play(struct player *player, struct action *action)
@@ -192,7 +220,7 @@ static void play(struct player *player, struct action *action)
             actions[i].play(player, action);
         return;
     }
-    if (!play_collective(player, action))
+    if (!play_collective(player, action) && !play_one_sided(player, action))
         source_refuse(action->rank, "there is no action '%.60s'", action->name);
 }
 
@@ -224,6 +252,7 @@ int replay_main(int argc, char **argv, char **environment)
     end_call(&player);
     requests_conclude(&player);
     comms_conclude(&player);
+    map_destroy(&player.windows, NULL);
     burst_begin(&self->process);
     return EXIT_SUCCESS;
 }

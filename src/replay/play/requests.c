@@ -215,6 +215,11 @@ static struct played *read_id(struct player *player, struct action *action)
     return played;
 }
 
+struct request *requests_read(struct player *player, struct action *action)
+{
+    return read_id(player, action)->request;
+}
+
 void play_start(struct player *player, struct action *action)
 {
     struct played *played = read_id(player, action);

@@ -16,7 +16,7 @@ enum {
 
 static struct map comm_numbers, with_neighbours;
 
-static void write_group(const struct group *group)
+void collectives_write_group(const struct group *group)
 {
     line_number(group ? group->run_count : 0);
     for (int i = 0; group && i < group->run_count; i++) {
@@ -41,8 +41,8 @@ static void write_definition(const struct schedule *schedule, long number)
     line_number(number);
     line_number(comm->context);
     line_number(schedule->tag);
-    write_group(comm->group);
-    write_group(comm->is_inter ? comm->peers : NULL);
+    collectives_write_group(comm->group);
+    collectives_write_group(comm->is_inter ? comm->peers : NULL);
     line_end();
 }
 
@@ -223,6 +223,8 @@ static void on_collective(const struct planned_collective *planned)
     const struct request *request = &planned->schedule->request;
     const struct rank *self = request->owner;
 
+    if (recording_of(self)->makes_window)
+        recording_of(self)->parent_comm = number_of_comm(planned->schedule);
     if (recording_of(self)->is_opaque || is_final_barrier(planned))
         return;
 

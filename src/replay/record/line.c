@@ -69,6 +69,21 @@ void line_amount(double amount)
     put(text);
 }
 
+void line_name(const char *name)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-";
+
+    put(" ");
+    for (; *name; name++) {
+        char text[sizeof "%FF"] = {*name};
+
+        if (!strchr(plain, *name))
+            snprintf(text, sizeof text, "%%%02X", (unsigned char)*name);
+        put(text);
+    }
+}
+
 void line_option(enum trace_option option, long long value)
 {
     put(" ");

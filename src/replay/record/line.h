@@ -16,6 +16,7 @@ off_t line_begin(int rank, enum visibility visibility, const char *action);
 
 void line_number(long long number);
 void line_amount(double amount);
+void line_name(const char *name); /* as one word, with %XX for what is not plain */
 void line_option(enum trace_option option, long long value);
 void line_end(void);
 

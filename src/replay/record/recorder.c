@@ -4,7 +4,9 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "compute/polling/look.h"
 #include "mpi/core/fatal.h"
+#include "observe/analysis/polling.h"
 #include "observe/explain.h"
 #include "observe/files/job_output.h"
 #include "replay/record/files.h"
@@ -20,6 +22,8 @@ enum treatment {
     INITIALISES,
     FINALISES,
     FLUSHES,
+    SHADOWED,
+    MAKES_WINDOW,
     OPAQUE,
     REFUSED
 };
@@ -32,15 +36,16 @@ static const struct {
     {"MPI_Init?(_thread)", INITIALISES},
     {"MPI_Finalize", FINALISES},
     {"MPI_@(Buffer_detach|Buffer_flush|*_detach_buffer|*_flush_buffer)?(_c)", FLUSHES},
-    {"MPI_File_@(iread*|iwrite*|*_begin*)", REFUSED},
-    {"MPI_File_*", OPAQUE},
-    {"MPI_@(Win_*|Psend_init*|Precv_init*|Grequest_start|*iflush*)", REFUSED},
+    {"MPI_File_@(iread*|iwrite*|*_begin*)", ORDINARY},
+    {"MPI_File_*", SHADOWED},
+    {"MPI_Win_@(create|allocate)?(_shared|_dynamic)?(_c)", MAKES_WINDOW},
+    {"MPI_Win_@(fence|free)", OPAQUE},
+    {"MPI_@(Grequest_start|*iflush*)", REFUSED},
     {"MPI_Comm_@(spawn*|accept|connect|join)", REFUSED},
 };
 
 static struct recording *recordings;
 static size_t recording_count;
-static double opaque_seconds;
 
 /* Names are constants, so their addresses tell them apart. */
 static enum treatment treatment_of(const char *name)
@@ -126,6 +131,17 @@ static void skip_work(const struct rank *self)
     recording_of(self)->sleep_written = self->process.seconds_slept;
 }
 
+void recording_hold_back(const struct rank *self, double seconds)
+{
+    struct recording *recording = recording_of(self);
+
+    recording->unwritten_polls += seconds;
+    recording->shortest_poll =
+        recording->is_polling ? fmin(recording->shortest_poll, seconds) : seconds;
+    recording->is_polling = true;
+    skip_work(self);
+}
+
 static void write_work(const struct rank *self, long region)
 {
     struct recording *recording = recording_of(self);
@@ -150,11 +166,15 @@ static void write_burst(const struct rank *self)
     struct recording *recording = recording_of(self);
     const struct process *process = &self->process;
     double seconds = (process->flops_done - recording->flops_written) / process->cpu->spec->speed;
+    double slept = process->seconds_slept - recording->sleep_written;
 
     /* The loop's own code, if that is all, is part of its wait. */
-    if (recording->is_polling && seconds <= recording->shortest_poll) {
-        recording->unwritten_polls += seconds;
-        recording->flops_written = process->flops_done;
+    recording->turn_was_idle =
+        turn_is_idle(seconds, slept, recording->is_polling ? recording->shortest_poll : 0) &&
+        !look_record(process).works;
+    if (recording->is_polling && recording->turn_was_idle) {
+        recording->unwritten_polls += seconds + slept;
+        skip_work(self);
     }
     write_work(self, explain_latest_region(self->process.index));
 }
@@ -184,7 +204,21 @@ static void on_call(struct rank *self, const char *name, uintptr_t site)
     write_burst(self);
     recording->call_name = name;
     recording->call_start = self->process.thread.clock;
-    recording->is_opaque = treatment == OPAQUE;
+    recording->makes_window = treatment == MAKES_WINDOW;
+    recording->is_opaque = treatment == OPAQUE || recording->makes_window;
+    recording->is_shadowed = treatment == SHADOWED;
+    recording->looked_at = recording->looks_at;
+    recording->looks_at = NULL;
+}
+
+static void write_shadow(const struct rank *self, double seconds)
+{
+    if (seconds <= 0)
+        return;
+    recording_begin_line(self, FOR_ALL, "sleep");
+    line_amount(seconds);
+    line_option(OPTION_SHADOW, true);
+    line_end();
 }
 
 static void on_call_end(struct rank *self)
@@ -207,11 +241,8 @@ static void on_call_end(struct rank *self)
     case FLUSHES:
         write_action(self, FOR_US, "flush");
         break;
-    case OPAQUE:
-        skip_work(self);
-        write_sleep(self, seconds);
-        opaque_seconds += seconds;
-        recording->is_opaque = false;
+    case SHADOWED:
+        write_shadow(self, seconds);
         break;
     default:
         break;
@@ -239,9 +270,6 @@ static bool on_job_end(void)
         write_action(rank_at((int)rank), FOR_US, "end");
     trace_files_close(settings.trace_in_one_file);
     recording_count = 0;
-    if (opaque_seconds > 0)
-        warn("the trace holds MPI-IO as sleeps (%.3g s in all), which are the same on any platform",
-             opaque_seconds);
     return true;
 }
 
@@ -270,6 +298,8 @@ void recorder_start(size_t rank_count)
     }
     record_requests(&observer);
     record_messages(&observer);
+    record_windows(&observer);
+    record_errands(&observer);
     record_collectives(&observer);
     observers_add(&observer);
 }

@@ -47,6 +47,20 @@ struct tracked *requests_track(const struct rank *self, const struct request *re
     return tracked;
 }
 
+long requests_track_other(const struct rank *self, const struct request *request,
+                          enum visibility visibility, bool is_persistent)
+{
+    struct tracked *tracked = requests_track(self, request, COLLECTIVE_KEY, is_persistent);
+
+    tracked->visibility = visibility;
+    return tracked->id;
+}
+
+long requests_id_of(const struct request *request)
+{
+    return find(request) ? find(request)->id : 0;
+}
+
 void requests_note_wildcard(struct tracked *tracked, const struct receive *receive)
 {
     tracked->wildcard = receive;
@@ -158,7 +172,7 @@ static void write_about(const struct rank *self, enum visibility visibility, con
     line_end();
 }
 
-/* A persistent send or receive is written anew each time, so only collectives are found here. */
+/* A persistent send or receive is written anew each time, and is not found here. */
 static void on_restart(const struct request *request)
 {
     struct tracked *tracked = find(request);
