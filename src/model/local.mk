@@ -8,6 +8,7 @@ noinst_LTLIBRARIES += %D%/libmodel.la
 	%D%/host/cpu.c %D%/host/cpu.h \
 	%D%/host/disk.c %D%/host/disk.h \
 	%D%/host/energy.c %D%/host/energy.h \
+	%D%/network/bulk.c %D%/network/bulk.h \
 	%D%/network/bus.c %D%/network/bus.h \
 	%D%/network/convoy.c %D%/network/convoy.h \
 	%D%/network/turnstile.h \

@@ -11,6 +11,13 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/coll/steps.h \
 	%D%/coll/task.c %D%/coll/task.h \
 	%D%/coll/tree_shapes.c %D%/coll/tree_shapes.h \
+	%D%/coll/aggregate/aggregate.c %D%/coll/aggregate/aggregate.h \
+	%D%/coll/aggregate/bulk_rounds.c %D%/coll/aggregate/bulk_rounds.h \
+	%D%/coll/aggregate/meeting.c %D%/coll/aggregate/meeting.h \
+	%D%/coll/aggregate/outline.c %D%/coll/aggregate/outline.h \
+	%D%/coll/aggregate/pattern.h \
+	%D%/coll/aggregate/relay.c %D%/coll/aggregate/relay.h \
+	%D%/coll/aggregate/terrain.c %D%/coll/aggregate/terrain.h \
 	%D%/coll/algorithms/algorithms.h \
 	%D%/coll/algorithms/allgather.c \
 	%D%/coll/algorithms/allreduce.c \
@@ -123,6 +130,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/op/op.c %D%/op/op.h \
 	%D%/p2p/buffered.c %D%/p2p/buffered.h \
 	%D%/p2p/completion.c \
+	%D%/p2p/costs.h \
 	%D%/p2p/exchange.c %D%/p2p/exchange.h \
 	%D%/p2p/generalized.c \
 	%D%/p2p/internal.h \

@@ -90,6 +90,8 @@ static const struct named_value mismatches[] = {{"auto", MISMATCH_AUTO},
                                                 {"warn", MISMATCH_WARN},
                                                 {"ignore", MISMATCH_IGNORE},
                                                 {0}};
+static const struct named_value aggregations[] = {
+    {"auto", AGGREGATE_WHERE_TRUSTED}, {YES, AGGREGATE_ALWAYS}, {NO, AGGREGATE_NEVER}, {0}};
 static const struct named_value auto_is_zero[] = {{"auto", 0}, {0}};
 static const struct named_value all_cores[] = {{"auto", 0}, {"-1", 0}, {0}};
 static const struct named_value auto_is_negative[] = {{"auto", -1}, {0}};
@@ -293,6 +295,11 @@ const struct key settings_keys[] = {
      .help = "A collective pays for finding which ranks share a host"},
     {"orrery/coll-empty-blocks", .kind = KEY_BOOLEAN, .field = &settings.sends_empty_blocks,
      .help = "Irregular collectives send their empty blocks too"},
+    {"orrery/coll-aggregate", .kind = KEY_CHOICE, .field = &settings.aggregation, .initial = "auto",
+     .named = aggregations, .help = "Time a regular Alltoall or Allgather with few messages"},
+    {"orrery/coll-aggregate-above", .kind = KEY_SIZE, .field = &settings.most_single_messages,
+     .initial = "4194304", .scale = 1,
+     .help = "For auto: the ranks of the communicator times those of the job"},
     ALGORITHM("allgather", TUNE_ALLGATHER),
     ALGORITHM("allgatherv", TUNE_ALLGATHERV),
     ALGORITHM("allreduce", TUNE_ALLREDUCE),

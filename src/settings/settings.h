@@ -66,6 +66,12 @@ enum wrapper_runs {
     WRAPPER_RUNS_FOR_EACH
 };
 
+enum aggregation {
+    AGGREGATE_WHERE_TRUSTED,
+    AGGREGATE_ALWAYS,
+    AGGREGATE_NEVER
+};
+
 enum on_mismatch {
     MISMATCH_AUTO, /* stop at those that cannot give a right result */
     MISMATCH_STOP,
@@ -163,6 +169,8 @@ struct settings {
     const char *collective_selector;
     bool follows_simgrid_ports; /* of the selectors, and not the sources that they came from */
     bool times_host_discovery, sends_empty_blocks;
+    enum aggregation aggregation;
+    size_t most_single_messages;
     const char *algorithm[TUNABLE_COLLECTIVES]; /* NULL leaves it to the selector */
 
     bool charges_inner_work;

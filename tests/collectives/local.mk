@@ -1,5 +1,7 @@
 # The choice of algorithms, and their times.
 COLLECTIVES_TESTS = \
+	%D%/aggregate_data.sh \
+	%D%/aggregate_times.sh \
 	%D%/between_groups.c \
 	%D%/copies.c \
 	%D%/cray_times.c \
@@ -10,5 +12,7 @@ COLLECTIVES_TESTS = \
 
 TESTS += $(COLLECTIVES_TESTS)
 EXTRA_DIST += $(COLLECTIVES_TESTS) \
+	%D%/exchanges.c \
 	%D%/one_call.c \
-	%D%/timed.h
+	%D%/timed.h \
+	%D%/timed_exchange.c

@@ -82,6 +82,11 @@ void network_use(network_carrier *engine)
     carrier = engine;
 }
 
+bool network_takes_bulk(void)
+{
+    return !carrier && settings.network_noise == 0;
+}
+
 static void on_drained(struct flow *flow)
 {
     struct transfer *transfer = CONTAINER_OF(flow, struct transfer, flow);
@@ -93,8 +98,10 @@ static void on_drained(struct flow *flow)
 static void on_drained_by_detour(struct flow *flow)
 {
     struct transfer *transfer = CONTAINER_OF(flow, struct transfer, flow);
-    double date = transfer->exit ? turnstile_pass(transfer->exit, engine_now) : engine_now;
+    double date = engine_now;
 
+    if (transfer->exit)
+        date = turnstile_pass(transfer->exit, date, bulk_in_all(transfer->bulk));
     path_release(flow->path);
     if (date > engine_now)
         event_schedule(&flow->event, date, transfer_on_arrival);
@@ -143,6 +150,74 @@ void network_send(struct transfer *transfer, uint32_t source_host, uint32_t dest
                   on_drained);
 }
 
+/* The flow is set up for one message, which would start after `wait` in each round. */
+static void start_in_bulk(struct flow *flow, const struct bulk *bulk, double date, double wait,
+                          void (*start)(struct event *event))
+{
+    flow->path = path_multiply(flow->path, bulk->cores * bulk->batch);
+    flow->path->tick = (float)bulk->tick;
+    flow->work *= bulk->rounds;
+    date += bulk->rounds * wait;
+    /* If it can, it starts early by as much as it ends late, on average. */
+    if (bulk->tick > 0) {
+        paths_have_ticks = true;
+        date = floor(date / bulk->tick) * bulk->tick;
+        date += date < engine_now ? bulk->tick : 0;
+    }
+    event_schedule(&flow->event, date, start);
+}
+
+void network_send_in_bulk(struct transfer *transfer, uint32_t source_host,
+                          uint32_t destination_host, double payload_bytes, const struct bulk *bulk,
+                          void (*arrived)(struct transfer *transfer))
+{
+    struct flow *flow = &transfer->flow;
+    /* A convoy would wait for a tick for each of its riders. */
+    bool may_have_company = source_host == destination_host && bulk->tick == 0;
+
+    look_up_factors(payload_bytes);
+    transfer->arrived = arrived;
+    transfer->exit = NULL;
+    flow->path = path_between(source_host, destination_host);
+    flow->work = latest.work;
+    start_in_bulk(flow, bulk, engine_now,
+                  latest.latency_factor * (flow->path->latency + bulk->extra_latency),
+                  may_have_company ? on_detour_entered_in_company : on_detour_entered);
+}
+
+struct route_times network_route_times(uint32_t source_host, uint32_t destination_host,
+                                       double payload_bytes)
+{
+    struct path *path = path_between(source_host, destination_host);
+
+    look_up_factors(payload_bytes);
+
+    struct route_times times = {.latency = path->latency,
+                                .wait = latest.latency_factor * path->latency,
+                                .drain = latest.work / path->solo_rate,
+                                .link_drain = latest.link_work / path->solo_rate};
+    path_release(path);
+    return times;
+}
+
+bool network_routes_meet(uint32_t source_host, uint32_t destination_host, uint32_t other_source,
+                         uint32_t other_destination)
+{
+    struct path *one = path_between(source_host, destination_host);
+    struct path *other = path_between(other_source, other_destination);
+    bool do_meet = false;
+
+    /* A share below 1 is only that of acknowledgements. */
+    for (const struct link_use *use = one->uses; use < one->uses + one->use_count; use++) {
+        for (uint32_t i = 0; i < other->use_count; i++)
+            do_meet |=
+                use->link == other->uses[i].link && MIN(use->share, other->uses[i].share) >= 1;
+    }
+    path_release(one);
+    path_release(other);
+    return do_meet;
+}
+
 /* A factor above an empty message's was fitted to whole ping-pongs, and so holds the handshake. */
 static double factor_after_handshake(double factor)
 {
@@ -159,6 +234,7 @@ void network_send_by(struct transfer *transfer, uint32_t source_host, uint32_t d
     look_up_factors(payload_bytes);
     transfer->arrived = arrived;
     transfer->exit = detour->exit;
+    transfer->bulk = detour->bulk;
     flow->path = path_between(source_host, destination_host);
     if (detour->link_count > 0)
         flow->path = path_extend(flow->path, detour->links, detour->link_count);
@@ -169,8 +245,12 @@ void network_send_by(struct transfer *transfer, uint32_t source_host, uint32_t d
     double wait = factor * (flow->path->latency + detour->latency);
     if (latest.work > latest.link_work)
         wait += (latest.work - latest.link_work) / flow->path->solo_rate;
-    event_schedule(&flow->event, engine_now + detour->delay + noise * wait,
-                   detour->may_have_company ? on_detour_entered_in_company : on_detour_entered);
+    if (UNLIKELY(detour->bulk != &one_message))
+        start_in_bulk(flow, detour->bulk, engine_now + detour->delay,
+                      wait + factor * detour->bulk->extra_latency, on_detour_entered);
+    else
+        event_schedule(&flow->event, engine_now + detour->delay + noise * wait,
+                       detour->may_have_company ? on_detour_entered_in_company : on_detour_entered);
 }
 
 /* The two legs of a handshake ask in turn. */

@@ -107,6 +107,7 @@ static struct path *finish_draft(double latency, double penalty)
     path->references = 1;
     path->use_count = draft.count;
     path->latency = latency;
+    path->tick = 0;
     path->weight = 1 / (penalty > 0 ? penalty : LEAST_PENALTY);
     path->is_capped = draft.cap < link_rate;
     path->solo_rate = path->is_capped ? draft.cap : link_rate;
@@ -160,6 +161,20 @@ struct path *path_extend(struct path *path, struct link *const *more, uint32_t c
         append_link(longer, more[i]);
     path_release(path);
     return longer;
+}
+
+struct path *path_multiply(struct path *path, double count)
+{
+    struct path *wider = path_extend(path, NULL, 0);
+
+    for (struct link_use *use = wider->uses; use < wider->uses + wider->use_count; use++) {
+        use->share *= count;
+        if (use->link->capacity / use->share <= wider->solo_rate) {
+            wider->solo_rate = use->link->capacity / use->share;
+            wider->is_capped = false;
+        }
+    }
+    return wider;
 }
 
 /* Its flow will need the links after the latency. */

@@ -19,6 +19,9 @@ void path_prefetch(uint32_t source_host, uint32_t destination_host);
 /* Releases the path, and gives one with these links too. */
 struct path *path_extend(struct path *path, struct link *const *more, uint32_t count);
 
+/* Releases the path, and gives one whose flow stands for that many, each of which has its rate. */
+struct path *path_multiply(struct path *path, double count);
+
 /* For links that change. The first is path_between() without its cache. */
 struct path *path_build(uint32_t source, uint32_t destination);
 void path_set_capacity(uint32_t link_without_flows, double bandwidth);

@@ -6,12 +6,12 @@ struct turnstile {
     double gap, next_turn;
 };
 
-/* The date at which a message that is ready at `date` passes. */
-static inline double turnstile_pass(struct turnstile *turnstile, double date)
+/* The date at which the first of `count` messages that are ready at `date` passes. */
+static inline double turnstile_pass(struct turnstile *turnstile, double date, double count)
 {
     double turn = date > turnstile->next_turn ? date : turnstile->next_turn;
 
-    turnstile->next_turn = turn + turnstile->gap;
+    turnstile->next_turn = turn + count * turnstile->gap;
     return turn;
 }
 

@@ -27,26 +27,28 @@ static void add_links(struct detour *detour, const struct core *end, struct link
         detour->links[detour->link_count++] = end->node->duplex;
 }
 
-static double date_of_departure(struct core *from)
+static double date_of_departure(struct core *from, const struct bulk *bulk)
 {
     double date = engine_now;
 
     if (from->spec->core_gap > 0)
-        date = turnstile_pass(&from->to_card, date);
+        date = turnstile_pass(&from->to_card, date, bulk_per_core(bulk));
     if (from->spec->card_gap > 0)
-        date = turnstile_pass(&from->card->way_out, date);
+        date = turnstile_pass(&from->card->way_out, date, bulk_in_all(bulk));
     return date;
 }
 
 void cards_send(struct transfer *transfer, struct core *from, struct core *to, double bytes,
-                enum copier copier)
+                enum copier copier, const struct bulk *bulk)
 {
-    struct detour detour = {
-        .delay = date_of_departure(from) - engine_now + fill_seconds(from->spec, bytes),
-        .latency = latency_of_cards(from, to),
-        .exit = to->spec->card_gap > 0 ? &to->card->way_in : NULL,
-        .follows_handshake = copier == COPIER_QUEUED && to->spec->progress != PROGRESS_UNSTATED,
-        .may_have_company = from->has_neighbours};
+    struct detour detour = {.delay = date_of_departure(from, bulk) - engine_now +
+                                     bulk->rounds * fill_seconds(from->spec, bytes),
+                            .latency = latency_of_cards(from, to),
+                            .exit = to->spec->card_gap > 0 ? &to->card->way_in : NULL,
+                            .bulk = bulk,
+                            .follows_handshake =
+                                copier == COPIER_QUEUED && to->spec->progress != PROGRESS_UNSTATED,
+                            .may_have_company = from->has_neighbours};
 
     add_links(&detour, from, &from->card->out);
     add_links(&detour, to, &to->card->in);

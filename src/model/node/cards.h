@@ -10,6 +10,6 @@ double cards_latency(const struct core *from, const struct core *to);
 
 /* Starts at the engine's date. `transfer->arrived` is called from an event. */
 void cards_send(struct transfer *transfer, struct core *from, struct core *to, double bytes,
-                enum copier copier);
+                enum copier copier, const struct bulk *bulk);
 
 #endif

@@ -68,7 +68,8 @@ static void depart(void *subject)
         latch_raise(&driven->from->duties);
     if (drives_network(driven->to))
         core_ask(driven->to, join, driven);
-    cards_send(&driven->transfer, driven->from, driven->to, driven->bytes, driven->copier);
+    cards_send(&driven->transfer, driven->from, driven->to, driven->bytes, driven->copier,
+               &one_message);
 }
 
 void driven_send(struct transfer *transfer, struct core *from, struct core *to, double bytes,

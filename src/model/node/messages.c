@@ -14,6 +14,7 @@ struct copy {
     struct list in_queue;
     struct transfer *transfer;
     struct core *from, *to;
+    const struct bulk *bulk;
     double bytes, noise;
 };
 
@@ -66,12 +67,19 @@ double node_copy_seconds(const struct core *from, const struct core *to, double 
     return demand_of_copy(from, to, bytes, 2 * bytes).seconds;
 }
 
+static struct demand in_bulk(struct demand demand, const struct bulk *bulk)
+{
+    return (struct demand){.seconds = demand.seconds * bulk_per_core(bulk),
+                           .memory_bytes = demand.memory_bytes * bulk_in_all(bulk),
+                           .socket_bytes = demand.socket_bytes * bulk_in_all(bulk)};
+}
+
 static void on_copied(void *subject)
 {
     struct copy *copy = subject;
+    double latency = copy->bulk->rounds * node_latency(copy->from, copy->to);
 
-    event_schedule(&copy->transfer->flow.event,
-                   engine_now + copy->noise * node_latency(copy->from, copy->to),
+    event_schedule(&copy->transfer->flow.event, engine_now + copy->noise * latency,
                    transfer_on_arrival);
     pool_give(copy, sizeof *copy);
 }
@@ -85,7 +93,7 @@ static void start_first_copy(struct core *core)
 
     demand.seconds += core->spec->copy_setup * settings.latency_scale;
     demand.seconds *= copy->noise;
-    traffic_start(core, core->working_until, demand, on_queued_copied, copy);
+    traffic_start(core, core->working_until, in_bulk(demand, copy->bulk), on_queued_copied, copy);
 }
 
 static void on_queued_copied(void *subject)
@@ -115,12 +123,16 @@ static void queue_copy(struct copy *copy)
 }
 
 static void send_within(struct transfer *transfer, struct core *from, struct core *to, double bytes,
-                        enum copier copier)
+                        enum copier copier, const struct bulk *bulk)
 {
     struct copy *copy = pool_take(sizeof *copy);
 
-    *copy = (struct copy){
-        .transfer = transfer, .from = from, .to = to, .bytes = bytes, .noise = noise_for_message()};
+    *copy = (struct copy){.transfer = transfer,
+                          .from = from,
+                          .to = to,
+                          .bulk = bulk,
+                          .bytes = bytes,
+                          .noise = noise_for_message()};
     if (copier == COPIER_QUEUED) {
         queue_copy(copy);
         return;
@@ -133,7 +145,7 @@ static void send_within(struct transfer *transfer, struct core *from, struct cor
         demand.socket_bytes *= spec->socket_bandwidth / spec->socket_eager_bandwidth;
     demand.seconds *= copier == COPIER_CHARGED ? 0 : copy->noise;
     if (demand.seconds > 0 || demand_is_shared(demand))
-        traffic_start(to, engine_now, demand, on_copied, copy);
+        traffic_start(to, engine_now, in_bulk(demand, bulk), on_copied, copy);
     else
         on_copied(copy);
 }
@@ -143,11 +155,24 @@ void node_send(struct transfer *transfer, struct core *from, struct core *to, do
 {
     transfer->arrived = arrived;
     if (node_copies_between(from, to))
-        send_within(transfer, from, to, bytes, copier);
+        send_within(transfer, from, to, bytes, copier, &one_message);
     else if (from->node == to->node)
         network_send(transfer, from->host, to->host, bytes, arrived);
     else if (copier != COPIER_CHARGED && (drives_network(from) || drives_network(to)))
         driven_send(transfer, from, to, bytes, copier);
     else
-        cards_send(transfer, from, to, bytes, copier);
+        cards_send(transfer, from, to, bytes, copier, &one_message);
+}
+
+void node_send_in_bulk(struct transfer *transfer, struct core *from, struct core *to, double bytes,
+                       enum copier copier, const struct bulk *bulk,
+                       void (*arrived)(struct transfer *transfer))
+{
+    transfer->arrived = arrived;
+    if (node_copies_between(from, to))
+        send_within(transfer, from, to, bytes, copier, bulk);
+    else if (from->node == to->node)
+        network_send_in_bulk(transfer, from->host, to->host, bytes, bulk, arrived);
+    else
+        cards_send(transfer, from, to, bytes, copier, bulk);
 }

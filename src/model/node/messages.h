@@ -29,4 +29,9 @@ double node_latency(const struct core *from, const struct core *to);
 void node_send(struct transfer *transfer, struct core *from, struct core *to, double bytes,
                enum copier copier, void (*arrived)(struct transfer *transfer));
 
+/* The same, unless a core drives the network. */
+void node_send_in_bulk(struct transfer *transfer, struct core *from, struct core *to, double bytes,
+                       enum copier copier, const struct bulk *bulk,
+                       void (*arrived)(struct transfer *transfer));
+
 #endif

@@ -14,6 +14,8 @@ static struct {
     size_t count, capacity;
 } newcomers;
 
+bool paths_have_ticks;
+
 static struct event solving;
 
 static void solve(struct event *event);
@@ -115,11 +117,21 @@ static void on_bottleneck_due(struct event *event)
         solve_later();
 }
 
+static double on_next_tick(const struct bottleneck *bottleneck, double date)
+{
+    const struct heap_node *first = bottleneck->contenders.entries[0].node;
+    double tick = CONTAINER_OF(first, struct contender, in_bottleneck)->path->tick;
+
+    return tick > 0 ? ceil(date / tick) * tick : date;
+}
+
 static void plan_next_end(struct bottleneck *bottleneck)
 {
     double progress_left = heap_least_key(&bottleneck->contenders) - bottleneck->progress;
     double date = bottleneck->counted_at + progress_left / bottleneck->level;
 
+    if (UNLIKELY(paths_have_ticks))
+        date = on_next_tick(bottleneck, date);
     if (bottleneck->next_end.instant && date == bottleneck->end_date)
         return;
     bottleneck->end_date = date;

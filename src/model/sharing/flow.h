@@ -49,8 +49,13 @@ struct path {
     double weight;    /* a flow's rate is its weight times the level of its bottleneck */
     double solo_rate; /* with no other flow about */
     bool is_capped;   /* whether something other than these links sets the solo rate */
+    float
+        tick; /* if not 0, the ends of such flows may wait for a multiple of it, to share a solve */
     struct link_use uses[];
 };
+
+/* Whoever first gives a path a tick sets it. */
+extern bool paths_have_ticks;
 
 struct flow {
     struct event event;

@@ -22,7 +22,7 @@ static void cancel_steps(const struct step_list *list)
     for (struct step *step = list->first; step; step = step->next) {
         if (step->kind == STEP_SEND)
             send_cancel(&step->send);
-        else
+        else if (step->kind != STEP_PAUSE)
             receive_cancel(&step->receive);
     }
 }
@@ -33,6 +33,7 @@ static void on_failure_due(struct event *event)
     static struct phase last_phase = {.make_round = last_round};
     struct schedule *schedule = CONTAINER_OF(event, struct schedule, completion);
 
+    schedule_resume(schedule);
     cancel_steps(&schedule->steps);
     cancel_steps(&schedule->ahead);
     schedule->phase = &last_phase;

@@ -30,6 +30,7 @@ bool schedule_await_traffic(struct schedule *schedule)
 
     struct demand demand = traffic_of_work(schedule->core, (double)schedule->traffic_bytes);
     schedule->traffic_bytes = 0;
+    demand.memory_bytes *= 1 + schedule->other_cores;
     if (demand.seconds == 0 && !demand_is_shared(demand))
         return false;
     schedule->waiter.pending++;

@@ -43,6 +43,17 @@ void round_copy(struct schedule *schedule, struct buffer to, struct buffer from)
         buffer_copy(owner, &to, owner, &from, bytes);
 }
 
+void round_copy_folded(struct schedule *schedule, struct buffer to, struct buffer from, int times)
+{
+    MPI_Count bytes = buffer_bytes(&from);
+
+    if (!schedule->charges_work)
+        return;
+
+    struct work each = work_copy(schedule->request.owner, &to, &from, bytes);
+    spend(schedule, (struct work){times * each.seconds, times * each.untraced}, times * bytes);
+}
+
 static bool copy_round(struct schedule *schedule, const struct task *task, int round)
 {
     if (round == 0)
@@ -152,8 +163,8 @@ static void append_step(struct step_list *list, struct step *step)
     list->end = &step->next;
 }
 
-static struct step *add_step(struct schedule *schedule, struct step_list *list, enum step_kind kind,
-                             const struct task *task, int peer)
+static struct step *add_unobserved_step(struct schedule *schedule, struct step_list *list,
+                                        enum step_kind kind, const struct task *task, int peer)
 {
     struct step *step = pool_take(step_size(kind));
     const struct comm *comm = schedule->comm;
@@ -162,8 +173,16 @@ static struct step *add_step(struct schedule *schedule, struct step_list *list, 
     step->peer_process = group_process(task->team.rank == NOT_IN_TEAM ? comm->peers : comm->group,
                                        team_member(&task->team, peer));
     request_init(&step->request, NULL, schedule->request.owner, NULL);
-    OBSERVE(part_added(&schedule->request, &step->request));
     append_step(list, step);
+    return step;
+}
+
+static struct step *add_step(struct schedule *schedule, struct step_list *list, enum step_kind kind,
+                             const struct task *task, int peer)
+{
+    struct step *step = add_unobserved_step(schedule, list, kind, task, peer);
+
+    OBSERVE(part_added(&schedule->request, &step->request));
     return step;
 }
 
@@ -272,6 +291,57 @@ void round_receive_operand_ahead(struct schedule *schedule, const struct task *t
     post_operand(schedule, &schedule->ahead, task, from, sum, side);
 }
 
+void round_isend_in_bulk(struct schedule *schedule, const struct task *task, int as, int to,
+                         MPI_Count bytes, const struct bulk *bulk)
+{
+    const struct comm *comm = schedule->comm;
+    struct step *step = add_unobserved_step(schedule, &schedule->steps, STEP_SEND, task, to);
+    struct buffer nothing = buffer_of_bytes(NULL, bytes);
+    struct destination destination = {.rank = rank_at(step->peer_process),
+                                      .envelope = envelope_from(schedule, task, comm->rank),
+                                      .bulk = bulk};
+
+    step->request.owner = rank_at(group_process(comm->group, team_member(&task->team, as)));
+    send_post(&step->send, destination, &nothing, SEND_STANDARD, false, &schedule->waiter.clock);
+    note_posting(schedule);
+}
+
+void round_receive_in_bulk(struct schedule *schedule, const struct task *task, int from,
+                           MPI_Count bytes)
+{
+    struct step *step = add_unobserved_step(schedule, &schedule->steps, STEP_RECEIVE, task, from);
+
+    step->receive.entry.envelope = envelope_from(schedule, task, team_member(&task->team, from));
+    step->receive.buffer = buffer_of_bytes(NULL, bytes);
+    step->receive.site = 0;
+    receive_post_unobserved(&step->receive, schedule->waiter.clock);
+    note_posting(schedule);
+}
+
+void round_pack_in_bulk(struct schedule *schedule, struct buffer block, double times)
+{
+    MPI_Count bytes = buffer_bytes(&block);
+
+    if (!schedule->charges_work || block.type->is_dense || times == 0)
+        return;
+
+    double seconds = times * work_of_packing(schedule->request.owner, &block, bytes);
+    spend(schedule, work_untraced(seconds), (MPI_Count)(times * (double)bytes));
+}
+
+void round_pause(struct schedule *schedule, const struct task *task)
+{
+    add_unobserved_step(schedule, &schedule->steps, STEP_PAUSE, task, task->team.rank);
+}
+
+void schedule_resume(struct schedule *schedule)
+{
+    struct step *step = schedule->steps.first;
+
+    if (step && step->kind == STEP_PAUSE && step->request.state == REQUEST_PENDING)
+        request_complete(&step->request);
+}
+
 void round_await_oldest(struct schedule *schedule)
 {
     struct step *oldest = schedule->ahead.first;
@@ -311,7 +381,7 @@ void round_end(struct schedule *schedule)
         struct step *step = schedule->steps.first;
 
         schedule->steps.first = step->next;
-        if (step->kind != STEP_SEND)
+        if (step->kind == STEP_RECEIVE || step->kind == STEP_OPERAND)
             end_receive(schedule, &step->receive);
         if (step->kind == STEP_OPERAND) {
             if (!schedule->failure)

@@ -120,6 +120,10 @@ static void describe(const struct request *request, struct wait_report *wait)
         step = step->next;
     if (!step)
         return;
+    if (step->kind == STEP_PAUSE) {
+        snprintf(wait->detail, sizeof wait->detail, "waiting for other ranks in a collective");
+        return;
+    }
     wait->has_peer = true;
     wait->peer = step->peer_process;
     snprintf(wait->detail, sizeof wait->detail, "%s in a collective",
@@ -139,6 +143,8 @@ static void destroy(struct request *request)
         destroy(&CONTAINER_OF(node, struct schedule, in_list)->request);
     if (schedule->in_list.next)
         list_remove(&schedule->in_list);
+    if (schedule->seat)
+        *schedule->seat = NULL;
     possessions_give_up(schedule->possessions);
     if (schedule->op)
         op_release(schedule->op);

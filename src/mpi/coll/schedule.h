@@ -12,6 +12,8 @@
 #include "mpi/core/request.h"
 #include "mpi/work/workload.h"
 
+struct bulk;
+
 struct step_list {
     struct step *first, **end;
 };
@@ -41,10 +43,13 @@ struct schedule {
     struct list parts;
     double last_deferred; /* the latest date at which an event is to post one of its steps */
     struct event completion;
+    struct schedule **seat; /* where a meeting knows it, to be cleared if it goes; or NULL */
+    int meetings_begun;
     struct core *core;       /* NULL unless nodes are modelled, and only then are the rest used */
     MPI_Count buffer_bytes;  /* of its call, sent and received */
     MPI_Count traffic_bytes; /* that it has worked on, and that memory has yet to carry */
     double traffic_start;
+    int other_cores; /* that do the same work, and that it stands for */
 };
 
 /* Returns false, having done nothing, when the phase has no such round. A round may be empty. */
@@ -124,6 +129,19 @@ void round_receive_ahead(struct schedule *schedule, const struct task *task, int
 void round_receive_operand_ahead(struct schedule *schedule, const struct task *task, int from,
                                  struct buffer sum, enum operand_side side);
 
+/* For a message that is timed as many, with no data. It leaves from the core of the peer `as`. */
+void round_isend_in_bulk(struct schedule *schedule, const struct task *task, int as, int to,
+                         MPI_Count bytes, const struct bulk *bulk);
+void round_receive_in_bulk(struct schedule *schedule, const struct task *task, int from,
+                           MPI_Count bytes);
+
+/* Spends the time that it takes to pack or unpack the block that many times. */
+void round_pack_in_bulk(struct schedule *schedule, struct buffer block, double times);
+
+/* Makes the round, which must have no other step, wait for schedule_resume(). */
+void round_pause(struct schedule *schedule, const struct task *task);
+void schedule_resume(struct schedule *schedule);
+
 /* Makes the round wait for the oldest of those messages, or for all of them. */
 void round_await_oldest(struct schedule *schedule);
 void round_await_all(struct schedule *schedule);
@@ -132,6 +150,9 @@ void round_await_all(struct schedule *schedule);
 void round_copy(struct schedule *schedule, struct buffer to, struct buffer from);
 void round_fold(struct schedule *schedule, struct buffer sum, struct buffer operand,
                 enum operand_side side);
+
+/* Takes the time of that many such copies, for blocks that all go to folded memory. */
+void round_copy_folded(struct schedule *schedule, struct buffer to, struct buffer from, int times);
 
 static inline struct team local_team(const struct comm *comm)
 {

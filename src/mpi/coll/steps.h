@@ -23,7 +23,8 @@ struct possession {
 enum step_kind {
     STEP_SEND,
     STEP_RECEIVE,
-    STEP_OPERAND
+    STEP_OPERAND,
+    STEP_PAUSE
 };
 
 struct step {

@@ -33,10 +33,24 @@ static double *announced(struct message *message)
     return &message->transfer.flow.end_date;
 }
 
+static double end_of_handshake_leg(const struct message *message)
+{
+    double latency = node_latency(sender_of(message), receiver_of(message));
+
+    return engine_now + (UNLIKELY(message->bulk) ? message->bulk->rounds * latency : latency);
+}
+
 static void depart(struct message *message)
 {
-    send_copied_by(&message->transfer, message->from, message->to, (double)message->bytes,
-                   message->is_eager ? COPIER_CHARGED : COPIER_QUEUED, message->transfer.arrived);
+    struct transfer *transfer = &message->transfer;
+    enum copier copier = message->is_eager ? COPIER_CHARGED : COPIER_QUEUED;
+
+    if (UNLIKELY(message->bulk))
+        node_send_in_bulk(transfer, sender_of(message), receiver_of(message),
+                          (double)message->bytes, copier, message->bulk, transfer->arrived);
+    else
+        send_copied_by(transfer, message->from, message->to, (double)message->bytes, copier,
+                       transfer->arrived);
 }
 
 static void on_reply(struct event *event)
@@ -49,9 +63,7 @@ static void answer(struct message *message)
     if (is_copy(message))
         depart(message);
     else
-        event_schedule(&message->transfer.flow.event,
-                       engine_now + node_latency(sender_of(message), receiver_of(message)),
-                       on_reply);
+        event_schedule(&message->transfer.flow.event, end_of_handshake_leg(message), on_reply);
 }
 
 static void answer_late(void *message)
@@ -75,7 +87,12 @@ static void on_announced(struct event *event)
 void passage_announce(struct message *message)
 {
     if (has_handshake(message))
-        *announced(message) = engine_now + node_latency(sender_of(message), receiver_of(message));
+        *announced(message) = end_of_handshake_leg(message);
+}
+
+double passage_handshake_leg(const struct message *message)
+{
+    return has_handshake(message) ? node_latency(sender_of(message), receiver_of(message)) : 0;
 }
 
 void passage_launch(struct message *message, void (*arrived)(struct transfer *transfer))

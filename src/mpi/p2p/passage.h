@@ -25,6 +25,9 @@ static inline double passage_overhead(const struct message *message)
 /* At the engine's date, for a message that waits for its receive: the handshake begins. */
 void passage_announce(struct message *message);
 
+/* The seconds of each of its two legs, or 0 if it has none. */
+double passage_handshake_leg(const struct message *message);
+
 /* For an eager message when it is offered, and for any other when it is matched. */
 void passage_launch(struct message *message, void (*arrived)(struct transfer *transfer));
 

@@ -6,6 +6,7 @@
 #include "mpi/core/inspector.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/status.h"
+#include "mpi/p2p/costs.h"
 #include "mpi/p2p/passage.h"
 #include "mpi/work/work.h"
 #include "settings/settings.h"
@@ -74,6 +75,10 @@ static void launch(struct message *message)
 {
     if (UNLIKELY(nodes_are_modelled))
         passage_launch(message, on_arrival);
+    else if (UNLIKELY(message->bulk))
+        network_send_in_bulk(&message->transfer, message->from->process.cpu->host,
+                             message->to->process.cpu->host, (double)message->bytes, message->bulk,
+                             on_arrival);
     else
         send_between(&message->transfer, message->from, message->to, (double)message->bytes,
                      on_arrival);
@@ -121,7 +126,8 @@ void receive_accept(struct receive *receive, struct message *message)
     PREFETCH(&receive->request);
     PREFETCH(message->send);
     prefetch_ends(receive->buffer.address, message->bytes);
-    OBSERVE(matched(message, receive));
+    if (!message->bulk)
+        OBSERVE(matched(message, receive));
     if (message->declaration.site && receive->site && sides_differ(message, &receive->buffer) &&
         transfer_on_difference)
         transfer_on_difference(message, receive);
@@ -129,7 +135,8 @@ void receive_accept(struct receive *receive, struct message *message)
     if (!message->is_eager)
         launch(message);
     INSPECT(filling(message->to, &receive->buffer, false));
-    deliver(message, receive);
+    if (!message->bulk)
+        deliver(message, receive);
     INSPECT(filling(message->to, &receive->buffer, true));
     drop_data(message);
     if (!message->holds_sender)
@@ -145,6 +152,8 @@ void receive_accept(struct receive *receive, struct message *message)
         receive->request.overhead += (float)receive_overhead(message);
     if (UNLIKELY(nodes_are_modelled))
         receive->request.overhead += (float)passage_copy_seconds(message);
+    if (UNLIKELY(message->bulk))
+        receive->request.overhead *= (float)bulk_per_core(message->bulk);
 
     if (message->has_arrived)
         finish(message);
@@ -222,16 +231,49 @@ static double send_overhead(const struct message *message, bool is_blocking)
     return overhead_of(host->isend_overhead, &settings.isend_overhead, bytes);
 }
 
+/* For one that has its ranks and its size. Gives whether it is small enough to be detached. */
+static ALWAYS_INLINE bool choose_protocol(struct message *message, enum send_mode mode)
+{
+    bool is_small = (double)message->bytes < settings.detached_threshold;
+    bool may_leave = (double)message->bytes < settings.eager_threshold;
+
+    if (passage_needs_receiver(message->from, message->to, message->bytes))
+        is_small = may_leave = false;
+    message->is_eager = mode != SEND_SYNCHRONOUS && may_leave;
+    message->holds_sender = mode == SEND_SYNCHRONOUS || !is_small;
+    message->costs_receiver = mode == SEND_BUFFERED || !message->holds_sender;
+    return is_small;
+}
+
+struct transfer_costs transfer_costs(struct rank *from, struct rank *to, MPI_Count bytes)
+{
+    struct message message = {.from = from, .to = to, .bytes = bytes};
+
+    choose_protocol(&message, SEND_STANDARD);
+    return (struct transfer_costs){
+        .sender = send_overhead(&message, false),
+        .receiver = message.costs_receiver ? (float)receive_overhead(&message) : 0,
+        .handshake_leg = nodes_are_modelled ? passage_handshake_leg(&message) : 0,
+        .is_eager = message.is_eager,
+        .holds_sender = message.holds_sender};
+}
+
+/* It leaves after the first of each batch, and its sender goes on after the last. */
+static void post_in_bulk(struct message *message, double *clock)
+{
+    double overhead = send_overhead(message, false);
+
+    event_schedule(&message->transfer.flow.event, *clock + message->bulk->rounds * overhead,
+                   on_send_due);
+    *clock += bulk_per_core(message->bulk) * overhead;
+}
+
 void send_post(struct send *send, struct destination to, const struct buffer *data,
                enum send_mode mode, bool is_blocking, double *clock)
 {
     struct message *message = pool_take(sizeof *message);
     MPI_Count bytes = buffer_bytes(data);
-    bool is_small = (double)bytes < settings.detached_threshold;
-    bool may_leave = (double)bytes < settings.eager_threshold;
 
-    if (passage_needs_receiver(send->request.owner, to.rank, bytes))
-        is_small = may_leave = false;
     message->entry.envelope = to.envelope;
     message->from = send->request.owner;
     message->to = to.rank;
@@ -242,9 +284,8 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
         datatype_hold(to.declaration.type);
     message->send = send;
     message->receive = NULL;
-    message->is_eager = mode != SEND_SYNCHRONOUS && may_leave;
-    message->holds_sender = mode == SEND_SYNCHRONOUS || !is_small;
-    message->costs_receiver = mode == SEND_BUFFERED || !message->holds_sender;
+    message->bulk = to.bulk;
+    bool is_small = choose_protocol(message, mode);
     message->owns_data = to.takes_data;
     message->is_claimed = false;
     message->has_arrived = false;
@@ -253,6 +294,10 @@ void send_post(struct send *send, struct destination to, const struct buffer *da
     send->message = message;
     if (!message->holds_sender)
         send->request.state = REQUEST_COMPLETE;
+    if (UNLIKELY(to.bulk)) {
+        post_in_bulk(message, clock);
+        return;
+    }
     if (is_small || !is_blocking || mode != SEND_STANDARD)
         *clock += send_overhead(message, is_blocking);
     OBSERVE(send_posted(message, *clock, mode, is_blocking));
@@ -266,8 +311,12 @@ void message_copy_data(struct message *message)
 {
     if (message->owns_data)
         return;
-    if (message->bytes == 0) {
+    if (message->bytes == 0 || message->bulk) {
         message->data = buffer_of_bytes(NULL, 0);
+        return;
+    }
+    if (UNLIKELY(folds_exist) && buffer_is_folded(&message->data)) {
+        message->data = buffer_of_bytes(buffer_folded_room(message->bytes), message->bytes);
         return;
     }
     struct buffer copy = buffer_of_bytes(pool_take(message->bytes), message->bytes);
@@ -321,14 +370,19 @@ static void on_receive_due(struct event *event)
     seek(CONTAINER_OF(event, struct receive, posting));
 }
 
-void receive_post(struct receive *receive, double clock)
+void receive_post_unobserved(struct receive *receive, double clock)
 {
     receive->is_matched = false;
-    OBSERVE(receive_posted(receive, clock));
     if (clock > engine_now)
         event_schedule(&receive->posting, clock, on_receive_due);
     else
         seek(receive);
+}
+
+void receive_post(struct receive *receive, double clock)
+{
+    OBSERVE(receive_posted(receive, clock));
+    receive_post_unobserved(receive, clock);
 }
 
 void send_cancel(struct send *send)

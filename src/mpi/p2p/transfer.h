@@ -48,6 +48,7 @@ struct message {
     struct send *send;
     struct receive *receive;
     struct comm *claimed_on; /* by a matched probe, and held until it is received */
+    const struct bulk *bulk; /* NULL, unless it stands for many. It then carries no data */
     bool is_eager;           /* travels without waiting for a receive */
     bool holds_sender;       /* whose send completes when it arrives */
     bool costs_receiver;
@@ -60,12 +61,16 @@ struct destination {
     struct rank *rank;
     struct envelope envelope;
     struct declaration declaration;
-    bool takes_data; /* which is a copy from pool_take() */
+    bool takes_data;         /* which is a copy from pool_take() */
+    const struct bulk *bulk; /* lasts, or is NULL */
 };
 
 /* The request must be pending. `clock` is advanced by the overhead of the send. */
 void send_post(struct send *send, struct destination to, const struct buffer *data,
                enum send_mode mode, bool is_blocking, double *clock);
+
+/* What a non-blocking send and its receive take from two cores of such hosts. */
+double transfer_overheads(const struct host_spec *host, MPI_Count bytes);
 
 /* For a message that no receive has accepted: it no longer needs the sender's buffer. */
 void message_copy_data(struct message *message);
@@ -87,6 +92,7 @@ static inline void send_let_go(struct send *send)
 
 /* The request must be pending, and the envelope and the buffer set. */
 void receive_post(struct receive *receive, double clock);
+void receive_post_unobserved(struct receive *receive, double clock); /* for a message in bulk */
 
 /* Takes a queued message out of reach of other receives, for receive_accept(). */
 void message_claim(struct message *message);

@@ -1,3 +1,4 @@
+#include "mpi/coll/aggregate/aggregate.h"
 #include "mpi/coll/algorithms/algorithms.h"
 #include "mpi/coll/choice.h"
 
@@ -15,25 +16,29 @@ static bool at_once_round(struct schedule *schedule, const struct task *task, in
 /* α + Pnβ. Also takes a remote team. */
 void allgather_at_once(struct schedule *schedule, const struct task *task)
 {
-    plan_phase(schedule, at_once_round, task);
+    plan_exchange(schedule, task,
+                  (struct pattern){IN_RANK_ORDER, FROM_SEND_BUFFER, .make_round = at_once_round});
 }
 
 static bool shifted_round(struct schedule *schedule, const struct task *task, int round)
 {
     const struct team *team = &task->team;
-    int from = team_wrap(team, team->rank - round - 1);
 
     if (round + 1 >= team->size)
         return false;
-    round_isend(schedule, task, team_wrap(team, team->rank + round + 1), task->send.each);
-    round_receive(schedule, task, from, recv_block(task, from));
+
+    struct peers peers = shifted_peers(team, round);
+    round_isend(schedule, task, peers.to, task->send.each);
+    round_receive(schedule, task, peers.from, recv_block(task, peers.from));
     return true;
 }
 
 /* Each rank sends its own block to the others in turn: P(α + nβ). */
 void allgather_shifted(struct schedule *schedule, const struct task *task)
 {
-    plan_phase(schedule, shifted_round, task);
+    plan_exchange(
+        schedule, task,
+        (struct pattern){IN_TURN, FROM_SEND_BUFFER, shifted_round, .peers_in = shifted_peers});
 }
 
 static bool ring_round(struct schedule *schedule, const struct task *task, int round)
@@ -52,12 +57,13 @@ static bool ring_round(struct schedule *schedule, const struct task *task, int r
 /* Blocks go round from neighbour to neighbour: P(α + nβ). */
 void allgather_ring(struct schedule *schedule, const struct task *task)
 {
-    plan_phase(schedule, ring_round, task);
+    plan_exchange(schedule, task,
+                  (struct pattern){IN_A_RING, FROM_OWN_PLACE, .make_round = ring_round});
 }
 
-/* Runs `make_round` on a packed copy of `recv` whose block 0 is block `rotation`. */
-static void plan_on_packed(struct schedule *schedule, const struct task *task,
-                           round_function *make_round, int rotation)
+/* Runs `plan` on a packed copy of `recv` whose block 0 is block `rotation`. */
+static void plan_on_packed(struct schedule *schedule, const struct task *task, algorithm *plan,
+                           int rotation)
 {
     const struct team *team = &task->team;
     struct task packed = *task;
@@ -65,7 +71,7 @@ static void plan_on_packed(struct schedule *schedule, const struct task *task,
     packed.recv = plan_packed(schedule, &task->recv, team->size, rotation);
     plan_copy(schedule, recv_block(&packed, team_wrap(team, team->rank - rotation)),
               recv_block(task, team->rank));
-    plan_phase(schedule, make_round, &packed);
+    plan(schedule, &packed);
     plan_rotation(schedule, &(struct task){*team, rotation, packed.recv, .recv = task->recv});
 }
 
@@ -92,10 +98,15 @@ static bool bruck_round(struct schedule *schedule, const struct task *task, int 
     return true;
 }
 
+static void plan_bruck_rounds(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, bruck_round, task);
+}
+
 /* α log P + Pnβ, for any P. */
 void allgather_bruck(struct schedule *schedule, const struct task *task)
 {
-    plan_on_packed(schedule, task, bruck_round, task->team.rank);
+    plan_on_packed(schedule, task, plan_bruck_rounds, task->team.rank);
 }
 
 void allgather_bruck_in_place(struct schedule *schedule, const struct task *task)
@@ -139,19 +150,18 @@ static bool doubling_round(struct schedule *schedule, const struct task *task, i
     return true;
 }
 
+static void plan_doubling_rounds(struct schedule *schedule, const struct task *task)
+{
+    plan_phase(schedule, doubling_round, task);
+}
+
 /* α log P + Pnβ for P a power of two, and up to twice the messages otherwise. */
 void allgather_doubling(struct schedule *schedule, const struct task *task)
 {
     if (task->recv.list)
-        plan_on_packed(schedule, task, doubling_round, 0);
+        plan_on_packed(schedule, task, plan_doubling_rounds, 0);
     else
-        plan_phase(schedule, doubling_round, task);
-}
-
-/* Ranks face their two neighbours in turn, the one that they pair with first. */
-static int facing(const struct team *team, int round)
-{
-    return (team->rank + round) % 2 == 0 ? 1 : -1;
+        plan_doubling_rounds(schedule, task);
 }
 
 /* The two blocks that a rank has gained when that round ends. */
@@ -177,9 +187,16 @@ static bool neighbours_round(struct schedule *schedule, const struct task *task,
     return true;
 }
 
+static void plan_neighbours_rounds(struct schedule *schedule, const struct task *task)
+{
+    plan_exchange(
+        schedule, task,
+        (struct pattern){WITH_NEIGHBOURS, FROM_OWN_PLACE, .make_round = neighbours_round});
+}
+
 static void neighbours_on_packed(struct schedule *schedule, const struct task *task)
 {
-    plan_on_packed(schedule, task, neighbours_round, 0);
+    plan_on_packed(schedule, task, plan_neighbours_rounds, 0);
 }
 
 /* Neighbours swap two blocks at a time: Pα/2 + Pnβ. P must be even. */
@@ -188,7 +205,7 @@ void allgather_neighbours(struct schedule *schedule, const struct task *task)
     if (task->recv.list)
         plan_as_if_in_place(schedule, task, neighbours_on_packed);
     else
-        plan_phase(schedule, neighbours_round, task);
+        plan_neighbours_rounds(schedule, task);
 }
 
 static void gather_and_bcast_packed(struct schedule *schedule, const struct task *task)
@@ -257,6 +274,15 @@ static bool piece_ring_round(struct schedule *schedule, const struct task *task,
     return out.count > 0 || in.count > 0;
 }
 
+static void plan_piece_ring_rounds(struct schedule *schedule, const struct task *task)
+{
+    const struct piece_ring *ring = task->state;
+
+    plan_exchange(schedule, task,
+                  (struct pattern){IN_A_RING, FROM_OWN_PLACE, piece_ring_round,
+                                   .piece_bytes = ring->piece_bytes});
+}
+
 static void plan_piece_ring(struct schedule *schedule, const struct task *task,
                             MPI_Count piece_bytes)
 {
@@ -266,9 +292,9 @@ static void plan_piece_ring(struct schedule *schedule, const struct task *task,
     ring->piece_bytes = piece_bytes;
     with_ring.state = ring;
     if (task->recv.each.type->is_dense)
-        plan_phase(schedule, piece_ring_round, &with_ring);
+        plan_piece_ring_rounds(schedule, &with_ring);
     else
-        plan_on_packed(schedule, &with_ring, piece_ring_round, 0);
+        plan_on_packed(schedule, &with_ring, plan_piece_ring_rounds, 0);
 }
 
 /* A pipelined ring, so that one large block does not hold up every step. */

@@ -1,6 +1,11 @@
 #include "mpi/coll/algorithms/algorithms.h"
 
+#include "mpi/coll/aggregate/aggregate.h"
 #include "mpi/coll/on_core.h"
+
+enum {
+    FEWEST_RANKS_TO_COUNT_COPIES = 2048 + 1
+};
 
 static void offer(struct schedule *schedule, const struct task *task, int to)
 {
@@ -53,7 +58,7 @@ static bool at_once_round(struct schedule *schedule, const struct task *task, in
 void alltoall_at_once(struct schedule *schedule, const struct task *task)
 {
     keep_own_block(schedule, task);
-    plan_phase(schedule, at_once_round, task);
+    plan_exchange(schedule, task, (struct pattern){AT_ONCE, .make_round = at_once_round});
 }
 
 static bool rank_order_round(struct schedule *schedule, const struct task *task, int round)
@@ -75,13 +80,8 @@ static bool rank_order_round(struct schedule *schedule, const struct task *task,
 void alltoall_in_rank_order(struct schedule *schedule, const struct task *task)
 {
     keep_own_block(schedule, task);
-    plan_phase(schedule, rank_order_round, task);
+    plan_exchange(schedule, task, (struct pattern){IN_RANK_ORDER, .make_round = rank_order_round});
 }
-
-struct batching {
-    int size, stride;
-    int first_distance; /* 0 makes the rank's own block a message too */
-};
 
 static bool batch_round(struct schedule *schedule, const struct task *task, int round)
 {
@@ -104,7 +104,8 @@ static void plan_batches(struct schedule *schedule, const struct task *task,
     batched.state = kept;
     if (batching.first_distance > 0)
         keep_own_block(schedule, task);
-    plan_phase(schedule, batch_round, &batched);
+    plan_exchange(schedule, &batched,
+                  (struct pattern){IN_BATCHES, .make_round = batch_round, .batching = batching});
 }
 
 /* MPICH sends a rank its own block. Where that is not modelled, a copy is nearer the truth. */
@@ -145,50 +146,70 @@ void alltoall_by_4_through_self(struct schedule *schedule, const struct task *ta
     plan_batches(schedule, task, (struct batching){4, 1, .first_distance = 0});
 }
 
-static bool exchange_in_turn(struct schedule *schedule, const struct task *task, int round, int to,
-                             int from)
+static bool exchange_in_turn(struct schedule *schedule, const struct task *task, int round,
+                             turn_function *peers_in)
 {
     if (round + 1 >= task->team.size)
         return false;
-    offer(schedule, task, to);
-    expect(schedule, task, from);
+
+    struct peers peers = peers_in(&task->team, round);
+    offer(schedule, task, peers.to);
+    expect(schedule, task, peers.from);
     return true;
+}
+
+static void plan_turns(struct schedule *schedule, const struct task *task, enum pattern_shape shape,
+                       round_function *make_round, turn_function *peers_in)
+{
+    plan_exchange(schedule, task,
+                  (struct pattern){shape, .make_round = make_round, .peers_in = peers_in});
 }
 
 static bool shifted_round(struct schedule *schedule, const struct task *task, int round)
 {
-    const struct team *team = &task->team;
-
-    return exchange_in_turn(schedule, task, round, team_wrap(team, team->rank + round + 1),
-                            team_wrap(team, team->rank - round - 1));
+    return exchange_in_turn(schedule, task, round, shifted_peers);
 }
 
 /* P(α + nβ). */
 void alltoall_shifted(struct schedule *schedule, const struct task *task)
 {
     keep_own_block(schedule, task);
-    plan_phase(schedule, shifted_round, task);
+    plan_turns(schedule, task, IN_TURN, shifted_round, shifted_peers);
+}
+
+static struct peers paired_peers(const struct team *team, int round)
+{
+    int partner = team->rank ^ (round + 1);
+
+    return (struct peers){partner, partner};
 }
 
 static bool pairwise_round(struct schedule *schedule, const struct task *task, int round)
 {
-    int partner = task->team.rank ^ (round + 1);
-
-    return exchange_in_turn(schedule, task, round, partner, partner);
+    return exchange_in_turn(schedule, task, round, paired_peers);
 }
 
 /* P(α + nβ). Ranks pair off only if P is a power of two; otherwise they shift. */
 void alltoall_pairwise(struct schedule *schedule, const struct task *task)
 {
+    if (!is_power_of_two(task->team.size)) {
+        alltoall_shifted(schedule, task);
+        return;
+    }
     keep_own_block(schedule, task);
-    plan_phase(schedule, is_power_of_two(task->team.size) ? pairwise_round : shifted_round, task);
+    plan_turns(schedule, task, IN_PAIRS, pairwise_round, paired_peers);
+}
+
+static struct peers lowest_first_peers(const struct team *team, int round)
+{
+    int peer = round + (round >= team->rank);
+
+    return (struct peers){peer, peer};
 }
 
 static bool lowest_first_round(struct schedule *schedule, const struct task *task, int round)
 {
-    int peer = round + (round >= task->team.rank);
-
-    return exchange_in_turn(schedule, task, round, peer, peer);
+    return exchange_in_turn(schedule, task, round, lowest_first_peers);
 }
 
 /* For MPI_IN_PLACE. Each rank swaps with the others in their order, and so queues: 2P(α + nβ). */
@@ -198,19 +219,22 @@ void alltoall_swapping_in_order(struct schedule *schedule, const struct task *ta
 }
 
 /* At each distance, blocks go down the ranks in one round and up in the next. */
-static bool nearest_first_round(struct schedule *schedule, const struct task *task, int round)
+static struct peers nearest_first_peers(const struct team *team, int round)
 {
-    const struct team *team = &task->team;
     int shift = (round / 2 + 1) * (round % 2 == 0 ? -1 : 1);
 
-    return exchange_in_turn(schedule, task, round, team_wrap(team, team->rank + shift),
-                            team_wrap(team, team->rank - shift));
+    return (struct peers){team_wrap(team, team->rank + shift), team_wrap(team, team->rank - shift)};
+}
+
+static bool nearest_first_round(struct schedule *schedule, const struct task *task, int round)
+{
+    return exchange_in_turn(schedule, task, round, nearest_first_peers);
 }
 
 /* For MPI_IN_PLACE: P(α + nβ). */
 void alltoall_swapping_outwards(struct schedule *schedule, const struct task *task)
 {
-    plan_phase(schedule, nearest_first_round, task);
+    plan_turns(schedule, task, IN_TURN, nearest_first_round, nearest_first_peers);
 }
 
 /* Both groups shift as if they had the size of the larger. */
@@ -236,13 +260,32 @@ void alltoall_shifted_between_groups(struct schedule *schedule, const struct tas
     plan_phase(schedule, remote_shifted_round, task);
 }
 
+/* Such copies move nothing, and P² of them would take longer to count than the messages. */
+static bool has_many_folded_blocks(const struct task *task)
+{
+    if (task->team.size < FEWEST_RANKS_TO_COUNT_COPIES || task->recv.list)
+        return false;
+
+    struct buffer held = blocks_span(&task->send, task->team.size, 0, task->team.size);
+    struct buffer whole = recv_span(task, 0, task->team.size);
+    return buffer_bytes(&held) == buffer_bytes(&whole) && buffer_is_folded(&held) &&
+           buffer_is_folded(&whole);
+}
+
 /* Moves the blocks of `recv` whose number has the bit to or from `parcel`, and gives their span. */
 static struct buffer move_parcel(struct schedule *schedule, const struct task *task, int bit,
                                  struct buffer parcel, bool is_packing)
 {
+    int counted = has_many_folded_blocks(task) ? task->team.size / (2 * bit) : 0;
     MPI_Count filled = 0;
 
-    for (int first = bit; first < task->team.size; first += 2 * bit) {
+    if (counted > 0) {
+        struct buffer run = recv_span(task, bit, 2 * bit);
+
+        round_copy_folded(schedule, buffer_slice(&parcel, 0, run.count), run, counted);
+        filled = counted * run.count;
+    }
+    for (int first = (2 * counted + 1) * bit; first < task->team.size; first += 2 * bit) {
         struct buffer run = recv_span(task, first, first + bit);
         struct buffer place = buffer_slice(&parcel, filled, run.count);
 
@@ -277,10 +320,16 @@ static bool unwind_round(struct schedule *schedule, const struct task *task, int
 {
     const struct team *team = &task->team;
 
-    for (int i = 0; round == 0 && i < team->size; i++)
+    if (round > 0)
+        return false;
+    if (has_many_folded_blocks(task)) {
+        round_copy_folded(schedule, recv_block(task, 0), send_block(task, 0), team->size);
+        return true;
+    }
+    for (int i = 0; i < team->size; i++)
         round_copy(schedule, recv_block(task, team_wrap(team, team->rank - i)),
                    send_block(task, i));
-    return round == 0;
+    return true;
 }
 
 /* (α + Pnβ/2) log P. */
