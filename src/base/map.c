@@ -15,11 +15,18 @@ struct map_entry {
 static uint64_t hash_bytes(const unsigned char *bytes, size_t length)
 {
     uint64_t hash = length;
+    size_t at = 0;
 
-    for (size_t at = 0; at < length; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + at, length - at < sizeof word ? length - at : sizeof word);
+    for (uint64_t word = 0; at + sizeof word <= length; at += sizeof word) {
+        memcpy(&word, bytes + at, sizeof word);
         hash = hash_word(hash + word);
+    }
+    if (at < length) {
+        uint64_t rest = 0;
+
+        for (size_t i = length; i > at; i--)
+            rest = rest << 8 | bytes[i - 1];
+        hash = hash_word(hash + rest);
     }
     return hash_word(hash);
 }

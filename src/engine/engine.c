@@ -12,7 +12,8 @@ enum {
     CACHED_INSTANTS = 256,
     ROUNDS_PER_HEARTBEAT = 256,
     EVENTS_FETCHED_AHEAD = 3,
-    GROWTH = 4
+    GROWTH = 4,
+    LEAST_GROWN = 16
 };
 
 /*
@@ -116,11 +117,12 @@ static __attribute__((noinline)) void make_room_in(struct instant *instant)
         return;
     }
 
-    struct event **events = pool_take(sizeof(void *) * GROWTH * instant->capacity);
+    uint32_t capacity = MAX(GROWTH * instant->capacity, LEAST_GROWN);
+    struct event **events = pool_take(capacity * sizeof(void *));
     memcpy(events, instant->events, instant->count * sizeof(void *));
     release_events(instant);
     instant->events = events;
-    instant->capacity *= GROWTH;
+    instant->capacity = capacity;
 }
 
 static __attribute__((noinline)) void join(struct instant *instant, struct event *event)

@@ -13,14 +13,23 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/sysinfo.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #ifndef MADV_GUARD_INSTALL
 #define MADV_GUARD_INSTALL 102 /* Linux 6.13 */
 #endif
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 /* Linux 5.14 */
+#endif
+#ifndef PIDFD_SELF
+#define PIDFD_SELF (-10000) /* Linux 6.15 */
+#endif
 
 enum {
+    STACKS_PER_BATCH = 32,
     GUARD_SIZE = 64 << 10,
     CANARY_SIZE = 256,
     USUAL_STACK = 8 << 20,
@@ -43,6 +52,7 @@ struct areas {
 };
 
 static struct areas arenas, protected_guards;
+static struct area ready_stacks; /* the latest batch, whose guards are in place */
 static size_t reserved_bytes;
 static bool is_size_automatic;
 static unsigned long long loads_seen; /* the loader's count, when we last looked */
@@ -202,12 +212,57 @@ static enum stack_guard install_guard(char *guard)
     return GUARD_CANARY;
 }
 
+/* Gives the advice to `size` bytes of each stack of a batch, from `first` on, in one system call.
+ */
+static bool advise_batch(char *first, size_t stride, size_t size, int advice)
+{
+#ifdef SYS_process_madvise
+    struct iovec ranges[STACKS_PER_BATCH];
+
+    for (size_t i = 0; i < STACKS_PER_BATCH; i++)
+        ranges[i] = (struct iovec){first + i * stride, size};
+    return syscall(SYS_process_madvise, PIDFD_SELF, ranges, LENGTH_OF(ranges), advice, 0) ==
+           (long)(STACKS_PER_BATCH * size);
+#else
+    (void)first, (void)stride, (void)size, (void)advice;
+    return false;
+#endif
+}
+
+/* Arenas are used up in turn, so only the latest is asked for. */
+static bool has_whole_batch(const struct stack_arena *arena, size_t first)
+{
+    const struct area *latest = &arenas.items[arenas.count - 1];
+
+    return latest->start == arena->start &&
+           (first + STACKS_PER_BATCH) * arena->stride <= latest->bytes;
+}
+
+/* A system call and a page fault for each stack are a good part of a large job's start. */
+static void prepare_batch(const struct stack_arena *arena, char *bottom)
+{
+    static bool is_impossible;
+    char *top_page = bottom + arena->stack_size - page_size();
+
+    is_impossible =
+        is_impossible || RUNNING_ON_VALGRIND ||
+        !advise_batch(bottom - GUARD_SIZE, arena->stride, GUARD_SIZE, MADV_GUARD_INSTALL);
+    if (is_impossible)
+        return;
+    ready_stacks = (struct area){bottom, (STACKS_PER_BATCH - 1) * arena->stride + 1};
+    advise_batch(top_page, arena->stride, page_size(), MADV_POPULATE_WRITE);
+}
+
 struct stack stacks_take(const struct stack_arena *arena, size_t index)
 {
     char *top = arena->start + (index + 1) * arena->stride;
     char *bottom = top - arena->stack_size;
 
     (void)VALGRIND_STACK_REGISTER(bottom, top - 1);
+    if (index % STACKS_PER_BATCH == 0 && has_whole_batch(arena, index))
+        prepare_batch(arena, bottom);
+    if ((uintptr_t)bottom - (uintptr_t)ready_stacks.start < ready_stacks.bytes)
+        return (struct stack){bottom, arena->stack_size, GUARD_MARKER};
     return (struct stack){bottom, arena->stack_size, install_guard(bottom - GUARD_SIZE)};
 }
 

@@ -14,8 +14,9 @@ enum {
     USUAL_FRAME_LINES = 10,
     DEEP_FRAME_LINES = 18,
     NEXT_CALL_LINES = 6,
+    FIRST_FRAME_LINES = 24,
     OWNER_LINES = 6, /* of a thread, and what follows it in its process */
-    STACKS_FETCHED_AT_ONCE = 4,
+    STACKS_FETCHED_AT_ONCE = 8,
     THREADS_FETCHED_AHEAD = 12
 };
 
@@ -59,7 +60,14 @@ static __attribute__((noinline)) void prefetch_coming_threads(void)
     if (ready.first % STACKS_FETCHED_AT_ONCE == 0)
         for (size_t i = 1; i <= STACKS_FETCHED_AT_ONCE && i < count; i++)
             context_prefetch(&(*ready_at(ready.first + i))->context, 0, 1);
-    context_prefetch(&(*ready_at(ready.first))->context, NEXT_CALL_LINES, DEEP_FRAME_LINES);
+
+    const struct thread *next = *ready_at(ready.first);
+    const struct stack *stack = &next->context.stack;
+    if (next->state == THREAD_NEW)
+        prefetch_lines(stack->bottom + stack->size - (size_t)FIRST_FRAME_LINES * CACHE_LINE,
+                       FIRST_FRAME_LINES);
+    else
+        context_prefetch(&next->context, NEXT_CALL_LINES, DEEP_FRAME_LINES);
 }
 
 void thread_resume(struct thread *thread)

@@ -50,6 +50,9 @@ says "$(at assertion)"
 run 139 4 --cfg=contexts/stack-size:256 ./ending overflow
 says 'rank 1 crashed: stack overflow.* 256 KiB.*contexts/stack-size'
 says 'descend at .*ending.c'
+# Stacks are guarded in batches where there are many.
+run 139 40 --cfg=contexts/stack-size:256 ./ending overflow
+says 'rank 1 crashed: stack overflow.* 256 KiB'
 
 build shortage
 printf 'MemTotal: 100000 kB\nMemAvailable: 50000 kB\n' >meminfo

@@ -60,7 +60,7 @@ void waiter_add(struct waiter *waiter, struct request *request)
     }
 }
 
-int request_outcome(struct request *request, MPI_Status *status)
+static ALWAYS_INLINE int outcome(struct request *request, MPI_Status *status)
 {
     const struct request_kind *kind = request->kind;
     int error = kind->report ? kind->report(request, status) : MPI_SUCCESS;
@@ -71,6 +71,11 @@ int request_outcome(struct request *request, MPI_Status *status)
     return error;
 }
 
+int request_outcome(struct request *request, MPI_Status *status)
+{
+    return outcome(request, status);
+}
+
 static ALWAYS_INLINE int peek(struct request *request, MPI_Status *status)
 {
     OBSERVE(request_seen(request));
@@ -78,7 +83,7 @@ static ALWAYS_INLINE int peek(struct request *request, MPI_Status *status)
     status_fill(status, request->source, request->tag, request->bytes);
     if (status)
         status->MPI_internal[STATUS_CANCELLED_AT] = request->is_cancelled;
-    return request_outcome(request, status);
+    return outcome(request, status);
 }
 
 int request_peek(struct request *request, MPI_Status *status)
