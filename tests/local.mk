@@ -61,6 +61,7 @@ include %D%/ranks/local.mk
 include %D%/simgrid/local.mk
 include %D%/steps/local.mk
 include %D%/sweep/local.mk
+include %D%/threads/local.mk
 include %D%/traces/local.mk
 include %D%/unit/local.mk
 include %D%/work/local.mk

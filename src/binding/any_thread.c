@@ -1,4 +1,4 @@
-/* The calls that any kernel thread of a rank may make, such as those of an OpenMP region. */
+/* The calls that need no rank's thread: a child of fork() may make them, or a constructor. */
 #include "base/text.h"
 #include "binding/entry.h"
 #include "compute/polling/look.h"
@@ -13,14 +13,13 @@ _Thread_local const void *orrery_fortran_caller;
 
 static const double FINEST_TICK = 1e-9;
 
-/* Many programs make these in a parallel region, whatever their thread level. They change nothing.
- */
+/* They change nothing. */
 static const char HARMLESS_CALLS[] = "MPI_Abort MPI_Comm_rank MPI_Comm_size MPI_Finalized "
                                      "MPI_Get_processor_name MPI_Initialized MPI_Query_thread";
 
 struct rank *rank_for_stranger(const char *name)
 {
-    static _Thread_local struct rank copy;
+    static struct rank copy;
     struct process *resident = process_resident();
 
     /* A library's constructor may ask, as that of Open MPI's C++ library does. */
@@ -31,9 +30,8 @@ struct rank *rank_for_stranger(const char *name)
     if (on_simulation_thread || !resident)
         die("%s was called outside any rank, such as by a library's constructor", name);
     if (text_position(HARMLESS_CALLS, name) < 0)
-        die("rank %d called %s from %s. Only its main thread may call MPI: the highest thread "
-            "level is MPI_THREAD_FUNNELED",
-            resident->index, name, in_forked_child ? "a child process" : "another thread");
+        die("rank %d called %s from %s, which cannot use MPI", resident->index, name,
+            in_forked_child ? "a child process" : "a thread of a library that ranks share");
     copy = *(struct rank *)resident;
     copy.caller = &copy.main_thread;
     copy.process.in_program = false;
@@ -45,7 +43,7 @@ double PMPI_Wtime(void)
 {
     struct process *self = burst_interrupt();
 
-    /* A callback or another thread cannot suspend. */
+    /* A callback or a child cannot suspend. */
     if (!self)
         return clocks_peek();
     sample_forbid_call(self, "MPI_Wtime");
@@ -79,7 +77,7 @@ int PMPI_Is_thread_main(int *flag)
     if (!error)
         error = check_pointer(self, "flag", flag);
     if (!error)
-        *flag = true;
+        *flag = self->caller->number == self->initializer;
     return call_end(self, &call, error);
 }
 PROFILED(Is_thread_main);

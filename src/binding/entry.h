@@ -20,7 +20,7 @@
 #define PROFILED(name)                                                                             \
     extern __typeof__(PMPI_##name) MPI_##name __attribute__((weak, alias("PMPI_" #name)))
 
-/* For a call that is not made by a rank's main thread: a copy of its rank, or the job's end. */
+/* For a call that is not made by a rank's thread: a copy of its rank, or the job's end. */
 COLD struct rank *rank_for_stranger(const char *name);
 
 /*

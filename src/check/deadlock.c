@@ -7,6 +7,7 @@
 #include "debug/backtrace.h"
 #include "debug/source.h"
 #include "mpi/core/wait.h"
+#include "process/threads/pthreads.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -23,6 +24,7 @@ enum {
 
 struct member {
     int rank, peer, tag;
+    unsigned thread;
 };
 
 /* Waits like the model's: with the same peer, or one as far from the rank; and so for the tag. */
@@ -31,12 +33,13 @@ struct pattern {
     bool shifts_peer, shifts_tag;
 };
 
-/* The ranks that wait in one call on one line. */
+/* The ranks that wait in one call on one line: all in their only thread, or all in one of several.
+ */
 struct place {
     const char *call;
     uintptr_t site;
     char *detail; /* that of the first */
-    bool details_differ;
+    bool details_differ, names_threads;
     struct member *members;
     size_t count, capacity;
     struct place *next;
@@ -120,23 +123,84 @@ static void append_value(struct text *text, const char *name, int rank, int valu
         append(text, ", %s = rank%+d", name, distance(rank, value));
 }
 
-static struct text name_ranks(const struct member *members, size_t count)
+/* The members are in the order of their ranks, and then of their threads. */
+static size_t end_of_rank(const struct member *members, size_t count, size_t first)
 {
-    struct text text = {""};
+    size_t end = first;
+
+    while (end < count && members[end].rank == members[first].rank)
+        end++;
+    return end;
+}
+
+static void append_runs(struct text *text, const char *noun, const struct member *members,
+                        size_t count, size_t step, bool is_of_threads)
+{
     size_t at = 0;
 
-    append(&text, count == 1 ? "rank " : "ranks ");
+    append(text, count == step ? "%s " : "%ss ", noun);
     for (int runs = 0; at < count && runs < MOST_RUNS_SHOWN; runs++) {
-        size_t first = at++;
-        while (at < count && members[at].rank == members[at - 1].rank + 1)
-            at++;
-        append(&text, runs ? ", %d" : "%d", members[first].rank);
-        if (at - first > 1)
-            append(&text, "-%d", members[at - 1].rank);
+        long first = is_of_threads ? (long)members[at].thread : members[at].rank;
+        long last = first;
+
+        for (at += step; at < count; at += step, last++)
+            if ((is_of_threads ? (long)members[at].thread : members[at].rank) != last + 1)
+                break;
+        append(text, runs ? ", %ld" : "%ld", first);
+        if (last > first)
+            append(text, "-%ld", last);
     }
     if (at < count)
-        append(&text, " and %zu more", count - at);
+        append(text, " and %zu more", (count - at) / step);
+}
+
+static bool have_same_threads(const struct member *one, const struct member *other, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (one[i].thread != other[i].thread)
+            return false;
+    return true;
+}
+
+/* Moves to the front the ranks that have the same threads there as the first. Returns their end. */
+static size_t gather_like_first(struct member *members, size_t count)
+{
+    size_t threads = end_of_rank(members, count, 0);
+    struct member *others = allocate(count, sizeof *others);
+    size_t kept = threads;
+    size_t left = 0;
+
+    for (size_t at = threads, end = 0; at < count; at = end) {
+        end = end_of_rank(members, count, at);
+
+        bool is_alike = end - at == threads && have_same_threads(members, members + at, threads);
+        memmove(is_alike ? members + kept : others + left, members + at,
+                (end - at) * sizeof *members);
+        *(is_alike ? &kept : &left) += end - at;
+    }
+    memcpy(members + kept, others, left * sizeof *others);
+    free(others);
+    return kept;
+}
+
+/* Each of the ranks has the same threads among the members. */
+static struct text name_members(const struct place *place, const struct member *members,
+                                size_t count)
+{
+    struct text text = {""};
+    size_t threads = end_of_rank(members, count, 0);
+
+    append_runs(&text, "rank", members, count, threads, false);
+    if (place->names_threads) {
+        append(&text, ", ");
+        append_runs(&text, "thread", members, threads, 1, true);
+    }
     return text;
+}
+
+static void describe(struct process *process, void *report)
+{
+    rank_describe_wait(process, report);
 }
 
 static void print_line(const struct place *place, const struct member *members, size_t count,
@@ -144,12 +208,26 @@ static void print_line(const struct place *place, const struct member *members, 
 {
     struct wait_report first = {0};
 
-    rank_describe_wait(process_at(members->rank), &first);
+    pthreads_visit(process_at(members->rank), members->thread, describe, &first);
     if (first.detail[0])
         append(&wait, " (%s%s)", count > 1 && place->details_differ ? "the first: " : "",
                first.detail);
-    say("  %s: %s%s%s%s", name_ranks(members, count).letters, place->call, wait.letters,
+    say("  %s: %s%s%s%s", name_members(place, members, count).letters, place->call, wait.letters,
         place->site ? ", called from " : "", place->site ? source_describe(place->site) : "");
+}
+
+static void print_lines(const struct place *place, struct member *members, size_t count,
+                        struct text wait)
+{
+    for (int lines = 0; count > 0 && lines < MOST_LINES_PER_PLACE; lines++) {
+        size_t alike = gather_like_first(members, count);
+
+        print_line(place, members, alike, wait);
+        members += alike;
+        count -= alike;
+    }
+    if (count > 0)
+        say("  and %zu more threads there", count);
 }
 
 /* Prints the members that wait like the first, and takes them out of the place. */
@@ -170,7 +248,7 @@ static void print_like_first(struct place *place)
     place->count = left;
     append_value(&wait, "peer", pattern.model.rank, pattern.model.peer, pattern.shifts_peer);
     append_value(&wait, "tag", pattern.model.rank, pattern.model.tag, pattern.shifts_tag);
-    print_line(place, alike, alike_count, wait);
+    print_lines(place, alike, alike_count, wait);
     free(alike);
 }
 
@@ -179,23 +257,31 @@ static void print_place(struct place *place)
     for (int lines = 0; place->count > 0 && lines < MOST_LINES_PER_PLACE; lines++)
         print_like_first(place);
     if (place->count > 0)
-        print_line(place, place->members, place->count, (struct text){", other peers or tags"});
+        print_lines(place, place->members, place->count, (struct text){", other peers or tags"});
 }
 
-/* Returns the place, which is new if this is its only member. */
-static struct place *enrol(struct map *places, struct process *process)
+struct places {
+    struct map by_key;
+    struct place *first, **end;
+};
+
+static void enrol(struct process *process, void *context)
 {
+    struct places *places = context;
     struct wait_report report = {0};
     const char *call = rank_current_call(process);
-    const uintptr_t key[] = {(uintptr_t)call, backtrace_call_site(process)};
-    struct place **slot = (struct place **)map_slot(places, key, sizeof key);
+    const uintptr_t key[] = {(uintptr_t)call, backtrace_call_site(process), process->has_threads};
+    struct place **slot = (struct place **)map_slot(&places->by_key, key, sizeof key);
 
     rank_describe_wait(process, &report);
     if (!*slot) {
         *slot = allocate(1, sizeof **slot);
         **slot = (struct place){.call = call ? call : "outside MPI",
                                 .site = key[1],
-                                .detail = duplicate_text(report.detail)};
+                                .detail = duplicate_text(report.detail),
+                                .names_threads = process->has_threads};
+        *places->end = *slot;
+        places->end = &(*slot)->next;
     }
 
     struct place *place = *slot;
@@ -204,8 +290,7 @@ static struct place *enrol(struct map *places, struct process *process)
         make_room(place->members, place->count, &place->capacity, sizeof *place->members);
     place->members[place->count++] =
         (struct member){process->index, report.has_peer ? report.peer : ABSENT,
-                        report.has_tag ? report.tag : ABSENT};
-    return place;
+                        report.has_tag ? report.tag : ABSENT, pthreads_number(process)};
 }
 
 static void release_place(void *value)
@@ -219,22 +304,14 @@ static void release_place(void *value)
 
 void deadlock_report(void)
 {
-    struct map places = {0};
-    struct place *first = NULL;
-    struct place **end = &first;
+    struct places places = {.end = &places.first};
     size_t unlisted = 0;
     int shown = 0;
 
-    for (size_t i = 0; i < process_count(); i++) {
-        if (process_at(i)->thread.state == THREAD_ENDED)
-            continue;
-        struct place *place = enrol(&places, process_at(i));
-        if (place->count == 1) {
-            *end = place;
-            end = &place->next;
-        }
-    }
-    for (struct place *place = first; place; place = place->next) {
+    for (size_t i = 0; i < process_count(); i++)
+        if (process_at(i)->thread.state != THREAD_ENDED)
+            pthreads_each(process_at(i), enrol, &places);
+    for (struct place *place = places.first; place; place = place->next) {
         if (shown++ < MOST_PLACES_SHOWN)
             print_place(place);
         else
@@ -242,6 +319,6 @@ void deadlock_report(void)
     }
     if (unlisted > 0)
         say("  and %zu more ranks, at %d other places", unlisted, shown - MOST_PLACES_SHOWN);
-    map_destroy(&places, release_place);
+    map_destroy(&places.by_key, release_place);
     near_matches_report();
 }

@@ -5,6 +5,7 @@
 #include "check/deadlock.h"
 #include "compute/burst.h"
 #include "compute/polling/look.h"
+#include "process/threads/watchers.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -19,6 +20,7 @@ enum {
 /* Seconds of this machine for each poll, from which a loop is taken to be working. */
 static const double LEAST_WORK = 1e-6;
 
+/* Of all a process's threads. */
 struct mark {
     uint64_t vain_polls;
     double flops;
@@ -36,6 +38,22 @@ static struct {
 /* Each report makes the next one need a stall twice as long. */
 static uint64_t patience = 1;
 
+static void add_to_mark(struct process *process, void *context)
+{
+    struct mark *mark = context;
+
+    mark->vain_polls += look_record(process).vain_polls;
+    mark->flops += process->flops_done;
+}
+
+static struct mark mark_of(struct process *process)
+{
+    struct mark mark = {0};
+
+    pthreads_each(process, add_to_mark, &mark);
+    return mark;
+}
+
 static void begin_calm(void)
 {
     calm.news = poll_news;
@@ -45,28 +63,40 @@ static void begin_calm(void)
     calm.was_reported = false;
     calm.ranks = reallocate(calm.ranks, calm.count, sizeof *calm.ranks);
     for (size_t i = 0; i < calm.count; i++)
-        calm.ranks[i] =
-            (struct mark){look_record(process_at(i)).vain_polls, process_at(i)->flops_done};
+        calm.ranks[i] = mark_of(process_at(i));
 }
 
-static bool is_blocked(const struct process *process)
+static bool is_blocked(struct process *process)
 {
-    const struct thread *thread = &process->thread;
+    const struct thread *thread = thread_itself(&process->thread);
 
+    if (process->has_threads && heap_holds(&thread_with_name(process)->in_line))
+        return false;
     return thread->state == THREAD_SUSPENDED && !thread->alarm.instant &&
-           thread->clock <= calm.last_due;
+           process->thread.clock <= calm.last_due;
 }
 
-static bool only_polls(const struct process *process, const struct mark *mark)
+/* What a process has done during the calm. */
+struct doings {
+    double polls, work;
+    bool is_stalled;
+};
+
+static bool only_polls(const struct process *process, const struct doings *doings)
 {
     struct poll_record record = look_record(process);
-    double polls = (double)(record.vain_polls - mark->vain_polls);
-    double work = (process->flops_done - mark->flops) / burst_reference_speed();
     double absence = process->thread.clock - record.latest_end;
 
-    if (polls < POLLS_OF_A_LOOP || absence > (engine_now - calm.date) / POLLS_OF_A_LOOP)
+    if (doings->polls < POLLS_OF_A_LOOP || absence > (engine_now - calm.date) / POLLS_OF_A_LOOP)
         return false;
-    return record.naps || (!record.works && work < polls * LEAST_WORK);
+    return record.naps || (!record.works && doings->work < doings->polls * LEAST_WORK);
+}
+
+static void judge_thread(struct process *process, void *context)
+{
+    struct doings *doings = context;
+
+    doings->is_stalled &= is_blocked(process) || only_polls(process, doings);
 }
 
 static bool is_stalled(void)
@@ -74,9 +104,14 @@ static bool is_stalled(void)
     if (engine_now < calm.last_due)
         return false;
     for (size_t i = 0; i < calm.count; i++) {
-        const struct process *process = process_at(i);
-        if (process->thread.state != THREAD_ENDED && !is_blocked(process) &&
-            !only_polls(process, &calm.ranks[i]))
+        struct process *process = process_at(i);
+        struct mark now = mark_of(process);
+        struct doings doings = {(double)now.vain_polls - (double)calm.ranks[i].vain_polls,
+                                (now.flops - calm.ranks[i].flops) / burst_reference_speed(), true};
+
+        if (process->thread.state != THREAD_ENDED)
+            pthreads_each(process, judge_thread, &doings);
+        if (!doings.is_stalled)
             return false;
     }
     return true;
@@ -106,7 +141,16 @@ static void plan_check(void)
     event_schedule(&event, engine_now, check);
 }
 
+static void report_wait_for_outside(void)
+{
+    warn("likely deadlock: at %.9g s, all threads wait, and only another program could end that. "
+         "The job goes on, in case one does",
+         engine_now);
+    deadlock_report();
+}
+
 void stalls_watch(void)
 {
+    watchers_on_stall = report_wait_for_outside;
     look_call_after(patience * MAX(LEAST_POLLS, POLLS_PER_RANK * process_count()), plan_check);
 }

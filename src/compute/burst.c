@@ -1,9 +1,8 @@
 #include "compute/burst.h"
 
+#include "compute/slices.h"
 #include "model/noise.h"
-#include "process/libc_state.h"
 #include "process/life.h"
-#include "process/threads/pthreads.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -26,35 +25,18 @@ double burst_scale(const struct process *self)
     return burst_reference_speed() / self->cpu->spec->speed;
 }
 
-/* What the main thread did beyond the busiest other one is serial. The rest shares the cores. */
-static COLD double spread_over_cores(struct process *self, struct burst_record *burst)
+struct burst_record burst_read(struct process *self)
 {
-    double main_seconds = burst->cpu_seconds;
-    struct pthreads_use others = pthreads_take_use(self);
-    double serial = fmax(0, main_seconds - others.longest);
-    double parallel = main_seconds - serial + others.total;
-    double seconds = serial + fmax(others.longest, parallel / pthreads_cores(self));
-
-    burst->cpu_seconds += others.total;
-    if (others.total > 0)
-        libc_state_of(self)->overlapped_seconds +=
-            (burst->cpu_seconds - seconds) * burst_scale(self);
-    return seconds;
-}
-
-static struct burst_record measure(struct process *self)
-{
-    struct burst_record burst = {.cpu_seconds = stopwatch_stop()};
-    double seconds = UNLIKELY(pthreads_exist) ? spread_over_cores(self, &burst) : burst.cpu_seconds;
-
+    double seconds = stopwatch_stop();
     /* A sample stands for many runs of its block, so none is too short to count. */
-    burst.flops = self->open_samples ? seconds * burst_reference_speed() : burst_flops(seconds);
-    return burst;
+    double flops = self->open_samples ? seconds * burst_reference_speed() : burst_flops(seconds);
+
+    return (struct burst_record){.flops = flops, .cpu_seconds = seconds};
 }
 
 double burst_measure(struct process *self)
 {
-    return measure(self).flops;
+    return burst_read(self).flops;
 }
 
 void (*burst_compete)(struct process *self, const struct burst_record *burst);
@@ -63,8 +45,12 @@ const struct burst_lane_rules *burst_lane_rules;
 
 void burst_settle(struct process *self, const void *caller)
 {
-    struct burst_record burst = measure(self);
+    if (UNLIKELY(self->has_threads)) {
+        slices_end_burst(self, caller);
+        return;
+    }
 
+    struct burst_record burst = burst_read(self);
     burst.caller = caller;
     if (self->has_lane && burst_lane_rules)
         burst_lane_rules->pay(self, &burst);
@@ -93,13 +79,18 @@ void burst_charge(struct process *self, double flops)
     self->flops_done += flops;
     if (UNLIKELY(settings.compute_noise > 0))
         flops *= noise_of(self);
-    cpu_execute(self->cpu, &self->thread, flops);
+    if (UNLIKELY(self->has_threads))
+        slices_execute(self, flops);
+    else
+        cpu_execute(self->cpu, &self->thread, flops);
 }
 
 void (*burst_resume_study)(struct process *self);
 
 void burst_begin_slowly(struct process *self)
 {
+    if (self->has_threads)
+        slices_begin_burst(self);
     if (self->has_signals_due)
         signals_take_due(self);
     if (self->is_studied)

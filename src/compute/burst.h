@@ -34,7 +34,7 @@ void burst_charge(struct process *self, double flops);
 /* Computation that has ended, and is yet to be charged. */
 struct burst_record {
     double flops;
-    double cpu_seconds;   /* on this machine, of all its threads together; 0 if it was skipped */
+    double cpu_seconds;   /* on this machine; 0 if it was skipped */
     const void *caller;   /* of the function that ended it; NULL if it did not run */
     double skipped_bytes; /* of memory traffic, as its samples had */
 };
@@ -50,6 +50,9 @@ static inline void burst_pay(struct process *self, const struct burst_record *bu
     else
         burst_charge(self, burst->flops);
 }
+
+/* As burst_measure(), but gives the whole record. */
+struct burst_record burst_read(struct process *self);
 
 /* Measures the burst, and charges it. */
 void burst_settle(struct process *self, const void *caller);

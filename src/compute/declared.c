@@ -9,7 +9,7 @@
 static struct process *caller_of(const char *function, double amount)
 {
     if (!on_simulation_thread || !process_current)
-        die("%s was called outside a rank's main thread", function);
+        die("%s was called outside any rank", function);
     if (!(amount >= 0 && isfinite(amount)))
         die("rank %d: %s was given %g, which is not an amount of work", process_current->index,
             function, amount);

@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/burst.c %D%/burst.h \
 	%D%/declared.c \
 	%D%/layout.c %D%/layout.h \
+	%D%/slices.c %D%/slices.h \
 	%D%/stopwatch.c %D%/stopwatch.h \
 	%D%/fitting/arguments.c %D%/fitting/arguments.h \
 	%D%/fitting/audit.c %D%/fitting/audit.h \

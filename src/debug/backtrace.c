@@ -159,7 +159,7 @@ UNSANITIZED static bool lies_on(const struct trail *trail, const struct process 
 static uintptr_t call_site_of_suspended(struct process *process)
 {
     static ucontext_t registers;
-    size_t depth = context_capture(&process->thread.context, &registers);
+    size_t depth = context_capture(&thread_itself(&process->thread)->context, &registers);
 
     for (size_t i = 0; i < REMEMBERED_TRAILS; i++)
         if (trails[i].depth == depth && lies_on(&trails[i], process))
@@ -193,8 +193,8 @@ uintptr_t backtrace_call_site(struct process *process)
     if (&process->thread == thread_running)
         return call_site_of_running(process);
     /* Only the engine's stack can borrow a context. */
-    if (thread_running || process->thread.state == THREAD_NEW ||
-        process->thread.state == THREAD_AWAY || process->thread.state == THREAD_ENDED)
+    enum thread_state state = thread_itself(&process->thread)->state;
+    if (thread_running || state == THREAD_NEW || state == THREAD_AWAY || state == THREAD_ENDED)
         return 0;
     return call_site_of_suspended(process);
 }

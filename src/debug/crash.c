@@ -75,8 +75,9 @@ static void say_what_happened(const siginfo_t *cause, const ucontext_t *register
             process->index, stack->size >> 10);
     else
         complain("rank %d crashed%s%s%s: %s", process->index,
-                 on_simulation_thread ? "" : " in another of its threads", call ? " in " : "",
-                 call ? call : "", signal);
+                 on_simulation_thread && !process->thread.borrower ? ""
+                                                                   : " in another of its threads",
+                 call ? " in " : "", call ? call : "", signal);
 }
 
 static void give_up(int number)

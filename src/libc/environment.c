@@ -70,14 +70,12 @@ void environment_complete(void)
 
     if (!environment_own_variables || !resident)
         return;
-    pthreads_lock();
 
     struct libc_state *state = libc_state_of(resident);
     if (!state->environment)
         state->environment = allocate_zeroed(1, sizeof *state->environment);
     if (!state->environment->own_variables)
         add_own_variables(state->environment, environment_own_variables(resident));
-    pthreads_unlock();
 }
 
 static void complete_for(const char *name)

@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "libc/identity.h"
 #include "model/machine.h"
+#include "process/carrier.h"
+#include "process/threads/roster.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -66,9 +68,18 @@ EXPORTED pid_t getpid(void)
     return as_seen(REAL(getpid)());
 }
 
+pid_t identity_of_thread(void)
+{
+    const struct process *self = process_running();
+
+    if (!self || !self->thread.borrower)
+        return 0;
+    return thread_with_name(self)->carrier->id;
+}
+
 EXPORTED pid_t gettid(void)
 {
-    return as_seen(REAL(gettid)());
+    return identity_of_thread() ? identity_of_thread() : as_seen(REAL(gettid)());
 }
 
 EXPORTED pid_t getppid(void)

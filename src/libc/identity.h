@@ -15,4 +15,7 @@ struct process *identity_find(pid_t pid);
  */
 const char *identity_real_path(const char *path);
 
+/* What gettid() gives a thread that a rank has started. 0 for any other caller. */
+pid_t identity_of_thread(void);
+
 #endif

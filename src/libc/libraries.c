@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "compute/intercept/intercept.h"
 #include "engine/stacks.h"
+#include "libc/libraries.h"
 #include "process/image/addresses.h"
 #include "process/image/mpi_objects.h"
 #include "settings/settings.h"
@@ -24,6 +25,8 @@ EXPORTED UNSANITIZED void __gmon_start__(void)
     stacks_notice_libraries();
     plugins_notice_construction();
 }
+
+void (*libraries_on_open)(const struct image *image);
 
 static char *search_for(void *caller, const char *name)
 {
@@ -118,8 +121,10 @@ EXPORTED void *dlopen(const char *name, int flags)
     if (self && mpi_objects_abi(&self->image->objects) && getenv(WATCH_REFUSES))
         unsetenv(WATCH_REFUSES);
     stacks_notice_libraries();
-    if (self && handle)
+    if (self && handle) {
         intercept_notice_objects();
+        libraries_on_open(self->image);
+    }
     free(path);
     burst_resume(self);
     return handle;

@@ -1,17 +1,15 @@
 noinst_LTLIBRARIES += %D%/libstandins.la
 %C%_libstandins_la_SOURCES = \
-	%D%/cores.c \
 	%D%/environment.c %D%/environment.h \
 	%D%/heap.c %D%/heap.h \
 	%D%/heap_blocks.c %D%/heap_blocks.h \
 	%D%/identity.c %D%/identity.h \
-	%D%/libraries.c \
+	%D%/libraries.c %D%/libraries.h \
 	%D%/options.c \
 	%D%/random.c \
 	%D%/results.c \
 	%D%/stand_in.h \
 	%D%/surroundings.c \
-	%D%/threads.c \
 	%D%/trampolines.c \
 	%D%/files/descriptors.c %D%/files/descriptors.h \
 	%D%/files/files.c \
@@ -24,6 +22,15 @@ noinst_LTLIBRARIES += %D%/libstandins.la
 	%D%/life/exit.c %D%/life/exit.h \
 	%D%/life/fork_handlers.c %D%/life/fork_handlers.h \
 	%D%/life/waits.c \
+	%D%/threads/cores.c \
+	%D%/threads/early.c %D%/threads/early.h \
+	%D%/threads/futexes.c %D%/threads/futexes.h \
+	%D%/threads/keys.c %D%/threads/keys.h \
+	%D%/threads/lives.c %D%/threads/lives.h \
+	%D%/threads/locks.c %D%/threads/locks.h \
+	%D%/threads/meeting.c %D%/threads/meeting.h \
+	%D%/threads/openmp.c %D%/threads/openmp.h \
+	%D%/threads/waits.c \
 	%D%/time/alarms.c %D%/time/alarms.h \
 	%D%/time/clocks.c %D%/time/clocks.h \
 	%D%/time/signal_waits.c \

@@ -20,19 +20,18 @@
 
 #include <errno.h>
 
-/* False in the program's other threads, in a child of fork(), and before the ranks start. */
-static inline bool is_main_thread_of_rank(void)
+/* False in a thread of a library that ranks share, in a child of fork(), and before ranks start. */
+static inline bool is_thread_of_rank(void)
 {
     return on_simulation_thread && process_resident();
 }
 
-/* Whether a rank's program is the caller, on any of its threads, and not a callback or our own
- * code. */
+/* Whether a rank's program is the caller, and not a callback or our own code. */
 static inline bool is_program_of_rank(void)
 {
     const struct process *self = process_running();
 
-    return self ? self->in_program : pthreads_own_clock() && process_resident();
+    return self && self->in_program;
 }
 
 static inline int fail_with(int error)

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "process/threads/roster.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -77,8 +78,11 @@ static void add_block(void)
 static struct trampoline **own_stack(void)
 {
     static _Thread_local struct trampoline *of_thread;
+    const struct process *self = process_running();
 
-    return is_main_thread_of_rank() ? &libc_state_in_use()->trampolines : &of_thread;
+    if (self && self->thread.borrower)
+        return &thread_with_name(self)->trampolines;
+    return is_thread_of_rank() ? &libc_state_in_use()->trampolines : &of_thread;
 }
 
 static void move_top(struct trampoline **from, struct trampoline **to)
@@ -94,11 +98,11 @@ EXPORTED void __gcc_nested_func_ptr_created(void *chain, void *function, void *a
 {
     struct trampoline **own = own_stack();
 
-    pthread_mutex_lock(&mutex);
+    REAL(pthread_mutex_lock)(&mutex);
     if (!unused)
         add_block();
     move_top(&unused, own);
-    pthread_mutex_unlock(&mutex);
+    REAL(pthread_mutex_unlock)(&mutex);
     (*own)->chain = chain;
     (*own)->function = function;
     *(void **)address = (char *)*own - BLOCK_SIZE;
@@ -111,7 +115,7 @@ EXPORTED void __gcc_nested_func_ptr_deleted(void)
     /* A child of fork() leaves frames that it has not entered. */
     if (!*own)
         return;
-    pthread_mutex_lock(&mutex);
+    REAL(pthread_mutex_lock)(&mutex);
     move_top(own, &unused);
-    pthread_mutex_unlock(&mutex);
+    REAL(pthread_mutex_unlock)(&mutex);
 }

@@ -111,6 +111,7 @@ noinst_LTLIBRARIES += %D%/libmpi.la
 	%D%/init/environment.c \
 	%D%/init/init.c \
 	%D%/init/raise.c %D%/init/raise.h \
+	%D%/init/threads.c %D%/init/threads.h \
 	%D%/init/world.c %D%/init/world.h \
 	%D%/io/access.c \
 	%D%/io/datarep.c %D%/io/datarep.h \

@@ -42,7 +42,6 @@ struct libc_state {
     const char *locale;
     locale_t thread_locale;
     struct results *results;
-    double overlapped_seconds; /* of CPU time, beyond its flops, by its threads at the same time */
     struct held_lines *held_lines;
     struct descriptors *descriptors;
     struct signals *signals;

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-/* False in the program's own kernel threads, and in a child made by fork(). */
+/* False in the kernel threads of libraries that ranks share, and in a child made by fork(). */
 extern _Thread_local bool on_simulation_thread __attribute__((tls_model("initial-exec")));
 
 /* The real process, and whether this is a copy of it that a rank has made with fork(). */
@@ -18,14 +18,6 @@ extern bool processes_share_memory;
 
 /* What each process runs, with its own copy of the arguments. It ends with process_end(). */
 extern void (*process_program)(struct process *self, int argc, char **argv);
-
-struct swap_guard {
-    void (*before)(struct process *leaving);
-    void (*after)(struct process *entering);
-};
-
-/* If set, called around each change of the resident process. */
-extern const struct swap_guard *process_swap_guard;
 
 struct process_outcome {
     size_t ended_count;

@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += %D%/libprocess.la
 %C%_libprocess_la_SOURCES = \
+	%D%/carrier.c %D%/carrier.h \
 	%D%/clock.c \
+	%D%/code_room.c %D%/code_room.h \
 	%D%/console.c %D%/console.h \
 	%D%/directory.c %D%/directory.h \
 	%D%/libc_state.c %D%/libc_state.h \
@@ -58,7 +60,11 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/programs/sharing.c %D%/programs/sharing.h \
 	%D%/programs/streams.c %D%/programs/streams.h \
 	%D%/threads/affinity.c %D%/threads/affinity.h \
-	%D%/threads/deputy.c %D%/threads/deputy.h \
-	%D%/threads/pthreads.c %D%/threads/pthreads.h
+	%D%/threads/kernel_waits.c %D%/threads/kernel_waits.h \
+	%D%/threads/lives.c %D%/threads/lives.h \
+	%D%/threads/pthreads.c %D%/threads/pthreads.h \
+	%D%/threads/roster.h \
+	%D%/threads/turns.c %D%/threads/turns.h \
+	%D%/threads/watchers.c %D%/threads/watchers.h
 %C%_libprocess_la_CPPFLAGS = $(AM_CPPFLAGS) -DLIBEXECDIR_FROM_LIBDIR='"$(LIBEXECDIR_FROM_LIBDIR)"' \
 	-DBINDIR_FROM_LIBDIR='"$(BINDIR_FROM_LIBDIR)"'

@@ -3,6 +3,7 @@
 #include "base/elf/made_library.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "process/carrier.h"
 #include "process/copies/copies.h"
 #include "process/image/constructors.h"
 #include "process/image/real.h"
@@ -114,14 +115,23 @@ static int adopt_if_new(struct dl_phdr_info *elf, size_t size, void *seen)
     return 0;
 }
 
-UNSANITIZED void plugins_notice_construction(void)
+static OPAQUE void adopt_new_objects(void)
 {
     size_t seen = 0;
 
-    if (known_objects && image_here()->guest)
+    if (image_here()->guest)
         thread_locals_bind(image_here());
-    if (known_objects)
-        image_each_object(image_here(), adopt_if_new, &seen);
+    image_each_object(image_here(), adopt_if_new, &seen);
+}
+
+UNSANITIZED void plugins_notice_construction(void)
+{
+    /* The thread-local variables that are swapped are the main thread's. */
+    if (known_objects) {
+        carrier_step_out();
+        adopt_new_objects();
+        carrier_step_in();
+    }
     known_objects = 0;
 }
 

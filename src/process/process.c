@@ -1,6 +1,7 @@
 #include "process/process.h"
 
 #include "base/memory.h"
+#include "process/carrier.h"
 #include "process/console.h"
 #include "process/copies/copies.h"
 #include "process/image/real.h"
@@ -38,7 +39,6 @@ pid_t job_pid;
 bool in_forked_child;
 void (*process_program)(struct process *self, int argc, char **argv);
 void (*process_on_exit)(struct process *self, int status);
-const struct swap_guard *process_swap_guard;
 struct process_outcome processes_outcome;
 bool processes_are_failing;
 
@@ -110,8 +110,6 @@ static void make_resident(struct process *process)
     struct process *leaving = process_resident();
     if (process == leaving)
         return;
-    if (UNLIKELY(process_swap_guard))
-        process_swap_guard->before(leaving);
     console_collect();
     trackers_look();
     if (UNLIKELY(image != image_here()))
@@ -122,15 +120,24 @@ static void make_resident(struct process *process)
     if (UNLIKELY(image->lane))
         libc_state_move_in(image->lane, process);
     image->resident = process;
-    if (UNLIKELY(process_swap_guard))
-        process_swap_guard->after(process);
+}
+
+/* Another process's callback needs its main thread's variables, whichever thread comes to it. */
+static COLD void visit_from_carrier(struct process *process)
+{
+    carrier_step_out();
+    make_resident(process);
+    if (&process->thread == thread_running)
+        carrier_step_in();
 }
 
 struct process *process_visit(struct process *process)
 {
     struct process *previous = process_current;
 
-    if (process)
+    if (process && UNLIKELY(carrier_entered))
+        visit_from_carrier(process);
+    else if (process)
         make_resident(process);
     process_current = process;
     return previous;

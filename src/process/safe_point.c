@@ -14,6 +14,10 @@ static const unsigned char SYSTEM_CALL[] = {0x0f, 0x05};
 #define NEXT_INSTRUCTION(machine) ((machine).gregs[REG_RIP])
 #define CALL_NUMBER(machine) ((machine).gregs[REG_RAX])
 #define CALL_RESULT(machine) ((machine).gregs[REG_RAX])
+#define CALL_ARGUMENTS(machine)                                                                    \
+    (machine).gregs[REG_RDI], (machine).gregs[REG_RSI], (machine).gregs[REG_RDX]
+/* The instruction leaves the address after it in a register. */
+#define HAS_MADE_CALL(machine) ((machine).gregs[REG_RCX] == (machine).gregs[REG_RIP] + 2)
 #define GENERAL_REGISTERS(machine) ((machine).gregs)
 #define GENERAL_REGISTER_COUNT REG_RIP
 #define STACK_POINTER(machine) ((machine).gregs[REG_RSP])
@@ -24,6 +28,8 @@ static const unsigned char SYSTEM_CALL[] = {0x01, 0x00, 0x00, 0xd4};
 #define NEXT_INSTRUCTION(machine) ((machine).pc)
 #define CALL_NUMBER(machine) ((machine).regs[8])
 #define CALL_RESULT(machine) ((machine).regs[0])
+#define CALL_ARGUMENTS(machine) (machine).regs[0], (machine).regs[1], (machine).regs[2]
+#define HAS_MADE_CALL(machine) true
 #define GENERAL_REGISTERS(machine) ((machine).regs)
 #define GENERAL_REGISTER_COUNT 31
 #define STACK_POINTER(machine) ((machine).sp)
@@ -36,7 +42,8 @@ static bool is_brief(long number)
 {
     return number == SYS_mmap || number == SYS_munmap || number == SYS_mremap ||
            number == SYS_mprotect || number == SYS_madvise || number == SYS_brk ||
-           number == SYS_close || number == SYS_clock_gettime || number == SYS_sched_yield;
+           number == SYS_timer_settime || number == SYS_close || number == SYS_clock_gettime ||
+           number == SYS_sched_yield;
 }
 
 static bool is_system_call(const unsigned char *instruction)
@@ -65,6 +72,22 @@ bool is_safe_point(const ucontext_t *registers)
     /* The kernel either rewinds an interrupted call, or fails it. */
     if (is_system_call(next))
         return !is_brief((long)CALL_NUMBER(registers->uc_mcontext));
+    return was_cut_short_in_kernel(registers);
+}
+
+bool is_blocked_in_kernel(const ucontext_t *registers, struct system_call *call)
+{
+    const mcontext_t *machine = &registers->uc_mcontext;
+
+    *call = (struct system_call){CALL_NUMBER(*machine), {CALL_ARGUMENTS(*machine)}};
+    return is_system_call((const void *)NEXT_INSTRUCTION(*machine)) && HAS_MADE_CALL(*machine) &&
+           !is_brief(call->number);
+}
+
+bool was_cut_short_in_kernel(const ucontext_t *registers)
+{
+    const unsigned char *next = (const unsigned char *)NEXT_INSTRUCTION(registers->uc_mcontext);
+
     return (long)CALL_RESULT(registers->uc_mcontext) == -EINTR &&
            is_system_call(next - sizeof SYSTEM_CALL);
 }

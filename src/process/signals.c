@@ -31,7 +31,13 @@ struct signals {
     _Atomic signal_bits due;
     siginfo_t *causes; /* of the relayed signals that are due or pending; NULL if none can be */
     unsigned caught;
-    bool is_waiting;
+    struct wake_up *waiters; /* a list of the threads in signals_await() */
+};
+
+struct wake_up {
+    struct event event;
+    struct thread *thread;
+    struct wake_up *next;
 };
 
 bool (*signals_route_sigchld)(const siginfo_t *cause);
@@ -340,6 +346,12 @@ void signals_stop_if_fatal(int number)
     stop(SIGNALLED_STATUS + number);
 }
 
+void signals_wake_waiters(const struct process *process)
+{
+    for (struct wake_up *waiter = peek(process->libc)->waiters; waiter; waiter = waiter->next)
+        thread_resume(waiter->thread);
+}
+
 void signals_post(struct process *to, int number)
 {
     struct process *resident = process_resident();
@@ -350,7 +362,7 @@ void signals_post(struct process *to, int number)
     signals_keep_masks();
 
     struct process *previous = process_visit(to);
-    bool is_waiting = signals_of(libc_state_in_use())->is_waiting;
+    bool is_waiting = signals_of(libc_state_in_use())->waiters != NULL;
     bool is_held_up = thread->state == THREAD_SUSPENDED && !thread->alarm.instant && !is_waiting;
 
     signals_stop_if_fatal(number);
@@ -358,10 +370,10 @@ void signals_post(struct process *to, int number)
         raise_own(to->libc->signals, number);
     } else {
         make_due(to, number);
-        if (is_waiting)
-            thread_resume(thread);
+        signals_wake_waiters(to);
     }
-    if (to->is_napping)
+    /* The handler may cut short a wait for another thread. */
+    if (to->is_napping || to->has_threads)
         thread_resume(thread);
     process_visit(resident);
     process_visit(previous);
@@ -442,11 +454,6 @@ unsigned signals_caught(void)
     return peek(process_resident()->libc)->caught;
 }
 
-struct wake_up {
-    struct event event;
-    struct thread *thread;
-};
-
 static void on_wake_up(struct event *event)
 {
     thread_resume(CONTAINER_OF(event, struct wake_up, event)->thread);
@@ -462,9 +469,14 @@ void signals_await(struct process *self, double until)
         return;
     if (until < INFINITY)
         event_schedule(&wake_up.event, until, on_wake_up);
-    signals->is_waiting = true;
+    wake_up.next = signals->waiters;
+    signals->waiters = &wake_up;
     thread_suspend(&self->thread);
-    signals->is_waiting = false;
+
+    struct wake_up **link = &signals->waiters;
+    while (*link != &wake_up)
+        link = &(*link)->next;
+    *link = wake_up.next;
     /* Events that are closer than the precision fire together. */
     if (until < INFINITY && !wake_up.event.instant)
         self->thread.clock = fmax(self->thread.clock, until);

@@ -50,6 +50,9 @@ unsigned signals_caught(void);
 /* Once it has caught up: suspends until the date, a signal, or thread_resume(). */
 void signals_await(struct process *self, double until);
 
+/* Ends that for each of its threads. */
+void signals_wake_waiters(const struct process *process);
+
 /* Stops the job if the signal would end the resident process. Those of a crash are left alone. */
 void signals_stop_if_fatal(int number);
 

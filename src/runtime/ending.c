@@ -23,6 +23,7 @@
 #include "process/libc_state.h"
 #include "process/life.h"
 #include "process/programs/probe.h"
+#include "process/threads/lives.h"
 #include "runtime/parallel.h"
 #include "runtime/preemption.h"
 #include "runtime/progress.h"
@@ -97,12 +98,20 @@ void ending_watch_exits(void)
     process_on_exit = watch_exit;
 }
 
+static void note_clock(struct process *process, void *latest)
+{
+    *(double *)latest = fmax(*(double *)latest, process->thread.clock);
+}
+
 static double latest_clock(void)
 {
     double latest = 0;
 
     for (size_t i = 0; i < process_count(); i++)
-        latest = fmax(latest, process_at(i)->thread.clock);
+        if (process_at(i)->thread.state == THREAD_ENDED)
+            note_clock(process_at(i), &latest);
+        else
+            pthreads_each(process_at(i), note_clock, &latest);
     return latest;
 }
 
@@ -167,6 +176,7 @@ void ending_cut_short(void)
         if (process->thread.state == THREAD_ENDED)
             continue;
         process->thread.clock = fmax(process->thread.clock, engine_now);
+        threads_tell_ends(process);
         OBSERVE(rank_ended((struct rank *)process));
         console_end_process(process);
         leak_roots_note(stack->bottom, stack->size);

@@ -13,7 +13,10 @@
 #include "compute/traffic/traffic.h"
 #include "debug/crash.h"
 #include "libc/heap.h"
+#include "libc/libraries.h"
 #include "libc/life/exit.h"
+#include "libc/threads/early.h"
+#include "libc/threads/openmp.h"
 #include "libc/time/clocks.h"
 #include "model/failure.h"
 #include "model/machine.h"
@@ -61,8 +64,12 @@ static void run_program(struct process *self, int argc, char **argv)
     commands_give_streams(self);
     mirrors_fetch(NULL);
     self->ties++;
-    if (self == image->first)
+    if (self == image->first) {
         intercept_notice_objects();
+        openmp_notice_objects(image);
+    }
+    if (self->index == 0)
+        early_threads_adopt(self);
     /* Constructors are not measured, as the loader has run some of rank 0's already. */
     self->in_program = true;
     if (self == image->first || settings.privatize)
@@ -101,9 +108,11 @@ void job_run(int argc, char **argv, const struct later_programs *later)
 {
     struct image *image = image_first();
 
+    early_threads_stop();
     progress_start();
     rank_variables_start();
     process_program = run_program;
+    libraries_on_open = openmp_notice_objects;
     job_on_fatal = ending_stop_for_rank;
     mismatches_watch_messages();
     mismatches_watch_collectives();

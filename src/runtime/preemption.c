@@ -6,6 +6,7 @@
 #include "process/libc_state.h"
 #include "process/life.h"
 #include "process/safe_point.h"
+#include "process/threads/pthreads.h"
 #include "process/ticker.h"
 #include "settings/settings.h"
 
@@ -80,7 +81,7 @@ static bool spins(const struct process *self, const ucontext_t *registers)
     digests[count++ % TICKS] = digest;
     for (int i = 0; i < TICKS; i++)
         repeats += digests[i] == digest;
-    return repeats > TICKS / 2 && !(self->libc && (self->libc->pthreads || self->libc->alarms));
+    return repeats > TICKS / 2 && !(self->libc && self->libc->alarms);
 }
 
 /* Only a signal can end its loop, so it may as well sleep, for longer each time. */
@@ -99,6 +100,8 @@ static void interrupt(struct process *self, const ucontext_t *registers)
 {
     if (processes_are_failing)
         stop_for_good(self);
+    if (pthreads_are_busy(self) || self->thread.borrower)
+        return; /* its slices see to that */
     if (may_give_way(self) && !processes_share_memory) {
         give_way(self, turn.patience);
         return;

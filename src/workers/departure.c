@@ -39,7 +39,7 @@ static bool may_leave(const struct process *self)
         self->open_samples || self->is_studied || rank_current_call(self))
         return false;
     /* Its threads take turns with it, and its timers signal the simulation's thread. */
-    if (self->has_threads || (state && (state->pthreads || state->alarms)))
+    if (self->has_threads || (state && state->alarms))
         return false;
     return !processes_are_failing && !departures_obstacle();
 }

@@ -5,14 +5,10 @@
 
 export LSAN_OPTIONS=detect_leaks=0
 build side_work -pthread
-for scenario in locks_in_turns locks_between_threads alarm_of_thread timer_of_computation; do
+for scenario in locks_in_turns locks_between_threads alarm_of_thread timer_of_computation child_of_thread; do
     run_unmeasured 0 3 ./side_work $scenario
 done
 
 run 0 1 ./side_work real_timers
 says "timerfd_create is not supported"
 says "timer_create that notifies a thread is not supported"
-
-run 1 1 ./side_work child_of_thread
-says "rank 0 starts a child process from a thread other than its main one"
-run 0 1 --cfg=orrery/child-time:no ./side_work child_of_thread

@@ -31,8 +31,7 @@ unset OMP_NUM_THREADS
 for scenario in per_rank_teams mpi_inside_region background_thread; do
     run 0 3 ./threaded $scenario
 done
-run 1 2 ./threaded mpi_from_other_thread
-says "rank 0 called MPI_Barrier from another thread"
+run 0 2 ./threaded mpi_from_other_thread
 run 0 1 ./threaded spread_over_cores
 printf 'node1000\n' >one_host
 run 0 2 -platform fat-tree -hostfile one_host ./threaded spread_over_cores

@@ -45,7 +45,7 @@ static void locks_in_turns(void)
     file = open_lock();
     usleep(1000 * rank);
     in_thread(take_lock);
-    EXPECT_NEAR(MPI_Wtime(), rank);
+    EXPECT(fabs(MPI_Wtime() - rank) < 1e-4); /* each join has taken a microsecond */
     EXPECT(lockf(file, F_TLOCK, 0) == 0);
     sleep(1);
     in_thread(close_lock);

@@ -3,7 +3,6 @@
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -78,34 +77,16 @@ static void mpi_from_other_thread(void)
     }
 }
 
-static double real_cpu_time(void)
-{
-    struct timespec used;
-
-    syscall(SYS_clock_gettime, CLOCK_THREAD_CPUTIME_ID, &used);
-    return (double)used.tv_sec + 1e-9 * (double)used.tv_nsec;
-}
-
-static void spin(double seconds)
-{
-    double start = real_cpu_time();
-
-    while (real_cpu_time() - start < seconds)
-        continue;
-}
-
-/* Both sides come from CPU clocks, whatever the machine's load. */
 static void spread_over_cores(void)
 {
     int cores = omp_get_max_threads();
-    double start = MPI_Wtime();
 
     EXPECT(cores == sysconf(_SC_NPROCESSORS_ONLN) / size);
-    spin(0.05);
+    smpi_execute_benched(5);
 #pragma omp parallel num_threads(4)
-    spin(0.05);
-    EXPECT(fabs((MPI_Wtime() - start) / (0.05 + 0.2 / fmin(cores, 4)) - 1) < 0.25);
-    EXPECT(fabs((double)clock() / CLOCKS_PER_SEC / 0.25 - 1) < 0.25);
+    smpi_execute_benched(5);
+    EXPECT(fabs(MPI_Wtime() / (5 + 20 / fmin(cores, 4)) - 1) < 0.01);
+    EXPECT(fabs((double)clock() / CLOCKS_PER_SEC / 25 - 1) < 0.01);
 }
 
 PLAY_ONE_OF(SCENARIO(per_rank_teams), SCENARIO(mpi_inside_region), SCENARIO(background_thread),

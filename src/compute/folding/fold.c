@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "compute/folding/ranges.h"
+#include "process/image/real.h"
 #include "settings/settings.h"
 
 #include <errno.h>
@@ -53,12 +54,12 @@ static pthread_mutex_t mutex = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
 /* False if this thread is in here already. */
 static bool lock(void)
 {
-    return pthread_mutex_lock(&mutex) == 0;
+    return REAL(pthread_mutex_lock)(&mutex) == 0;
 }
 
 static void *unlock_with(void *result)
 {
-    pthread_mutex_unlock(&mutex);
+    REAL(pthread_mutex_unlock)(&mutex);
     return result;
 }
 

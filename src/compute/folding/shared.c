@@ -27,7 +27,7 @@ static struct map calls;
 static struct process *enter(const char *macro)
 {
     if (!on_simulation_thread)
-        die("%s was used outside a rank's main thread", macro);
+        die("%s was used outside any rank", macro);
     return burst_interrupt();
 }
 

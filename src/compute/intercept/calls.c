@@ -100,7 +100,7 @@ static void on_entry(struct crossing *call)
         doors_pass();
 
     struct process *self = process_running();
-    if (!self || !self->in_program || !process_is_on_own_stack(self))
+    if (!self || !self->in_program || self->thread.borrower || !process_is_on_own_stack(self))
         return;
     /* After a tail call from a followed function, that one's return place is this one's too. */
     drop_frames_below(self, &registers->token);

@@ -4,17 +4,15 @@
 #include "base/message.h"
 #include "compute/intercept/gate.h"
 #include "compute/intercept/instructions.h"
+#include "process/code_room.h"
 #include "process/image/relocations.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum {
     LONGEST_INSTRUCTION = 15,
-    BLOCK_SIZE = 64 << 10,
-    REACH = 1 << 30, /* half of what a displacement spans: the rest is for the object's own size */
     MOST_MOVED = 256,
     /* Two words and two instructions that lead to the gate, and then the copy. */
     PRELUDE_SIZE = 32,
@@ -34,39 +32,6 @@ struct assembly {
     size_t size;
     uintptr_t address;
 };
-
-static struct range room;
-
-static bool map_room_at(uintptr_t address)
-{
-    void *block = mmap((void *)address, BLOCK_SIZE, PROT_READ | PROT_EXEC,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-
-    if (block == MAP_FAILED)
-        return false;
-    if (block != (void *)address) {
-        munmap(block, BLOCK_SIZE);
-        return false;
-    }
-    room = (struct range){address, address + BLOCK_SIZE};
-    return true;
-}
-
-/* Below the code if it can, as the heap grows from the program's end. */
-static void find_room_near(uintptr_t code)
-{
-    uintptr_t origin = code & -(uintptr_t)BLOCK_SIZE;
-
-    if (room.end - room.start >= LONGEST_PATCH && labs((long)(room.start - code)) < REACH)
-        return;
-    for (uintptr_t away = BLOCK_SIZE; away < REACH && away < origin; away += BLOCK_SIZE)
-        if (map_room_at(origin - away))
-            return;
-    for (uintptr_t away = REACH - BLOCK_SIZE; away > 0; away -= BLOCK_SIZE)
-        if (map_room_at(origin + away))
-            return;
-    die("there is no free memory near a function to intercept");
-}
 
 /* The end of the last jump from after `head` into it, or else of `head`. */
 static uintptr_t end_of_loops(struct range head, uintptr_t end_of_function)
@@ -234,30 +199,18 @@ static uintptr_t emit_prelude(struct assembly *assembly, void *token)
 }
 
 /* The block stays executable, as a thread of the program may be in it. */
-static void install(const struct assembly *assembly)
-{
-    void *block = (void *)(room.end - BLOCK_SIZE);
-
-    if (mprotect(block, BLOCK_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
-        die("cannot write the code that intercepts a function: %s", strerror(errno));
-    memcpy((void *)assembly->address, assembly->bytes, assembly->size);
-    mprotect(block, BLOCK_SIZE, PROT_READ | PROT_EXEC);
-    room.start = (here(assembly) + PRELUDE_SIZE - 1) & -(uintptr_t)PRELUDE_SIZE;
-}
-
 static uintptr_t divert(const struct object *object, struct head *head, void *token)
 {
     static struct assembly assembly;
 
-    find_room_near(head->code.start);
-    assembly.address = room.start;
+    assembly.address = code_room_near(head->code.start, LONGEST_PATCH);
     assembly.size = 0;
 
     uintptr_t prelude = emit_prelude(&assembly, token);
     /* The first pass finds where each copy lies, for the jumps forward. */
     emit_head(&assembly, head);
     emit_head(&assembly, head);
-    install(&assembly);
+    code_room_fill(assembly.bytes, assembly.size);
 
     assembly.address = head->code.start;
     assembly.size = 0;

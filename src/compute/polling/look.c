@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "compute/burst.h"
 #include "compute/polling/loops.h"
+#include "process/threads/pthreads.h"
 #include "settings/settings.h"
 
 #include <limits.h>
@@ -144,13 +145,19 @@ void look_yield(struct process *self)
     look_alone(self, LOOK_AT_NOTHING);
 }
 
-void look_disturb_slowly(struct process *process)
+static void disturb_thread(struct process *process, void *unused)
 {
-    poll_news++;
+    (void)unused;
     if (process->looking)
         take_news(process->looking);
     if (process->is_napping)
-        thread_resume(&process->thread);
+        thread_resume(thread_itself(&process->thread));
+}
+
+void look_disturb_slowly(struct process *process)
+{
+    poll_news++;
+    pthreads_each(process, disturb_thread, NULL);
 }
 
 struct poll_record look_record(const struct process *process)

@@ -3,9 +3,7 @@
 #include "base/memory.h"
 #include "compute/burst.h"
 #include "compute/polling/study.h"
-#include "process/libc_state.h"
 #include "process/life.h"
-#include "process/threads/pthreads.h"
 
 #include <math.h>
 #include <sys/param.h>
@@ -157,7 +155,7 @@ static bool may_end_untold(const struct process *self, const struct loop *loop)
 {
     enum exposure exposure = loop->study->exposure;
 
-    return (loop->kinds & ~LOOK_AT_NOTHING) != LOOK_TOLD || (self->libc && self->libc->pthreads) ||
+    return (loop->kinds & ~LOOK_AT_NOTHING) != LOOK_TOLD || self->has_threads ||
            exposure == EXPOSED_TO_ALL || (exposure == EXPOSED_IN_HEAP && processes_share_memory);
 }
 
@@ -171,7 +169,7 @@ static double nap(struct process *self, const struct loop *loop, double waited)
 
     if (may_end_untold(self, loop))
         turns = floor(fmin(NAP_SHARE * waited, LONGEST_NAP) / period);
-    if (!(period > 0) || turns < 1 || pthreads_are_busy(self))
+    if (!(period > 0) || turns < 1)
         return 0;
 
     self->is_napping = true;

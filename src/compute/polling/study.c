@@ -116,7 +116,7 @@ static bool note_memory(struct study *study, const struct instruction *next)
 
 static enum study_state take_step(struct study *study, const struct instruction *next)
 {
-    bool was_suspended = study->process->thread.state != THREAD_RUNNING;
+    bool was_suspended = thread_itself(&study->process->thread)->state != THREAD_RUNNING;
 
     if (was_suspended || next->is_opaque || !follow_calls(study, next))
         return STUDY_FAILED;

@@ -128,12 +128,12 @@ static const struct drift_span *find_span(const struct smpi_sample *visit,
     return drift_span_at(&place->drift, visitor->visits);
 }
 
-/* In a callback or another kernel thread, the block simply runs. */
+/* In a callback or another thread than the main one, the block simply runs. */
 EXPORTED int smpi_sample_start(struct smpi_sample *visit)
 {
-    struct process *self = burst_interrupt();
+    struct process *self = process_running();
 
-    if (!self)
+    if (!self || self->thread.borrower || !burst_interrupt())
         return 1;
     if (!visit->smpi_place)
         visit->smpi_place = find_place(visit->smpi_is_global ? EVERY_RANK : self->index, visit);

@@ -13,7 +13,7 @@ static inline bool has_limited_memory(const struct process *self)
 
 static inline bool has_team(const struct process *self)
 {
-    return self->libc && self->libc->pthreads && pthreads_cores(self) > 1;
+    return self->has_threads && pthreads_cores(self) > 1;
 }
 
 static inline double most_for_core(const struct node_spec *spec)

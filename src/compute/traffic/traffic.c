@@ -16,14 +16,28 @@ struct stall {
     bool is_over;
 };
 
-/* A team's threads are spread over the node, and every rank's team is taken to be as busy. */
+/*
+ * A team may span several regions of memory, but all its traffic goes to that of its first core. So
+ * it is scaled down, by the cores of the ranks that start there.
+ */
+static double share_in_own_region(const struct process *self)
+{
+    const struct core *core = core_at(self->index);
+    const struct node_spec *spec = core->spec;
+    double ranks = 0;
+
+    for (uint32_t cache = 0; cache < spec->caches; cache++)
+        if (cache * spec->regions / spec->caches == core->region)
+            ranks += core->node->cache_residents[cache];
+    return fmin(1,
+                core->node->core_count / (spec->regions * fmax(ranks, 1) * pthreads_cores(self)));
+}
+
 static struct demand demand_of(const struct process *self, double bytes)
 {
-    const struct node *node = core_at(self->index)->node;
-
-    if (has_team(self))
-        return (struct demand){.seconds = bytes * node->residents / node->spec->memory_bandwidth};
-    return (struct demand){.seconds = bytes / most_for_core(node->spec), .memory_bytes = bytes};
+    return (struct demand){.seconds = bytes / most_for_core(core_at(self->index)->spec),
+                           .memory_bytes =
+                               has_team(self) ? bytes * share_in_own_region(self) : bytes};
 }
 
 static void end_stall(void *subject)

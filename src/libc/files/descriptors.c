@@ -8,7 +8,6 @@
 #include "process/console.h"
 #include "process/locks/locks.h"
 #include "process/ownership.h"
-#include "process/threads/deputy.h"
 
 #include <fcntl.h>
 #include <stdio_ext.h>
@@ -153,10 +152,10 @@ int descriptors_note_copy(int file, int copy)
     return copy;
 }
 
-static void prepare_to_close(void *descriptor)
+void descriptors_before_closing(int file)
 {
-    int file = *(int *)descriptor;
-
+    if (!caller())
+        return;
     children_before_writing(file);
     if (locks_are_used_by(process_current)) {
         struct process *self = burst_interrupt();
@@ -165,12 +164,6 @@ static void prepare_to_close(void *descriptor)
         burst_resume(self);
     }
     ownership_drop(file);
-}
-
-void descriptors_before_closing(int file)
-{
-    if (caller() || (is_program_of_rank() && locks_are_used_by(process_resident())))
-        deputy_run(prepare_to_close, &file);
 }
 
 int descriptors_renumber(int fresh)

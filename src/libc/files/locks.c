@@ -3,77 +3,38 @@
 
 #include "libc/files/descriptors.h"
 #include "libc/identity.h"
-#include "libc/time/clocks.h"
 #include "process/locks/locks.h"
-#include "process/threads/deputy.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-/* Seconds of real time. A process that computes for less than a third of it only waits. */
-static const double BETWEEN_TRIES = 1e-3;
-
-/* A call that any thread may make, and that the main one carries out. */
-struct attempt {
-    struct lock_request request;
-    double idle_below; /* in the process's flops */
-    int error;
-    bool restarts;
-};
-
-static void try_to_set(void *argument)
-{
-    struct attempt *attempt = argument;
-    struct lock_request request = attempt->request;
-    struct process *self = burst_interrupt();
-
-    /* A wait holds up all its threads. */
-    request.waits &= self->flops_done < attempt->idle_below;
-    attempt->error = lock_set(self, &request);
-    attempt->restarts |= attempt->error == EINTR && signals_due_restart(self);
-    attempt->idle_below = self->flops_done + BETWEEN_TRIES / 3 * burst_reference_speed();
-    burst_resume(self);
-}
-
 static int set(struct lock_request request)
 {
-    const struct timespec pause = span_of_seconds(BETWEEN_TRIES);
-    struct attempt attempt = {.request = request};
-
     for (;;) {
-        /* Signals go to the main thread. */
-        attempt.restarts = !on_simulation_thread;
-        if (on_simulation_thread)
-            attempt.idle_below = INFINITY;
-        deputy_run(try_to_set, &attempt);
-        if (attempt.error == EAGAIN && request.waits)
-            REAL(clock_nanosleep)(CLOCK_MONOTONIC, 0, &pause, NULL);
-        else if (attempt.error != EINTR || !attempt.restarts)
-            return attempt.error ? fail_with(attempt.error) : 0;
+        struct lock_request attempt = request;
+        struct process *self = burst_interrupt();
+        int error = lock_set(self, &attempt);
+        bool restarts = error == EINTR && signals_due_restart(self);
+
+        burst_resume(self);
+        if (!restarts)
+            return error ? fail_with(error) : 0;
     }
-}
-
-static void try_to_test(void *argument)
-{
-    struct attempt *attempt = argument;
-    struct process *self = burst_interrupt();
-    struct process *holder = NULL;
-
-    attempt->error = lock_test(self, &attempt->request, &holder);
-    if (holder)
-        attempt->request.range.l_pid = identity_of(holder);
-    burst_resume(self);
 }
 
 static int test(enum lock_kind kind, int file, struct flock *range)
 {
-    struct attempt attempt = {.request = {.kind = kind, .file = file, .range = *range}};
+    struct lock_request request = {.kind = kind, .file = file, .range = *range};
+    struct process *self = burst_interrupt();
+    struct process *holder = NULL;
+    int error = lock_test(self, &request, &holder);
 
-    deputy_run(try_to_test, &attempt);
-    *range = attempt.request.range;
-    return attempt.error ? fail_with(attempt.error) : 0;
+    *range = request.range;
+    if (holder)
+        range->l_pid = identity_of(holder);
+    burst_resume(self);
+    return error ? fail_with(error) : 0;
 }
 
 static int control(int file, int command, void *argument)

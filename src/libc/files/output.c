@@ -3,7 +3,7 @@
 
 #include "libc/life/children.h"
 #include "process/console.h"
-#include "process/threads/pthreads.h"
+#include "process/threads/lives.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -29,8 +29,8 @@ static void take_turn_to_print(int last_character)
 {
     const struct process *self = process_running();
 
-    /* In a parallel region the order of output is free, and a switch would cost much. */
-    if (!self || !self->in_program || pthreads_are_busy(process_current))
+    /* A thread that has locked the stream is not to be interrupted by the others. */
+    if (!self || !self->in_program || (self->has_threads && thread_holds_streams()))
         return;
     if (unfinished_line.writer != self || unfinished_line.clock != self->thread.clock)
         take_turn();
@@ -68,12 +68,30 @@ static bool is_console(int file)
            !in_forked_child;
 }
 
+/* The end of a thread's slice cuts a write to a pipe short, as any signal does. */
+static ssize_t write_whole(int file, const char *bytes, size_t length)
+{
+    ssize_t done = REAL(write)(file, bytes, length);
+
+    while (UNLIKELY(pthreads_exist) && done > 0 && (size_t)done < length) {
+        ssize_t more = REAL(write)(file, bytes + done, length - (size_t)done);
+
+        if (more <= 0)
+            break;
+        done += more;
+    }
+    /* Another thread may have been waiting for this. */
+    if (UNLIKELY(pthreads_exist))
+        burst_resume(burst_interrupt());
+    return done;
+}
+
 static ssize_t write_bytes(int file, const void *bytes, size_t length)
 {
     if (!is_console(file)) {
         take_turn();
         children_before_writing(file);
-        return REAL(write)(file, bytes, length);
+        return write_whole(file, bytes, length);
     }
     take_turn_to_print(last_of(bytes, length));
     return console_write(file, bytes, length) && console_flush() ? (ssize_t)length : -1;

@@ -7,7 +7,6 @@
 #include "libc/life/children.h"
 #include "libc/life/fork_handlers.h"
 #include "process/ownership.h"
-#include "process/threads/pthreads.h"
 #include "settings/settings.h"
 
 #include <fcntl.h>
@@ -28,16 +27,6 @@ struct child *children_prepare(struct process *self)
     return child;
 }
 
-void children_refuse_thread(void)
-{
-    const struct process *resident = process_resident();
-
-    if (pthreads_own_clock() && resident && settings.charges_children)
-        die("rank %d starts a child process from a thread other than its main one, and such a "
-            "child cannot be timed. With --cfg=orrery/child-time:no, children run and take no time",
-            resident->index);
-}
-
 static double cpu_seconds(void)
 {
     struct timespec used;
@@ -50,7 +39,6 @@ static pid_t fork_rank(void)
 {
     struct process *self = burst_interrupt();
 
-    children_refuse_thread();
     if (!self)
         return REAL(fork)();
 
@@ -118,7 +106,6 @@ static int spawn(__typeof__(posix_spawn) *really, pid_t *pid, const char *path,
 {
     struct process *self = burst_interrupt();
 
-    children_refuse_thread();
     if (!self)
         return really(pid, path, actions, attributes, arguments, environment);
 

@@ -14,9 +14,6 @@ int children_spawn(struct child *child, __typeof__(posix_spawn) *really, const c
                    const posix_spawn_file_actions_t *actions, const posix_spawnattr_t *attributes,
                    char *const *arguments, char *const *environment);
 
-/* From anywhere, before a child is started that we cannot follow. */
-void children_refuse_thread(void);
-
 /* From anywhere, before a call that uses the descriptor, which may be a pipe to a child. */
 bool children_before_reading(int file); /* false if a signal interrupts the call */
 void children_before_writing(int file);

@@ -55,7 +55,6 @@ EXPORTED int system(const char *command)
     struct process *self = command ? burst_interrupt() : NULL;
 
     if (!self) {
-        children_refuse_thread();
         fflush(stdout);
         return REAL(system)(command);
     }
@@ -125,7 +124,6 @@ EXPORTED FILE *popen(const char *command, const char *mode)
     struct process *self = is_valid ? burst_interrupt() : NULL;
 
     if (!self) {
-        children_refuse_thread();
         fflush(stdout);
         return REAL(popen)(command, mode);
     }

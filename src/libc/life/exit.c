@@ -10,7 +10,7 @@
 #include "process/image/addresses.h"
 #include "process/image/constructors.h"
 #include "process/locks/locks.h"
-#include "process/threads/pthreads.h"
+#include "process/threads/lives.h"
 #include "settings/settings.h"
 
 #include <stdlib.h>
@@ -114,11 +114,24 @@ EXPORTED int __cxa_at_quick_exit(void (*function)(void *), void *object)
                        (struct exit_handler){.function = function});
 }
 
+static struct exit_handler **handlers_of_thread(struct libc_state *state)
+{
+    const struct process *self = process_running();
+
+    return self && self->thread.borrower ? &thread_with_name(self)->exit_handlers
+                                         : &state->thread_exit_handlers;
+}
+
+void exit_run_thread_handlers(struct exit_handler **handlers)
+{
+    run_handlers(handlers, EXIT_SUCCESS);
+}
+
 EXPORTED int __cxa_thread_atexit_impl(void (*function)(void *), void *argument, void *object)
 {
     if (!on_simulation_thread || !belongs_to_rank((const void *)function, object))
         return REAL(__cxa_thread_atexit_impl)(function, argument, object);
-    return add_handler(&libc_state_in_use()->thread_exit_handlers,
+    return add_handler(handlers_of_thread(libc_state_in_use()),
                        (struct exit_handler){.function = function, .argument = argument});
 }
 
@@ -135,7 +148,8 @@ static struct process *exiting_rank(int status)
     }
     complain("rank %d exited with status %d %s, which ends the whole job",
              process_resident()->index, status,
-             on_simulation_thread ? "in a callback" : "from another of its threads");
+             on_simulation_thread ? "in a callback"
+                                  : "from a thread of a library that ranks share");
     stop((unsigned char)status ? status : EXIT_FAILURE);
 }
 
@@ -143,10 +157,10 @@ static _Noreturn void end(struct process *self, int status)
 {
     burst_interrupt();
     thread_catch_up(&self->thread);
+    if (self->has_threads)
+        threads_stop_others(self);
     alarms_cancel(self);
     process_announce_exit(self, status);
-    if (pthreads_exist)
-        pthreads_freeze(self);
     if (locks_are_used_by(self))
         locks_end_process(self);
     while (children_of(self))
@@ -160,7 +174,7 @@ static void clean_up(int status)
     struct libc_state *state = resident ? resident->libc : libc_state_in_use();
 
     if (state) {
-        run_handlers(&state->thread_exit_handlers, status);
+        run_handlers(handlers_of_thread(state), status);
         run_handlers(&state->exit_handlers, status);
     }
     if (!resident || resident->has_run_destructors)

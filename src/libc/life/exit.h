@@ -11,4 +11,9 @@ _Noreturn void exit_rank(int status);
 /* Once all ranks have ended: exits through the handlers and destructors that they share. */
 _Noreturn void exit_job(int status);
 
+struct exit_handler;
+
+/* The destructors of a thread's own variables. */
+void exit_run_thread_handlers(struct exit_handler **handlers);
+
 #endif

@@ -4,7 +4,6 @@
 #include "base/message.h"
 #include "libc/time/alarms.h"
 #include "libc/time/clocks.h"
-#include "process/threads/deputy.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -28,61 +27,41 @@ static struct alarm *alarms_of(const struct process *process)
     return process->libc ? process->libc->alarms : NULL;
 }
 
-static void enlist(void *argument)
-{
-    struct alarm *alarm = argument;
-    struct libc_state *state = libc_state_in_use();
-
-    signals_expect_relays(alarm->owner);
-    pthreads_lock();
-    alarm->next = state->alarms;
-    state->alarms = alarm;
-    pthreads_unlock();
-}
-
 struct alarm *alarm_create(struct alarm model)
 {
     struct alarm *alarm = duplicate(&model, 1, sizeof model);
+    struct libc_state *state = libc_state_in_use();
 
     alarm->owner = process_resident();
     alarm->date = INFINITY;
-    deputy_run(enlist, alarm);
+    signals_expect_relays(alarm->owner);
+    alarm->next = state->alarms;
+    state->alarms = alarm;
     return alarm;
 }
 
-static void destroy(void *argument)
+void alarm_delete(struct alarm *alarm)
 {
-    struct alarm *alarm = argument;
     struct process *interrupted = burst_interrupt();
 
     if (interrupted)
         thread_catch_up(&interrupted->thread);
-    pthreads_lock();
+
     struct alarm **link = &alarm->owner->libc->alarms;
     while (*link != alarm)
         link = &(*link)->next;
     *link = alarm->next;
-    pthreads_unlock();
     event_cancel(&alarm->event);
     free(alarm);
     burst_resume(interrupted);
 }
 
-void alarm_delete(struct alarm *alarm)
-{
-    deputy_run(destroy, alarm);
-}
-
 struct alarm *alarm_find(const void *address, int number)
 {
-    /* Only the main thread changes the list, and its handlers may call this. */
-    if (!on_simulation_thread)
-        pthreads_lock();
     struct alarm *alarm = alarms_of(process_resident());
+
     while (alarm && (alarm->is_posix ? alarm != address : alarm->cause.si_signo != number))
         alarm = alarm->next;
-    if (!on_simulation_thread)
-        pthreads_unlock();
     return alarm;
 }
 
@@ -195,24 +174,15 @@ static void start_ticking(void)
     REAL(timer_settime)(timer, 0, &(struct itimerspec){tick, tick}, NULL);
 }
 
-struct exchange {
-    struct alarm *alarm;
-    const struct alarm_setting *wanted;
-    struct alarm_setting previous;
-};
-
-static void exchange_setting(void *argument)
+struct alarm_setting alarm_exchange(struct alarm *alarm, const struct alarm_setting *wanted)
 {
-    struct exchange *exchange = argument;
-    struct alarm *alarm = exchange->alarm;
-    const struct alarm_setting *wanted = exchange->wanted;
+    struct alarm_setting previous = {0};
     struct process *interrupted = burst_interrupt();
 
     if (interrupted && alarm->event.instant)
         thread_catch_up(&interrupted->thread);
     if (alarm->date < INFINITY)
-        exchange->previous =
-            (struct alarm_setting){fmax(time_left(alarm), LEAST_LEFT), alarm->interval};
+        previous = (struct alarm_setting){fmax(time_left(alarm), LEAST_LEFT), alarm->interval};
     if (wanted) {
         alarm->interval = wanted->interval;
         plan(alarm, wanted->left > 0 ? now_for(alarm) + wanted->left : INFINITY);
@@ -220,12 +190,5 @@ static void exchange_setting(void *argument)
     if (wanted && wanted->left > 0)
         start_ticking();
     burst_resume(interrupted);
-}
-
-struct alarm_setting alarm_exchange(struct alarm *alarm, const struct alarm_setting *wanted)
-{
-    struct exchange exchange = {.alarm = alarm, .wanted = wanted};
-
-    deputy_run(exchange_setting, &exchange);
-    return exchange.previous;
+    return previous;
 }

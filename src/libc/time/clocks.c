@@ -53,8 +53,7 @@ void clocks_start(void)
 
 bool clocks_are_simulated(void)
 {
-    return on_simulation_thread ? process_current != NULL
-                                : process_resident() && pthreads_own_clock();
+    return on_simulation_thread && process_current;
 }
 
 static enum clock_kind kind_of(clockid_t id)
@@ -80,40 +79,18 @@ static enum clock_kind kind_of(clockid_t id)
         /* The negative ones come from clock_getcpuclockid() and pthread_getcpuclockid(). */
         if (id != CLOCK_THREAD_CPUTIME_ID && id >= 0)
             return REAL_CLOCK;
-        return on_simulation_thread ? THREAD_CPU_CLOCK : REAL_CLOCK;
+        return THREAD_CPU_CLOCK;
     }
-}
-
-/* Another thread's clock is its rank's, plus what it has done since the rank's last call. */
-static double read_in_pthread(struct pthreads_clock *own)
-{
-    struct process *resident = process_resident();
-    double now = resident->thread.clock + own->slept;
-
-    if (settings.simulate_computation)
-        now += pthreads_untaken_use() * burst_scale(resident);
-    own->latest_reading = fmax(now, own->latest_reading + settings.wtime_time);
-    return own->latest_reading;
 }
 
 double clocks_peek(void)
 {
-    struct pthreads_clock *own_clock = pthreads_own_clock();
-
-    if (own_clock && process_resident())
-        return read_in_pthread(own_clock);
     return process_current ? process_current->thread.clock : engine_now;
 }
 
 static double computed_by(const struct process *process, enum clock_kind kind)
 {
-    double seconds = process->flops_done / process->cpu->spec->speed;
-
-    if (kind == PROCESS_CPU_CLOCK && process->libc)
-        seconds += process->libc->overlapped_seconds;
-    if (!on_simulation_thread)
-        seconds += pthreads_untaken_use() * burst_scale(process);
-    return seconds;
+    return pthreads_cpu_flops(process, kind == PROCESS_CPU_CLOCK) / process->cpu->spec->speed;
 }
 
 double clocks_computed(const struct process *process, clockid_t id)

@@ -12,25 +12,19 @@
 /* Seconds. It lets a loop of calls with no timeout reach the signal's date. */
 static const double FRUITLESS_LOOK = 1e-6;
 
-/* One of the rank's other threads may send the signal, which takes real time. */
-static bool can_wait(void)
-{
-    struct process *self = process_running();
-
-    return self && self->in_program && !pthreads_are_busy(self);
-}
-
 /* Until that date, or a signal, whose handler then runs. Returns the seconds left. */
 static double wait_once(struct process *interrupted, const char *call, double until)
 {
     struct stuck stuck = {.call = call};
 
     libc_state_of(interrupted)->stuck = &stuck;
-    children_wait(interrupted, &(struct wish){.until = until});
+    children_wait(interrupted,
+                  &(struct wish){.until = until, .is_brief = interrupted->has_threads});
     interrupted->libc->stuck = NULL;
 
     double left = fmax(0, until - interrupted->thread.clock);
     burst_resume(interrupted);
+    pthread_testcancel();
     return left;
 }
 
@@ -53,7 +47,7 @@ double sleep_until_signal(struct process *interrupted, double end)
 
 int wait_for_signal(void)
 {
-    if (!can_wait())
+    if (!is_program_of_rank())
         return REAL(pause)();
     wait_for_handler("pause", signals_caught());
     return fail_with(EINTR);
@@ -68,7 +62,7 @@ EXPORTED int sigsuspend(const sigset_t *mask)
 {
     sigset_t usual = without_reserved_signals(mask);
 
-    if (!can_wait())
+    if (!is_program_of_rank())
         return REAL(sigsuspend)(&usual);
 
     unsigned caught = signals_caught();
@@ -83,7 +77,7 @@ static int take_signal(const char *call, const sigset_t *wanted, siginfo_t *caus
 {
     sigset_t set = without_reserved_signals(wanted);
 
-    if (!can_wait())
+    if (!is_program_of_rank())
         return REAL(sigtimedwait)(&set, cause, timeout);
     if (timeout && (timeout->tv_sec < 0 || timeout->tv_nsec < 0 || timeout->tv_nsec >= NANOSECONDS))
         return fail_with(EINVAL);

@@ -7,7 +7,7 @@
 #include "process/children/child_time.h"
 #include "process/image/library.h"
 #include "process/signals.h"
-#include "process/threads/pthreads.h"
+#include "process/threads/lives.h"
 #include "process/ticker.h"
 
 #include <math.h>
@@ -26,7 +26,7 @@ static int set_action(int number, const struct sigaction *action, struct sigacti
     if (!is_for_rank())
         return REAL(sigaction)(number, action, previous);
     /* The C library refuses the signals that it keeps for itself in the same way. */
-    if (number == FREEZE_SIGNAL || number == ALARM_TICK_SIGNAL || number == RELAY_SIGNAL ||
+    if (number == SLICE_SIGNAL || number == ALARM_TICK_SIGNAL || number == RELAY_SIGNAL ||
         number == RECALL_SIGNAL)
         return fail_with(EINVAL);
     return signals_set_action(number, action, previous);
@@ -61,7 +61,7 @@ sigset_t without_reserved_signals(const sigset_t *set)
 {
     sigset_t allowed = *set;
 
-    sigdelset(&allowed, FREEZE_SIGNAL);
+    sigdelset(&allowed, SLICE_SIGNAL);
     sigdelset(&allowed, ALARM_TICK_SIGNAL);
     sigdelset(&allowed, RELAY_SIGNAL);
     sigdelset(&allowed, RECALL_SIGNAL);
@@ -76,8 +76,10 @@ static int set_mask(int how, const sigset_t *set, sigset_t *previous, const void
     if (!set)
         return REAL(pthread_sigmask)(how, NULL, previous);
     /* Our unwinder puts the mask back. To keep one for each rank would slow every switch. */
-    if (is_main_thread_of_rank() && !library_holds(caller) && is_for_rank())
+    if (is_thread_of_rank() && !library_holds(caller) && is_for_rank()) {
         signals_keep_masks();
+        threads_keep_masks();
+    }
     allowed = without_reserved_signals(set);
     return REAL(pthread_sigmask)(how, &allowed, previous);
 }
@@ -139,8 +141,14 @@ EXPORTED int kill(pid_t pid, int number)
         return send_outside(pid, number);
     if (number < 0 || number >= NSIG)
         return fail_with(EINVAL);
-    if (target == process_resident())
+    if (target == process_resident()) {
+        /* If the caller blocks it, it stays for another thread to take. */
+        if (target->has_threads && on_simulation_thread) {
+            take_turn();
+            signals_wake_waiters(target);
+        }
         return send_to_self(number);
+    }
     /* Only the simulation's thread can reach another rank. */
     if (!on_simulation_thread)
         return fail_with(EPERM);

@@ -1,11 +1,13 @@
 #include "libc/stand_in.h"
 
 #include "compute/polling/look.h"
+#include "compute/slices.h"
 #include "libc/time/clocks.h"
 #include "libc/time/signals.h"
 #include "libc/time/sleeps.h"
 #include "process/children/children.h"
-#include "process/threads/pthreads.h"
+#include "process/image/addresses.h"
+#include "process/threads/turns.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -13,64 +15,40 @@
 #include <threads.h>
 #include <unistd.h>
 
-/* A main thread that sleeps in a loop may be waiting for the rank's other threads. */
-static const double LONGEST_YIELD = 1e-3;
-
-/* Returns the seconds left. Being frozen is no interruption. */
-static double sleep_really(double seconds)
-{
-    const struct pthreads_clock *own_clock = pthreads_own_clock();
-    struct timespec span = span_of_seconds(fmax(seconds, 0));
-
-    for (;;) {
-        unsigned freezes = own_clock ? own_clock->freezes : 0;
-        if (REAL(clock_nanosleep)(CLOCK_MONOTONIC, 0, &span, &span) != EINTR)
-            return 0;
-        if (!own_clock || own_clock->freezes == freezes)
-            return seconds_in(&span);
-    }
-}
-
 /* Most sleeps only move the clock, as nothing can cut them short. */
 static bool needs_company(const struct process *self)
 {
     return self->libc && (children_of(self) || signals_may_interrupt(self));
 }
 
-double sleep_account(double seconds)
+/* Another thread may cut it short, with a signal or a cancellation. */
+static double sleep_among_threads(struct process *self, double seconds)
 {
-    struct pthreads_clock *own_clock = pthreads_own_clock();
-    struct process *interrupted = burst_interrupt();
+    struct thread_wait wait = {.stuck.call = "sleep",
+                               .until =
+                                   self->thread.clock + fmax(seconds, settings.time_precision)};
+    double left = turns_wait(self, &wait) == WAIT_DISTURBED ? wait.until - self->thread.clock : 0;
 
-    if (interrupted && seconds > 0 && needs_company(interrupted))
-        return sleep_until_signal(interrupted, interrupted->thread.clock +
-                                                   fmax(seconds, settings.time_precision));
-    if (interrupted)
-        process_sleep(interrupted, seconds);
-    else if (own_clock)
-        own_clock->slept += fmax(seconds, 0);
-    else
-        process_delay(process_current, seconds);
-    burst_resume(interrupted);
-    return 0;
+    burst_resume(self);
+    pthread_testcancel();
+    return left;
 }
 
 double sleep_simulated(double seconds)
 {
-    if (pthreads_own_clock()) {
-        double left = sleep_really(seconds);
-        sleep_account(seconds - left);
-        return left;
-    }
-    if (!pthreads_are_busy(process_current))
-        return sleep_account(seconds);
+    struct process *interrupted = burst_interrupt();
 
-    /* What they compute meanwhile is charged, and so is part of the sleep. */
-    burst_resume(burst_interrupt());
-    double start = clocks_peek();
-    sleep_really(fmin(seconds, LONGEST_YIELD));
-    burst_resume(burst_interrupt());
-    return sleep_account(seconds - (clocks_peek() - start));
+    if (interrupted && seconds > 0 && !interrupted->thread.borrower && needs_company(interrupted))
+        return sleep_until_signal(interrupted, interrupted->thread.clock +
+                                                   fmax(seconds, settings.time_precision));
+    if (interrupted && interrupted->has_threads)
+        return sleep_among_threads(interrupted, seconds);
+    if (interrupted)
+        process_sleep(interrupted, seconds);
+    else
+        process_delay(process_current, seconds);
+    burst_resume(interrupted);
+    return 0;
 }
 
 /* Returns 0 or an error number. */
@@ -119,18 +97,36 @@ EXPORTED int thrd_sleep(const struct timespec *span, struct timespec *left)
     return error == EINTR ? -1 : -2;
 }
 
-/* Giving the real core away helps only real threads. */
-EXPORTED int sched_yield(void)
+static bool is_in_openmp(const void *code)
+{
+    const struct object *object = object_at(code);
+
+    return object && object_is_openmp(object);
+}
+
+static int yield(const void *caller)
 {
     struct process *self = process_running();
 
-    if (!self || (self->libc && self->libc->pthreads))
+    if (!self)
         return REAL(sched_yield)();
-    self = burst_interrupt();
-    if (self)
+    if (self->has_threads && self->in_program && is_in_openmp(caller)) {
+        slices_idle_in_openmp(self);
+    } else if (burst_interrupt()) {
         look_yield(self);
-    burst_resume(self);
+        burst_resume(self);
+    }
     return 0;
+}
+
+EXPORTED int sched_yield(void)
+{
+    return yield(__builtin_return_address(0));
+}
+
+EXPORTED void thrd_yield(void)
+{
+    yield(__builtin_return_address(0));
 }
 
 EXPORTED int usleep(useconds_t microseconds)

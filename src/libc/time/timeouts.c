@@ -1,25 +1,25 @@
 /*
- * Waits with a timeout. One that nothing could end is a sleep. Any other really waits, and takes
- * its length of simulated time if it times out.
+ * Waits for files. One that nothing could end is a sleep, and one that another thread could end is
+ * simulated. Any other really waits, and takes its length of simulated time if it times out.
  */
 #include "libc/stand_in.h"
 
+#include "compute/slices.h"
 #include "libc/time/clocks.h"
 #include "libc/time/signals.h"
 #include "libc/time/sleeps.h"
-#include "process/threads/pthreads.h"
+#include "process/threads/watchers.h"
 
 #include <math.h>
 #include <poll.h>
-#include <semaphore.h>
+#include <string.h>
 #include <sys/epoll.h>
+#include <sys/param.h>
 #include <sys/select.h>
 #include <sys/time.h>
-#include <threads.h>
 
 enum {
-    /* In the C library's pthread_cond_t. */
-    CONDITION_IS_MONOTONIC = 2
+    SELECTED_SETS = 3
 };
 
 int __poll_chk(struct pollfd *files, nfds_t count, int timeout, size_t room);
@@ -30,7 +30,7 @@ static bool is_plain_sleep(const struct timespec *timeout, bool watches_files)
 {
     if (in_forked_child)
         return !watches_files && timeout;
-    return !watches_files && clocks_are_simulated() && (timeout || on_simulation_thread);
+    return !watches_files && clocks_are_simulated();
 }
 
 static int sleep_plainly(const struct timespec *timeout)
@@ -44,17 +44,100 @@ static int sleep_plainly(const struct timespec *timeout)
     return sleep_simulated(seconds_in(timeout)) > 0 ? fail_with(EINTR) : 0;
 }
 
-/* While a burst lasts, a timer that probes it could cut the wait short. */
-static void before_real_wait(void)
+/* One of the calls, as a function of its timeout. A trial leaves the program's arguments alone. */
+struct file_wait {
+    struct watch watch;
+    int (*call)(const struct file_wait *wait, const struct timespec *timeout, bool is_trial);
+    int count; /* of files; or epoll's descriptor */
+    struct pollfd *files;
+    fd_set *sets[SELECTED_SETS];
+    struct epoll_event *events;
+    int room;
+    const sigset_t *mask;
+};
+
+static const struct timespec AT_ONCE;
+
+static bool is_ready(const struct watch *watch)
 {
-    burst_resume(burst_interrupt());
+    const struct file_wait *wait = (const struct file_wait *)watch;
+
+    return wait->call(wait, &AT_ONCE, true) != 0;
 }
 
-static int after_real_wait(int ready, const struct timespec *timeout)
+static int wait_among_threads(struct file_wait *wait, const struct timespec *timeout)
 {
-    if (ready == 0 && timeout && clocks_are_simulated())
-        sleep_account(seconds_in(timeout));
+    struct process *self = burst_interrupt();
+    enum wait_end end = WAIT_WOKEN;
+
+    wait->watch.wait.until = timeout ? self->thread.clock + seconds_in(timeout) : INFINITY;
+    wait->watch.wait.thread = thread_with_name(self);
+    wait->watch.is_over = is_ready;
+    wait->watch.is_outside = true;
+    while (end == WAIT_WOKEN && !is_ready(&wait->watch))
+        end = watchers_wait(self, &wait->watch);
+
+    int ready = end == WAIT_DISTURBED ? fail_with(EINTR) : wait->call(wait, &AT_ONCE, false);
+    burst_resume(self);
+    pthread_testcancel();
     return ready;
+}
+
+static int wait_for_files(struct file_wait wait, const char *name, const struct timespec *timeout)
+{
+    const struct process *self = process_running();
+
+    wait.watch.wait.stuck.call = name;
+    if (is_program_of_rank() && (!timeout || seconds_in(timeout) > 0) &&
+        (pthreads_are_busy(self) || (self->thread.borrower && !timeout)))
+        return wait_among_threads(&wait, timeout);
+    /* While a burst lasts, a timer that probes it could cut the wait short. */
+    burst_resume(burst_interrupt());
+    if (!timeout || seconds_in(timeout) > 0)
+        slices_hold();
+
+    int ready = wait.call(&wait, timeout, false);
+    if (ready == 0 && timeout && clocks_are_simulated())
+        sleep_simulated(seconds_in(timeout));
+    else if (self && self->has_threads)
+        burst_resume(burst_interrupt());
+    return ready;
+}
+
+/* A trial may be made while another process is resident. */
+static void *for_trial(const struct file_wait *wait, void *address)
+{
+    return process_locate(wait->watch.wait.thread->roster->process, address);
+}
+
+static int call_poll(const struct file_wait *wait, const struct timespec *timeout, bool is_trial)
+{
+    if (is_trial)
+        return REAL(ppoll)(for_trial(wait, wait->files), (nfds_t)wait->count, timeout, NULL);
+    return REAL(ppoll)(wait->files, (nfds_t)wait->count, timeout, wait->mask);
+}
+
+static int call_select(const struct file_wait *wait, const struct timespec *timeout, bool is_trial)
+{
+    fd_set *const *sets = wait->sets;
+    fd_set copies[SELECTED_SETS] = {0};
+    int count = MIN(wait->count, FD_SETSIZE);
+
+    if (!is_trial)
+        return REAL(pselect)(wait->count, sets[0], sets[1], sets[2], timeout, wait->mask);
+    for (int i = 0; i < SELECTED_SETS; i++)
+        if (sets[i])
+            memcpy(&copies[i], for_trial(wait, sets[i]), (size_t)howmany(count, NBBY));
+    return REAL(pselect)(count, &copies[0], &copies[1], &copies[2], timeout, NULL);
+}
+
+static int call_epoll(const struct file_wait *wait, const struct timespec *timeout, bool is_trial)
+{
+    int milliseconds = timeout ? (int)lround(seconds_in(timeout) * MILLISECONDS) : -1;
+
+    if (is_trial)
+        return REAL(poll)(&(struct pollfd){.fd = wait->count, .events = POLLIN}, 1, 0);
+    return REAL(epoll_pwait)(wait->count, wait->events, wait->room, milliseconds, wait->mask);
 }
 
 static const struct timespec *in_milliseconds(int milliseconds, struct timespec *span)
@@ -74,8 +157,9 @@ static int poll_for(struct pollfd *files, nfds_t count, const struct timespec *t
     }
     if (is_plain_sleep(timeout, watches_files))
         return sleep_plainly(timeout);
-    before_real_wait();
-    return after_real_wait(REAL(ppoll)(files, count, timeout, mask), timeout);
+    return wait_for_files(
+        (struct file_wait){.call = call_poll, .count = (int)count, .files = files, .mask = mask},
+        "poll", timeout);
 }
 
 EXPORTED int poll(struct pollfd *files, nfds_t count, int timeout)
@@ -116,151 +200,55 @@ static bool has_members(int count, const fd_set *set)
     return false;
 }
 
-static bool selects_files(int count, const fd_set *reads, const fd_set *writes,
-                          const fd_set *errors)
+static int select_for(int count, fd_set *reads, fd_set *writes, fd_set *errors,
+                      const struct timespec *timeout, const sigset_t *mask)
 {
-    return has_members(count, reads) || has_members(count, writes) || has_members(count, errors);
+    struct file_wait wait = {
+        .call = call_select, .count = count, .sets = {reads, writes, errors}, .mask = mask};
+    bool watches_files =
+        has_members(count, reads) || has_members(count, writes) || has_members(count, errors);
+
+    if (is_plain_sleep(timeout, watches_files))
+        return sleep_plainly(timeout);
+    return wait_for_files(wait, "select", timeout);
 }
 
 EXPORTED int pselect(int count, fd_set *reads, fd_set *writes, fd_set *errors,
                      const struct timespec *timeout, const sigset_t *mask)
 {
-    if (is_plain_sleep(timeout, selects_files(count, reads, writes, errors)))
-        return sleep_plainly(timeout);
-    before_real_wait();
-    return after_real_wait(REAL(pselect)(count, reads, writes, errors, timeout, mask), timeout);
+    return select_for(count, reads, writes, errors, timeout, mask);
 }
 
 EXPORTED int select(int count, fd_set *reads, fd_set *writes, fd_set *errors,
                     struct timeval *timeout)
 {
-    struct timespec given = {0};
-    const struct timespec *span = timeout ? &given : NULL;
+    if (!clocks_are_simulated() && !in_forked_child)
+        return REAL(select)(count, reads, writes, errors, timeout);
+    if (!timeout)
+        return select_for(count, reads, writes, errors, NULL, NULL);
 
-    if (timeout)
-        TIMEVAL_TO_TIMESPEC(timeout, &given);
-    if (!is_plain_sleep(span, selects_files(count, reads, writes, errors))) {
-        before_real_wait();
-        return after_real_wait(REAL(select)(count, reads, writes, errors, timeout), span);
-    }
+    /* Linux takes more than a second of microseconds, and leaves in the timeout what remains. */
+    struct timespec span = {timeout->tv_sec + timeout->tv_usec / MICROSECONDS,
+                            timeout->tv_usec % MICROSECONDS * (NANOSECONDS / MICROSECONDS)};
+    double end = clocks_peek() + seconds_in(&span);
+    int result = select_for(count, reads, writes, errors, &span, NULL);
 
-    /* Linux leaves in the timeout what remains of it. */
-    double end = clocks_peek() + seconds_in(&given);
-    int result = sleep_plainly(span);
-    if (timeout) {
-        given = span_of_seconds(result == 0 ? 0 : fmax(0, end - clocks_peek()));
-        TIMESPEC_TO_TIMEVAL(timeout, &given);
-    }
+    span = span_of_seconds(result == 0 ? 0 : fmax(0, end - clocks_peek()));
+    TIMESPEC_TO_TIMEVAL(timeout, &span);
     return result;
+}
+
+EXPORTED int epoll_pwait(int set, struct epoll_event *events, int room, int timeout,
+                         const sigset_t *mask)
+{
+    struct file_wait wait = {
+        .call = call_epoll, .count = set, .events = events, .room = room, .mask = mask};
+    struct timespec span;
+
+    return wait_for_files(wait, "epoll_wait", in_milliseconds(timeout, &span));
 }
 
 EXPORTED int epoll_wait(int set, struct epoll_event *events, int room, int timeout)
 {
-    struct timespec span;
-
-    before_real_wait();
-    return after_real_wait(REAL(epoll_wait)(set, events, room, timeout),
-                           in_milliseconds(timeout, &span));
-}
-
-/* A date of a simulated clock, restated for the kernel. */
-struct deadline {
-    clockid_t clock;
-    struct timespec real;
-    double simulated_span;
-};
-
-static struct deadline restate(clockid_t clock, const struct timespec *date)
-{
-    struct deadline deadline = {clock, *date, 0};
-
-    if (!clocks_are_simulated() || date->tv_nsec < 0 || date->tv_nsec >= NANOSECONDS)
-        return deadline;
-    deadline.simulated_span = fmax(0, clocks_until(clock, date));
-    deadline.clock = CLOCK_MONOTONIC;
-    REAL(clock_gettime)(CLOCK_MONOTONIC, &deadline.real);
-    /* With no other thread at work, nothing can end the wait. */
-    if (!on_simulation_thread || pthreads_are_busy(process_current))
-        deadline.real =
-            span_of_seconds(seconds_in(&deadline.real) + fmin(deadline.simulated_span, INT32_MAX));
-    return deadline;
-}
-
-static int after_deadline(int error, const struct deadline *deadline)
-{
-    for (double left = deadline->simulated_span; error == ETIMEDOUT && left > 0;)
-        left = sleep_account(left);
-    return error;
-}
-
-static int wait_for_condition(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock,
-                              const struct timespec *date)
-{
-    struct deadline deadline = restate(clock, date);
-
-    return after_deadline(
-        REAL(pthread_cond_clockwait)(condition, mutex, deadline.clock, &deadline.real), &deadline);
-}
-
-EXPORTED int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
-                                    clockid_t clock, const struct timespec *date)
-{
-    return wait_for_condition(condition, mutex, clock, date);
-}
-
-EXPORTED int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex,
-                                    const struct timespec *date)
-{
-    bool is_monotonic = condition->__data.__wrefs & CONDITION_IS_MONOTONIC;
-
-    return wait_for_condition(condition, mutex, is_monotonic ? CLOCK_MONOTONIC : CLOCK_REALTIME,
-                              date);
-}
-
-EXPORTED int cnd_timedwait(cnd_t *condition, mtx_t *mutex, const struct timespec *date)
-{
-    int error = wait_for_condition((pthread_cond_t *)condition, (pthread_mutex_t *)mutex,
-                                   CLOCK_REALTIME, date);
-
-    if (error == ETIMEDOUT)
-        return thrd_timedout;
-    return error ? thrd_error : thrd_success;
-}
-
-static int wait_for_mutex(pthread_mutex_t *mutex, clockid_t clock, const struct timespec *date)
-{
-    struct deadline deadline = restate(clock, date);
-
-    return after_deadline(REAL(pthread_mutex_clocklock)(mutex, deadline.clock, &deadline.real),
-                          &deadline);
-}
-
-EXPORTED int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock,
-                                     const struct timespec *date)
-{
-    return wait_for_mutex(mutex, clock, date);
-}
-
-EXPORTED int pthread_mutex_timedlock(pthread_mutex_t *mutex, const struct timespec *date)
-{
-    return wait_for_mutex(mutex, CLOCK_REALTIME, date);
-}
-
-static int wait_for_semaphore(sem_t *semaphore, clockid_t clock, const struct timespec *date)
-{
-    struct deadline deadline = restate(clock, date);
-
-    if (REAL(sem_clockwait)(semaphore, deadline.clock, &deadline.real) == 0)
-        return 0;
-    return fail_with(after_deadline(errno, &deadline));
-}
-
-EXPORTED int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *date)
-{
-    return wait_for_semaphore(semaphore, clock, date);
-}
-
-EXPORTED int sem_timedwait(sem_t *semaphore, const struct timespec *date)
-{
-    return wait_for_semaphore(semaphore, CLOCK_REALTIME, date);
+    return epoll_pwait(set, events, room, timeout, NULL);
 }

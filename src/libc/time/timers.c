@@ -24,12 +24,6 @@ static struct timeval span_of(double seconds)
     return (struct timeval){microseconds / MICROSECONDS, microseconds % MICROSECONDS};
 }
 
-/* For any of its threads. The timers of a child, or of a library that ranks share, are real. */
-static bool is_of_rank(void)
-{
-    return is_main_thread_of_rank() || is_program_of_rank();
-}
-
 static int signal_of(__itimer_which_t which)
 {
     static const int signals[] = {
@@ -76,7 +70,7 @@ EXPORTED int setitimer(__itimer_which_t which, const struct itimerval *wanted,
 {
     static const struct itimerval disarmed;
 
-    if (!signal_of(which) || !is_of_rank())
+    if (!signal_of(which) || !is_thread_of_rank())
         return REAL(setitimer)(which, wanted, previous);
     if (!wanted)
         wanted = &disarmed;
@@ -91,7 +85,7 @@ EXPORTED int setitimer(__itimer_which_t which, const struct itimerval *wanted,
 
 EXPORTED int getitimer(__itimer_which_t which, struct itimerval *current)
 {
-    if (!signal_of(which) || !is_of_rank())
+    if (!signal_of(which) || !is_thread_of_rank())
         return REAL(getitimer)(which, current);
     *current = exchange_alarm(which, NULL);
     return 0;
@@ -101,7 +95,7 @@ EXPORTED unsigned alarm(unsigned seconds)
 {
     const struct itimerval wanted = {.it_value = {seconds}};
 
-    if (!is_of_rank())
+    if (!is_thread_of_rank())
         return REAL(alarm)(seconds);
 
     double left = seconds_of(exchange_alarm(ITIMER_REAL, &wanted).it_value);
@@ -122,7 +116,7 @@ static bool is_simulated(clockid_t clock)
 {
     return clock == CLOCK_REALTIME || clock == CLOCK_MONOTONIC || clock == CLOCK_BOOTTIME ||
            clock == CLOCK_PROCESS_CPUTIME_ID ||
-           (clock == CLOCK_THREAD_CPUTIME_ID && on_simulation_thread);
+           (clock == CLOCK_THREAD_CPUTIME_ID && !process_resident()->thread.borrower);
 }
 
 static bool is_for_main_thread(const struct sigevent *event)
@@ -139,7 +133,7 @@ EXPORTED int timer_create(clockid_t clock, struct sigevent *event, timer_t *time
     struct alarm model = {
         .is_posix = true, .clock = clock, .cause = {.si_signo = SIGALRM, .si_code = SI_TIMER}};
 
-    if (!is_of_rank())
+    if (!is_thread_of_rank())
         return REAL(timer_create)(clock, event, timer);
     if (!is_simulated(clock))
         return unsupported("timer_create on that clock");
@@ -160,7 +154,7 @@ EXPORTED int timer_create(clockid_t clock, struct sigevent *event, timer_t *time
 /* NULL for one of the kernel's. */
 static struct alarm *alarm_of(timer_t timer)
 {
-    return is_of_rank() ? alarm_find(timer, 0) : NULL;
+    return is_thread_of_rank() ? alarm_find(timer, 0) : NULL;
 }
 
 static struct itimerspec as_itimerspec(struct alarm_setting setting)
@@ -221,5 +215,5 @@ EXPORTED int timer_delete(timer_t timer)
 
 EXPORTED int timerfd_create(int clock, int flags)
 {
-    return is_of_rank() ? unsupported("timerfd_create") : REAL(timerfd_create)(clock, flags);
+    return is_thread_of_rank() ? unsupported("timerfd_create") : REAL(timerfd_create)(clock, flags);
 }

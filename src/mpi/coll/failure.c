@@ -1,5 +1,6 @@
 /* Ending a collective on which its ranks disagree. */
 #include "mpi/coll/steps.h"
+#include "process/threads/pthreads.h"
 
 #include <math.h>
 
@@ -61,15 +62,26 @@ static void fail_if_same_call(struct schedule *other, const struct schedule *own
         fail(other, error, own->request.owner->process.thread.clock);
 }
 
+struct failure {
+    const struct schedule *own;
+    int error;
+};
+
+static void fail_if_blocked(struct process *process, void *context)
+{
+    const struct failure *failure = context;
+    const struct rank_thread *member = ((struct rank *)process)->caller;
+    const struct request *awaited = member->awaited_count == 1 ? member->awaited[0] : NULL;
+
+    if (awaited && awaited->kind == &schedule_kind)
+        fail_if_same_call(schedule_of(awaited), failure->own, failure->error);
+}
+
 static void fail_blocked(const struct group *group, const struct schedule *own, int error)
 {
-    for (int i = 0; i < group->size; i++) {
-        const struct rank_thread *member = &rank_at(group_process(group, i))->main_thread;
-        const struct request *awaited = member->awaited_count == 1 ? member->awaited[0] : NULL;
-
-        if (awaited && awaited->kind == &schedule_kind)
-            fail_if_same_call(schedule_of(awaited), own, error);
-    }
+    for (int i = 0; i < group->size; i++)
+        pthreads_each(process_at(group_process(group, i)), fail_if_blocked,
+                      &(struct failure){own, error});
 }
 
 void schedules_fail(const struct schedule *schedule, int error)

@@ -64,6 +64,7 @@ struct rank {
     int users;                  /* open sessions, plus one between MPI_Init and MPI_Finalize */
     unsigned char phase;        /* an enum rank_phase */
     unsigned char thread_level; /* its place among the four, from MPI_THREAD_SINGLE up */
+    uint16_t initializer;       /* the number of the thread that has called MPI_Init */
     struct comm *world;
     uint32_t host; /* that of its cpu, which is one more cache miss away */
     struct queue posted, unexpected;

@@ -39,7 +39,8 @@ void request_complete(struct request *request)
     } else if (UNLIKELY(request->is_orphan)) {
         request_retire(request);
         request->kind->destroy(request);
-    } else if (UNLIKELY(pollers_exist) && request->owner->caller->thread != thread_running) {
+    } else if (UNLIKELY(pollers_exist) && (&request->owner->process.thread != thread_running ||
+                                           request->owner->process.has_threads)) {
         look_disturb(&request->owner->process);
     }
 }

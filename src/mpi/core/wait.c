@@ -12,20 +12,21 @@ static void wake_thread(struct waiter *waiter)
 static void suspend_for(struct rank *self, struct request *const *requests, int count)
 {
     struct rank_thread *caller = self->caller;
+    struct thread *thread = &self->process.thread;
 
     requests_watch(self, requests, count);
     if (UNLIKELY(nodes_are_modelled))
-        core_attend(core_at(self->process.index), caller->thread->clock);
+        core_attend(core_at(self->process.index), thread->clock);
     while (caller->waiter.pending > 0)
-        thread_suspend(caller->thread);
+        thread_suspend(thread);
     caller->awaited_count = 0;
     if (UNLIKELY(nodes_are_modelled))
-        core_leave(core_at(self->process.index), caller->thread);
+        core_leave(core_at(self->process.index), thread);
 }
 
 void requests_await(struct rank *self, struct request *const *requests, int count)
 {
-    struct thread *thread = self->caller->thread;
+    struct thread *thread = &self->process.thread;
     struct waiter *waiter = &self->caller->waiter;
 
     *waiter = (struct waiter){.clock = thread->clock, .wake = wake_thread};
@@ -78,7 +79,7 @@ void rank_describe_wait(struct process *process, struct wait_report *report)
 
     *report = (struct wait_report){.call = rank_current_call(process)};
     if (!stuck)
-        describe_requests(&((struct rank *)process)->main_thread, report);
+        describe_requests(((struct rank *)process)->caller, report);
     else if (stuck->describe)
         stuck->describe(stuck, report->detail, sizeof report->detail);
 }

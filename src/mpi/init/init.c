@@ -56,6 +56,7 @@ int mpi_init(struct rank *self)
     if (error)
         return error;
     self->phase = AFTER_INIT;
+    self->initializer = (uint16_t)self->caller->number;
     self->users++;
     comm_make_world(self);
     return self->job->spawner ? spawn_greet_parents(self) : MPI_SUCCESS;

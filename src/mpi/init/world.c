@@ -6,6 +6,7 @@
 #include "mpi/construct/launch.h"
 #include "mpi/core/job.h"
 #include "mpi/datatype/datatype.h"
+#include "mpi/init/threads.h"
 
 #include <stdlib.h>
 
@@ -40,6 +41,7 @@ void world_start(struct placement *placement, const struct command *commands, in
     nodes_start();
     jobs_start(placement);
     selection_start();
+    rank_threads_start();
     handles_start();
     datatypes_start();
     process_on_exit = on_exit_of;

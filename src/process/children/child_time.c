@@ -353,6 +353,8 @@ void children_wait(struct process *self, struct wish *wish)
         if (wish->wants_input && isinf(next))
             break;
         signals_await(self, next);
+        if (wish->is_brief)
+            break;
     }
     for (struct child *child = children_of(self); child; child = child->next) {
         let_go(child);

@@ -16,6 +16,7 @@ struct wish {
     int other_changes; /* WSTOPPED and WCONTINUED, if they count too */
     bool wants_input;
     int file;
+    bool is_brief; /* it ends whenever the thread is resumed */
 
     /* The results. */
     struct child *found;

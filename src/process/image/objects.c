@@ -42,6 +42,12 @@ bool object_is_linear_algebra(const struct object *object)
     return object_is_among(object, (const char *const[]){LINEAR_ALGEBRA, NULL});
 }
 
+bool object_is_openmp(const struct object *object)
+{
+    return object_is_among(
+        object, (const char *const[]){"libgomp", "libomp.", "libomp-", "libiomp5", NULL});
+}
+
 static struct object *append(struct object_list *list, struct object *object)
 {
     list->items = make_room(list->items, list->count, &list->capacity, sizeof *list->items);

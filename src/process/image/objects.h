@@ -48,6 +48,7 @@ bool object_is_sanitizer(const struct object *object);
 
 /* Whether it replaces malloc(), as sanitizers do. */
 bool object_is_allocator(const struct object *object);
+bool object_is_openmp(const struct object *object); /* a runtime */
 
 /* Whether it is one of the libraries of that kind which all processes share. */
 bool object_is_linear_algebra(const struct object *object);

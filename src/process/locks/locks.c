@@ -14,7 +14,6 @@
 #include "process/locks/lock_spans.h"
 #include "process/ownership.h"
 #include "process/signals.h"
-#include "process/threads/pthreads.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -58,6 +57,7 @@ struct waiter {
     struct list in_queue;
     struct queue *queue;
     struct hold *hold;
+    struct thread *thread;
 };
 
 static struct map files;
@@ -174,7 +174,7 @@ static struct hold *obstacle_to(const struct hold *asker, struct span wanted)
 
 static void wake_first(const struct queue *queue)
 {
-    thread_resume(&CONTAINER_OF(queue->waiters.next, struct waiter, in_queue)->hold->owner->thread);
+    thread_resume(CONTAINER_OF(queue->waiters.next, struct waiter, in_queue)->thread);
 }
 
 static void wake(const struct locked_file *file, const struct span *released)
@@ -309,7 +309,10 @@ static void outwait_outsider(struct process *self)
 static int wait_for(struct hold *hold, const char *call, struct flock range, struct span span)
 {
     struct process *self = hold->owner;
-    struct waiter waiter = {{call, describe_wait}, .queue = queue_for(hold, span), .hold = hold};
+    struct waiter waiter = {{call, describe_wait},
+                            .queue = queue_for(hold, span),
+                            .hold = hold,
+                            .thread = thread_itself(&self->thread)};
     int error = EAGAIN;
 
     list_append(&waiter.queue->waiters, &waiter.in_queue);
@@ -321,8 +324,6 @@ static int wait_for(struct hold *hold, const char *call, struct flock range, str
             error = EDEADLK;
             break;
         }
-        if (obstacle && obstacle->owner == self && pthreads_are_busy(self))
-            break;
         if (obstacle || waiter.queue->waiters.next != &waiter.in_queue)
             signals_await(self, INFINITY);
         else

@@ -37,18 +37,13 @@ static const struct affinity *lasting(struct affinity *fresh)
 {
     static struct map known;
 
-    pthreads_lock();
-
     void **slot = map_slot(&known, fresh->cores, fresh->count * sizeof *fresh->cores);
 
     if (*slot)
         free(fresh);
     else
         *slot = fresh;
-
-    const struct affinity *kept = *slot;
-    pthreads_unlock();
-    return kept;
+    return *slot;
 }
 
 int affinity_from_set(size_t size, const cpu_set_t *set, const struct affinity **affinity)
@@ -85,7 +80,6 @@ static int order_of(const struct process *process)
     static int *seats;
     static size_t count, capacity;
 
-    pthreads_lock();
     for (; !seats || count <= (size_t)process->index; count++) {
         void **taken = map_slot(&seated, &process_at(count)->cpu->host, sizeof(uint32_t));
 
@@ -93,10 +87,7 @@ static int order_of(const struct process *process)
         seats[count] = (int)(intptr_t)*taken;
         *taken = (void *)(intptr_t)(seats[count] + 1);
     }
-
-    int seat = seats[process->index];
-    pthreads_unlock();
-    return seat;
+    return seats[process->index];
 }
 
 int affinity_core(const struct affinity *affinity, unsigned thread)

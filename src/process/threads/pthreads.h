@@ -1,6 +1,7 @@
 /*
- * The kernel threads that a process starts. They run only while its data is resident: before
- * another process's is, a signal parks each at a point where it holds no lock of the C library.
+ * The threads that a process starts. Each is a thread of the engine, with a clock of its own. While
+ * one runs it borrows its process's name: the clock, the stack, the work done and the state of
+ * polling in `struct process` are then its own. At other times they are the main thread's.
  */
 #ifndef ORRERY_PROCESS_THREADS_PTHREADS_H
 #define ORRERY_PROCESS_THREADS_PTHREADS_H
@@ -10,56 +11,54 @@
 #include <pthread.h>
 #include <signal.h>
 
-#define FREEZE_SIGNAL (SIGRTMAX - 1)
+/* Ends a thread's slice of time. The program can neither block nor handle it. */
+#define SLICE_SIGNAL (SIGRTMAX - 1)
 
-/* CPU time of this machine, in seconds. */
-struct pthreads_use {
-    double total, longest;
+/* For MPI, which keeps a part for each thread. All concern the thread that has the name. */
+struct pthreads_listener {
+    /* `thread` is what thread_resume() wants. The main thread has the number 0, and no `thread`. */
+    void *(*make_part)(struct process *process, struct thread *thread, unsigned number);
+    void (*use_part)(struct process *process, void *part);
+    void (*began)(struct process *process);
+    void (*ended)(struct process *process);
+    void (*wakes)(struct process *process, const void *others_part);
+    void (*waited)(struct process *process, const char *call, double since, bool is_work);
 };
 
+extern const struct pthreads_listener *pthreads_listener;
+
+/* Whether any process has started one. */
 extern bool pthreads_exist;
 
 /* Call it on the simulation's thread, which is every process's main one. */
 void pthreads_note_main_thread(void);
 bool pthreads_is_main_thread(pthread_t thread);
 
-/* For state that any thread may change. No thread is frozen while it holds this. */
-void pthreads_lock(void);
-void pthreads_unlock(void);
-
 /* That of a thread of the resident process, or NULL. The second takes a number from gettid(). */
 struct binding *pthreads_binding(pthread_t thread);
 struct binding *pthreads_binding_by_id(pid_t id);
 
-/* As pthread_create(), for the resident process. */
-int pthreads_start(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
-                   void *argument);
+/* Whether a thread besides the one that has the name can go on without that one's help. */
+bool pthreads_are_busy(const struct process *process);
 
-/* The process must be the resident one. */
-void pthreads_freeze(struct process *process);
+/* The number of the thread that has the name. The main one has 0. */
+unsigned pthreads_number(const struct process *process);
 
-/* What the process's threads have used since the last call. */
-struct pthreads_use pthreads_take_use(struct process *process);
+/* Gives the name to each thread in turn, from the main one on. `visit` must not suspend. */
+void pthreads_each(struct process *process, void (*visit)(struct process *process, void *context),
+                   void *context);
 
-/* Whether the process has threads that work while its main thread does not. */
-bool pthreads_are_busy(struct process *process);
+/* The same for one thread, if it is alive. */
+void pthreads_visit(struct process *process, unsigned number,
+                    void (*visit)(struct process *process, void *context), void *context);
+
+/* The flops that stand for CPU time: of the thread that has the name, or of all there have been. */
+double pthreads_cpu_flops(const struct process *process, bool is_of_all);
 
 /* The cores of its host that the process can count on. */
 int pthreads_cores(const struct process *process);
 
 /* Gives the resident process's OpenMP runtime, if there is one, a thread for each such core. */
 void pthreads_size_teams(const struct process *process);
-
-/* What only the calling thread may touch. */
-struct pthreads_clock {
-    double slept, latest_reading;
-    unsigned freezes; /* each of which may have interrupted a system call */
-};
-
-/* NULL unless the caller is one of these threads. */
-struct pthreads_clock *pthreads_own_clock(void);
-
-/* The CPU time of the calling thread that pthreads_take_use() has yet to give. */
-double pthreads_untaken_use(void);
 
 #endif

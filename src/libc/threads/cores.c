@@ -2,6 +2,7 @@
 #include "libc/stand_in.h"
 
 #include "libc/identity.h"
+#include "libc/threads/futexes.h"
 #include "process/image/addresses.h"
 #include "process/threads/affinity.h"
 #include "process/threads/pthreads.h"
@@ -167,5 +168,9 @@ EXPORTED UNSANITIZED long syscall(long number, ...)
     va_end(arguments);
     if (number == SYS_sched_getaffinity || number == SYS_sched_setaffinity || number == SYS_getcpu)
         return call_for_rank(number, given, __builtin_return_address(0));
+    if (number == SYS_futex)
+        return futex_call(given, __builtin_return_address(0));
+    if (number == SYS_gettid && identity_of_thread())
+        return identity_of_thread();
     return REAL(syscall)(number, given[0], given[1], given[2], given[3], given[4], given[5]);
 }

@@ -1,9 +1,8 @@
-/* Kernel threads, and their keys. */
 #include "libc/stand_in.h"
 
 #include "base/memory.h"
+#include "libc/threads/keys.h"
 #include "process/image/addresses.h"
-#include "process/threads/pthreads.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -27,60 +26,6 @@ struct thread_keys {
         void *abandoned; /* when the key was deleted: leak checkers can see it, as in glibc */
     } * uses;
 };
-
-struct c11_start {
-    thrd_start_t body;
-    void *argument;
-};
-
-static bool is_of_shared_library(const void *code)
-{
-    return in_forked_child || !objects_acts_for_rank(code);
-}
-
-EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
-                            void *(*body)(void *), void *argument)
-{
-    if (is_of_shared_library((const void *)body))
-        return REAL(pthread_create)(thread, attributes, body, argument);
-    return pthreads_start(thread, attributes, body, argument);
-}
-
-static void *run_c11_thread(void *value)
-{
-    struct c11_start start = *(struct c11_start *)value;
-
-    free(value);
-    return (void *)(intptr_t)start.body(start.argument);
-}
-
-EXPORTED int thrd_create(thrd_t *thread, thrd_start_t body, void *argument)
-{
-    if (is_of_shared_library((const void *)body))
-        return REAL(thrd_create)(thread, body, argument);
-
-    struct c11_start *start = duplicate(&(struct c11_start){body, argument}, 1, sizeof *start);
-    if (pthreads_start(thread, NULL, run_c11_thread, start) == 0)
-        return thrd_success;
-    free(start);
-    return thrd_error;
-}
-
-/* Garbage collectors and runtimes that guard against overflow ask where their stack is. */
-EXPORTED int pthread_getattr_np(pthread_t thread, pthread_attr_t *attributes)
-{
-    struct process *resident = process_resident();
-
-    if (!resident || !pthreads_is_main_thread(thread))
-        return REAL(pthread_getattr_np)(thread, attributes);
-
-    const struct stack *stack = &resident->thread.context.stack;
-    int error = pthread_attr_init(attributes);
-
-    if (!error)
-        error = pthread_attr_setguardsize(attributes, 0);
-    return error ? error : pthread_attr_setstack(attributes, stack->bottom, stack->size);
-}
 
 static void swap_values(struct libc_state *leaving, const struct libc_state *entering)
 {
@@ -114,7 +59,7 @@ static int take_key(pthread_key_t *key, destructor *destroy)
     size_t index = 0;
     int error = 0;
 
-    pthread_mutex_lock(&keys_lock);
+    REAL(pthread_mutex_lock)(&keys_lock);
     while (index < key_count && (keys[index].destroy != destroy || use_of(index)->is_taken))
         index++;
     if (index == key_count)
@@ -126,7 +71,7 @@ static int take_key(pthread_key_t *key, destructor *destroy)
         *key = keys[index].key;
         libc_state_on_thread_swap(swap_values);
     }
-    pthread_mutex_unlock(&keys_lock);
+    REAL(pthread_mutex_unlock)(&keys_lock);
     return error;
 }
 
@@ -138,11 +83,29 @@ static int give_key_back(pthread_key_t key)
         index++;
     if (index == key_count)
         return REAL(pthread_key_delete)(key);
-    pthread_mutex_lock(&keys_lock);
+    REAL(pthread_mutex_lock)(&keys_lock);
     use_of(index)->is_taken = false;
     use_of(index)->abandoned = pthread_getspecific(key);
-    pthread_mutex_unlock(&keys_lock);
+    REAL(pthread_mutex_unlock)(&keys_lock);
     return pthread_setspecific(key, NULL);
+}
+
+void keys_destroy_values(void)
+{
+    bool has_destroyed = true;
+
+    for (int round = 0; round < PTHREAD_DESTRUCTOR_ITERATIONS && has_destroyed; round++) {
+        has_destroyed = false;
+        for (size_t i = 0; i < key_count; i++) {
+            void *value = pthread_getspecific(keys[i].key);
+
+            pthread_setspecific(keys[i].key, NULL);
+            if (value && keys[i].destroy && use_of(i)->is_taken) {
+                keys[i].destroy(value);
+                has_destroyed = true;
+            }
+        }
+    }
 }
 
 static int create_key(const void *caller, pthread_key_t *key, destructor *destroy)
