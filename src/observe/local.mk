@@ -42,16 +42,21 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/survey/survey.c %D%/survey/survey.h \
 	%D%/traces/archive.c %D%/traces/archive.h \
 	%D%/traces/events.c %D%/traces/events.h \
+	%D%/traces/extrae.c %D%/traces/extrae.h \
 	%D%/traces/formats.h \
+	%D%/traces/objects.c %D%/traces/objects.h \
+	%D%/traces/operations.c %D%/traces/operations.h \
 	%D%/traces/paje.c \
 	%D%/traces/paraver.c \
 	%D%/traces/perfetto.c \
-	%D%/traces/trace.c %D%/traces/trace.h
+	%D%/traces/trace.c %D%/traces/trace.h \
+	%D%/traces/window_operations.c
 %C%_libobserve_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(OTF2_CFLAGS) \
 	-DUTF8PROC_SONAME='"$(UTF8PROC_SONAME)"' \
 	-DOTF2_SONAME='"$(OTF2_SONAME)"' -DPAGE_FROM_LIBDIR='"$(DATADIR_FROM_LIBDIR)/$(PACKAGE)/report"'
 if HAVE_OTF2
-%C%_libobserve_la_SOURCES += %D%/traces/otf2.c
+%C%_libobserve_la_SOURCES += %D%/traces/otf2.c %D%/traces/otf2_library.h \
+	%D%/traces/otf2_operations.c
 else
 %C%_libobserve_la_SOURCES += %D%/traces/otf2_absent.c
 endif

@@ -4,6 +4,7 @@ TRACE_TESTS = \
 	%D%/ideal.sh \
 	%D%/otf2.sh \
 	%D%/outputs.sh \
+	%D%/pairing.sh \
 	%D%/replay.sh \
 	%D%/replay_input.sh \
 	%D%/replay_simgrid.sh \
@@ -17,7 +18,9 @@ EXTRA_DIST += $(TRACE_TESTS) \
 	%D%/browser.py \
 	%D%/common.sh \
 	%D%/endings.c \
+	%D%/every_kind.c \
 	%D%/habits.c \
+	%D%/pairs.awk \
 	%D%/late.c \
 	%D%/plain.xml \
 	%D%/plots.c \

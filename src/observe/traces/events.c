@@ -1,5 +1,6 @@
 #include "observe/traces/events.h"
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "observe/files/spool.h"
 #include "settings/settings.h"
@@ -21,6 +22,9 @@ static bool sorts_by_rank;
 static struct trace_event *held;
 static size_t held_count;
 
+/* Of threads other than main ones: the track of each, and how many each rank has. */
+static struct map tracks, further_tracks;
+
 /* The next event of each run that has one, the earliest last. */
 static struct run_head *heads;
 static size_t head_count;
@@ -32,6 +36,8 @@ static int compare_events(const void *first, const void *second)
 
     if (sorts_by_rank && a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
+    if (sorts_by_rank && a->track != b->track)
+        return a->track < b->track ? -1 : 1;
     if (a->date != b->date)
         return a->date < b->date ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
@@ -44,6 +50,31 @@ static void store_run(void)
     held_count = 0;
 }
 
+unsigned tracks_of(int rank)
+{
+    return 1 + (unsigned)(uintptr_t)map_get(&further_tracks, &rank, sizeof rank);
+}
+
+unsigned track_of(int rank, unsigned thread)
+{
+    const unsigned key[] = {(unsigned)rank, thread};
+
+    if (thread == 0)
+        return 0;
+
+    void **track = map_slot(&tracks, key, sizeof key);
+    if (!*track) {
+        *track = (void *)(uintptr_t)tracks_of(rank);
+        *map_slot(&further_tracks, &rank, sizeof rank) = *track;
+    }
+    return (unsigned)(uintptr_t)*track;
+}
+
+size_t track_count(void)
+{
+    return process_count() + tracks.count;
+}
+
 static void add(struct trace_event event)
 {
     if (held_count == EVENTS_IN_MEMORY)
@@ -51,29 +82,61 @@ static void add(struct trace_event event)
     held[held_count++] = event;
 }
 
+/* The event, and then its end. */
+static void add_both(struct trace_event event, enum event_kind ending, double end)
+{
+    add(event);
+    event.date = end;
+    event.order = next_order();
+    event.kind = ending;
+    add(event);
+}
+
 static void on_burst(const struct burst_record *burst)
 {
-    add((struct trace_event){burst->start, next_order(), BURST_BEGINS, burst->rank,
-                             .burst = *burst});
-    add((struct trace_event){burst->end, next_order(), BURST_ENDS, burst->rank, .burst = *burst});
+    add_both((struct trace_event){burst->start, next_order(), BURST_BEGINS, burst->rank,
+                                  track_of(burst->rank, burst->thread), .burst = *burst},
+             BURST_ENDS, burst->end);
 }
 
 static void on_call(const struct call_record *call)
 {
-    add((struct trace_event){call->start, call->start_order, CALL_BEGINS, call->rank,
-                             .call = {call->site, call->end}});
-    add((struct trace_event){call->end, next_order(), CALL_ENDS, call->rank,
-                             .call = {call->site, call->end}});
+    add_both((struct trace_event){call->start, call->start_order, CALL_BEGINS, call->rank,
+                                  track_of(call->rank, call->thread),
+                                  .call = {call->site, call->end}},
+             CALL_ENDS, call->end);
+}
+
+static void on_pause(const struct pause_record *pause)
+{
+    add_both((struct trace_event){pause->start, next_order(), PAUSE_BEGINS, pause->rank,
+                                  track_of(pause->rank, pause->thread), .pause = *pause},
+             PAUSE_ENDS, pause->end);
+}
+
+/* OTF2 has operations in the place of those that the program asks for. */
+static bool is_drawn(const struct message_record *message)
+{
+    if (message->is_internal)
+        return settings.trace_internals;
+    return settings.trace_format != TRACE_OTF2 || message->kind == MESSAGE_COPY;
 }
 
 static void on_message(const struct message_record *message)
 {
-    if (message->is_internal && !settings.trace_internals)
+    if (!is_drawn(message))
         return;
     add((struct trace_event){message->sent, message->send_order, MESSAGE_SENT, message->from,
-                             .message = *message});
+                             track_of(message->from, message->from_thread), .message = *message});
     add((struct trace_event){message->received, next_order(), MESSAGE_RECEIVED, message->to,
-                             .message = *message});
+                             track_of(message->to, message->to_thread), .message = *message});
+}
+
+void events_add_operation(int rank, unsigned thread, double date,
+                          const struct traced_operation *operation)
+{
+    add((struct trace_event){date, next_order(), OPERATION, rank, track_of(rank, thread),
+                             .operation = *operation});
 }
 
 static void on_passage(const struct passage *passage)
@@ -91,7 +154,8 @@ static void on_passage(const struct passage *passage)
 
 void events_start(const struct output *beside, bool by_rank)
 {
-    static struct listener listener = {.burst = on_burst, .call = on_call, .message = on_message};
+    static struct listener listener = {
+        .burst = on_burst, .call = on_call, .pause = on_pause, .message = on_message};
 
     if (settings.trace_resources && settings.trace_format == TRACE_PAJE)
         listener.passage = on_passage;
@@ -99,6 +163,10 @@ void events_start(const struct output *beside, bool by_rank)
     sorts_by_rank = by_rank;
     held = allocate(EVENTS_IN_MEMORY, sizeof *held);
     listeners_add(&listener);
+    if (settings.trace_format == TRACE_OTF2 || settings.trace_format == TRACE_PARAVER) {
+        operations_observe();
+        window_operations_observe();
+    }
 }
 
 /* Runs seldom overlap in time, so a head moves only a few places. */

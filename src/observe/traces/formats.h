@@ -26,6 +26,8 @@ bool perfetto_write(const struct trace_job *job);
 void otf2_prepare(const struct output *output);
 bool otf2_write(const struct trace_job *job);
 
+#define PAUSE_NAME "waiting for a thread"
+
 enum call_class {
     CALL_SENDS,
     CALL_STARTS_SEND,
@@ -37,6 +39,7 @@ enum call_class {
     CALL_SYNCHRONISES,
     CALL_IS_COLLECTIVE,
     CALL_USES_FILE,
+    CALL_IS_ONE_SIDED,
     CALL_IS_OTHER,
     CALL_CLASSES
 };

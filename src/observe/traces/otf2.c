@@ -3,59 +3,19 @@
 #include "base/message.h"
 #include "observe/traces/archive.h"
 #include "observe/traces/formats.h"
+#include "observe/traces/objects.h"
+#include "observe/traces/otf2_library.h"
 #include "process/image/library.h"
 
-#include <otf2/otf2.h>
 #include <stdlib.h>
 
-// clang-format off
-#define FUNCTIONS(X) \
-    X(Archive_Open) \
-    X(Archive_Close) \
-    X(Archive_SetFlushCallbacks) \
-    X(Archive_SetSerialCollectiveCallbacks) \
-    X(Archive_SetCreator) \
-    X(Archive_SetDescription) \
-    X(Archive_OpenEvtFiles) \
-    X(Archive_CloseEvtFiles) \
-    X(Archive_GetEvtWriter) \
-    X(Archive_CloseEvtWriter) \
-    X(Archive_OpenDefFiles) \
-    X(Archive_CloseDefFiles) \
-    X(Archive_GetDefWriter) \
-    X(Archive_CloseDefWriter) \
-    X(Archive_GetGlobalDefWriter) \
-    X(EvtWriter_Enter) \
-    X(EvtWriter_Leave) \
-    X(EvtWriter_MpiSend) \
-    X(EvtWriter_MpiRecv) \
-    X(GlobalDefWriter_WriteClockProperties) \
-    X(GlobalDefWriter_WriteString) \
-    X(GlobalDefWriter_WriteRegion) \
-    X(GlobalDefWriter_WriteSystemTreeNode) \
-    X(GlobalDefWriter_WriteLocationGroup) \
-    X(GlobalDefWriter_WriteLocation) \
-    X(GlobalDefWriter_WriteGroup) \
-    X(GlobalDefWriter_WriteComm) \
-    X(Error_RegisterCallback) \
-    X(Error_GetDescription)
-// clang-format on
-
-#define DECLARE(name) __typeof__(OTF2_##name) *name; // NOLINT(bugprone-macro-parentheses)
 #define IMPORT(name) {"OTF2_" #name, &otf2.name},
 
-static struct {
-    FUNCTIONS(DECLARE)
-} otf2;
+struct otf2_functions otf2;
 
 enum {
-    ALL_LOCATIONS,
-    ALL_RANKS
-};
-
-enum {
-    WORLD,
-    MACHINE = 0
+    MACHINE,
+    MPI_IO_PARADIGM = 0
 };
 
 static struct archive files;
@@ -89,32 +49,51 @@ void otf2_prepare(const struct output *output)
     archive_prepare(&files, output);
 }
 
-/* The functions come first, and then the program's own regions. */
+/* The functions come first, then the program's own regions, and last the wait for a thread. */
 static OTF2_RegionRef region_of(const struct trace_job *job, const struct trace_event *event)
 {
     if (event->kind == CALL_BEGINS || event->kind == CALL_ENDS)
         return (OTF2_RegionRef)event->call.site->kept->function;
+    if (event->kind == PAUSE_BEGINS || event->kind == PAUSE_ENDS)
+        return (OTF2_RegionRef)(job->results->functions.count + regions.count);
     return (OTF2_RegionRef)(job->results->functions.count + event->burst.region->kept->number);
+}
+
+/* That of a main thread is its rank. */
+static OTF2_LocationRef location_of(int rank, unsigned track)
+{
+    return (uint64_t)track << 32 | (uint64_t)rank;
+}
+
+/* What the program has not sent itself goes on a last communicator, with a tag for each message. */
+static void write_inner_message(OTF2_EvtWriter *writer, const struct trace_event *event)
+{
+    const struct message_record *message = &event->message;
+    bool is_sent = event->kind == MESSAGE_SENT;
+
+    (is_sent ? otf2.EvtWriter_MpiSend : otf2.EvtWriter_MpiRecv)(
+        writer, NULL, nanoseconds(event->date), is_sent ? message->to : message->from,
+        (OTF2_CommRef)traced_comms.count, message->send_order & INT32_MAX,
+        (uint64_t)message->bytes);
 }
 
 static void write_event(OTF2_EvtWriter *writer, const struct trace_job *job,
                         const struct trace_event *event)
 {
-    const struct message_record *message = &event->message;
     OTF2_TimeStamp date = nanoseconds(event->date);
 
-    if (event->kind == CALL_BEGINS || event->kind == BURST_BEGINS)
+    if (event->kind == OPERATION)
+        otf2_write_operation(writer, date, &event->operation);
+    else if (event->kind == MESSAGE_SENT || event->kind == MESSAGE_RECEIVED)
+        write_inner_message(writer, event);
+    else if (event->kind == CALL_BEGINS || event->kind == BURST_BEGINS ||
+             event->kind == PAUSE_BEGINS)
         otf2.EvtWriter_Enter(writer, NULL, date, region_of(job, event));
-    else if (event->kind == CALL_ENDS || event->kind == BURST_ENDS)
-        otf2.EvtWriter_Leave(writer, NULL, date, region_of(job, event));
-    else if (event->kind == MESSAGE_SENT)
-        otf2.EvtWriter_MpiSend(writer, NULL, date, message->to, WORLD, message->tag,
-                               (uint64_t)message->bytes);
     else
-        otf2.EvtWriter_MpiRecv(writer, NULL, date, message->from, WORLD, message->tag,
-                               (uint64_t)message->bytes);
+        otf2.EvtWriter_Leave(writer, NULL, date, region_of(job, event));
 }
 
+/* Gives the number of events of each track, rank after rank. */
 static void write_events(OTF2_Archive *archive, const struct trace_job *job, uint64_t *counts)
 {
     const struct trace_event *event = events_next();
@@ -122,13 +101,17 @@ static void write_events(OTF2_Archive *archive, const struct trace_job *job, uin
     otf2.Archive_OpenEvtFiles(archive);
     otf2.Archive_OpenDefFiles(archive);
     for (int rank = 0; rank < job->results->rank_count && !first_error; rank++) {
-        OTF2_EvtWriter *writer = otf2.Archive_GetEvtWriter(archive, rank);
-        for (; event && event->rank == rank && !first_error; event = events_next()) {
-            write_event(writer, job, event);
-            counts[rank]++;
+        for (unsigned track = 0; track < tracks_of(rank); track++) {
+            OTF2_LocationRef location = location_of(rank, track);
+            OTF2_EvtWriter *writer = otf2.Archive_GetEvtWriter(archive, location);
+
+            for (; event && event->rank == rank && event->track == track && !first_error;
+                 event = events_next())
+                write_event(writer, job, event);
+            otf2.EvtWriter_GetNumberOfEvents(writer, counts++);
+            otf2.Archive_CloseEvtWriter(archive, writer);
+            otf2.Archive_CloseDefWriter(archive, otf2.Archive_GetDefWriter(archive, location));
         }
-        otf2.Archive_CloseEvtWriter(archive, writer);
-        otf2.Archive_CloseDefWriter(archive, otf2.Archive_GetDefWriter(archive, rank));
     }
     otf2.Archive_CloseEvtFiles(archive);
     otf2.Archive_CloseDefFiles(archive);
@@ -148,6 +131,7 @@ static void define_regions(const struct trace_job *job)
         [CALL_SYNCHRONISES] = OTF2_REGION_ROLE_BARRIER,
         [CALL_IS_COLLECTIVE] = OTF2_REGION_ROLE_COLL_OTHER,
         [CALL_USES_FILE] = OTF2_REGION_ROLE_FILE_IO,
+        [CALL_IS_ONE_SIDED] = OTF2_REGION_ROLE_RMA,
         [CALL_IS_OTHER] = OTF2_REGION_ROLE_FUNCTION};
     OTF2_StringRef none = define_string("");
     OTF2_RegionRef number = 0;
@@ -168,6 +152,11 @@ static void define_regions(const struct trace_job *job)
             OTF2_REGION_FLAG_NONE, file, region->from ? region->from->line : 0,
             region->to ? region->to->line : 0);
     }
+
+    OTF2_StringRef pause = define_string(PAUSE_NAME);
+    otf2.GlobalDefWriter_WriteRegion(definitions, number, pause, pause, none,
+                                     OTF2_REGION_ROLE_THREAD_WAIT, OTF2_PARADIGM_PTHREAD,
+                                     OTF2_REGION_FLAG_NONE, none, 0, 0);
 }
 
 static void define_ranks(const struct trace_job *job, const uint64_t *counts)
@@ -186,27 +175,92 @@ static void define_ranks(const struct trace_job *job, const uint64_t *counts)
         otf2.GlobalDefWriter_WriteLocationGroup(
             definitions, rank, define_string(name), OTF2_LOCATION_GROUP_TYPE_PROCESS,
             job->host_of_rank[rank] + 1, OTF2_UNDEFINED_LOCATION_GROUP);
-        otf2.GlobalDefWriter_WriteLocation(definitions, rank, thread, OTF2_LOCATION_TYPE_CPU_THREAD,
-                                           counts[rank], rank);
         free(name);
+        for (unsigned track = 0; track < tracks_of(rank); track++) {
+            name = format_text("Thread %u", track);
+            otf2.GlobalDefWriter_WriteLocation(definitions, location_of(rank, track),
+                                               track > 0 ? define_string(name) : thread,
+                                               OTF2_LOCATION_TYPE_CPU_THREAD, *counts++, rank);
+            free(name);
+        }
     }
 }
 
-static void define_world(uint32_t size)
+static void define_groups(uint32_t rank_count)
 {
-    uint64_t *members = allocate(size, sizeof *members);
-    OTF2_StringRef name = define_string("MPI_COMM_WORLD");
+    uint64_t *members = allocate(rank_count, sizeof *members);
+    OTF2_StringRef none = define_string("");
 
-    for (uint32_t rank = 0; rank < size; rank++)
+    for (uint32_t rank = 0; rank < rank_count; rank++)
         members[rank] = rank;
-    otf2.GlobalDefWriter_WriteGroup(definitions, ALL_LOCATIONS, name,
+    otf2.GlobalDefWriter_WriteGroup(definitions, ALL_LOCATIONS, none,
                                     OTF2_GROUP_TYPE_COMM_LOCATIONS, OTF2_PARADIGM_MPI,
-                                    OTF2_GROUP_FLAG_NONE, size, members);
-    otf2.GlobalDefWriter_WriteGroup(definitions, ALL_RANKS, name, OTF2_GROUP_TYPE_COMM_GROUP,
-                                    OTF2_PARADIGM_MPI, OTF2_GROUP_FLAG_NONE, size, members);
-    otf2.GlobalDefWriter_WriteComm(definitions, WORLD, name, ALL_RANKS, OTF2_UNDEFINED_COMM,
-                                   OTF2_COMM_FLAG_NONE);
+                                    OTF2_GROUP_FLAG_NONE, rank_count, members);
+    otf2.GlobalDefWriter_WriteGroup(definitions, ALL_RANKS, none, OTF2_GROUP_TYPE_COMM_GROUP,
+                                    OTF2_PARADIGM_MPI, OTF2_GROUP_FLAG_NONE, rank_count, members);
+    for (size_t i = 0; i < traced_groups.count; i++) {
+        const struct group *group = ((const struct traced_object *)traced_groups.items[i])->members;
+
+        for (int rank = 0; rank < group->size; rank++)
+            members[rank] = (uint64_t)group_process(group, rank);
+        otf2.GlobalDefWriter_WriteGroup(definitions, FIRST_TRACED_GROUP + i, none,
+                                        OTF2_GROUP_TYPE_COMM_GROUP, OTF2_PARADIGM_MPI,
+                                        OTF2_GROUP_FLAG_NONE, group->size, members);
+    }
     free(members);
+}
+
+static OTF2_StringRef define_name(const struct traced_object *object, const char *noun)
+{
+    char *name =
+        object->name ? duplicate_text(object->name) : format_text("%s %u", noun, object->number);
+    OTF2_StringRef string = define_string(name);
+
+    free(name);
+    return string;
+}
+
+static void define_comms(void)
+{
+    for (size_t i = 0; i < traced_comms.count; i++) {
+        const struct traced_object *comm = traced_comms.items[i];
+        OTF2_StringRef name = define_name(comm, "communicator");
+        OTF2_CommFlag flags = comm->has_lifetime ? OTF2_COMM_FLAG_CREATE_DESTROY_EVENTS : 0;
+
+        if (comm->group == comm->peer_group)
+            otf2.GlobalDefWriter_WriteComm(definitions, i, name, FIRST_TRACED_GROUP + comm->group,
+                                           OTF2_UNDEFINED_COMM, flags);
+        else
+            otf2.GlobalDefWriter_WriteInterComm(
+                definitions, i, name, FIRST_TRACED_GROUP + comm->group,
+                FIRST_TRACED_GROUP + comm->peer_group, OTF2_UNDEFINED_COMM, flags);
+    }
+    otf2.GlobalDefWriter_WriteComm(definitions, traced_comms.count, define_string("inside MPI"),
+                                   ALL_RANKS, OTF2_UNDEFINED_COMM, OTF2_COMM_FLAG_NONE);
+}
+
+static void define_windows_and_files(void)
+{
+    OTF2_StringRef paradigm = define_string("MPI-IO");
+
+    for (size_t i = 0; i < traced_windows.count; i++) {
+        const struct traced_object *window = traced_windows.items[i];
+
+        otf2.GlobalDefWriter_WriteRmaWin(definitions, i, define_name(window, "window"),
+                                         window->comm, OTF2_RMA_WIN_FLAG_CREATE_DESTROY_EVENTS);
+    }
+    otf2.GlobalDefWriter_WriteIoParadigm(definitions, MPI_IO_PARADIGM, paradigm, paradigm,
+                                         OTF2_IO_PARADIGM_CLASS_PARALLEL,
+                                         OTF2_IO_PARADIGM_FLAG_NONE, 0, NULL, NULL, NULL);
+    for (size_t i = 0; i < traced_files.count; i++) {
+        const struct traced_object *file = traced_files.items[i];
+        OTF2_StringRef name = define_name(file, "file");
+
+        otf2.GlobalDefWriter_WriteIoRegularFile(definitions, i, name, MACHINE);
+        otf2.GlobalDefWriter_WriteIoHandle(definitions, i, name, i, MPI_IO_PARADIGM,
+                                           OTF2_IO_HANDLE_FLAG_NONE, file->comm,
+                                           OTF2_UNDEFINED_IO_HANDLE);
+    }
 }
 
 static void describe(OTF2_Archive *archive, const struct trace_job *job)
@@ -226,7 +280,7 @@ static void describe(OTF2_Archive *archive, const struct trace_job *job)
 static void fill(OTF2_Archive *archive, const struct trace_job *job)
 {
     static const OTF2_FlushCallbacks flushing = {.otf2_pre_flush = on_full_buffer};
-    uint64_t *counts = allocate_zeroed((size_t)job->results->rank_count, sizeof *counts);
+    uint64_t *counts = allocate_zeroed(track_count(), sizeof *counts);
 
     otf2.Archive_SetFlushCallbacks(archive, &flushing, NULL);
     otf2.Archive_SetSerialCollectiveCallbacks(archive);
@@ -239,7 +293,9 @@ static void fill(OTF2_Archive *archive, const struct trace_job *job)
                                                   OTF2_UNDEFINED_TIMESTAMP);
         define_regions(job);
         define_ranks(job, counts);
-        define_world((uint32_t)job->results->rank_count);
+        define_groups((uint32_t)job->results->rank_count);
+        define_comms();
+        define_windows_and_files();
     }
     free(counts);
 }

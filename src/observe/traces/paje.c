@@ -59,11 +59,17 @@ static const char *const fields[] = {
 };
 
 static const char *const colours[CALL_CLASSES] = {
-    [CALL_SENDS] = "0 0 1",           [CALL_STARTS_SEND] = "0.5 0.5 1",
-    [CALL_RECEIVES] = "1 0 0",        [CALL_STARTS_RECEIVE] = "1 0.5 0.5",
-    [CALL_EXCHANGES] = "0.6 0 0.8",   [CALL_WAITS] = "1 0.8 0",
-    [CALL_POLLS] = "0.6 0.6 0",       [CALL_SYNCHRONISES] = "0 0.4 0.8",
-    [CALL_IS_COLLECTIVE] = "1 0.5 0", [CALL_USES_FILE] = "0.5 0.3 0.1",
+    [CALL_SENDS] = "0 0 1",
+    [CALL_STARTS_SEND] = "0.5 0.5 1",
+    [CALL_RECEIVES] = "1 0 0",
+    [CALL_STARTS_RECEIVE] = "1 0.5 0.5",
+    [CALL_EXCHANGES] = "0.6 0 0.8",
+    [CALL_WAITS] = "1 0.8 0",
+    [CALL_POLLS] = "0.6 0.6 0",
+    [CALL_SYNCHRONISES] = "0 0.4 0.8",
+    [CALL_IS_COLLECTIVE] = "1 0.5 0",
+    [CALL_USES_FILE] = "0.5 0.3 0.1",
+    [CALL_IS_ONE_SIDED] = "0 0.7 0.7",
     [CALL_IS_OTHER] = "0.6 0.6 0.6",
 };
 
@@ -81,6 +87,24 @@ static void end_with_name(const char *name)
     for (; *name; name++)
         fputc(*name == '"' ? '\'' : *name, file);
     fputs("\"\n", file);
+}
+
+/* A main thread is its rank's container. The others lie inside that, and have types of their own.
+ */
+static void write_track(const char *before, const struct trace_event *event)
+{
+    fprintf(file, event->track > 0 ? "%sr%d.%u" : "%sr%d", before, event->rank, event->track);
+}
+
+static void write_state(const struct trace_event *event, const char *value, size_t number)
+{
+    const char *type = event->track > 0 ? "T" : "";
+
+    begin(value ? PUSH_STATE : POP_STATE, event->date);
+    write_track(event->track > 0 ? "TS " : "S ", event);
+    if (value)
+        fprintf(file, *value == 'f' ? " %s%s%zu" : " %s%s", type, value, number);
+    fputc('\n', file);
 }
 
 static void write_head(const struct trace_job *job)
@@ -104,6 +128,17 @@ static bool has_hosts(void)
     return settings.trace_grouped || settings.trace_resources;
 }
 
+static void define_values(const struct trace_job *job, const char *type)
+{
+    fprintf(file, "%d %sc %sS computing \"0 0.7 0.4\"\n", DEFINE_VALUE, type, type);
+    fprintf(file, "%d %sw %sS \"" PAUSE_NAME "\" \"0.8 0.8 0.8\"\n", DEFINE_VALUE, type, type);
+    for (size_t i = 0; i < job->results->functions.count; i++) {
+        const char *name = function_name(job, i);
+        fprintf(file, "%d %sf%zu %sS \"%s%s\" \"%s\"\n", DEFINE_VALUE, type, i, type,
+                *name == 'M' ? "P" : "", name, colours[call_class_of(name)]);
+    }
+}
+
 static void define_types(const struct trace_job *job)
 {
     if (has_hosts())
@@ -111,11 +146,11 @@ static void define_types(const struct trace_job *job)
     fprintf(file, "%d R %s MPI\n", DEFINE_CONTAINER_TYPE, settings.trace_grouped ? "H" : "0");
     fprintf(file, "%d S R MPI_STATE\n", DEFINE_STATE_TYPE);
     fprintf(file, "%d M 0 R R MPI_LINK\n", DEFINE_LINK_TYPE);
-    fprintf(file, "%d c S computing \"0 0.7 0.4\"\n", DEFINE_VALUE);
-    for (size_t i = 0; i < job->results->functions.count; i++) {
-        const char *name = function_name(job, i);
-        fprintf(file, "%d f%zu S \"%s%s\" \"%s\"\n", DEFINE_VALUE, i, *name == 'M' ? "P" : "", name,
-                colours[call_class_of(name)]);
+    define_values(job, "");
+    if (track_count() > process_count()) {
+        fprintf(file, "%d T R THREAD\n", DEFINE_CONTAINER_TYPE);
+        fprintf(file, "%d TS T THREAD_STATE\n", DEFINE_STATE_TYPE);
+        define_values(job, "T");
     }
     if (!settings.trace_resources)
         return;
@@ -159,6 +194,10 @@ static void create_containers(const struct trace_job *job)
             fprintf(file, "r%d R h%zu \"rank-%d\"\n", rank, job->host_of_rank[rank], rank);
         else
             fprintf(file, "r%d R 0 \"rank-%d\"\n", rank, rank);
+        for (unsigned track = 1; track < tracks_of(rank); track++) {
+            begin(CREATE_CONTAINER, 0);
+            fprintf(file, "r%d.%u T r%d \"rank-%d-thread-%u\"\n", rank, track, rank, rank, track);
+        }
     }
 }
 
@@ -167,10 +206,8 @@ static void write_burst(const struct trace_job *job, const struct trace_event *e
     const struct burst_record *burst = &event->burst;
     bool begins = event->kind == BURST_BEGINS;
 
-    if (settings.trace_computing) {
-        begin(begins ? PUSH_STATE : POP_STATE, event->date);
-        fprintf(file, "S r%d%s\n", event->rank, begins ? " c" : "");
-    }
+    if (settings.trace_computing)
+        write_state(event, begins ? "c" : NULL, 0);
     if (settings.trace_resources)
         write_variable(begins ? ADD_VARIABLE : SUBTRACT_VARIABLE, event->date, "su", 'h',
                        job->host_of_rank[event->rank], burst->flops / (burst->end - burst->start));
@@ -193,12 +230,16 @@ static void write_event(const struct trace_job *job, const struct trace_event *e
 {
     switch (event->kind) {
     case CALL_BEGINS:
-        begin(PUSH_STATE, event->date);
-        fprintf(file, "S r%d f%zu\n", event->rank, event->call.site->kept->function);
+        write_state(event, "f", event->call.site->kept->function);
+        break;
+    case PAUSE_BEGINS:
+        write_state(event, "w", 0);
         break;
     case CALL_ENDS:
-        begin(POP_STATE, event->date);
-        fprintf(file, "S r%d\n", event->rank);
+    case PAUSE_ENDS:
+        write_state(event, NULL, 0);
+        break;
+    case OPERATION:
         break;
     case BURST_BEGINS:
     case BURST_ENDS:

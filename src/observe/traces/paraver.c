@@ -1,47 +1,19 @@
 /* Paraver: the records (.prv), their labels (.pcf), and the names of rows (.row). */
 #include "base/drafts.h"
 #include "base/memory.h"
+#include "base/message.h"
 #include "base/text.h"
 #include "observe/files/job_output.h"
+#include "observe/traces/extrae.h"
 #include "observe/traces/formats.h"
+#include "observe/traces/objects.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The numbers that Paraver's stock views expect. */
 enum {
-    STATE_RUNNING = 1,
-    TYPE_POINT_TO_POINT = 50000001,
-    TYPE_COLLECTIVE,
-    TYPE_OTHER,
-    FIRST_OWN_VALUE = 1000
-};
-
-static const struct {
-    const char *label;
-    int state, type;
-} classes[CALL_CLASSES] = {
-    [CALL_SENDS] = {"Blocking Send", 4, TYPE_POINT_TO_POINT},
-    [CALL_STARTS_SEND] = {"Immediate Send", 10, TYPE_POINT_TO_POINT},
-    [CALL_RECEIVES] = {"Waiting a message", 3, TYPE_POINT_TO_POINT},
-    [CALL_STARTS_RECEIVE] = {"Immediate Receive", 11, TYPE_POINT_TO_POINT},
-    [CALL_EXCHANGES] = {"Send Receive", 16, TYPE_POINT_TO_POINT},
-    [CALL_WAITS] = {"Wait/WaitAll", 8, TYPE_POINT_TO_POINT},
-    [CALL_POLLS] = {"Test/Probe", 6, TYPE_POINT_TO_POINT},
-    [CALL_SYNCHRONISES] = {"Synchronization", 5, TYPE_COLLECTIVE},
-    [CALL_IS_COLLECTIVE] = {"Group Communication", 13, TYPE_COLLECTIVE},
-    [CALL_USES_FILE] = {"I/O", 12, TYPE_OTHER},
-    [CALL_IS_OTHER] = {"Others", 15, TYPE_OTHER},
-};
-
-/* In the order of their values, from 1. */
-static const char usual_functions[] =
-    "MPI_Send MPI_Recv MPI_Isend MPI_Irecv MPI_Wait MPI_Waitall MPI_Bcast MPI_Barrier MPI_Reduce "
-    "MPI_Allreduce MPI_Alltoall MPI_Alltoallv MPI_Gather MPI_Gatherv MPI_Scatter MPI_Scatterv "
-    "MPI_Allgather MPI_Allgatherv";
-
-struct function_code {
-    int state, type, value;
+    MOST_RANKS_OPENED = 65535
 };
 
 static struct output labels, rows;
@@ -59,8 +31,21 @@ static void prepare_companion(struct output *companion, const struct output *out
     free(name);
 }
 
+/* At the start, and at the end for a job that has grown. */
+static void warn_if_too_wide(const struct output *output)
+{
+    static bool has_warned;
+
+    if (has_warned || process_count() <= MOST_RANKS_OPENED)
+        return;
+    has_warned = true;
+    warn("%s has %zu ranks, but Paraver opens at most 65,535. OTF2 has no such limit", output->name,
+         process_count());
+}
+
 void paraver_prepare(const struct output *output)
 {
+    warn_if_too_wide(output);
     prepare_companion(&labels, output, ".pcf");
     prepare_companion(&rows, output, ".row");
 }
@@ -68,12 +53,8 @@ void paraver_prepare(const struct output *output)
 static void number_functions(const struct trace_job *job)
 {
     codes = allocate(job->results->functions.count + 1, sizeof *codes);
-    for (size_t i = 0; i < job->results->functions.count; i++) {
-        enum call_class class = call_class_of(function_name(job, i));
-        int usual = text_position(usual_functions, function_name(job, i));
-        codes[i] = (struct function_code){classes[class].state, classes[class].type,
-                                          usual < 0 ? FIRST_OWN_VALUE + (int)i : usual + 1};
-    }
+    for (size_t i = 0; i < job->results->functions.count; i++)
+        codes[i] = extrae_code_of(function_name(job, i), i);
 }
 
 static void number_cpus(const struct trace_job *job)
@@ -91,6 +72,29 @@ static void number_cpus(const struct trace_job *job)
     free(taken);
 }
 
+static const struct group *group_numbered(unsigned number)
+{
+    return ((const struct traced_object *)traced_groups.items[number])->members;
+}
+
+static void write_members(FILE *file, const struct group *group)
+{
+    for (int rank = 0; rank < group->size; rank++)
+        fprintf(file, ":%d", group_process(group, rank) + 1);
+}
+
+static void write_comm(FILE *file, const struct traced_object *comm)
+{
+    const struct group *group = group_numbered(comm->group);
+    const struct group *peers = group_numbered(comm->peer_group);
+
+    fprintf(file, "c:1:%u:%d", comm->number + 1, group->size + (peers == group ? 0 : peers->size));
+    write_members(file, group);
+    if (peers != group)
+        write_members(file, peers);
+    fputc('\n', file);
+}
+
 static void write_head(FILE *file, const struct trace_job *job)
 {
     fprintf(file, "#Paraver (01/01/2000 at 00:00):%llu_ns:%zu", nanoseconds(job->results->seconds),
@@ -99,24 +103,50 @@ static void write_head(FILE *file, const struct trace_job *job)
         fprintf(file, "%c%d", host == 0 ? '(' : ',', ranks_of_host[host]);
     fprintf(file, "):1:%d", job->results->rank_count);
     for (int rank = 0; rank < job->results->rank_count; rank++)
-        fprintf(file, "%c1:%zu", rank == 0 ? '(' : ',', job->host_of_rank[rank] + 1);
-    fputs("),0\n", file);
+        fprintf(file, "%c%u:%zu", rank == 0 ? '(' : ',', tracks_of(rank),
+                job->host_of_rank[rank] + 1);
+    fprintf(file, "),%zu\n", traced_comms.count);
+    for (size_t i = 0; i < traced_comms.count; i++)
+        write_comm(file, traced_comms.items[i]);
     for (size_t i = 0; i < job->comment.count; i++)
         fprintf(file, "# %s\n", (const char *)job->comment.items[i]);
 }
 
 /* CPU, application, task and thread, and then a date. */
-static void write_place(FILE *file, const char *before, int rank, double date)
+static void write_place(FILE *file, const char *before, int rank, unsigned track, double date)
 {
-    fprintf(file, "%s:%d:1:%d:1:%llu", before, cpu_of_rank[rank], rank + 1, nanoseconds(date));
+    fprintf(file, "%s:%d:1:%d:%u:%llu", before, cpu_of_rank[rank], rank + 1, track + 1,
+            nanoseconds(date));
 }
 
 static void write_state(FILE *file, const struct trace_event *event, double end, int state)
 {
     if (nanoseconds(end) == nanoseconds(event->date))
         return;
-    write_place(file, "1", event->rank, event->date);
+    write_place(file, "1", event->rank, event->track, event->date);
     fprintf(file, ":%llu:%d\n", nanoseconds(end), state);
+}
+
+static void write_operation(FILE *file, const struct trace_event *event)
+{
+    const struct traced_operation *it = &event->operation;
+    bool is_collective =
+        it->kind == OPERATION_COLLECTIVE_ENTERED || it->kind == OPERATION_COLLECTIVE_STARTS;
+
+    if (!is_collective && it->kind != OPERATION_ACCESS && it->kind != OPERATION_FILE_STARTS)
+        return;
+    write_place(file, "2", event->rank, event->track, event->date);
+    if (is_collective)
+        fprintf(file, ":%d:%" PRIu64 ":%d:%" PRIu64 ":%d:%u", TYPE_COLLECTIVE_SENT, it->sent,
+                TYPE_COLLECTIVE_RECEIVED, it->received, TYPE_COLLECTIVE_COMM, it->object + 1);
+    else if (it->kind == OPERATION_ACCESS)
+        fprintf(file, ":%d:%" PRIu64 ":%d:%d", TYPE_ONE_SIDED_SIZE,
+                it->sent ? it->sent : it->received, TYPE_ONE_SIDED_TARGET, it->peer);
+    else
+        fprintf(file, ":%d:%" PRIu64, TYPE_IO_SIZE, it->sent);
+    if (it->is_root)
+        fprintf(file, ":%d:1", TYPE_COLLECTIVE_ROOT);
+    fputc('\n', file);
 }
 
 static void write_event(FILE *file, const struct trace_event *event)
@@ -124,15 +154,20 @@ static void write_event(FILE *file, const struct trace_event *event)
     if (event->kind == CALL_BEGINS || event->kind == CALL_ENDS) {
         const struct function_code *code = &codes[event->call.site->kept->function];
         write_state(file, event, event->call.end, code->state);
-        write_place(file, "2", event->rank, event->date);
+        write_place(file, "2", event->rank, event->track, event->date);
         fprintf(file, ":%d:%d\n", code->type, event->kind == CALL_BEGINS ? code->value : 0);
     } else if (event->kind == BURST_BEGINS) {
         write_state(file, event, event->burst.end, STATE_RUNNING);
+    } else if (event->kind == PAUSE_BEGINS) {
+        write_state(file, event, event->pause.end, STATE_SYNCHRONISATION);
+    } else if (event->kind == OPERATION) {
+        write_operation(file, event);
     } else if (event->kind == MESSAGE_SENT) {
         const struct message_record *message = &event->message;
-        write_place(file, "3", message->from, message->sent);
+        write_place(file, "3", message->from, event->track, message->sent);
         fprintf(file, ":%llu", nanoseconds(message->departure));
-        write_place(file, "", message->to, message->awaited);
+        write_place(file, "", message->to, track_of(message->to, message->to_thread),
+                    message->awaited);
         fprintf(file, ":%llu:%.0f:%d\n", nanoseconds(message->received), message->bytes,
                 message->tag);
     }
@@ -145,21 +180,43 @@ static void write_records(FILE *file, const struct trace_job *job)
         write_event(file, event);
 }
 
+static bool is_first_with_value(size_t function)
+{
+    for (size_t i = 0; i < function; i++)
+        if (codes[i].value == codes[function].value)
+            return false;
+    return true;
+}
+
 static void write_labels(FILE *file, const struct trace_job *job)
 {
-    static const char *const types[] = {"MPI Point-to-point", "MPI Collective Comm", "MPI Other"};
+    static const char *const types[] = {"MPI Point-to-point", "MPI Collective Comm", "MPI Other",
+                                        "MPI One-sided", "MPI I/O"};
+    static const struct {
+        int type;
+        const char *label;
+    } quantities[] = {{TYPE_COLLECTIVE_SENT, "Send Size in MPI Global OP"},
+                      {TYPE_COLLECTIVE_RECEIVED, "Recv Size in MPI Global OP"},
+                      {TYPE_COLLECTIVE_ROOT, "Root in MPI Global OP"},
+                      {TYPE_COLLECTIVE_COMM, "Communicator in MPI Global OP"},
+                      {TYPE_ONE_SIDED_SIZE, "MPI One-sided size"},
+                      {TYPE_ONE_SIDED_TARGET, "MPI One-sided target rank"},
+                      {TYPE_IO_SIZE, "MPI-IO size in bytes"}};
 
-    fputs("DEFAULT_OPTIONS\n\nLEVEL THREAD\nUNITS NANOSEC\n\n\nSTATES\n0 Idle\n1 Running\n", file);
-    for (int class = 0; class < CALL_CLASSES; class ++)
-        fprintf(file, "%d %s\n", classes[class].state, classes[class].label);
-    for (int type = TYPE_POINT_TO_POINT; type <= TYPE_OTHER; type++) {
+    fputs("DEFAULT_OPTIONS\n\nLEVEL THREAD\nUNITS NANOSEC\n\n\nSTATES\n", file);
+    for (int state = 0; state < STATES; state++)
+        fprintf(file, "%d %s\n", state, extrae_states[state]);
+    for (int type = TYPE_POINT_TO_POINT; type <= TYPE_IO; type++) {
         fprintf(file, "\n\nEVENT_TYPE\n9 %d %s\nVALUES\n0 Outside MPI\n", type,
                 types[type - TYPE_POINT_TO_POINT]);
         for (size_t i = 0; i < job->results->functions.count; i++) {
-            if (codes[i].type == type)
-                fprintf(file, "%d %s\n", codes[i].value, function_name(job, i));
+            if (codes[i].type == type && is_first_with_value(i))
+                fprintf(file, "%d %s\n", codes[i].value, codes[i].label);
         }
     }
+    fputs("\n\nEVENT_TYPE\n", file);
+    for (size_t i = 0; i < LENGTH_OF(quantities); i++)
+        fprintf(file, "1 %d %s\n", quantities[i].type, quantities[i].label);
     fputc('\n', file);
 }
 
@@ -168,9 +225,10 @@ static void write_rows(FILE *file, const struct trace_job *job)
     fprintf(file, "LEVEL NODE SIZE %zu\n", job->hosts.count);
     for (size_t host = 0; host < job->hosts.count; host++)
         fprintf(file, "%s\n", host_name(job, host).text);
-    fprintf(file, "\nLEVEL THREAD SIZE %d\n", job->results->rank_count);
+    fprintf(file, "\nLEVEL THREAD SIZE %zu\n", track_count());
     for (int rank = 0; rank < job->results->rank_count; rank++)
-        fprintf(file, "rank %d\n", rank);
+        for (unsigned track = 0; track < tracks_of(rank); track++)
+            fprintf(file, track > 0 ? "rank %d, thread %u\n" : "rank %d\n", rank, track);
 }
 
 static bool draft(struct output *output, void (*write)(FILE *file, const struct trace_job *job),
@@ -184,6 +242,7 @@ static bool draft(struct output *output, void (*write)(FILE *file, const struct 
 
 bool paraver_write(const struct trace_job *job)
 {
+    warn_if_too_wide(job->output);
     number_functions(job);
     number_cpus(job);
 

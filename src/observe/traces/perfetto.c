@@ -1,4 +1,4 @@
-/* The JSON trace events that Perfetto opens: a process for each host, a thread for each rank. */
+/* The JSON trace events that Perfetto opens: a process for each host, a thread for each track. */
 #include "base/memory.h"
 #include "observe/files/json.h"
 #include "observe/traces/formats.h"
@@ -62,10 +62,30 @@ static void write_head(const struct trace_job *job)
 }
 
 /* Processes and threads share their numbers, which start at 1. */
-static void begin_event(const struct trace_job *job, char phase, int rank)
+static void begin_event(const struct trace_job *job, char phase, int rank, unsigned track)
 {
-    fprintf(file, ",\n{\"ph\":\"%c\",\"pid\":%zu,\"tid\":%d,", phase,
-            (size_t)job->results->rank_count + job->host_of_rank[rank] + 1, rank + 1);
+    size_t ranks = (size_t)job->results->rank_count;
+
+    fprintf(file, ",\n{\"ph\":\"%c\",\"pid\":%zu,\"tid\":%zu,", phase,
+            ranks + job->host_of_rank[rank] + 1, track * (ranks + job->hosts.count) + rank + 1);
+}
+
+/* A rank's other threads come right after it. */
+static void name_tracks(const struct trace_job *job)
+{
+    size_t place = 0;
+
+    for (int rank = 0; rank < job->results->rank_count; rank++) {
+        for (unsigned track = 0; track < tracks_of(rank); track++) {
+            begin_event(job, 'M', rank, track);
+            fprintf(file, "\"name\":\"thread_name\",\"args\":{\"name\":\"rank %d", rank);
+            fprintf(file, track > 0 ? ", thread %u\"}}" : "\"}}", track);
+            if (track_count() == process_count())
+                continue;
+            begin_event(job, 'M', rank, track);
+            fprintf(file, "\"name\":\"thread_sort_index\",\"args\":{\"sort_index\":%zu}}", place++);
+        }
+    }
 }
 
 static double in_units(unsigned long long nanoseconds)
@@ -76,7 +96,7 @@ static double in_units(unsigned long long nanoseconds)
 static void write_slice(const struct trace_job *job, const struct trace_event *event, double end,
                         const char *fields)
 {
-    begin_event(job, 'X', event->rank);
+    begin_event(job, 'X', event->rank, event->track);
     fprintf(file, "\"ts\":%.3f,\"dur\":%.3f,%s}", in_units(nanoseconds(event->date)),
             in_units(nanoseconds(end) - nanoseconds(event->date)), fields);
 }
@@ -87,7 +107,7 @@ static void write_message(const struct trace_job *job, const struct trace_event 
     const struct message_record *message = &event->message;
     bool is_sent = event->kind == MESSAGE_SENT;
 
-    begin_event(job, 'X', event->rank);
+    begin_event(job, 'X', event->rank, event->track);
     fprintf(file,
             "\"ts\":%.3f,\"dur\":0,\"name\":\"%s\",\"cat\":\"message\",\"bind_id\":%" PRIu64
             ",\"flow_%s\":true,\"args\":{\"peer\":%d,\"tag\":%d,\"bytes\":%.0f}}",
@@ -102,6 +122,8 @@ static void write_event(const struct trace_job *job, const struct trace_event *e
         write_slice(job, event, event->call.end, site_fields[event->call.site->kept->number]);
     else if (event->kind == BURST_BEGINS)
         write_slice(job, event, event->burst.end, region_fields[event->burst.region->kept->number]);
+    else if (event->kind == PAUSE_BEGINS)
+        write_slice(job, event, event->pause.end, "\"name\":\"" PAUSE_NAME "\",\"cat\":\"thread\"");
     else if (event->kind == MESSAGE_SENT || event->kind == MESSAGE_RECEIVED)
         write_message(job, event);
 }
@@ -113,10 +135,7 @@ bool perfetto_write(const struct trace_job *job)
     file = job->output->stream;
     quote_places();
     write_head(job);
-    for (int rank = 0; rank < job->results->rank_count; rank++) {
-        begin_event(job, 'M', rank);
-        fprintf(file, "\"name\":\"thread_name\",\"args\":{\"name\":\"rank %d\"}}", rank);
-    }
+    name_tracks(job);
     for (const struct trace_event *event; !ferror(file) && (event = events_next());)
         write_event(job, event);
     fputs("\n]}\n", file);

@@ -48,6 +48,7 @@ enum call_class call_class_of(const char *function)
         [CALL_SYNCHRONISES] = "MPI_?(i)barrier",
         [CALL_IS_COLLECTIVE] = "MPI_*@(bcast|gather|scatter|alltoall|reduce|scan)*",
         [CALL_USES_FILE] = "MPI_File_*",
+        [CALL_IS_ONE_SIDED] = "MPI_@(Win_*|?(r)put?(_c)|?(r)get?(_c)|*accumulate*|*_and_*)",
     };
     enum call_class class = 0;
 
