@@ -87,6 +87,12 @@ static void head_to_head(void)
     MPI_Recv(cells, 1, MPI_INT, previous(), 0, WORLD, MPI_STATUS_IGNORE);
 }
 
+static void token(void)
+{
+    MPI_Send(cells, 0, MPI_INT, next(), 0, WORLD);
+    MPI_Recv(cells, 0, MPI_INT, previous(), 0, WORLD, MPI_STATUS_IGNORE);
+}
+
 static void early_root(void)
 {
     if (rank == 1)
@@ -239,13 +245,17 @@ static void unreceived(void)
 
 int main(int argc, char **argv)
 {
-    static const struct deed deeds[] = {DEED(send_changed), DEED(receive_changed), DEED(restarted),
-                                        DEED(interleaved),  DEED(crossed),         DEED(shared),
-                                        DEED(aliased),      DEED(head_to_head),    DEED(early_root),
-                                        DEED(race),         DEED(overtaken),       DEED(served),
-                                        DEED(wrong_tag),    DEED(wrong_comm),      DEED(large_tag),
-                                        DEED(largest_tag),  DEED(hoard),           DEED(recycle),
-                                        DEED(forgotten),    DEED(unreceived),      {0}};
+    static const struct deed deeds[] = {DEED(send_changed), DEED(receive_changed),
+                                        DEED(restarted),    DEED(interleaved),
+                                        DEED(crossed),      DEED(shared),
+                                        DEED(aliased),      DEED(head_to_head),
+                                        DEED(early_root),   DEED(race),
+                                        DEED(token),        DEED(overtaken),
+                                        DEED(served),       DEED(wrong_tag),
+                                        DEED(wrong_comm),   DEED(large_tag),
+                                        DEED(largest_tag),  DEED(hoard),
+                                        DEED(recycle),      DEED(forgotten),
+                                        DEED(unreceived),   {0}};
 
     return do_deed(argc, argv, deeds);
 }

@@ -21,7 +21,7 @@ finds exchanges unreceived 'unreceived message: 4 bytes'
 for deed in send_changed crossed head_to_head early_root race large_tag; do
     run_unmeasured 0 3 ./exchanges $deed
 done
-for deed in interleaved largest_tag recycle; do
+for deed in token interleaved largest_tag recycle; do
     passes exchanges $deed
 done
 passes exchanges head_to_head --cfg=orrery/check-except:buffering

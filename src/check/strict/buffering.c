@@ -18,9 +18,9 @@ void buffering_start(void)
     settings.barrier_collectives |= checks_for(CHECK_BUFFERING);
 }
 
-enum send_mode buffering_deny(const struct send *send, enum send_mode mode)
+enum send_mode buffering_deny(const struct send *send, MPI_Count bytes, enum send_mode mode)
 {
-    bool is_denied = mode == SEND_STANDARD && checks_for(CHECK_BUFFERING);
+    bool is_denied = mode == SEND_STANDARD && bytes > 0 && checks_for(CHECK_BUFFERING);
 
     *map_slot(&denied, &send, sizeof send) = is_denied ? &denied : NULL;
     return is_denied ? SEND_SYNCHRONOUS : mode;

@@ -7,8 +7,8 @@
 
 void buffering_start(void);
 
-/* The mode that a program's send gets. */
-enum send_mode buffering_deny(const struct send *send, enum send_mode mode);
+/* The mode that a program's send gets. An empty one has nothing to buffer, and keeps its own. */
+enum send_mode buffering_deny(const struct send *send, MPI_Count bytes, enum send_mode mode);
 
 /* Whether its sender waits only because of that. */
 bool buffering_was_denied(const struct message *message);

@@ -51,7 +51,7 @@ static int on_send(struct send *send, const struct buffer *data, int tag, int mo
         check_buffer_use(send->request.owner, data, false);
     else
         lend(&send->request, data, USE_READS);
-    return buffering_deny(send, mode);
+    return buffering_deny(send, buffer_bytes(data), mode);
 }
 
 static void on_receive(const struct receive *receive, double date)
