@@ -2,10 +2,13 @@
 
 #include "base/memory.h"
 #include "compute/traffic/traffic.h"
+#include "process/image/real.h"
 #include "settings/settings.h"
 #include "workers/advance.h"
 #include "workers/bounds.h"
 #include "workers/paces.h"
+
+#include <sched.h>
 
 struct accounts accounts;
 
@@ -23,13 +26,12 @@ void account_add_leg(struct outing *outing)
 {
     struct outing_record *burst = &outing->burst;
     double paced = outing->leg / pace_of(outing->core);
-    double charged = paced / (outing->had_company ? outing_slowdown(outing) : 1);
+    double charged = paced / outing_slowdown(outing);
 
     burst->core = burst->legs == 1 || burst->core == outing->core ? outing->core : NO_CORE;
     burst->raw += outing->leg;
     burst->spent += charged;
     burst->forgiven += paced - charged;
-    burst->in_company += outing->had_company ? paced : 0;
     burst->short_legs += outing->leg < settings.shortest_parallel_burst;
 }
 
@@ -76,7 +78,7 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
     struct routine *routine = routine_of(&outing->forecast);
     enum company company = record->is_solo ? COMPANY_NONE : COMPANY_UNKNOWN;
 
-    if (record->in_company > seconds / 2)
+    if (record->spent > seconds / 2)
         company = COMPANY_OTHERS;
     if (company == COMPANY_OTHERS && outing->forecast.place->is_known) {
         struct place *place = outing->forecast.place;
@@ -88,7 +90,7 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
         outing->debt += routine->uncorrected * (1 - 1 / outing_slowdown(outing));
         routine->uncorrected = 0;
     } else if (routine && slowdown_is_open(&outing->forecast.place->slowdown)) {
-        routine->uncorrected += (float)record->in_company;
+        routine->uncorrected += (float)record->spent;
     }
     habits_learn(&outing->forecast, &outing->trail, seconds + record->forgiven, company);
 }
@@ -99,6 +101,12 @@ void account_settle(struct process *self, struct burst_record *burst)
     const struct outing_record record = outing->burst;
     struct place *place = outing->forecast.place;
 
+    if (record.legs == 0 && burst->cpu_seconds >= settings.shortest_parallel_burst) {
+        double pace = pace_of(REAL(sched_getcpu)());
+
+        burst->cpu_seconds /= pace;
+        burst->flops /= pace;
+    }
     if (outing->debt > 0 && burst->flops > 0 && !self->open_samples) {
         double repaid = outing_repayment(outing, burst->cpu_seconds);
 

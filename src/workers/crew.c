@@ -39,7 +39,7 @@ struct member {
 static struct {
     _Alignas(CACHE_LINE) atomic_flag lock;
     atomic_bool chief_is_busy;
-    atomic_uint queued_count, running_count, done_count;
+    atomic_uint queued_count, done_count;
     unsigned called_count; /* of members that were idle, and have yet to look for a job */
     struct list queued, done, idle;
 } crew = {.lock = ATOMIC_FLAG_INIT};
@@ -147,7 +147,6 @@ static struct crew_job *take_queued(size_t member)
             unqueue(job);
             job->member = member == ANY_MEMBER ? CHIEF : member;
             job->is_running = true;
-            crew.running_count++;
             return job;
         }
     }
@@ -158,7 +157,6 @@ static void put_done(struct crew_job *job)
 {
     job->is_running = false;
     list_append(&crew.done, &job->in_crew);
-    crew.running_count--;
     crew.done_count++;
 }
 
@@ -332,11 +330,6 @@ void crew_interrupt(const struct crew_job *job)
 double crew_cpu_time(const struct crew_job *job)
 {
     return seconds_on(members[job->member].cpu_clock);
-}
-
-size_t crew_running_count(void)
-{
-    return crew.running_count;
 }
 
 size_t crew_queued_count(void)

@@ -1,6 +1,6 @@
 /*
  * Kernel threads that run jobs for their chief, the thread that started them. This is all the state
- * that they share. Only the chief calls these, unless a comment says otherwise.
+ * that they share. Only the chief calls these.
  */
 #ifndef ORRERY_WORKERS_CREW_H
 #define ORRERY_WORKERS_CREW_H
@@ -55,8 +55,6 @@ void crew_wait(double seconds);
 void crew_interrupt(const struct crew_job *job);
 double crew_cpu_time(const struct crew_job *job);
 
-/* Any member may ask. */
-size_t crew_running_count(void);
 size_t crew_queued_count(void);
 
 #endif

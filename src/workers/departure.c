@@ -91,6 +91,16 @@ static uint64_t place_key(const struct process *self, uintptr_t site)
     return hash_word(hash_word(site + (crowding << 48)) + depth) | 1;
 }
 
+/* It then runs just as it would with one worker. */
+static bool should_run_alone(const struct forecast *forecast)
+{
+    const double least_patience = 100e-6;
+
+    return forecast->routine && forecast->routine->company == COMPANY_OTHERS &&
+           slowdown_wants_solo(&forecast->place->slowdown, forecast->expected, worker_count) &&
+           dispatch_empty_crew(2 * forecast->expected + least_patience);
+}
+
 static void begin_burst(struct outing *outing, uintptr_t site)
 {
     struct process *self = outing->process;
@@ -102,10 +112,10 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     outing->burst.is_probed = should_be_probed(forecast->place, forecast->expected);
     if (outing->burst.is_probed)
         return;
+    outing->burst.is_solo = should_run_alone(forecast);
+    if (outing->burst.is_solo)
+        return;
     outing->burst.traffic = forecast->place->traffic;
-    outing->burst.is_solo =
-        forecast->routine && forecast->routine->company == COMPANY_OTHERS &&
-        slowdown_wants_solo(&forecast->place->slowdown, forecast->expected, worker_count);
     leave(outing, 0);
 }
 
@@ -136,12 +146,14 @@ void departure_in_mid_burst(struct process *self)
 
     if (!may_leave(self))
         return;
+
+    double spent = stopwatch_stop();
+    stopwatch_start();
+    stopwatch_add(spent);
+    if (outing->burst.is_solo && spent < 2 * outing->forecast.expected)
+        return;
     /* Its part so far shows what traffic the rest has. */
     if (burst_compete && outing->burst.legs == 0) {
-        double spent = stopwatch_stop();
-
-        stopwatch_start();
-        stopwatch_add(spent);
         if (spent < LEAST_PROBED)
             return;
         outing->forecast = (struct forecast){0};

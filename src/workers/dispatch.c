@@ -47,7 +47,6 @@ struct vigil {
 static struct station *stations;
 static struct list turns;
 static size_t worker_count, waiting_count, out_count;
-static bool is_solo_out;
 static double spare_time;
 static void (*on_long_wait)(void);
 
@@ -96,7 +95,6 @@ static void lend(struct station *station)
     list_remove(&station->in_turn);
     waiting_count--;
     out_count++;
-    is_solo_out = outing->burst.is_solo;
     lane_of(outing)->is_lent = true;
     outing->job.wanted_member = member_for(outing);
     crew_offer(&outing->job);
@@ -106,7 +104,7 @@ static void take_back(struct outing *outing)
 {
     struct station *station = station_of(outing);
 
-    lane_of(outing)->is_lent = is_solo_out = false;
+    lane_of(outing)->is_lent = false;
     station->out = NULL;
     out_count--;
     if (!list_is_empty(&station->waiting))
@@ -121,8 +119,7 @@ static void offer(const struct station *wanted)
         struct station *station = CONTAINER_OF(node, struct station, in_turn);
         bool is_needed = station->returned && station->returned->thread.state == THREAD_READY;
 
-        if (is_solo_out || out_count >= OFFERS_PER_WORKER * worker_count ||
-            (first_at(station)->burst.is_solo && out_count > 0))
+        if (out_count >= OFFERS_PER_WORKER * worker_count)
             return;
         if (station != wanted && (!is_needed || out_count < worker_count))
             lend(station);
@@ -237,6 +234,20 @@ static void reclaim(struct image_lane *lane)
         pass_time(&vigil, PATIENCE_FOR_LANE, is_on_engine);
     }
     bounds_hold();
+}
+
+bool dispatch_empty_crew(double patience)
+{
+    double start = stopwatch_wall_time();
+
+    for (size_t i = 0; i < lane_count && crew_queued_count() > 0; i++)
+        if (stations[i].out && crew_withdraw(&stations[i].out->job))
+            put_first(stations[i].out);
+    for (collect(); out_count > 0 && stopwatch_wall_time() < start + patience; collect())
+        crew_wait(fmin(patience, LONGEST_WAIT));
+    bounds_hold();
+    spare_time += stopwatch_wall_time() - start;
+    return out_count == 0;
 }
 
 static void make_round(struct event *event)

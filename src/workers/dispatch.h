@@ -9,6 +9,9 @@ void dispatch_start(size_t workers, void (*look_around)(void));
 /* On the process's stack, just before leg_begin(). */
 void dispatch_queue(struct outing *outing);
 
+/* Waits until no burst runs on a worker. False if that takes more real seconds than `patience`. */
+bool dispatch_empty_crew(double patience);
+
 /* The real seconds in which the simulation's thread ran a burst as a worker, or waited for one. */
 double dispatch_spare_time(void);
 

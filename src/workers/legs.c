@@ -66,7 +66,6 @@ void leg_begin(struct outing *outing)
     context_leave_for_host(&self->thread.context);
 
     struct stopwatch *watch = &watches[outing->job.member].watch;
-    outing->had_company = crew_running_count() > 1;
     errno = own_errno;
     stopwatch_start_own(watch);
     atomic_store_explicit(&outing->cpu_time_at_start, stopwatch_cpu_time_at_start(watch),
@@ -80,7 +79,6 @@ void leg_end(void)
     int own_errno = errno;
 
     outing->leg = stopwatch_stop_own(&watches[outing->job.member].watch);
-    outing->had_company |= crew_running_count() > 1;
     outing->cpu_time_at_start = INFINITY;
     context_leave_host(&self->thread.context, outing->host);
 

@@ -22,7 +22,6 @@ struct outing {
     struct outing_record {
         double spent; /* up to its latest leg, at the usual pace, and with the slowdown taken off */
         double forgiven; /* that slowdown */
-        double in_company;
         double raw; /* as the workers measured it */
         int core;   /* of this machine, if all its legs had the same */
         double promise, traffic;
@@ -40,7 +39,7 @@ struct outing {
     _Atomic double cpu_time_at_start; /* infinite until the leg starts */
     atomic_int core;
     double leg;
-    bool had_company, has_taken_signal_stack;
+    bool has_taken_signal_stack;
 };
 
 /* What comes off a burst of that length. */

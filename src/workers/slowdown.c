@@ -17,7 +17,7 @@ enum {
 static const double LEAST_EXCESS = 0.02;
 
 /* Of the workers' time, what solos may waste. A place that is slowed down deserves more. */
-static const double USUAL_SHARE = 0.015, SHARE_IF_SLOWED = 0.04;
+static const double USUAL_SHARE = 0.012, SHARE_IF_SLOWED = 0.025;
 
 /* Seconds. Shorter bursts get only their share. */
 static const double SHORTEST_URGENT = 200e-6;

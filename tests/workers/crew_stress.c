@@ -41,7 +41,7 @@ static void run(struct crew_job *job)
     task->sum = 0;
     for (unsigned i = 1; i <= task->length; i++)
         task->sum += i;
-    expect(crew_running_count() > 0, "a running job is counted");
+    expect(job->is_running, "a running job says so");
 }
 
 static void offer(struct task *task, size_t members)
