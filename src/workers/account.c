@@ -64,12 +64,27 @@ static void pay_for_outing(struct outing *outing, const struct outing_record *re
     double rest = flops / burst_reference_speed() - paid;
 
     accounts.seconds_away += record->spent;
+    accounts.open_count--;
     if (record->advance)
         advance_close(record->advance);
     if (rest > 0)
         burst_pay(outing->process, &(struct burst_record){.flops = rest * burst_reference_speed(),
                                                           .skipped_bytes = rest * record->traffic});
     bounds_settle(outing, fmax(0, -rest));
+}
+
+/* Where a rank keeps its core, a change of its work would pass for one of that core's pace. */
+static void learn_pace(const struct outing *outing, const struct outing_record *record, double raw)
+{
+    struct place *place = outing->forecast.place;
+    struct routine *routine = routine_of(&outing->forecast);
+    bool has_history = routine && routine->latest > 0;
+    bool has_moved = has_history && routine->core != record->core;
+
+    if (place->is_known && (outing->job.wanted_member == ANY_MEMBER || has_moved))
+        pace_note(record->core, raw / (has_history ? routine->latest : place->mean), &place->spread);
+    if (routine)
+        routine->core = (short)record->core;
 }
 
 /* What ran in company before its place was known to be slowed down is given back later. */
@@ -80,12 +95,8 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
 
     if (record->spent > seconds / 2)
         company = COMPANY_OTHERS;
-    if (company == COMPANY_OTHERS && outing->forecast.place->is_known) {
-        struct place *place = outing->forecast.place;
-        double usual = routine && routine->latest > 0 ? routine->latest : place->mean;
-
-        pace_note(record->core, (record->raw + seconds - record->spent) / usual, &place->spread);
-    }
+    if (company == COMPANY_OTHERS)
+        learn_pace(outing, record, record->raw + seconds - record->spent);
     if (routine && outing_slowdown(outing) > 1) {
         outing->debt += routine->uncorrected * (1 - 1 / outing_slowdown(outing));
         routine->uncorrected = 0;

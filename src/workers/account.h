@@ -11,6 +11,7 @@
 /* Seconds of this machine, in all bursts so far. */
 struct accounts {
     double seconds, seconds_away;
+    size_t open_count; /* of bursts that have left, and are yet to be settled */
 };
 
 extern struct accounts accounts;

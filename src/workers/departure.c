@@ -11,18 +11,26 @@
 #include "workers/dispatch.h"
 #include "workers/legs.h"
 
-enum {
-    /* A burst that keeps coming home stays there. */
-    MOST_SHORT_LEGS = 2
-};
-
 /* Seconds. A place that is new is tried away, as long as that has wasted little of the run. */
 static const double COST_OF_TRIAL = 5e-6, FIRST_CREDIT = 2e-3, SHARE_FOR_TRIALS = 0.02;
+
+/* A burst that keeps coming home stays there, once that has cost this share of it. */
+static const double SHARE_FOR_RETURNS = 0.05;
 
 /* Probes of memory traffic see only bursts at home, and get this share of the workers' time. */
 static const double SHARE_FOR_PROBES = 0.02;
 
+enum {
+    /* So many bursts in a row stay at home between two thoughts of dozing off. */
+    STAYS_PER_THOUGHT = 2048
+};
+
 static size_t worker_count;
+
+static struct {
+    unsigned stays;
+    double since; /* in real time; 0 before the first thought */
+} lull;
 
 const char *departures_obstacle(void)
 {
@@ -49,7 +57,9 @@ static void leave(struct outing *outing, double spent)
     /* The random generators are there, and a worker must not make it. */
     libc_state_of(outing->process);
     outing->burst.spent = spent;
-    outing->burst.legs++;
+    accounts.open_count += outing->burst.legs++ == 0;
+    lull.stays = 0;
+    lull.since = 0;
     dispatch_queue(outing);
     leg_begin(outing);
 }
@@ -119,13 +129,28 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     leave(outing, 0);
 }
 
+/* The more a job has run on workers, the longer a lull it takes to give that up. */
+static void think_of_dozing(void)
+{
+    const double longest_patience = 1;
+    double now = stopwatch_wall_time();
+
+    if (lull.since == 0)
+        lull.since = now;
+    if (now - lull.since > fmin(accounts.seconds_away, longest_patience) && accounts.open_count == 0)
+        burst_lane_rules = NULL;
+}
+
 static void begin_burst_in_lane(struct process *self, uintptr_t site)
 {
     self->in_program = true;
     if (!self->has_signals_due)
         begin_burst(outing_of(self), site);
-    if (!lane_away)
-        burst_begin(self);
+    if (lane_away)
+        return;
+    if (++lull.stays % STAYS_PER_THOUGHT == 0)
+        think_of_dozing();
+    burst_begin(self);
 }
 
 /* After a call that has brought it home without ending its burst. */
@@ -133,10 +158,16 @@ static void go_on_with_burst(struct process *self)
 {
     struct outing *outing = outing_of(self);
     const struct outing_record *burst = &outing->burst;
-    double rest = outing->forecast.expected - burst->spent;
+    struct forecast *forecast = &outing->forecast;
 
-    if (burst->legs > 0 && burst->short_legs < MOST_SHORT_LEGS &&
-        rest >= settings.shortest_parallel_burst && may_leave(self))
+    if (burst->legs == 0 || !forecast->place)
+        return;
+    /* Another rank may have been through it since this one left. */
+    if (forecast->expected == 0)
+        forecast->expected = forecast->place->mean;
+    if (forecast->expected - burst->spent >= settings.shortest_parallel_burst &&
+        burst->short_legs * COST_OF_TRIAL <= COST_OF_TRIAL + SHARE_FOR_RETURNS * forecast->expected &&
+        may_leave(self))
         leave(outing, stopwatch_stop());
 }
 
@@ -165,12 +196,42 @@ void departure_in_mid_burst(struct process *self)
         leave(outing, stopwatch_stop());
 }
 
-void departures_start(size_t workers)
+/* The call may have ended the burst, as one that prints does. */
+static void go_on_after_call(uintptr_t site)
+{
+    struct process *self = process_running();
+
+    if (!burst_lane_rules || !self || !self->in_program)
+        return;
+    if (self->outing->forecast.place)
+        go_on_with_burst(self);
+    else
+        begin_burst_in_lane(burst_interrupt(), lane_original_site(self->image->lane, site));
+}
+
+static struct door_return *follow_call(void)
+{
+    struct process *self = process_running();
+    struct outing *outing = self ? self->outing : NULL;
+
+    if (!outing || !outing->forecast.place || outing->door_return.address || !may_leave(self))
+        return NULL;
+    return &outing->door_return;
+}
+
+void departures_wake(void)
 {
     static const struct burst_lane_rules rules = {
         .begin = begin_burst_in_lane, .go_on = go_on_with_burst, .pay = account_settle};
 
-    worker_count = workers;
-    habits_start(process_count(), settings.shortest_parallel_burst);
     burst_lane_rules = &rules;
+}
+
+void departures_start(size_t workers)
+{
+    worker_count = workers;
+    doors_follow = follow_call;
+    doors_on_return = go_on_after_call;
+    habits_start(process_count(), settings.shortest_parallel_burst);
+    departures_wake();
 }

@@ -6,6 +6,9 @@
 
 void departures_start(size_t workers);
 
+/* A job of short bursts alone stops considering them. Call this when it is seen to compute. */
+void departures_wake(void);
+
 /* For a process that a signal has found at home, in its own code: it goes away if it may. */
 void departure_in_mid_burst(struct process *self);
 

@@ -27,6 +27,8 @@ static const double PATIENCE_FOR_MEMBER = 200e-6;
 /* A burst that is the only one, and shorter than this, is not worth another thread's while. */
 static const double SHORTEST_ALONE = 50e-6;
 
+static const double TIME_ON_A_CORE = 0.05;
+
 /* Ranks that run in turns hold their temporary memory all at once: a second more for this much. */
 static const double BYTES_PER_SECOND = 16 << 20;
 
@@ -76,11 +78,12 @@ static bool is_short_and_alone(const struct outing *outing)
            outing->burst.spent < SHORTEST_ALONE && settings.shortest_parallel_burst > 0;
 }
 
-/* With a worker for each, a rank finds its data in that core's cache, as on a real machine. */
+/* With a worker for each, a rank finds its data in that core's cache, as on a real machine.
+ * They all move on now and then, which shows the cores' paces. */
 static size_t member_for(const struct outing *outing)
 {
     if (process_count() <= worker_count)
-        return lane_of(outing)->number % worker_count;
+        return (lane_of(outing)->number + (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE)) % worker_count;
     return is_short_and_alone(outing) ? CHIEF : ANY_MEMBER;
 }
 

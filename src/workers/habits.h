@@ -29,7 +29,8 @@ struct routine {
     uint32_t tag;
     float latest, earlier; /* 0 if there was none */
     float uncorrected;     /* what it has run in company before a slowdown was known */
-    enum company company;  /* of the latest */
+    unsigned char company; /* of the latest, as is the next */
+    short core;
 };
 
 /* Where a rank is in its loop: so many calls after a long burst from that place. Zero at first. */

@@ -6,6 +6,7 @@
 #define ORRERY_WORKERS_OUTING_H
 
 #include "base/heap.h"
+#include "process/copies/doors.h"
 #include "process/process.h"
 #include "workers/crew.h"
 #include "workers/habits.h"
@@ -30,6 +31,7 @@ struct outing {
         struct advance *advance; /* or NULL */
     } burst;
 
+    struct door_return door_return;
     struct list in_lane;
     struct heap_node in_bounds;
 

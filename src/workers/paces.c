@@ -17,8 +17,12 @@ static const double DRIFT = 0.01, MOST_GAIN = 0.25;
 static const double FIRST_SPREAD = 0.1, NEWS_IN_SPREAD = 0.05, LARGEST_SPREAD = 0.3;
 static const double LARGEST_SURPRISE = 0.5;
 
+/* Surprises in a row, of this many times the noise, mean that the pace has jumped. */
+static const double JUMP = 2, GAIN_AT_JUMP = 0.6, NEWS_IN_STREAK = 0.4;
+
 static struct core_pace {
     double pace; /* 0 until it is noted */
+    double streak; /* the mean of its last few surprises */
     uint64_t noted_at;
 } cores[CPU_SETSIZE];
 
@@ -69,7 +73,11 @@ void pace_note(int core, double ratio, float *spread)
     *spread = (float)(known + NEWS_IN_SPREAD * (fabs(surprise) - known));
     if (*spread > LARGEST_SPREAD)
         return;
-    own->pace = pace * (1 + fmin(DRIFT / *spread, MOST_GAIN) * surprise);
+
+    bool has_jumped = fabs(own->streak) > JUMP * *spread / 2 && own->streak * surprise > 0 &&
+                      fabs(surprise) > JUMP * *spread;
+    own->streak += NEWS_IN_STREAK * (surprise - own->streak);
+    own->pace = pace * (1 + (has_jumped ? GAIN_AT_JUMP : fmin(DRIFT / *spread, MOST_GAIN)) * surprise);
     own->noted_at = ++note_count;
     highest_core = core > highest_core ? core : highest_core;
     if (note_count % worker_count == 0)

@@ -9,6 +9,7 @@
 #include "workers/legs.h"
 
 #include <errno.h>
+#include <fenv.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -66,8 +67,11 @@ static void on_recall(int number, siginfo_t *cause, void *registers)
         errno = own_errno;
         return;
     }
-    if (!self || !self->has_lane || (cause->si_code == SI_TIMER ? !lingers(self) : !lane_away) ||
-        !is_in_own_code(registers))
+    if (!self || !self->has_lane || !is_in_own_code(registers))
+        return;
+    if (!lane_away)
+        departures_wake();
+    if (cause->si_code == SI_TIMER ? !lingers(self) : !lane_away)
         return;
     if (lane_away) {
         leg_end();
@@ -114,6 +118,8 @@ void recalls_admit(void)
     sigaddset(&admitted, RECALL_SIGNAL);
     for (size_t i = 0; i < LENGTH_OF(faults); i++)
         sigaddset(&admitted, faults[i]);
+    /* A process that has raised no exception takes over those of its thread. */
+    feclearexcept(FE_ALL_EXCEPT);
     leg_renew_signal_stack();
     set_mask(SIG_UNBLOCK, &admitted, NULL);
     if (recalls_sample)

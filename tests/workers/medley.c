@@ -89,6 +89,7 @@ static void keep_modes(void)
 {
     int mode = rank % 2 ? FE_UPWARD : FE_DOWNWARD;
 
+    EXPECT(!fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT));
     fesetround(mode);
     errno = rank + 1;
     let_others_run();
@@ -130,7 +131,8 @@ static void use_plugin(void)
 
 static void print(void)
 {
-    printf("rank %d has %lu\n", rank, total);
+    /* Some of these arguments go on the stack. */
+    printf("rank %d has %lu %d %d %d %d %d %g\n", rank, total, 1, 2, 3, 4, 5, strtod("0.5", NULL));
 }
 
 int main(int argc, char **argv)

@@ -54,7 +54,8 @@ static void uses_several_threads(void)
 
     for (int step = 0; extremes[0] == -extremes[1]; step++) {
         EXPECT(step < 10000);
-        work(200000);
+        /* The call takes it home, and it must go away again. */
+        work(strtol("200000", NULL, 10));
         extremes[0] = kernel_thread();
         extremes[1] = -extremes[0];
         MPI_Allreduce(MPI_IN_PLACE, extremes, 2, MPI_LONG, MPI_MAX, MPI_COMM_WORLD);

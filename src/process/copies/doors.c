@@ -19,25 +19,48 @@
 struct door {
     uintptr_t at_home, away; /* where it leads */
     uintptr_t target;
+    bool is_followed;
 };
 
 __attribute__((used)) struct door door_table[MOST_DOORS];
 void (*doors_go_home)(void);
+struct door_return *(*doors_follow)(void);
+void (*doors_on_return)(uintptr_t site);
 
 static size_t door_count;
 static struct map known; /* what to call, by target */
 
-__attribute__((used)) void doors_pass(void)
+void doors_pass(void)
 {
     if (lane_away)
         doors_go_home();
     mirrors_send();
 }
 
+struct door_return *door_enter(const struct door *door);
+void door_leave(struct door_return *record);
+
+__attribute__((used)) struct door_return *door_enter(const struct door *door)
+{
+    doors_pass();
+    return door->is_followed && doors_follow ? doors_follow() : NULL;
+}
+
+__attribute__((used)) void door_leave(struct door_return *record)
+{
+    uintptr_t site = record->address - 1;
+
+    record->address = 0;
+    doors_on_return(site);
+}
+
 #ifdef __x86_64__
 extern HIDDEN const char door_code[], door_hall[];
 
-/* The hall keeps the arguments and jumps, so the function sees the program as its caller. */
+/*
+ * The hall keeps the arguments and jumps, so the function sees the program as its caller. To follow
+ * a call it leaves the stack as it was too, and %rbx then leads unwinders to the record.
+ */
 __asm__(
     ".pushsection .text\n"
     ".p2align 6\n"
@@ -56,7 +79,7 @@ __asm__(
                     "1:jmp *8(%r11)\n"
                     "  .balign " TEXT_OF(
                         DOOR_BYTES) "\n"
-                                    "  .set door_offset, door_offset + 24\n"
+                                    "  .set door_offset, door_offset + 32\n"
                                     "  .endr\n"
                                     "  .cfi_endproc\n"
                                     ".size door_code, . - door_code\n"
@@ -78,7 +101,9 @@ __asm__(
                                     "  .irp number, 0, 1, 2, 3, 4, 5, 6, 7\n"
                                     "  movaps %xmm\\number, 16 * \\number(%rsp)\n"
                                     "  .endr\n"
-                                    "  call doors_pass\n"
+                                    "  mov %r11, %rdi\n"
+        "  call door_enter\n"
+        "  mov %rax, %r10\n"
                                     "  .irp number, 0, 1, 2, 3, 4, 5, 6, 7\n"
                                     "  movaps 16 * \\number(%rsp), %xmm\\number\n"
                                     "  .endr\n"
@@ -88,7 +113,34 @@ __asm__(
                                     "  .endr\n"
                                     "  .cfi_def_cfa %rsp, 8\n"
                                     "  .cfi_restore %rbp\n"
-                                    "  jmp *16(%r11)\n"
+                                    "  test %r10, %r10\n"
+        "  jnz 1f\n"
+        "  jmp *16(%r11)\n"
+        "1:mov %rbx, 8(%r10)\n"
+        "  mov %r10, %rbx\n"
+        "  .cfi_escape 0x10, 3, 2, 0x73, 8\n" /* %rbx is at 8(%rbx) */
+        "  pop (%rbx)\n"
+        "  .cfi_def_cfa_offset 0\n"
+        "  .cfi_escape 0x10, 16, 2, 0x73, 0\n" /* the return address is at (%rbx) */
+        "  call *16(%r11)\n"
+        "  push (%rbx)\n"
+        "  .cfi_def_cfa_offset 8\n"
+        "  .cfi_offset %rip, -8\n"
+        "  mov %rbx, %rdi\n"
+        "  mov 8(%rbx), %rbx\n"
+        "  .cfi_restore %rbx\n"
+        "  sub $40, %rsp\n"
+        "  .cfi_def_cfa_offset 48\n"
+        "  movups %xmm0, (%rsp)\n"
+        "  mov %rax, 16(%rsp)\n"
+        "  mov %rdx, 24(%rsp)\n"
+        "  call door_leave\n"
+        "  movups (%rsp), %xmm0\n"
+        "  mov 16(%rsp), %rax\n"
+        "  mov 24(%rsp), %rdx\n"
+        "  add $40, %rsp\n"
+        "  .cfi_def_cfa_offset 8\n"
+        "  ret\n"
                                     "  .cfi_endproc\n"
                                     ".size door_hall, . - door_hall\n"
                                     ".popsection");
@@ -126,11 +178,13 @@ static uintptr_t make_way_to(uintptr_t target, const char *name)
     case PASSAGE_FREE:
         return target;
     case PASSAGE_PAST_STAND_IN:
-        return add_door((struct door){target, (uintptr_t)real_function(name), target});
+        return add_door((struct door){target, (uintptr_t)real_function(name), target, false});
     case PASSAGE_TO_MPI:
-        return add_door((struct door){target, hall, target});
+        return add_door((struct door){target, hall, target, false});
+    case PASSAGE_THERE_AND_BACK:
+        return add_door((struct door){hall, hall, target, true});
     default:
-        return add_door((struct door){hall, hall, target});
+        return add_door((struct door){hall, hall, target, false});
     }
 }
 
@@ -147,7 +201,7 @@ uintptr_t door_for(uintptr_t address, const char *name)
 
 uintptr_t door_to_own(uintptr_t function)
 {
-    return add_door((struct door){(uintptr_t)door_hall, (uintptr_t)door_hall, function});
+    return add_door((struct door){(uintptr_t)door_hall, (uintptr_t)door_hall, function, false});
 }
 
 uintptr_t door_target(uintptr_t address)

@@ -11,6 +11,18 @@
 /* On a worker. Returns on the simulation's thread, with the process resident. */
 extern void (*doors_go_home)(void);
 
+/* Where a call returns to, while a door follows it. Zero otherwise. */
+struct door_return {
+    uintptr_t address, kept_register;
+};
+
+/*
+ * Some doors see their calls return, so that the process can go away again. The first gives a free
+ * record, or NULL to let the call be. The second gets the call's site, and may return on a worker.
+ */
+extern struct door_return *(*doors_follow)(void);
+extern void (*doors_on_return)(uintptr_t site);
+
 /* What a door does before the call. It keeps errno. */
 void doors_pass(void);
 
