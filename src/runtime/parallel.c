@@ -18,8 +18,7 @@
 
 enum {
     /* The engine waits when it needs a lane that a worker has, so there are many more of those. */
-    LEAST_LANES = 64,
-    LANES_PER_WORKER = 4,
+    LANES_PER_WORKER = 8,
     /* Each lane has a sleeping thread. */
     MOST_LANES = 512,
     /* The size of a thread's heap in the C library. */
@@ -62,12 +61,8 @@ static size_t lanes_wanted(void)
 {
     if (settings.copy_count > 0)
         return settings.copy_count;
-    /* The unwinder learns the code of each copy anew. */
-    size_t least = settings.analyze || settings.report_file || settings.tracing ? LEAST_LANES / 4
-                                                                                : LEAST_LANES;
-
     if (worker_count > 1)
-        return MIN(MAX(least, LANES_PER_WORKER * worker_count), MOST_LANES);
+        return MIN(LANES_PER_WORKER * worker_count, MOST_LANES);
     /* A switch between copies costs nothing, where large globals cost two system calls. */
     return image_first()->data.moved.count > 0 ? MOST_LANES : 1;
 }

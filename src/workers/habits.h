@@ -2,6 +2,7 @@
 #ifndef ORRERY_WORKERS_HABITS_H
 #define ORRERY_WORKERS_HABITS_H
 
+#include "workers/paces.h"
 #include "workers/slowdown.h"
 
 #include <stdint.h>
@@ -12,7 +13,7 @@ struct place {
     float mean;
     float peak, shortest; /* of late */
     float trust;          /* the share of its usual length that a rank's burst may promise */
-    float spread;         /* see paces.h */
+    struct regularity regularity;
     bool is_known;
     struct slowdown slowdown;
     float probed_seconds, traffic; /* the latter in bytes a second */

@@ -17,10 +17,13 @@ void paces_start(size_t workers);
 /* How much longer than on a usual core a burst takes on that one, lately. */
 double pace_of(int core);
 
-/*
- * A burst there has taken that many times its usual length. `spread` belongs to its place, and
- * keeps track of how well such lengths can be foreseen. It is 0 at first.
- */
-void pace_note(int core, double ratio, float *spread);
+/* How well the lengths of a place's bursts can be foreseen. Zero at first. */
+struct regularity {
+    float spread; /* the mean relative error */
+    unsigned witnesses;
+};
+
+/* A burst on that core has taken that many times its usual length. */
+void pace_note(int core, double ratio, struct regularity *regularity);
 
 #endif

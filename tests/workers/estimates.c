@@ -35,7 +35,7 @@ static void noise_alone_is_no_slowdown(void **state)
         slowdown_note_pair(&slowdown, noise(0.9), noise(0.9));
         false_alarms += slowdown.excess > 0;
     }
-    assert_in_range(false_alarms, 0, 100);
+    assert_int_equal(false_alarms, 0);
     free(slowdown.ratios);
 }
 
@@ -47,7 +47,7 @@ static void cores_are_scaled_to_their_mean(void **state)
     };
     static const double true_paces[] = {0.8, 1.2};
     double latest[RANKS] = {0};
-    float spread = 0;
+    struct regularity regularity = {0};
 
     (void)state;
     paces_start(2);
@@ -57,11 +57,27 @@ static void cores_are_scaled_to_their_mean(void **state)
         double seconds = (rank + 1) * true_paces[core] * noise(0.01);
 
         if (latest[rank] > 0)
-            pace_note(core, seconds / latest[rank], &spread);
+            pace_note(core, seconds / latest[rank], &regularity);
         latest[rank] = seconds / pace_of(core);
     }
     assert_float_equal(pace_of(0), 0.8, 0.02);
     assert_float_equal(pace_of(1), 1.2, 0.02);
+}
+
+/* Tasks of 1 to 20 units say nothing about cores, and must be charged as they were measured. */
+static void random_lengths_leave_the_paces_alone(void **state)
+{
+    struct regularity regularity = {0};
+    double latest = 10;
+
+    (void)state;
+    for (int burst = 0; burst < 5000; burst++) {
+        double length = 1 + rand_r(&seed) % 20;
+
+        pace_note(4 + burst % 2, length / latest, &regularity);
+        assert_true(pace_of(4) == 1 && pace_of(5) == 1);
+        latest = length;
+    }
 }
 
 /* A loop of 26 waits at one place, of which only the last is followed by computation. */
@@ -89,6 +105,7 @@ int main(void)
         cmocka_unit_test(a_slowdown_is_found_through_noise),
         cmocka_unit_test(noise_alone_is_no_slowdown),
         cmocka_unit_test(cores_are_scaled_to_their_mean),
+        cmocka_unit_test(random_lengths_leave_the_paces_alone),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
     };
 

@@ -14,7 +14,8 @@
 enum {
     /* The headers, and the note that tells one build from another. */
     COMPARED_BYTES = 1024,
-    MARGIN = 128 << 10
+    MARGIN = 128 << 10,
+    MOST_PREFAULTED = 512 << 10
 };
 
 static void *checked(void *mapping)
@@ -62,9 +63,11 @@ static void map_segment(const struct object *original, const ElfW(Phdr) * segmen
     char *pages = (char *)page_below(start) + shift;
     size_t size = page_above(start + segment->p_memsz) - page_below(start);
     int access = object_access_at(original, start);
+    /* With one image, only the first rank would meet the faults of its code in a burst. */
+    int prefault = (access & PROT_EXEC) && size <= MOST_PREFAULTED ? MAP_POPULATE : 0;
 
     if (file >= 0 && !(access & PROT_WRITE) && segment->p_memsz == segment->p_filesz) {
-        checked(mmap(pages, size, access, flags, file, (off_t)page_below(segment->p_offset)));
+        checked(mmap(pages, size, access, flags | prefault, file, (off_t)page_below(segment->p_offset)));
         return;
     }
     checked(mmap(pages, size, access | PROT_WRITE, flags | MAP_ANONYMOUS, -1, 0));

@@ -144,7 +144,7 @@ static void bind_in_copy(void *image, const struct relocation *use)
     bool is_unbound = use->symbol->st_shndx == SHN_UNDEF && range_holds(original->extent, address);
 
     /* The original's way to the loader gives the loader's own message. */
-    if (is_unbound)
+    if (is_unbound || door_target(address) != address)
         return;
     /* A symbol may mark the end of its object. */
     if (address == original->extent.end)

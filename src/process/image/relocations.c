@@ -11,15 +11,18 @@
 static void visit_table(const struct object *object, struct range table, enum relocation_kind kind,
                         relocation_visitor *visit, void *context)
 {
+    const ElfW(Sym) *symbols = object_symbols(object);
+    const char *names = object_text(object, 0);
+
     for (uintptr_t at = table.start; at && at < table.end; at += sizeof(ElfW(Rela))) {
         const ElfW(Rela) *entry = (const ElfW(Rela) *)at;
 
         if (ELF64_R_TYPE(entry->r_info) != kind || ELF64_R_SYM(entry->r_info) == STN_UNDEF)
             continue;
-        const ElfW(Sym) *symbol = &object_symbols(object)[ELF64_R_SYM(entry->r_info)];
+        const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(entry->r_info)];
         visit(context,
               &(struct relocation){object, (uintptr_t *)(object->elf.dlpi_addr + entry->r_offset),
-                                   symbol, object_text(object, symbol->st_name), entry->r_addend});
+                                   symbol, names + symbol->st_name, entry->r_addend});
     }
 }
 
