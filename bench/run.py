@@ -1,6 +1,6 @@
 """Times Orrery, beside SimGrid if that is installed, and prints Markdown tables.
 
-usage: run.py PREFIX [speed] [internals] [scale]
+usage: run.py PREFIX [speed] [computing] [internals] [scale]
 
 SIMGRID_PREFIX (default /usr) says where SimGrid is. `scale` also writes scaling.svg, with gnuplot.
 """
@@ -32,6 +32,7 @@ class Case:
     per_host: int = 1
     settings: str = ""
     global_mib: int = 0
+    program: str = "patterns"
 
     def title(self) -> str:
         notes = [f"{self.per_host} ranks a host"] * (self.per_host > 1)
@@ -52,6 +53,9 @@ SPEED_CASES = [
     Case("alltoall 1 2048", "backbone", 160),
     Case("bcast 1 8", "small switch", 4096),
 ]
+COMPUTING_CASES = [Case(arguments, "fat tree", ranks, program="computing") for arguments, ranks in (
+    ("stencil 100 500", 64), ("stencil 200 100", 512), ("pipeline 100 200000", 64),
+    ("pool 4000 50000", 64))]
 SCALE_SETTINGS = "contexts/stack-size:64"
 SCALE_RANKS = [10**3, 10**4, 10**5, 10**6]
 LARGE_CASES = [Case(arguments, "switch", 1 << 18, settings=SCALE_SETTINGS)
@@ -93,7 +97,7 @@ class Simulator:
                 sys.exit(f"smpirun {' '.join(arguments)} failed:\n{errors.read()}")
             return Outcome(seconds, usage.ru_maxrss / 1024, output.read())
 
-    def run(self, case: Case) -> Outcome:
+    def run(self, case: Case, *more_settings: str) -> Outcome:
         (self.folder / "machine.xml").write_text(
             '<?xml version="1.0"?>\n<!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">\n'
             '<platform version="4.1"><cluster id="c" prefix="h" suffix="" speed="1Gf" core="8" '
@@ -101,14 +105,16 @@ class Simulator:
             f'{MACHINES[case.machine]}/></platform>\n')
         with (self.folder / "hosts").open("w") as hosts:
             hosts.writelines(f"h{rank // case.per_host}\n" for rank in range(case.ranks))
-        settings = ["smpi/simulate-computation:no", "smpi/host-speed:1Gf", *self.settings,
-                    *case.settings.split()]
+        measures = "yes" if case.program == "computing" else "no"
+        settings = [f"smpi/simulate-computation:{measures}", "smpi/host-speed:1Gf", *self.settings,
+                    *case.settings.split(), *more_settings]
         return self.start(["-np", str(case.ranks), "-hostfile", "hosts", "-platform", "machine.xml",
                            *(f"--cfg={setting}" for setting in settings),
-                           str(self.build("patterns", case.global_mib)), *case.arguments.split()])
+                           str(self.build(case.program, case.global_mib)), *case.arguments.split()])
 
-    def median_run(self, case: Case) -> Outcome:
-        return sorted((self.run(case) for _ in range(3)), key=lambda run: run.seconds)[1]
+    def median_run(self, case: Case, *more_settings: str) -> Outcome:
+        runs = (self.run(case, *more_settings) for _ in range(3))
+        return sorted(runs, key=lambda run: run.seconds)[1]
 
 
 def row(*cells: object) -> None:
@@ -121,6 +127,15 @@ def heading(*titles: str) -> None:
     row(*["---"] * len(titles))
 
 
+def shift(case: Case, outcome: Outcome, reference: Outcome) -> float:
+    """How far one prediction lies from another of the same results."""
+    date, checksum = outcome.output.split()
+    reference_date, reference_checksum = reference.output.split()
+    if checksum != reference_checksum:
+        sys.exit(f"{case.title()}: the checksums differ")
+    return float(date) / float(reference_date) - 1
+
+
 def speed(ours: Simulator, simgrid: Simulator | None) -> None:
     ratios = []
     beside = ["Times faster", "SimGrid's MiB", "Prediction"] if simgrid else []
@@ -130,16 +145,29 @@ def speed(ours: Simulator, simgrid: Simulator | None) -> None:
         cells = [case.title(), case.ranks, f"{own.seconds:.3f}", f"{own.mib:.0f}"]
         if simgrid:
             theirs = simgrid.run(case)
-            date, checksum = own.output.split()
-            their_date, their_checksum = theirs.output.split()
-            if checksum != their_checksum:
-                sys.exit(f"{case.title()}: the checksums differ")
             ratios.append(theirs.seconds / own.seconds)
-            cells += [f"{ratios[-1]:.0f}", f"{theirs.mib:.0f}",
-                      f"{float(date) / float(their_date) - 1:+.2%}"]
+            cells += [f"{ratios[-1]:.0f}", f"{theirs.mib:.0f}", f"{shift(case, own, theirs):+.2%}"]
         row(*cells)
     print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.0f} times faster" if ratios
           else "\nSimGrid is not installed, so there are no ratios.")
+
+
+def computing(ours: Simulator, simgrid: Simulator | None) -> None:
+    ratios = []
+    heading("Case", "Ranks", "Seconds", "Times one worker's speed", "Prediction",
+            *["Times SimGrid's"] * bool(simgrid))
+    for case in COMPUTING_CASES:
+        own, alone = ours.median_run(case), ours.median_run(case, "contexts/nthreads:1")
+        cells = [case.title(), case.ranks, f"{own.seconds:.2f}",
+                 f"{alone.seconds / own.seconds:.2f}", f"{shift(case, own, alone):+.1%}"]
+        if simgrid:
+            theirs = simgrid.run(case)
+            shift(case, own, theirs)
+            ratios.append(theirs.seconds / own.seconds)
+            cells.append(f"{ratios[-1]:.1f}")
+        row(*cells)
+    if ratios:
+        print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f} times as fast as SimGrid")
 
 
 def internals(ours: Simulator) -> None:
@@ -170,6 +198,8 @@ def main(prefix: Path, parts: list[str]) -> None:
         simgrid = Simulator(simgrid_prefix, Path(scratch) / "simgrid") if has_simgrid else None
         if "speed" in parts:
             speed(ours, simgrid)
+        if "computing" in parts:
+            computing(ours, simgrid)
         if "internals" in parts:
             internals(ours)
         if "scale" in parts:
@@ -177,6 +207,6 @@ def main(prefix: Path, parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3 or not set(sys.argv[2:]) <= {"speed", "internals", "scale"}:
+    if len(sys.argv) < 3 or not set(sys.argv[2:]) <= {"speed", "computing", "internals", "scale"}:
         sys.exit(__doc__)
     main(Path(sys.argv[1]).resolve(), sys.argv[2:])

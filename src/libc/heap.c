@@ -3,6 +3,7 @@
 
 #include "compute/folding/fold.h"
 #include "libc/heap.h"
+#include "process/copies/copies.h"
 #include "process/image/addresses.h"
 #include "settings/settings.h"
 
@@ -13,6 +14,7 @@
 
 enum {
     FOLDED_ALIGNMENT = 64,
+    LEAST_OF_WORKER = 4 << 10,
     LARGEST_WIPED = 64 << 10
 };
 
@@ -115,11 +117,31 @@ static COLD void *allocate_large(size_t size, bool is_zeroed, const void *caller
                  : shown(is_zeroed ? REAL(calloc)(1, size) : REAL(malloc)(size), size, caller);
 }
 
+static bool is_for_worker(size_t size)
+{
+    return size >= LEAST_OF_WORKER && UNLIKELY(heap_thread_pointer);
+}
+
+/* As calloc() or memalign(). */
+static __attribute__((noinline)) void *allocate_of_worker(void *(*real)(size_t, size_t),
+                                                          size_t first, size_t size)
+{
+    void *own = thread_pointer_now();
+
+    thread_pointer_move(heap_thread_pointer);
+
+    void *block = real(first, size);
+    thread_pointer_move(own);
+    if (!block)
+        errno = ENOMEM;
+    return block;
+}
+
 EXPORTED void *malloc(size_t size)
 {
     if (is_large(size))
         return allocate_large(size, false, __builtin_return_address(0));
-    return REAL(malloc)(size);
+    return is_for_worker(size) ? allocate_of_worker(REAL(memalign), 1, size) : REAL(malloc)(size);
 }
 
 EXPORTED void *calloc(size_t count, size_t size)
@@ -128,7 +150,8 @@ EXPORTED void *calloc(size_t count, size_t size)
 
     if (!__builtin_mul_overflow(count, size, &bytes) && is_large(bytes))
         return allocate_large(bytes, true, __builtin_return_address(0));
-    return REAL(calloc)(count, size);
+    return is_for_worker(bytes) ? allocate_of_worker(REAL(calloc), count, size)
+                                : REAL(calloc)(count, size);
 }
 
 static bool is_large_and_foldable(size_t alignment, size_t size)
@@ -140,7 +163,8 @@ static void *allocate_aligned(void *(*real)(size_t alignment, size_t size), size
                               size_t size, const void *caller)
 {
     if (!is_large_and_foldable(alignment, size))
-        return real(alignment, size);
+        return is_for_worker(size) ? allocate_of_worker(real, alignment, size)
+                                   : real(alignment, size);
 
     void *block = fold_by_site(size, caller);
     return block ? block : shown(real(alignment, size), size, caller);
@@ -158,7 +182,9 @@ EXPORTED void *memalign(size_t alignment, size_t size)
 
 EXPORTED int posix_memalign(void **result, size_t alignment, size_t size)
 {
-    if (!is_large_and_foldable(alignment, size))
+    bool is_valid = alignment >= sizeof(void *) && powerof2(alignment);
+
+    if (!is_large_and_foldable(alignment, size) && !(is_valid && is_for_worker(size)))
         return REAL(posix_memalign)(result, alignment, size);
 
     void *block = allocate_aligned(REAL(memalign), alignment, size, __builtin_return_address(0));

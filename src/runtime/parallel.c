@@ -22,8 +22,7 @@ enum {
     /* Each lane has a sleeping thread. */
     MOST_LANES = 512,
     /* The size of a thread's heap in the C library. */
-    HEAP_BYTES = 64 << 20,
-    HEAPS_PER_WORKER = 4
+    HEAP_BYTES = 64 << 20
 };
 
 /* Real seconds. A shorter job has lost little by having one worker. */
@@ -69,9 +68,9 @@ static size_t lanes_wanted(void)
 
 /* The C library gives each lane a heap, and unmaps one that is empty unless it has this to spare.
  */
-static void keep_heaps(void)
+static void keep_heaps(size_t lanes_planned)
 {
-    mallopt(M_ARENA_MAX, worker_count > 1 ? (int)(HEAPS_PER_WORKER * worker_count) : 1);
+    mallopt(M_ARENA_MAX, worker_count > 1 ? (int)(lanes_planned + worker_count + 1) : 1);
     if (worker_count > 1)
         mallopt(M_TOP_PAD, HEAP_BYTES);
 }
@@ -97,7 +96,7 @@ void parallel_prepare(size_t rank_count, bool has_several_programs)
     if (!to_copies)
         to_copies = copies_obstacle();
     if (!to_copies) {
-        keep_heaps();
+        keep_heaps(wanted);
         processes_copy_program(wanted);
     }
     if (worker_count > 1 && lane_count == 0)

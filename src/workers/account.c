@@ -82,7 +82,8 @@ static void learn_pace(const struct outing *outing, const struct outing_record *
     bool has_moved = has_history && routine->core != record->core;
 
     if (place->is_known && (outing->job.wanted_member == ANY_MEMBER || has_moved))
-        pace_note(record->core, raw / (has_history ? routine->latest : place->mean), &place->regularity);
+        pace_note(record->core, raw / (has_history ? routine->latest : place->mean),
+                  &place->regularity);
     if (routine)
         routine->core = (short)record->core;
 }

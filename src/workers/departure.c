@@ -137,7 +137,8 @@ static void think_of_dozing(void)
 
     if (lull.since == 0)
         lull.since = now;
-    if (now - lull.since > fmin(accounts.seconds_away, longest_patience) && accounts.open_count == 0)
+    if (now - lull.since > fmin(accounts.seconds_away, longest_patience) &&
+        accounts.open_count == 0)
         burst_lane_rules = NULL;
 }
 
@@ -166,7 +167,8 @@ static void go_on_with_burst(struct process *self)
     if (forecast->expected == 0)
         forecast->expected = forecast->place->mean;
     if (forecast->expected - burst->spent >= settings.shortest_parallel_burst &&
-        burst->short_legs * COST_OF_TRIAL <= COST_OF_TRIAL + SHARE_FOR_RETURNS * forecast->expected &&
+        burst->short_legs * COST_OF_TRIAL <=
+            COST_OF_TRIAL + SHARE_FOR_RETURNS * forecast->expected &&
         may_leave(self))
         leave(outing, stopwatch_stop());
 }

@@ -83,7 +83,8 @@ static bool is_short_and_alone(const struct outing *outing)
 static size_t member_for(const struct outing *outing)
 {
     if (process_count() <= worker_count)
-        return (lane_of(outing)->number + (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE)) % worker_count;
+        return (lane_of(outing)->number + (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE)) %
+               worker_count;
     return is_short_and_alone(outing) ? CHIEF : ANY_MEMBER;
 }
 

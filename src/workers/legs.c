@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/stopwatch.h"
+#include "process/copies/copies.h"
 #include "process/image/real.h"
 #include "process/life.h"
 
@@ -30,8 +31,9 @@ void leg_renew_signal_stack(void)
 }
 
 /* Not inlined, as the variables move with the thread pointer. */
-static __attribute__((noinline)) void mark_away(struct image_lane *lane)
+static __attribute__((noinline)) void mark_away(struct image_lane *lane, void *heap)
 {
+    heap_thread_pointer = heap;
     lane_away = lane;
     on_simulation_thread = !lane;
 }
@@ -46,9 +48,9 @@ void leg_run(struct crew_job *job)
     outing->host = &host;
     atomic_store_explicit(&outing->core, REAL(sched_getcpu)(), memory_order_relaxed);
     thread_pointer_move(lane->thread_pointer);
-    mark_away(lane);
+    mark_away(lane, own_pointer);
     context_host(&outing->process->thread.context, &host);
-    mark_away(NULL);
+    mark_away(NULL, spare_thread_pointer);
     thread_pointer_move(own_pointer);
     outing->host = NULL;
     if (outing->has_taken_signal_stack)

@@ -23,8 +23,8 @@ struct outing {
     struct outing_record {
         double spent; /* up to its latest leg, at the usual pace, and with the slowdown taken off */
         double forgiven; /* that slowdown */
-        double raw; /* as the workers measured it */
-        int core;   /* of this machine, if all its legs had the same */
+        double raw;      /* as the workers measured it */
+        int core;        /* of this machine, if all its legs had the same */
         double promise, traffic;
         unsigned legs, short_legs;
         bool is_solo, is_probed;

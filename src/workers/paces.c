@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum {
-    /* A core's pace is forgotten once each worker has had about this many bursts that told nothing. */
+    /* A core's pace is forgotten once each worker has had about this many bursts that told nothing.
+     */
     REMEMBERED_BURSTS = 128,
     /* A place must first show, in so many bursts, that their lengths can be foreseen. */
     LEAST_WITNESSES = 12,
@@ -90,7 +91,8 @@ void pace_note(int core, double ratio, struct regularity *regularity)
     double surprise = within(ratio / pace - 1, -LARGEST_SURPRISE, LARGEST_SURPRISE);
 
     regularity->witnesses += regularity->witnesses < REMEMBERED_WITNESSES;
-    regularity->spread += ((float)fabs(surprise) - regularity->spread) / (float)regularity->witnesses;
+    regularity->spread +=
+        ((float)fabs(surprise) - regularity->spread) / (float)regularity->witnesses;
     burst_count++;
     if (regularity->witnesses < LEAST_WITNESSES || regularity->spread > LARGEST_SPREAD)
         return;

@@ -27,6 +27,7 @@ enum {
 size_t lane_count;
 struct image_lane *lanes;
 void *spare_thread_pointer;
+_Thread_local void *heap_thread_pointer;
 
 static struct {
     struct object **items;

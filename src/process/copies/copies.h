@@ -14,6 +14,12 @@ extern struct image_lane *lanes;
 /* For the simulation's thread, while the lane that it used last is lent. */
 extern void *spare_thread_pointer;
 
+/*
+ * The C library chooses a heap by the thread pointer. Large blocks come from that of this one, if
+ * it is set: a worker's ranks then reuse the temporary arrays that its core still has in its cache.
+ */
+extern _Thread_local void *heap_thread_pointer INITIAL_EXEC;
+
 /* Makes up to that many lanes, if copies_obstacle() allows. Call it before the launch. */
 void copies_make(size_t wanted);
 

@@ -67,7 +67,8 @@ static void map_segment(const struct object *original, const ElfW(Phdr) * segmen
     int prefault = (access & PROT_EXEC) && size <= MOST_PREFAULTED ? MAP_POPULATE : 0;
 
     if (file >= 0 && !(access & PROT_WRITE) && segment->p_memsz == segment->p_filesz) {
-        checked(mmap(pages, size, access, flags | prefault, file, (off_t)page_below(segment->p_offset)));
+        checked(mmap(pages, size, access, flags | prefault, file,
+                     (off_t)page_below(segment->p_offset)));
         return;
     }
     checked(mmap(pages, size, access | PROT_WRITE, flags | MAP_ANONYMOUS, -1, 0));

@@ -35,7 +35,8 @@ static const char PLAIN_FUNCTIONS[] =
     "atoi atol atoll atof strtol strtoll strtoul strtoull strtod strtof __strtod_l __strtof_l "
     "__isoc23_strtol __isoc23_strtoll __isoc23_strtoul __isoc23_strtoull strtok strtok_r strerror "
     "puts fputs putc fputc putchar fwrite fflush fgets fgetc getc fread getline __overflow "
-    "fopen fopen64 fclose fseek ftell rewind open open64 close read write lseek lseek64 stat access "
+    "fopen fopen64 fclose fseek ftell rewind open open64 close read write lseek lseek64 stat "
+    "access "
     "getenv getpid gethostname sysconf time times getrusage localtime strftime ctime "
     "mmap mmap64 munmap madvise mprotect uselocale __uselocale";
 
@@ -63,7 +64,8 @@ enum passage passage_of(const struct object *owner, const char *name)
         return is_runtime ? PASSAGE_PAST_STAND_IN : PASSAGE_FREE;
     if (is_of_mpi(name))
         return is_runtime && converts_handle(name) ? PASSAGE_FREE : PASSAGE_TO_MPI;
-    if (text_position(PLAIN_FUNCTIONS, name) >= 0 || strstr(name, "printf") || strstr(name, "scanf"))
+    if (text_position(PLAIN_FUNCTIONS, name) >= 0 || strstr(name, "printf") ||
+        strstr(name, "scanf"))
         return PASSAGE_THERE_AND_BACK;
     return PASSAGE_AT_HOME;
 }

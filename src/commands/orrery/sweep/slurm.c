@@ -31,6 +31,7 @@ static char *write_script(const struct sweep *sweep)
     struct held_output output;
 
     fputs("#!/bin/sh\n"
+          "export ORRERY_CFG_CONTEXTS_NTHREADS=\"${SLURM_CPUS_PER_TASK:-1}\"\n"
           "exec \"$1/orrery\" sweep --output \"$2\" --task \"$SLURM_ARRAY_TASK_ID\"\n",
           held_output_open(&output, path));
     held_output_close(&output);
