@@ -76,8 +76,7 @@ static void plan_tick(const struct process *self, const struct program_thread *t
         return;
 
     double length = slice_length(self, thread);
-    double left = ticks.due - stopwatch_wall_time();
-    if (left <= 0 || left > 2 * length)
+    if (ticks.due == 0 || (!self->is_studied && ticks.due > stopwatch_wall_time() + 2 * length))
         set_timer(length);
 }
 

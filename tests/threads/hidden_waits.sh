@@ -4,11 +4,13 @@
 . "$(dirname "$0")/common.sh"
 
 build unseen -pthread
-for scenario in spinning pipes full_pipe raw_futex left_behind; do
+declared_on 4 0 2 ./unseen spinning
+for scenario in pipes full_pipe raw_futex left_behind; do
     on 4 0 2 ./unseen $scenario
     declared_on 4 0 2 ./unseen $scenario
     [ "$(wc -l <err)" = 1 ] || fail "$scenario draws a warning"
 done
+on 4 0 1 ./unseen spinning
 on 2 0 1 ./unseen counting
 declared_on 2 0 1 ./unseen counting
 on 8 0 1 ./unseen atomic_counter

@@ -230,6 +230,29 @@ static void collectives(void)
     in_threads(4, reduce);
 }
 
+static MPI_Win window;
+
+static void *add_and_flush(void *unused)
+{
+    static const int one = 1;
+
+    for (int i = 0; i < 10; i++) {
+        MPI_Accumulate(&one, 1, MPI_INT, 1 - rank, 0, 1, MPI_INT, MPI_SUM, window);
+        MPI_Win_flush(1 - rank, window);
+    }
+    return unused;
+}
+
+static void flushes(void)
+{
+    MPI_Win_create(&stage, sizeof stage, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &window);
+    MPI_Win_lock_all(0, window);
+    in_threads(4, add_and_flush);
+    MPI_Win_unlock_all(window);
+    MPI_Win_free(&window);
+    EXPECT(stage == 40);
+}
+
 static pthread_key_t key;
 static _Thread_local int mark;
 
@@ -345,5 +368,5 @@ static void deadlock(void)
 
 PLAY_ONE_OF(SCENARIO(overlap), SCENARIO(sharing_cores), SCENARIO(locks), SCENARIO(waits),
             SCENARIO(barriers), SCENARIO(c11), SCENARIO(polling), SCENARIO(collectives),
-            SCENARIO(disturbances), SCENARIO(exit_from_thread), SCENARIO(main_thread_leaves),
-            SCENARIO(deadlock))
+            SCENARIO(flushes), SCENARIO(disturbances), SCENARIO(exit_from_thread),
+            SCENARIO(main_thread_leaves), SCENARIO(deadlock))

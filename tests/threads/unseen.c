@@ -16,13 +16,12 @@ static void wait_for_rank_0(void)
     MPI_Barrier(MPI_COMM_WORLD);
 }
 
-static void *spin(void *yields)
+static void *spin(void *unused)
 {
     while (!flag)
-        if (yields)
-            sched_yield();
+        continue;
     EXPECT_WITHIN(MPI_Wtime(), 10, 0.03);
-    return NULL;
+    return unused;
 }
 
 static void spinning(void)
@@ -47,6 +46,11 @@ static void counting(void)
 {
     pthread_t thread = start(raise_flag_late, 0);
 
+    while (!flag)
+        sched_yield();
+    finish(thread);
+    flag = 0;
+    thread = start(raise_flag_late, 0);
     for (volatile long turns = 0; !flag; turns++)
         continue;
     finish(thread);

@@ -46,7 +46,7 @@ static void target_destroy(void *item)
 void target_close(struct win *win, struct target *target)
 {
     if (target->backlog.at_target || target->posts || target->lock_type ||
-        target->is_in_access_group || target->is_pinned)
+        target->is_in_access_group || target->pins)
         return;
     map_remove(&win->targets, &target->rank, sizeof target->rank);
     target_destroy(target);
@@ -60,6 +60,7 @@ void targets_destroy(struct win *win)
 
 struct win_wait {
     struct request request;
+    struct win_wait *next; /* that of another thread */
     const int *count;
     const char *what;
     int peer;
@@ -74,6 +75,15 @@ static void describe_wait(const struct request *request, struct wait_report *rep
     report->peer = wait->peer;
 }
 
+static void unlist(struct win *win, const struct win_wait *wait)
+{
+    struct win_wait **link = &win->wait;
+
+    while (*link != wait)
+        link = &(*link)->next;
+    *link = wait->next;
+}
+
 int win_await(struct win *win, const int *count, const char *what, int rank)
 {
     static const struct request_kind kind = {.describe = describe_wait, .is_unobserved = true};
@@ -85,9 +95,13 @@ int win_await(struct win *win, const int *count, const char *what, int rank)
                                 .peer =
                                     rank < 0 ? -1 : win_member(win, rank)->owner->process.index};
         request_init(&wait.request, &kind, win->owner, NULL);
+        wait.next = win->wait;
         win->wait = &wait;
         error = request_run(&wait.request, MPI_STATUS_IGNORE);
-        win->wait = NULL;
+        unlist(win, &wait);
+        /* What another thread has begun since is not the caller's to wait for. */
+        if (win->owner->process.has_threads)
+            break;
     }
     OBSERVE(errand_awaited(win->owner, count));
     OBSERVE(errand_ended(count));
@@ -104,11 +118,12 @@ int win_await_writes(struct win *win, uint64_t count)
 
 void win_count_down(struct win *win, int *count, const void *errand)
 {
-    struct win_wait *wait = win->wait;
-
     OBSERVE(errand_joined(errand, count));
-    if (--*count == 0 && wait && wait->count == count && wait->request.state == REQUEST_PENDING)
-        request_complete(&wait->request);
+    if (--*count != 0)
+        return;
+    for (struct win_wait *wait = win->wait; wait; wait = wait->next)
+        if (wait->count == count && wait->request.state == REQUEST_PENDING)
+            request_complete(&wait->request);
 }
 
 static int fail_open(struct rank *self, const char *opener, const char *closer)

@@ -14,7 +14,7 @@ struct target {
     int lock_type;       /* 0 when not locked */
     bool is_unchecked;   /* locked with MPI_MODE_NOCHECK, so the target knows nothing of it */
     bool is_in_access_group;
-    bool is_pinned; /* while its origin waits on it */
+    int pins; /* the origin's threads that wait on it */
 };
 
 /* NULL if the origin has no business with that rank. */

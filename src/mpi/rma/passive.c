@@ -261,9 +261,9 @@ int mpi_win_flush(struct rank *self, int rank, struct win *win, int is_local)
         return fail_unlocked(self, rank);
 
     struct target *target = target_open(win, rank);
-    target->is_pinned = true;
+    target->pins++;
     int error = flush(win, &target->backlog, is_local, rank);
-    target->is_pinned = false;
+    target->pins--;
     target_close(win, target);
     if (!error)
         announce(win, is_local ? WINDOW_FLUSHED_LOCALLY : WINDOW_FLUSHED, rank, false);

@@ -58,7 +58,7 @@ struct program_thread {
     unsigned held_streams[2];
 
     /* See watchers.h */
-    double idle_since;
+    double idle_since, alerted_at;
     bool is_idle; /* nothing that it has done since then has ended a burst */
 
     struct stretch_of_work stretch;

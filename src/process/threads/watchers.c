@@ -12,6 +12,7 @@ static const double LATENESS_IN_OPENMP = 0.25;
 
 /* Simulated seconds. */
 static const double SHORTEST_NAP = 1e-6, LONGEST_NAP = 1, SHORTEST_ROUND = 1e-5;
+static const double LONG_ABSENCE = 0.1;
 
 /* Real seconds. */
 static const double PROBE_COST = 30e-6, REST = 1e-3;
@@ -152,5 +153,11 @@ void watchers_alert_early(struct process *self, double seconds)
 
 void watchers_alert(struct process *self)
 {
-    alert(roster_of(self), false);
+    struct program_thread *thread = thread_with_name(self);
+
+    /* One that comes back from a long absence has news, whatever the others have used up. */
+    if (self->thread.clock - thread->alerted_at > LONG_ABSENCE)
+        thread->roster->probes_owed = fmin(thread->roster->probes_owed, MOST_PROBES_OWED / 2);
+    thread->alerted_at = self->thread.clock;
+    alert(thread->roster, false);
 }
