@@ -70,6 +70,8 @@ agrees allgather 1000 16000 300000 1 0 -np 150 -ppn 35
 agrees allgather 16384 50000 300000 1 1000000 -np 150 -ppn 35
 agrees allgather 1000 30000 30000 1 0 -np 150 -ppn 35 --cfg=smpi/coll-selector:ompi3
 agrees allgather 1000 9000 300000 2 0 -np 300 -ppn 16 --cfg=smpi/async-small-thresh:0
+agrees iallgather 1000 9000 300000 1 0 -np 150 -ppn 35 --cfg=orrery/node-model:no \
+    --cfg=smpi/os:0:0:0 --cfg=smpi/ois:0:0:0 --cfg=smpi/or:0:0:0
 
 # By default, and too large for messages. Each of 4,095 rounds fills the link of every host.
 simulate -np 4096 -ppn 128 -platform flat.xml --cfg=network/model:raw --cfg=orrery/inner-work:no \

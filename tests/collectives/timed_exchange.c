@@ -27,6 +27,11 @@ static void exchange(const char *call, char *out, char *in, int bytes, MPI_Comm 
         MPI_Alltoall(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, comm);
     } else if (strcmp(call, "allgather") == 0) {
         MPI_Allgather(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, comm);
+    } else if (strcmp(call, "iallgather") == 0) {
+        MPI_Iallgather(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, comm, &request);
+        /* It would end later if the call itself were charged for the rounds that follow. */
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
     } else {
         MPI_Ialltoall(out, bytes, MPI_BYTE, in, bytes, MPI_BYTE, comm, &request);
         MPI_Wait(&request, MPI_STATUS_IGNORE);

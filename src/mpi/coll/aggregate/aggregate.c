@@ -37,7 +37,8 @@ static bool next_round(struct schedule *schedule, struct exchange *exchange, int
         if (!exchange->outline)
             return exchange->pattern.make_round(schedule, &exchange->task, round);
         exchange->progress = (struct bulk_progress){.rounds_to_skip = round};
-        if (exchange->outline->cohort > 1) {
+        /* Even alone: a call that does not block must not be charged for later rounds. */
+        if (!has_one_round(&exchange->pattern)) {
             meeting_await_start(exchange->meeting, schedule);
             return true;
         }

@@ -191,7 +191,7 @@ static struct meeting *create_meeting(const struct schedule *schedule, const str
     struct meeting *meeting = allocate_zeroed(1, sizeof *meeting + ranks * sizeof(struct seat));
 
     meeting->ranks = ranks;
-    meeting->terrain = terrain_of(schedule->comm->group);
+    meeting->terrain = terrain_of(group_hold(schedule->comm->group));
     meeting->pattern = *pattern;
     meeting->latest_round = -1;
     meeting->first_bulk_round = NO_ROUND;
@@ -238,6 +238,7 @@ void meeting_leave(struct meeting *meeting, struct schedule *schedule)
         return;
     if (meeting->relay)
         relay_destroy(meeting->relay);
+    group_release(meeting->terrain.group);
     free(meeting->entrances);
     free(meeting->exits);
     free(meeting);

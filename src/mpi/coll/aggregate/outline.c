@@ -6,7 +6,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-/* The least that were found to keep within 2%, and cost a few seconds on 16,384 ranks. */
+/* As many as cost a few seconds on 16,384 ranks. docs/aggregates.md has how well they do. */
 enum {
     FEWEST_LEADERS = 8,       /* on a host */
     MESSAGES_OF_A_RANK = 256, /* that a leader sends for each of its squad, up to that many */
@@ -68,7 +68,7 @@ static bool is_eager(const struct outline *outline)
 /* For which the link of a host is busy if each of its ranks sends that many messages. */
 static double link_seconds(const struct outline *outline, int messages)
 {
-    return (double)outline->terrain.run * messages * outline->times.least_drain;
+    return (double)outline->terrain.residents * messages * outline->times.least_drain;
 }
 
 static void doubt_samples_unless_flat(struct outline *outline)

@@ -106,6 +106,9 @@ static void survey_sharing(struct terrain *terrain)
     uint32_t first = host_of(group, 0);
     int run = terrain->run;
 
+    for (int rank = 0; rank < group->size; rank++)
+        terrain->residents += host_of(group, rank) == first;
+    terrain->crossings_meet = terrain->residents > run;
     terrain->has_private_loops = are_loops_private(group);
     terrain->loops_by_link =
         run > 1 && !copies_within_host(group, 0) && network_routes_meet(first, first, first, first);
@@ -117,7 +120,7 @@ static void survey_sharing(struct terrain *terrain)
     }
 }
 
-struct terrain terrain_of(const struct group *group)
+struct terrain terrain_of(struct group *group)
 {
     struct terrain terrain = {.group = group, .is_flat = true, .least_latency = INFINITY};
 

@@ -14,7 +14,8 @@ struct hop_times {
 };
 
 struct terrain {
-    const struct group *group;
+    struct group *group;
+    int residents;          /* its ranks on the host of the first */
     double companions;      /* groups of its size that the job has room for, itself included */
     int run;                /* each run of so many ranks, from rank 0 on, is on one host */
     bool has_even_runs;     /* and the next run on another */
@@ -28,7 +29,7 @@ struct terrain {
 };
 
 /* These take a time that grows with the ranks. */
-struct terrain terrain_of(const struct group *group);
+struct terrain terrain_of(struct group *group);
 struct hop_times terrain_hop_times(const struct terrain *terrain, double bytes);
 
 /* Of the route between two of the ranks' hosts; 0 if that is one host. */
