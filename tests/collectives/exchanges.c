@@ -16,6 +16,7 @@ enum form {
     PLAIN,
     IN_PLACE,
     LISTED,    /* equal blocks, in reverse order */
+    TYPED,     /* the same, by Alltoallw */
     IRREGULAR, /* the same, but rank 1 has a shorter one for rank 2 */
     FORMS
 };
@@ -86,6 +87,23 @@ static void check(enum form form, enum mode mode, size_t spacing)
      : mode == NONBLOCKING ? nonblocking(__VA_ARGS__, comm, request)                               \
                            : blocking##_init(__VA_ARGS__, comm, MPI_INFO_NULL, request))
 
+static int call_typed(enum mode mode, MPI_Datatype type, MPI_Comm comm, MPI_Request *request)
+{
+    static MPI_Datatype send_types[MOST_RANKS];
+    static MPI_Datatype types[MOST_RANKS];
+    static int send_offsets[MOST_RANKS];
+    static int offsets[MOST_RANKS];
+
+    for (int peer = 0; peer < size; peer++) {
+        send_types[peer] = MPI_INT;
+        types[peer] = type;
+        send_offsets[peer] = places[peer] * (int)sizeof(int);
+        offsets[peer] = send_offsets[peer] * (type == MPI_INT ? 1 : 2);
+    }
+    return IN_MODE(MPI_Alltoallw, MPI_Ialltoallw, sent, send_counts, send_offsets, send_types,
+                   received, counts, offsets, types);
+}
+
 static int call(enum form form, enum mode mode, MPI_Datatype type, MPI_Comm comm,
                 MPI_Request *request)
 {
@@ -96,6 +114,8 @@ static int call(enum form form, enum mode mode, MPI_Datatype type, MPI_Comm comm
                        counts, places, type);
     if (gathers)
         return IN_MODE(MPI_Allgather, MPI_Iallgather, from, WORDS, MPI_INT, received, WORDS, type);
+    if (form == TYPED)
+        return call_typed(mode, type, comm, request);
     if (form >= LISTED)
         return IN_MODE(MPI_Alltoallv, MPI_Ialltoallv, from, send_counts, places, MPI_INT, received,
                        counts, places, type);

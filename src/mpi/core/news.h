@@ -17,23 +17,6 @@ struct passage {
 COLD void tell_instant_passage(const void *errand, const struct rank *rank, double bytes,
                                double date);
 
-enum aggregate_peers {
-    TO_ALL,       /* evenly, to all the other members */
-    TO_NEXT,      /* to the next in a ring */
-    TO_NEIGHBOURS /* half to that one, and half to the one before */
-};
-
-/* A member's part in a collective whose messages were not told of. It ends at the engine's date. */
-struct aggregate_share {
-    const struct request *request; /* the collective's, which completes later */
-    const struct group *group;
-    int rank;
-    const struct rank *last; /* the member that entered last, for whom all wait */
-    double entered, last_entered;
-    double messages, bytes; /* that it has sent, and received too */
-    enum aggregate_peers peers;
-};
-
 /*
  * An errand is anything but a message that a rank can wait for, known by an address. One that
  * travels has that of its transfer. One that was never begun is the latest of those that joined it.

@@ -145,11 +145,6 @@ void tell_collective_planned(const struct planned_collective *planned)
     TELL_ALL(collective_planned, planned);
 }
 
-void tell_aggregated(const struct aggregate_share *share)
-{
-    TELL_ALL(aggregated, share);
-}
-
 void tell_comm_destroyed(const struct comm *comm)
 {
     TELL_ALL(comm_destroyed, comm);

@@ -11,7 +11,6 @@
 #include "model/node/messages.h"
 #include "mpi/core/rank.h"
 
-struct aggregate_share;
 struct collective;
 struct file;
 struct message;
@@ -93,8 +92,6 @@ struct observer {
     /* `kind` is an enum poll_kind, of which `failures` have just come in a row. */
     void (*polled)(struct rank *rank, int kind, long failures, double seconds);
     void (*looked)(struct rank *rank, bool has_found); /* a poll is over */
-    /* One that has `departed` and not this keeps all collectives to single messages. */
-    void (*aggregated)(const struct aggregate_share *share);
     void (*collective_planned)(const struct planned_collective *planned);
     void (*comm_destroyed)(const struct comm *comm);
     void (*pstate_set)(struct rank *rank, uint32_t pstate);
@@ -163,7 +160,6 @@ COLD void tell_request_restarted(const struct request *request);
 COLD void tell_request_freed(const struct request *request);
 COLD void tell_polled(struct rank *rank, int kind, long failures, double seconds);
 COLD void tell_collective_planned(const struct planned_collective *planned);
-COLD void tell_aggregated(const struct aggregate_share *share);
 COLD void tell_comm_destroyed(const struct comm *comm);
 COLD void tell_pstate_set(struct rank *rank, uint32_t pstate);
 COLD void tell_handle_given(const void *handle);

@@ -69,10 +69,11 @@ static bool exchange_round(struct schedule *schedule, const struct task *task, i
     return false;
 }
 
+/* An aggregate has no true answer for what each message waited for, or which links it used. */
 static bool are_messages_observed(void)
 {
     for (const struct observer *observer = observers; observer; observer = observer->next) {
-        if (observer->departed && !observer->aggregated)
+        if (observer->departed)
             return true;
     }
     return inspector != NULL;

@@ -1,5 +1,7 @@
 #include "mpi/coll/aggregate/bulk_rounds.h"
 
+#include "model/network/bulk.h"
+
 #include <math.h>
 #include <sys/param.h>
 

@@ -47,7 +47,6 @@ struct meeting {
     int latest_round;      /* of single messages, that any rank has begun */
     int first_bulk_round;
     double first_ready, last_ready; /* dates */
-    const struct seat *last;        /* to enter the aggregate, so far */
     struct outline outline;
     struct relay *relay; /* or NULL */
     struct gate *entrances, *exits;
@@ -94,30 +93,9 @@ static void on_entrance_due(struct event *event)
     release(gate);
 }
 
-static COLD void tell_shares(const struct gate *gate)
-{
-    const struct meeting *meeting = gate->meeting;
-    const struct group *group = meeting->terrain.group;
-    struct aggregate_share share = {
-        .group = group,
-        .last = rank_at(group_process(group, (int)(meeting->last - meeting->seats))),
-        .last_entered = fmin(meeting->last->entered, engine_now)};
-
-    outline_count(&meeting->outline, meeting->first_bulk_round, &share);
-    for (share.rank = gate->first; share.rank < gate->first + gate->size; share.rank++) {
-        share.request = &meeting->seats[share.rank].schedule->request;
-        share.entered = meeting->seats[share.rank].entered;
-        tell_aggregated(&share);
-    }
-}
-
 static void on_exit_due(struct event *event)
 {
-    const struct gate *gate = CONTAINER_OF(event, struct gate, opening);
-
-    if (observers)
-        tell_shares(gate);
-    release(gate);
+    release(CONTAINER_OF(event, struct gate, opening));
 }
 
 static void come_to(struct gate *gate, double date, void (*on_due)(struct event *event))
@@ -332,8 +310,6 @@ const struct outline *meeting_takes_over(struct meeting *meeting, const struct s
     if (round != meeting->first_bulk_round)
         return NULL;
     seat->entered = schedule->waiter.clock;
-    if (!meeting->last || seat->entered > meeting->last->entered)
-        meeting->last = seat;
     return &meeting->outline;
 }
 

@@ -268,23 +268,3 @@ bool outline_draw(struct outline *outline, const struct pattern *pattern,
         return true;
     }
 }
-
-void outline_count(const struct outline *outline, int first_round, struct aggregate_share *share)
-{
-    const struct pattern *pattern = &outline->pattern;
-
-    share->peers = TO_ALL;
-    share->messages = outline->true_rounds - first_round;
-    if (has_one_round(pattern))
-        share->messages = outline->ranks - 1;
-    if (pattern->shape == IN_BATCHES)
-        share->messages = outline->ranks - MAX(first_round * pattern->batching.size,
-                                               pattern->batching.first_distance);
-    share->bytes = share->messages * (double)outline->message_bytes;
-    if (pattern->shape == IN_A_RING)
-        share->peers = TO_NEXT;
-    if (pattern->shape == WITH_NEIGHBOURS) {
-        share->peers = TO_NEIGHBOURS;
-        share->bytes -= first_round == 0 ? (double)outline->block_bytes : 0;
-    }
-}

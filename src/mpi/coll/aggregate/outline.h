@@ -4,7 +4,6 @@
 
 #include "mpi/coll/aggregate/pattern.h"
 #include "mpi/coll/aggregate/terrain.h"
-#include "mpi/core/news.h"
 
 /* Its multiples, less their whole parts, fall evenly however many are taken. */
 static const double GOLDEN_SECTION = 0.6180339887498949;
@@ -36,8 +35,5 @@ struct outline {
 /* False if the pattern cannot be aggregated at all. */
 bool outline_draw(struct outline *outline, const struct pattern *pattern,
                   const struct terrain *terrain, MPI_Count block_bytes);
-
-/* Fills in what each rank sends from that true round on. */
-void outline_count(const struct outline *outline, int first_round, struct aggregate_share *share);
 
 #endif
