@@ -27,6 +27,7 @@ static const double LONGEST_SPIN_IN_OPENMP = 200e-6;
 
 enum {
     REPEATS_OF_A_SPIN = 6,
+    CUTS_PER_SECOND_LOOK = 4,
     CALIBRATION_TICKS = 9
 };
 
@@ -179,6 +180,24 @@ static bool spins(struct process *self, const ucontext_t *registers)
     return stretch->repeats >= REPEATS_OF_A_SPIN;
 }
 
+/*
+ * Threads that spin for each other in turn never repeat a state from one slice to the next, and
+ * each hand-over costs them a whole slice. Two ticks in a row show that, and their slices get
+ * short.
+ */
+static bool looks_again(struct program_thread *thread)
+{
+    struct stretch_of_work *stretch = &thread->stretch;
+    unsigned phase = stretch->ticks % CUTS_PER_SECOND_LOOK;
+
+    if (phase == 2 && stretch->states[(stretch->ticks - 1) % REMEMBERED_STATES] ==
+                          stretch->states[(stretch->ticks - 2) % REMEMBERED_STATES]) {
+        thread->roster->has_spun = true;
+        stretch->seconds = 0;
+    }
+    return phase == 1 && stretch->repeats == 0;
+}
+
 static void wait_for_another(struct process *self)
 {
     struct watch watch = {.wait = {.stuck.call = "a long computation",
@@ -197,6 +216,12 @@ static void cut(struct process *self, const ucontext_t *registers, double since)
     bool is_blocked = is_blocked_in_kernel(registers, &call);
     bool is_spinning = spins(self, registers) && !is_blocked;
 
+    if (!is_blocked && self->is_timed && looks_again(thread)) {
+        set_timer(SHORTEST_SLICE / 2 + tick_cost);
+        ticks.cpu_time = stopwatch_cpu_time();
+        stopwatch_leave_out(since);
+        return;
+    }
     stopwatch_leave_out(since);
     end_burst(self, (const void *)cut, is_blocked || is_spinning);
     thread->roster->has_spun |= is_spinning;
@@ -221,7 +246,7 @@ static bool may_cut(const struct process *self, const ucontext_t *registers, dou
     if (is_blocked_in_kernel(registers, &call) || was_cut_short_in_kernel(registers))
         return true;
     /* The timer runs on while this machine runs another program, and that is no spin. */
-    return is_in_own_code(registers) && progress > tick_cost + SHORTEST_SLICE / 2;
+    return is_in_own_code(registers) && progress > tick_cost + SHORTEST_SLICE / 4;
 }
 
 static void on_tick(int number, siginfo_t *cause, void *registers)

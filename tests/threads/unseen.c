@@ -139,6 +139,29 @@ static void atomic_counter(void)
     EXPECT_WITHIN(MPI_Wtime() - start, (real_cpu_time() - cpu_start) / 8, 0.5);
 }
 
+static void *take_turns(void *number)
+{
+    for (int i = 0; i < 100; i++) {
+        while (flag % 2 != (intptr_t)number)
+            continue;
+        compute(100000);
+        flag++;
+    }
+    return NULL;
+}
+
+/* With slices that grow, each hand-over would cost many times its work. */
+static void hand_overs(void)
+{
+    double start = MPI_Wtime();
+
+    compute(200L * 100000);
+
+    double middle = MPI_Wtime();
+    in_threads(2, take_turns);
+    EXPECT_WITHIN(MPI_Wtime() - middle, middle - start, 1);
+}
+
 static void *wait_for_itself(void *unused);
 
 static void start_another(void)
@@ -168,5 +191,5 @@ static void left_behind(void)
 }
 
 PLAY_ONE_OF(SCENARIO(spinning), SCENARIO(counting), SCENARIO(pipes), SCENARIO(full_pipe),
-            SCENARIO(raw_futex), SCENARIO(atomic_counter), SCENARIO(deadlock),
+            SCENARIO(raw_futex), SCENARIO(atomic_counter), SCENARIO(hand_overs), SCENARIO(deadlock),
             SCENARIO(left_behind))

@@ -52,7 +52,7 @@ static int take(const struct meeting *meeting, struct attempt attempt)
 
 /* A call that never waits: it is made in its turn, and then wakes that many. */
 #define IN_MEETING(name, type, woken)                                                              \
-    EXPORTED int name(type *lock)                                                                  \
+    EXPORTED int name(type *lock) /* NOLINT(bugprone-macro-parentheses) */                         \
     {                                                                                              \
         struct meeting meeting;                                                                    \
                                                                                                    \
@@ -64,7 +64,6 @@ static int take(const struct meeting *meeting, struct attempt attempt)
         return meeting_end(&meeting, result);                                                      \
     }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
 IN_MEETING(pthread_mutex_trylock, pthread_mutex_t, 0)
 IN_MEETING(pthread_mutex_unlock, pthread_mutex_t, 1)
 IN_MEETING(mtx_trylock, mtx_t, 0)
@@ -74,7 +73,6 @@ IN_MEETING(pthread_rwlock_trywrlock, pthread_rwlock_t, 0)
 IN_MEETING(pthread_rwlock_unlock, pthread_rwlock_t, INT_MAX)
 IN_MEETING(pthread_spin_trylock, pthread_spinlock_t, 0)
 IN_MEETING(pthread_spin_unlock, pthread_spinlock_t, 1)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Only a call that may wait tells a thread that it holds the lock already. */
 static const struct timespec LONG_AGO;

@@ -6,8 +6,8 @@
 #include "libc/threads/futexes.h"
 #include "libc/threads/meeting.h"
 #include "libc/threads/openmp.h"
-#include "process/copies/doors.h"
 #include "process/code_room.h"
+#include "process/copies/doors.h"
 #include "process/image/relocations.h"
 
 #include <string.h>
@@ -157,7 +157,8 @@ static uintptr_t detour_for_body(const struct entry_kind *kind, const uintptr_t 
     if (!found || found->function != wanted.function ||
         found->words_on_stack != wanted.words_on_stack) {
         doors_pass();
-        found = recent[wanted.function % LENGTH_OF(recent)] = detour_for(wanted);
+        found = detour_for(wanted);
+        recent[wanted.function % LENGTH_OF(recent)] = found;
     }
     return found->code;
 }

@@ -196,9 +196,9 @@ static void on_call(struct rank *self, const char *name, uintptr_t site)
     enum treatment treatment = treatment_of(name);
 
     (void)site;
-    if (treatment == REFUSED) {
-        complain("rank %d called %s, which a time-independent trace cannot express",
-                 self->process.index, name);
+    if (treatment == REFUSED || self->caller->number != 0) {
+        complain("rank %d called %s%s, which a time-independent trace cannot express",
+                 self->process.index, name, self->caller->number ? " from a second thread" : "");
         job_on_fatal(&self->process, EXIT_FAILURE);
     }
     write_burst(self);
