@@ -75,4 +75,5 @@ smpiinclude_HEADERS += include/smpi/mpi.h
 
 noinst_LTLIBRARIES += %D%/libbinding.la
 %C%_libbinding_la_SOURCES = $(GENERATED_WRAPPERS) %D%/addresses.c %D%/any_thread.c %D%/caller.h \
-	%D%/conversions.c %D%/entry.h %D%/services.c %D%/services.h
+	%D%/conversions.c %D%/entry.h %D%/shortcuts.c %D%/shortcuts.h \
+	%D%/services.c %D%/services.h

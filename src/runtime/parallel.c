@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "base/system/real_cores.h"
+#include "binding/shortcuts.h"
 #include "process/copies/copies.h"
 #include "process/copies/obstacles.h"
 #include "process/life.h"
@@ -97,6 +98,7 @@ void parallel_prepare(size_t rank_count, bool has_several_programs)
         to_copies = copies_obstacle();
     if (!to_copies) {
         keep_heaps(wanted);
+        shortcuts_start();
         processes_copy_program(wanted);
     }
     if (worker_count > 1 && lane_count == 0)

@@ -17,8 +17,8 @@ enum {
 static const float MOST_TRUST = 0.5F, TRUST_GROWTH = 1.02F, LEAST_TRUST = 1e-3F;
 static const float NEWS_IN_MEAN = 0.125F, PEAK_FADING = 0.98F, SHORTEST_FADING = 1.01F;
 
-/* A shorter burst might be a landmark in some turns only, by an interrupt or a page fault. */
-static const float SHORTEST_LANDMARK = 100e-6F;
+/* A landmark's bursts are so many times as long as the least that is long. */
+static const float LANDMARK_LENGTH = 2;
 
 static struct place *places;
 static struct routine *routines;
@@ -71,7 +71,7 @@ struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail 
         .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
 
     if (place->peak >= long_burst || !place->is_known) {
-        uint64_t moment = hash_word(trail->landmark + trail->calls_since);
+        uint64_t moment = hash_word(hash_word(trail->landmarks) + trail->calls_since);
 
         follow_routine(&forecast, hash_word(hash_word(place_key + (uint64_t)rank) ^ moment));
     }
@@ -97,6 +97,20 @@ static void learn_routine(struct place *place, struct routine *routine, float se
     routine->company = company;
 }
 
+/* In a loop of one call, only the turns that compute count as landmarks. */
+static void move_on(struct trail *trail, const struct place *place, float seconds)
+{
+    uint16_t mark = (uint16_t)(place->key >> 48);
+
+    trail->calls_since++;
+    if (place->is_landmark && (place != trail->latest || seconds >= place->mean / 2)) {
+        if ((uint16_t)trail->landmarks != mark)
+            trail->landmarks = trail->landmarks << 16 | mark;
+        trail->calls_since = 0;
+    }
+    trail->latest = place;
+}
+
 void habits_learn(const struct forecast *forecast, struct trail *trail, double exact_seconds,
                   enum company company)
 {
@@ -112,8 +126,6 @@ void habits_learn(const struct forecast *forecast, struct trail *trail, double e
     place->shortest = MIN(seconds, place->shortest * SHORTEST_FADING);
     if (routine_of(forecast))
         learn_routine(place, forecast->routine, seconds, company);
-    if (seconds >= SHORTEST_LANDMARK)
-        *trail = (struct trail){.landmark = place->key};
-    else
-        trail->calls_since++;
+    place->is_landmark |= place->mean >= LANDMARK_LENGTH * long_burst;
+    move_on(trail, place, seconds);
 }

@@ -15,6 +15,7 @@ struct place {
     float trust;          /* the share of its usual length that a rank's burst may promise */
     struct regularity regularity;
     bool is_known;
+    bool is_landmark; /* its bursts have been long. It stays one, so that noise moves no trail */
     struct slowdown slowdown;
     float probed_seconds, traffic; /* the latter in bytes a second */
 };
@@ -34,9 +35,10 @@ struct routine {
     short core;
 };
 
-/* Where a rank is in its loop: so many calls after a long burst from that place. Zero at first. */
+/* Where a rank is in its loop: so many calls after some landmarks. Zero at first. */
 struct trail {
-    uint64_t landmark;
+    uint64_t landmarks; /* 16 bits of each of the last four that differ */
+    const struct place *latest;
     unsigned calls_since;
 };
 

@@ -205,6 +205,11 @@ uintptr_t door_to_own(uintptr_t function)
     return add_door((struct door){(uintptr_t)door_hall, (uintptr_t)door_hall, function, false});
 }
 
+void door_add_shortcut(uintptr_t target, uintptr_t on_worker)
+{
+    *map_slot(&known, &target, sizeof target) = (void *)add_door((struct door){target, on_worker, target, false});
+}
+
 uintptr_t door_target(uintptr_t address)
 {
     size_t number = (address - (uintptr_t)door_code) / DOOR_BYTES;

@@ -32,6 +32,9 @@ uintptr_t door_for(uintptr_t address, const char *name);
 /* The same, for a function of ours that takes the place of one. */
 uintptr_t door_to_own(uintptr_t function);
 
+/* Before any copy is made: on a worker, that function is called instead of the other. */
+void door_add_shortcut(uintptr_t target, uintptr_t on_worker);
+
 /* The function behind a door. Any other address stays as it is. */
 uintptr_t door_target(uintptr_t address);
 
