@@ -207,7 +207,8 @@ uintptr_t door_to_own(uintptr_t function)
 
 void door_add_shortcut(uintptr_t target, uintptr_t on_worker)
 {
-    *map_slot(&known, &target, sizeof target) = (void *)add_door((struct door){target, on_worker, target, false});
+    *map_slot(&known, &target, sizeof target) =
+        (void *)add_door((struct door){target, on_worker, target, false});
 }
 
 uintptr_t door_target(uintptr_t address)
