@@ -10,6 +10,7 @@ enum {
     /* Both tables forget rather than grow, as a recursion makes ever more places. */
     PLACES = 1 << 13,
     PLACES_TRIED = 8,
+    ROUTINES_TRIED = 4,
     ROUTINES_PER_RANK = 1 << 10,
     MOST_ROUTINES = 1 << 22,
 };
@@ -49,13 +50,28 @@ static struct place *place_of(uint64_t key)
     return place;
 }
 
+/* A new one takes the place of one that never came back, if it can. */
+static struct routine *routine_at(uint64_t key)
+{
+    static unsigned turn;
+    struct routine *set = &routines[(key >> 32) % (routine_count - ROUTINES_TRIED)];
+    struct routine *victim = &set[turn++ % ROUTINES_TRIED];
+
+    for (struct routine *each = set; each < set + ROUTINES_TRIED; each++) {
+        if (each->tag == (uint32_t)key)
+            return each;
+        if (victim->tag && (!each->tag || (each->earlier == 0 && victim->earlier > 0)))
+            victim = each;
+    }
+    *victim = (struct routine){.tag = (uint32_t)key};
+    return victim;
+}
+
 static void follow_routine(struct forecast *forecast, uint64_t key)
 {
-    struct routine *routine = forecast->routine = &routines[(key >> 32) % routine_count];
+    const struct routine *routine = forecast->routine = routine_at(key);
 
-    forecast->tag = (uint32_t)key;
-    if (routine->tag != forecast->tag)
-        *routine = (struct routine){.tag = forecast->tag};
+    forecast->tag = routine->tag;
     if (routine->latest == 0)
         return;
 
