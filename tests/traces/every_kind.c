@@ -48,6 +48,17 @@ static void send_in_rare_ways(void)
     MPI_Request_free(&requests[1]);
 }
 
+static void receive_out_of_turn(void)
+{
+    MPI_Message first;
+
+    MPI_Send(out, 7, MPI_CHAR, partner, 9, MPI_COMM_WORLD);
+    MPI_Send(out, 9, MPI_CHAR, partner, 9, MPI_COMM_WORLD);
+    MPI_Mprobe(partner, 9, MPI_COMM_WORLD, &first, MPI_STATUS_IGNORE);
+    MPI_Recv(in[0], 9, MPI_CHAR, partner, 9, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Mrecv(in[0], 9, MPI_CHAR, &first, MPI_STATUS_IGNORE);
+}
+
 static void use_window(MPI_Comm comm)
 {
     MPI_Win window;
@@ -95,6 +106,7 @@ int main(int argc, char **argv)
     MPI_Comm_set_name(reversed, "reversed");
     send_on_two_communicators(reversed);
     send_in_rare_ways();
+    receive_out_of_turn();
     MPI_Bcast(in[0], 40, MPI_CHAR, 1, reversed);
     MPI_Iallgather(out, 10, MPI_CHAR, in[0], 10, MPI_CHAR, MPI_COMM_WORLD, &request);
     MPI_Wait(&request, MPI_STATUS_IGNORE);

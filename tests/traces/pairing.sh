@@ -13,7 +13,7 @@ traces() {
 
 traces otf2
 gives 0 otf2-print -Werror t.otf2
-[ "$(awk -f "$here/pairs.awk" out)" = "28 messages" ] || fail "$(awk -f "$here/pairs.awk" out)"
+[ "$(awk -f "$here/pairs.awk" out)" = "36 messages" ] || fail "$(awk -f "$here/pairs.awk" out)"
 shows '^MPI_ISEND +0 .*Receiver: 2 \(.*<1>\), Communicator: "reversed".*Length: 2,'
 shows '^MPI_COLLECTIVE_END +2 .*BCAST, Communicator: "reversed".*Root: 1 .*Sent: 40, Received: 0'
 shows '^NON_BLOCKING_COLLECTIVE_COMPLETE +3 .*ALLGATHER.*Sent: 10, Received: 40'

@@ -31,6 +31,7 @@ struct caller {
 };
 
 static struct map endings; /* by request */
+static struct map claims;  /* from a message to the number that its matched probe gave it */
 static struct map callers; /* by struct rank_thread */
 
 uint64_t operation_next_id(void)
@@ -167,6 +168,24 @@ static void on_send(const struct message *message, double date, int mode, bool i
         expect(&message->send->request, OPERATION_SEND_ENDS, send);
 }
 
+static bool is_in_call(const struct rank *rank, const char *name, const char *other)
+{
+    const struct call *call = rank->caller->call;
+
+    return call && (text_after(call->name, name) || text_after(call->name, other));
+}
+
+/* Readers pair messages in the order in which receives start, and a matched probe starts one. */
+static void on_probe(const struct rank *rank, const struct message *message)
+{
+    if (!is_in_call(rank, "MPI_Mprobe", "MPI_Improbe"))
+        return;
+
+    uint64_t id = operation_next_id();
+    *map_slot(&claims, &message, sizeof message) = (void *)(uintptr_t)id;
+    operation_add(rank, (struct traced_operation){.kind = OPERATION_RECEIVE_STARTS, .id = id});
+}
+
 static void on_receive(const struct receive *receive, double date)
 {
     const struct request *request = &receive->request;
@@ -179,7 +198,7 @@ static void on_receive(const struct receive *receive, double date)
         .object = number_of(request_comm(request), receive->entry.envelope.context),
         .id = operation_next_id()};
     bool is_immediate = is_in_immediate_call(request->owner);
-    if (is_immediate)
+    if (is_immediate && !is_in_call(request->owner, "MPI_Imrecv", "MPI_Mrecv"))
         operation_add_at_entry(request->owner, as(OPERATION_RECEIVE_STARTS, operation));
     expect(request, is_immediate ? OPERATION_RECEIVE_ENDS : OPERATION_RECEIVE, operation)
         ->is_unmatched = true;
@@ -191,6 +210,12 @@ static void on_match(const struct message *message, const struct receive *receiv
 
     if (!ending || !ending->is_unmatched)
         return;
+
+    uintptr_t claim = (uintptr_t)map_remove(&claims, &message, sizeof message);
+    if (claim) {
+        ending->operation.kind = OPERATION_RECEIVE_ENDS;
+        ending->operation.id = claim;
+    }
     ending->is_unmatched = false;
     ending->operation.peer = message->entry.envelope.source;
     ending->operation.tag = message->entry.envelope.tag;
@@ -420,6 +445,7 @@ void operations_observe(void)
                                        .send_posted = on_send,
                                        .receive_posted = on_receive,
                                        .matched = on_match,
+                                       .probed = on_probe,
                                        .partitioned_started = on_partitioned,
                                        .requests_awaited = on_awaited,
                                        .request_restarted = on_restart,
