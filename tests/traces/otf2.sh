@@ -19,6 +19,12 @@ gives 0 otf2-print -Werror smpi_simgrid.otf2
 [ "$(grep -c '^ENTER .*"MPI_Allreduce"' out)" = 320 ] || fail "there are not 320 reductions"
 full_disk_spares_older otf2
 
+# A replay's buffers are folded, and its messages pair too.
+gives 0 smpirun $LATE -trace-ti -trace-file late.txt ./late
+gives 0 smpirun -platform plain.xml -replay late.txt -trace-format otf2
+gives 0 otf2-print -Werror smpi_simgrid.otf2
+[ "$(awk -f "$here/pairs.awk" out)" = "1 messages" ] || fail "a replay's message does not pair"
+
 # No file of an older, larger trace stays.
 build endings
 mkdir traces
