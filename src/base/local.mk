@@ -19,7 +19,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/own_folder.c %D%/own_folder.h \
 	%D%/piecewise.c %D%/piecewise.h \
 	%D%/search.c %D%/search.h \
-	%D%/spans.c %D%/spans.h \
+	%D%/ranges/spans.c %D%/ranges/spans.h \
 	%D%/text.c %D%/text.h \
 	%D%/units.c %D%/units.h \
 	%D%/utf8.c %D%/utf8.h \

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "base/spans.h"
+#include "base/ranges/spans.h"
 #include "debug/backtrace.h"
 #include "debug/python.h"
 #include "dwarf/module.h"

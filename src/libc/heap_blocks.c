@@ -1,6 +1,6 @@
 #include "libc/heap_blocks.h"
 
-#include "base/spans.h"
+#include "base/ranges/spans.h"
 #include "process/image/real.h"
 #include "process/life.h"
 

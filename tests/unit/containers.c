@@ -3,7 +3,7 @@
 #include "base/heap.h"
 #include "base/map.h"
 #include "base/memory.h"
-#include "base/spans.h"
+#include "base/ranges/spans.h"
 
 enum {
     ITEMS = 200,

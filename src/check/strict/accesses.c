@@ -1,7 +1,7 @@
 #include "check/strict/accesses.h"
 
 #include "base/memory.h"
-#include "base/spans.h"
+#include "base/ranges/spans.h"
 #include "check/strict/extents.h"
 #include "check/strict/loans.h"
 #include "check/strict/lull.h"

@@ -1,7 +1,7 @@
 #include "check/strict/loans.h"
 
 #include "base/map.h"
-#include "base/spans.h"
+#include "base/ranges/spans.h"
 #include "check/strict/per_rank.h"
 
 enum {

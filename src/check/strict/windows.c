@@ -1,6 +1,6 @@
 #include "check/strict/windows.h"
 
-#include "base/spans.h"
+#include "base/ranges/spans.h"
 #include "check/strict/extents.h"
 #include "check/strict/per_rank.h"
 #include "debug/backtrace.h"

@@ -1,6 +1,6 @@
 /* A set of ranges of addresses, which may overlap. Zero is an empty set. Each step is O(log n). */
-#ifndef ORRERY_BASE_SPANS_H
-#define ORRERY_BASE_SPANS_H
+#ifndef ORRERY_BASE_RANGES_SPANS_H
+#define ORRERY_BASE_RANGES_SPANS_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 /* A treap, in which each node knows how far its subtree reaches. */
-#include "base/spans.h"
+#include "base/ranges/spans.h"
 
 #include "base/map.h"
 
