@@ -25,7 +25,7 @@ static void equal_parts(void)
 #pragma omp task
         work(1);
     }
-    EXPECT_WITHIN(MPI_Wtime(), 3 * rounds(), 0.02);
+    EXPECT_WITHIN(MPI_Wtime(), 3 * rounds(), 0.05);
 }
 
 /* On four cores. */
@@ -76,7 +76,7 @@ static void dependent_tasks(void)
 #pragma omp task depend(in : parts[0], parts[1], parts[2])
         work(parts[0] + parts[1] + parts[2]);
     }
-    EXPECT_WITHIN(MPI_Wtime(), 5, 0.02);
+    EXPECT_WITHIN(MPI_Wtime(), 5, 0.05);
 }
 
 static void every_thread_sends(void)

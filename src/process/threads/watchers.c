@@ -7,8 +7,9 @@
 /* How late a wait may end, as a share of its length, if no other thread's burst ends it. */
 static const double LATENESS = 0.02;
 
-/* There every burst does, unless its own thread was idle too. */
-static const double LATENESS_IN_OPENMP = 0.25;
+/* There every burst does. What idle threads then do for each other follows at once, so their naps
+ * start anew, and may grow fast. */
+static const double LATENESS_IN_OPENMP = 0.5;
 
 /* Simulated seconds. */
 static const double SHORTEST_NAP = 1e-6, LONGEST_NAP = 1, SHORTEST_ROUND = 1e-5;
@@ -126,7 +127,8 @@ void watchers_idle(struct process *self, bool is_of_openmp)
                                    .is_prompt = true},
                           .is_of_openmp = is_of_openmp};
 
-    wait_in_sight(self, &watch);
+    if (wait_in_sight(self, &watch) == WAIT_WOKEN && is_of_openmp)
+        thread_with_name(self)->idle_since = self->thread.clock;
 }
 
 static void alert(struct roster *roster, bool is_early)
