@@ -286,8 +286,11 @@ EXPORTED size_t malloc_usable_size(void *block)
 void heap_list_blocks(void (*on_release)(struct heap_block block))
 {
     /* These now serve dlerror() too, inside which they could not look for the real functions. */
-    real_free()(grow_large(allocate_large(1, true, NULL), 2, NULL));
-    real_free()(allocate_large(1, false, NULL));
+    void *firsts[] = {grow_large(allocate_large(1, true, NULL), 2, NULL),
+                      allocate_large(1, false, NULL)};
+
+    for (size_t i = 0; i < LENGTH_OF(firsts); i++)
+        REAL(free)(firsts[i]);
     heap_blocks_start(on_release);
     least_large = 0;
 }
