@@ -62,6 +62,16 @@ holds run.json ".total.file_access | $(about 1.01)" '.total.bytes_written == 100
     ".ideal_network_seconds | $(about 1)" '.links[0] | .name == "wire" and .bytes == 1000000' \
     '.findings[0].kind == "file_access"'
 
+gives 0 smpirun -np 1 -report run.json ./plots loop
+holds run.json '.regions[0] | (.place | test("^the loop around plots.c:[0-9]+-[0-9]+$"))
+    and .hottest.function == "burn"'
+
+explain 2 ./plots relay
+holds run.json ".ideal_network_seconds | $(about 1.75)" '[.threads[] | [.rank, .thread]] == [[1, 0], [1, 1]]' \
+    ".threads[0].thread_wait | $(about 1.35)" ".threads[1].late_sender | $(about 1)" \
+    ".ranks[1].computing | $(about 0.5)" '[.critical_path.segments[][4]] | index(1)'
+refuses 'MPI_Recv from a second thread' smpirun -np 2 -trace-ti ./plots relay
+
 explain 2 ./plots nothing
 holds run.json '[.findings[].title] == ["The run takes no simulated time"]'
 

@@ -3,6 +3,7 @@
  * 1 s, and BYTES take 0.1001 s from one host to another.
  */
 #include <mpi.h>
+#include <pthread.h>
 #include <smpi.h>
 #include <stdlib.h>
 #include <string.h>
@@ -108,6 +109,45 @@ static void crowd(void)
         receive_from(rank < 8 ? rank - 4 : 900, 3000);
 }
 
+static void *receive_and_work(void *unused)
+{
+    receive_from(0, BYTES);
+    smpi_execute_flops(5e8);
+    return unused;
+}
+
+/* After 1 s, a message goes to a thread of rank 1, whose main thread does 0.25 s on each side. */
+static void relay(void)
+{
+    pthread_t thread;
+
+    if (rank == 0) {
+        smpi_execute_flops(1e9);
+        send_to(1, BYTES);
+        return;
+    }
+    pthread_create(&thread, NULL, receive_and_work, NULL);
+    smpi_execute_flops(2.5e8);
+    pthread_join(thread, NULL);
+    smpi_execute_flops(2.5e8);
+}
+
+static __attribute__((noinline)) void burn(void)
+{
+    for (volatile int turn = 0; turn < 50000000; turn++)
+        continue;
+}
+
+/* The work lies between the end of one turn and the start of the next. */
+static void loop(void)
+{
+    for (int step = 0; step < 6; step++) {
+        burn();
+        MPI_Barrier(MPI_COMM_WORLD);
+        MPI_Barrier(MPI_COMM_SELF);
+    }
+}
+
 static void nothing(void)
 {
 }
@@ -133,10 +173,14 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*run)(void);
-    } plots[] = {{"chain", chain}, {"master", master}, {"lock", lock},      {"self", self},
-                 {"file", file},   {"crowd", crowd},   {"nothing", nothing}};
+    } plots[] = {{"chain", chain},     {"master", master}, {"lock", lock},
+                 {"self", self},       {"file", file},     {"crowd", crowd},
+                 {"nothing", nothing}, {"relay", relay},   {"loop", loop}};
+    int level = 0;
 
-    MPI_Init(&argc, &argv);
+    MPI_Init_thread(&argc, &argv,
+                    strcmp(argv[1], "relay") == 0 ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE,
+                    &level);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     data = calloc(size > 16 ? 4096 : BYTES, 1);

@@ -163,6 +163,12 @@ def read_other_runs(reader: Reader) -> None:
     reader.mouse("mouseMoved", reader.point(1, 0.5))
     reader.tells("MPI_Recv", "never returned")
 
+    reader.open("relay.html")
+    reader.scroll_to("#timeline")
+    reader.mouse("mouseMoved", reader.point(1, 0.6))
+    reader.tells("for rank 1, thread 1", "lead back to rank 0")
+    reader.shows("#threads", "main")
+
     reader.open("nothing.html")
     reader.shows("#findings", "takes no simulated time")
     reader.hides("#timeline")

@@ -8,6 +8,7 @@ needs chromium
 build plots
 build_planted
 simulate -np 6 --cfg=network/model:raw -report chain.html ./plots chain
+simulate -np 2 -report relay.html ./plots relay
 simulate -np 1 -report nothing.html ./plots nothing
 gives 1 smpirun -np 2 -platform plain.xml --cfg=smpi/simulate-computation:no -report failed.html \
     ./plots fail deadlock

@@ -208,8 +208,6 @@ static bool end_burst(struct rank_profile *profile, const struct rank *rank,
     if (next_call)
         profile->last_call = next_call;
     profile->last_region = region;
-    if (UNLIKELY(unclaimed_sample_count > 0))
-        region_claim_samples(region, process->index);
     if (end > start)
         moment_advance(moment, end,
                        (struct spending){.place = &region->account,
@@ -229,6 +227,7 @@ static bool end_burst(struct rank_profile *profile, const struct rank *rank,
                                            .is_in_loop = is_turn};
 
         region_add_seconds(region, (size_t)burst.rank, end - start);
+        region_claim_samples(region, (size_t)burst.rank);
         profile->tally.seconds[COMPUTING] += end - start;
         TELL_LISTENERS(burst, &burst);
     }

@@ -10,17 +10,18 @@
 enum {
     MOST_LEVELS = 128,
     MOST_SAMPLED_REGIONS = 20,
-    MOST_UNCLAIMED_SAMPLES = 1 << 12,
+    KEPT_SAMPLES = 14,
     FEWEST_SAMPLES = 5
 };
 
 struct roster regions;
-size_t unclaimed_sample_count;
 
-static struct sample {
-    int rank;
-    uintptr_t address;
-} unclaimed_samples[MOST_UNCLAIMED_SAMPLES];
+/* For each rank. Whenever they are too many, every other one is dropped. */
+static struct unclaimed_samples {
+    uint32_t seen, halvings;
+    uintptr_t addresses[KEPT_SAMPLES];
+} * unclaimed;
+static size_t sampled_ranks;
 
 struct region *region_look_up(const struct call_chain *after, const struct call_chain *before)
 {
@@ -64,23 +65,35 @@ static void region_add_samples(struct region *region, uintptr_t address, size_t 
     *slot = (void *)((uintptr_t)*slot + count);
 }
 
-void regions_note_sample(int rank, uintptr_t address)
+void regions_expect_samples(void)
 {
-    if (unclaimed_sample_count < MOST_UNCLAIMED_SAMPLES)
-        unclaimed_samples[unclaimed_sample_count++] = (struct sample){rank, address};
+    sampled_ranks = process_count();
+    unclaimed = reserve_zeroed(sampled_ranks, sizeof *unclaimed);
 }
 
-void region_claim_samples(struct region *region, int rank)
+void regions_note_sample(size_t rank, uintptr_t address)
 {
-    size_t left = 0;
+    if (rank >= sampled_ranks)
+        return;
 
-    for (size_t i = 0; i < unclaimed_sample_count; i++) {
-        if (unclaimed_samples[i].rank == rank)
-            region_add_samples(region, unclaimed_samples[i].address, 1);
-        else
-            unclaimed_samples[left++] = unclaimed_samples[i];
+    struct unclaimed_samples *samples = &unclaimed[rank];
+    if (samples->seen >> samples->halvings == KEPT_SAMPLES) {
+        for (size_t i = 0; i < KEPT_SAMPLES / 2; i++)
+            samples->addresses[i] = samples->addresses[2 * i];
+        samples->halvings++;
     }
-    unclaimed_sample_count = left;
+    samples->addresses[samples->seen++ >> samples->halvings] = address;
+}
+
+void region_claim_samples(struct region *region, size_t rank)
+{
+    if (rank >= sampled_ranks || unclaimed[rank].seen == 0)
+        return;
+
+    struct unclaimed_samples *samples = &unclaimed[rank];
+    for (size_t i = 0; i <= (samples->seen - 1) >> samples->halvings; i++)
+        region_add_samples(region, samples->addresses[i], (size_t)1 << samples->halvings);
+    samples->seen = samples->halvings = 0;
 }
 
 /* A chain as the source has it, with the calls that were inlined. main() comes first. */

@@ -43,11 +43,15 @@ static inline struct region *region_between(const struct call_chain *after,
 
 void region_add_seconds(struct region *region, size_t rank, double seconds);
 
-/* For a timer's handler: the rank's burst was found at that address. It has no region yet. */
-void regions_note_sample(int rank, uintptr_t address);
+/* Comes before any sample. */
+void regions_expect_samples(void);
 
-extern size_t unclaimed_sample_count;
-void region_claim_samples(struct region *region, int rank);
+/*
+ * For a timer's handler, on whichever thread runs the rank: its burst was found at that address.
+ * The burst's region claims that once it has ended.
+ */
+void regions_note_sample(size_t rank, uintptr_t address);
+void region_claim_samples(struct region *region, size_t rank);
 
 static inline double region_seconds_of(const struct region *region, size_t rank)
 {

@@ -86,6 +86,7 @@ static void add_stack(const struct process *self, void *const *stack, int height
     if (depth == 0 || atomic_flag_test_and_set(&is_in_use))
         return;
     call_tree_add(frames, depth)->own_seconds += seconds * burst_scale(self);
+    regions_note_sample((size_t)self->index, frames[0]);
     tick_count++;
     atomic_flag_clear(&is_in_use);
 }
@@ -125,6 +126,7 @@ static void on_tick(const ucontext_t *registers)
 
 void ticks_start(void)
 {
+    regions_expect_samples();
     if (image_first()->lane) {
         /* Its first use loads a library. */
         backtrace((void *[1]){NULL}, 1);

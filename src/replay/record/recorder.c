@@ -201,6 +201,12 @@ static void on_call(struct rank *self, const char *name, uintptr_t site)
                  self->process.index, name, self->caller->number ? " from a second thread" : "");
         job_on_fatal(&self->process, EXIT_FAILURE);
     }
+    if (self->caller != &self->main_thread) {
+        complain(
+            "rank %d called %s from a second thread, which a time-independent trace cannot express",
+            self->process.index, name);
+        job_on_fatal(&self->process, EXIT_FAILURE);
+    }
     write_burst(self);
     recording->call_name = name;
     recording->call_start = self->process.thread.clock;
