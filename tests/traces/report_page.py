@@ -6,6 +6,7 @@ from browser import Browser, Point
 
 WIDE = 1200, 800
 NARROW = 400, 700
+MOST_FRAMES = 100
 
 
 class Reader(Browser):
@@ -138,8 +139,14 @@ def explore_crowd(reader: Reader) -> None:
     for scheme, paper in ("dark", "rgb(18, 22, 28)"), ("light", "rgb(255, 255, 255)"):
         reader.set_scheme(scheme)
         assert reader.value("getComputedStyle(document.body).backgroundColor") == paper
-        assert reader.states_drawn("AXIS_HEIGHT", "view.height") - {"in-mpi"} == {
-            "computing", "waiting"}
+        # The page hears of the new scheme some frames later.
+        for _ in range(MOST_FRAMES):
+            states = reader.states_drawn("AXIS_HEIGHT", "view.height") - {"in-mpi"}
+            if states == {"computing", "waiting"}:
+                break
+            reader.settle()
+        else:
+            raise AssertionError((scheme, states))
 
     reader.click("#rows-in")
     reader.shows("#view", "rank 256 to rank 767")

@@ -81,8 +81,10 @@ function tellWait(row, stretch, subject) {
           ...tellCause(row, late, ...waitOfStretch(stretch))];
 }
 
-function tellMessagesOf(row, {start, end}) {
-  const sends = (message) => message.fromRow === row && message.sent >= start && message.sent <= end && message.received >= end;
+function tellMessagesOf(row, {start, end, site}) {
+  // One that leaves as a call ends may be the next call's.
+  const canSend = /send|start|pready|put|accumulate/i.test(report.call_sites[site]?.name ?? "");
+  const sends = ({fromRow, sent}) => fromRow === row && canSend && sent >= start && sent <= end;
   const receives = (message) => message.toRow === row && message.received > start && message.received <= end;
   const own = messages.filter((message) => !message.isInternal && (sends(message) || receives(message)));
   const lines = own.slice(0, MOST_MESSAGES_TOLD).map((message) =>
