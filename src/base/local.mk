@@ -8,7 +8,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/elf/made_library.c %D%/elf/made_library.h \
 	%D%/file_id.c %D%/file_id.h \
 	%D%/heap.c %D%/heap.h \
-	%D%/leak_roots.c %D%/leak_roots.h \
+	%D%/system/leak_roots.c %D%/system/leak_roots.h \
 	%D%/lines.c %D%/lines.h \
 	%D%/list.h \
 	%D%/map.c %D%/map.h \

@@ -1,6 +1,6 @@
 #include "base/memory.h"
 
-#include "base/leak_roots.h"
+#include "base/system/leak_roots.h"
 #include "base/message.h"
 #include "base/valgrind.h"
 

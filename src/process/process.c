@@ -111,9 +111,9 @@ static void make_resident(struct process *process)
     if (process == leaving)
         return;
     console_collect();
-    trackers_look();
     if (UNLIKELY(image != image_here()))
         image_use(image);
+    trackers_look();
     if (image->resident != process)
         segments_swap(&image->data, image->resident->store, process->store);
     libc_state_swap(leaving, process);

@@ -1,7 +1,7 @@
 #include "runtime/ending.h"
 
 #include "allocations/folded_sites.h"
-#include "base/leak_roots.h"
+#include "base/system/leak_roots.h"
 #include "base/message.h"
 #include "check/collectives.h"
 #include "check/deadlock.h"

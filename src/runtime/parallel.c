@@ -57,6 +57,16 @@ static const char *obstacle_to_workers(void)
     return NULL;
 }
 
+/* Those of libraries are mostly idle, and then cost little to swap. */
+static bool has_large_globals(const struct segments *data)
+{
+    for (size_t i = 0; i < data->count; i++)
+        if (!data->items[i].is_trackable &&
+            data->items[i].moved_end > (i > 0 ? data->items[i - 1].moved_end : 0))
+            return true;
+    return false;
+}
+
 static size_t lanes_wanted(void)
 {
     if (settings.copy_count > 0)
@@ -64,7 +74,7 @@ static size_t lanes_wanted(void)
     if (worker_count > 1)
         return MIN(LANES_PER_WORKER * worker_count, MOST_LANES);
     /* A switch between copies costs nothing, where large globals cost two system calls. */
-    return image_first()->data.moved.count > 0 ? MOST_LANES : 1;
+    return has_large_globals(&image_first()->data) ? MOST_LANES : 1;
 }
 
 /* The C library gives each lane a heap, and unmaps one that is empty unless it has this to spare.

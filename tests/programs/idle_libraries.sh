@@ -8,7 +8,7 @@ library libsmall.so idle_library.c -DNAME=small -DSIZE=50000
 library liblarge.so idle_library.c -DNAME=large -DSIZE=600000
 library libopened.so idle_library.c -DNAME=opened -DSIZE=150000
 build idle -O0 -L. -lsmall -llarge -Wl,-rpath,"$PWD"
-run_unmeasured 0 4 --cfg=orrery/copies:1 ./idle
+run_unmeasured 0 4 ./idle
 
 # What a debugger writes is one rank's alone, though no page fault of ours tells of it.
 printf '%s\n' 'set confirm off' 'handle SIGSEGV nostop noprint' 'tbreak stop_here' run \

@@ -1,6 +1,7 @@
 #include "process/image/page_watch.h"
 
 #include "base/memory.h"
+#include "process/image/image.h"
 #include "process/image/real.h"
 
 #include <fcntl.h>
@@ -75,7 +76,7 @@ bool page_survey_finds_child(struct page_survey survey)
 
 /*
  * A first write is a page fault, in a system call or another thread too. A debugger's is not ours,
- * but it has to stop us first.
+ * but it has to stop us first. That sign is of no use where workers sleep all the time.
  */
 bool page_watch_has_news(void)
 {
@@ -85,7 +86,7 @@ bool page_watch_has_news(void)
     if (REAL(getrusage)(__libc_single_threaded ? RUSAGE_THREAD : RUSAGE_SELF, &usage) != 0)
         return true;
 
-    long count = usage.ru_minflt + usage.ru_majflt + usage.ru_nvcsw;
+    long count = usage.ru_minflt + usage.ru_majflt + (image_first()->lane ? 0 : usage.ru_nvcsw);
     bool has_grown = count != last_count;
     last_count = count;
     return has_grown;

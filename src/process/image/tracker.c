@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "process/image/bytes.h"
+#include "process/image/image.h"
 #include "process/image/page_watch.h"
 #include "process/image/real.h"
 
@@ -42,6 +43,8 @@ struct tracker {
     struct page_list written, varied;
     tracker_stamp stamp;
     bool is_seen_by_child;
+    bool is_in_doubt; /* a page may have been written since its last survey */
+    const struct image *image;
     size_t lead; /* from `live` to the segment */
     char *live;
     size_t page_count, size;
@@ -56,6 +59,7 @@ struct tracker {
 
 size_t trackers_at_work;
 static struct tracker *trackers;
+static size_t doubt_count;
 
 struct tracker *tracker_create(char *start, size_t size, size_t plain_cost)
 {
@@ -71,6 +75,7 @@ struct tracker *tracker_create(char *start, size_t size, size_t plain_cost)
                               .varied.numbers = allocate(count, sizeof(uint32_t)),
                               .plain_cost = plain_cost,
                               .patience = FIRST_PATIENCE,
+                              .image = image_here(),
                               .next = trackers};
 
     for (size_t at = lead; at < lead + size; at += TRACKED_LINE)
@@ -91,20 +96,41 @@ static void list_written(struct tracker *tracker)
             tracker->written.numbers[tracker->written.count++] = i;
 }
 
+static void spread_doubt(struct page_survey survey)
+{
+    bool has_child = page_survey_finds_child(survey);
+
+    doubt_count = 0;
+    for (struct tracker *tracker = trackers; tracker; tracker = tracker->next) {
+        tracker->is_seen_by_child |= has_child && tracker->twin;
+        tracker->is_in_doubt = tracker->twin && tracker->written.count < tracker->page_count;
+        doubt_count += tracker->is_in_doubt;
+    }
+}
+
+static struct tracker *next_in_doubt(struct tracker *tracker)
+{
+    while (tracker && !(tracker->is_in_doubt && tracker->image == image_here()))
+        tracker = tracker->next;
+    return tracker;
+}
+
 void trackers_survey(void)
 {
-    if (!page_watch_has_news())
+    bool has_news = page_watch_has_news();
+
+    if (!has_news && (doubt_count == 0 || !next_in_doubt(trackers)))
         return;
 
     int own_errno = errno;
     struct page_survey survey = page_survey_begin();
-    bool has_child = page_survey_finds_child(survey);
-
-    for (struct tracker *tracker = trackers; tracker; tracker = tracker->next) {
-        tracker->is_seen_by_child |= has_child && tracker->twin;
-        if (tracker->twin && tracker->written.count < tracker->page_count) {
-            page_survey_writes(survey, tracker->live, tracker->page_count, tracker->is_written);
-            list_written(tracker);
+    if (has_news)
+        spread_doubt(survey);
+    for (struct tracker *each = trackers; (each = next_in_doubt(each)); doubt_count--) {
+        each->is_in_doubt = false;
+        if (each->twin) {
+            page_survey_writes(survey, each->live, each->page_count, each->is_written);
+            list_written(each);
         }
     }
     page_survey_end(survey);
