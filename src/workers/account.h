@@ -6,7 +6,7 @@
 #include "workers/outing.h"
 
 /* The seconds of a place's bursts at home, after which its memory traffic is known. */
-#define LEAST_PROBED 0.03
+#define LEAST_PROBED 0.05
 
 /* Seconds of this machine, in all bursts so far. */
 struct accounts {

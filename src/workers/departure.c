@@ -18,7 +18,7 @@ static const double COST_OF_TRIAL = 5e-6, FIRST_CREDIT = 2e-3, SHARE_FOR_TRIALS 
 static const double SHARE_FOR_RETURNS = 0.05;
 
 /* Probes of memory traffic see only bursts at home, and get this share of the workers' time. */
-static const double SHARE_FOR_PROBES = 0.02;
+static const double SHARE_FOR_PROBES = 0.04;
 
 enum {
     /* So many bursts in a row stay at home between two thoughts of dozing off. */

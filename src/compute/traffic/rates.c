@@ -16,7 +16,6 @@ enum {
     PROBES_REMEMBERED = 64,
     /* The node's bandwidths count bytes copied, each of which is read and written. */
     MOVES_IN_A_COPY = 2,
-    ASKINGS_PER_READING = 16,
 };
 
 /* Seconds. No probe ends within a shorter burst. */
@@ -55,14 +54,11 @@ static double cache_of(const struct process *self)
     return node->spec->cache_size / node->cache_residents[core->cache];
 }
 
-/* It changes slowly, and costs a system call. */
 static double mean_bytes_of_process(void)
 {
-    static unsigned askings;
-    static struct rusage use;
+    struct rusage use;
 
-    if (askings++ % ASKINGS_PER_READING == 0)
-        REAL(getrusage)(RUSAGE_SELF, &use);
+    REAL(getrusage)(RUSAGE_SELF, &use);
     return 1024 * (double)use.ru_maxrss / (double)process_count();
 }
 
