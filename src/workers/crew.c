@@ -16,6 +16,9 @@ static const double LONGEST_SPIN = 300e-6;
 /* The chief's own job is likely to end by itself within this. */
 static const double PATIENCE_WITH_CHIEF = 40e-6;
 
+/* A member that takes longer to answer a call is waiting for a core. */
+static const double PATIENCE_WITH_MEMBER = 200e-6;
+
 enum {
     SPINS_PER_READING = 16,
     SPINS_PER_YIELD = 256
@@ -41,6 +44,7 @@ static struct {
     atomic_bool chief_is_busy;
     atomic_uint queued_count, done_count;
     unsigned called_count; /* of members that were idle, and have yet to look for a job */
+    double unanswered_since; /* 0 unless the chief has found a call that none has answered since */
     struct list queued, done, idle;
 } crew = {.lock = ATOMIC_FLAG_INIT};
 
@@ -198,10 +202,12 @@ static void *serve(void *member)
         else
             await_call(self);
         lock();
-        if (previous)
+        if (previous) {
             put_done(previous);
-        else
+        } else {
             crew.called_count--;
+            crew.unanswered_since = 0;
+        }
         job = take_queued((size_t)(self - members));
         if (!job)
             become_idle(self);
@@ -290,15 +296,26 @@ struct crew_job *crew_collect(void)
     return job;
 }
 
-bool crew_help(bool is_impatient)
+static struct crew_job *take_for_chief(void)
+{
+    struct crew_job *job = crew.queued_count > crew.called_count ? take_queued(CHIEF) : NULL;
+
+    if (job || crew.called_count == 0)
+        return job;
+
+    double now = seconds_on(CLOCK_MONOTONIC);
+    if (crew.unanswered_since == 0)
+        crew.unanswered_since = now;
+    return now - crew.unanswered_since > PATIENCE_WITH_MEMBER ? take_queued(ANY_MEMBER) : NULL;
+}
+
+bool crew_help(void)
 {
     if (crew.queued_count == 0)
         return false;
     lock();
 
-    struct crew_job *job = NULL;
-    if (crew.done_count == 0 && (is_impatient || crew.queued_count > crew.called_count))
-        job = take_queued(is_impatient ? ANY_MEMBER : CHIEF);
+    struct crew_job *job = crew.done_count == 0 ? take_for_chief() : NULL;
     crew.chief_is_busy = job != NULL;
     unlock();
     if (!job)
@@ -314,8 +331,11 @@ bool crew_help(bool is_impatient)
 void crew_wait(double seconds)
 {
     struct member *self = &members[CHIEF];
-    double rest = seconds - LONGEST_SPIN;
 
+    if (crew.queued_count > 0)
+        seconds = fmin(seconds, PATIENCE_WITH_MEMBER);
+
+    double rest = seconds - LONGEST_SPIN;
     self->flag = LOWERED;
     if (crew.done_count > 0 || spin_for_flag(self, fmin(seconds, LONGEST_SPIN)) || rest <= 0)
         return;

@@ -43,12 +43,12 @@ bool crew_withdraw(struct crew_job *job);
 struct crew_job *crew_collect(void);
 
 /*
- * Runs a queued job, unless there are some to collect. Only if it `is_impatient` does it take one
- * that another member is on its way to. Returns whether it ran one.
+ * Runs a queued job that no other member is on its way to, unless there are some to collect.
+ * Returns whether it ran one.
  */
-bool crew_help(bool is_impatient);
+bool crew_help(void);
 
-/* Returns when there is one to collect, or after that many seconds. */
+/* Returns when there is one to collect or perhaps to help with, or after that many seconds. */
 void crew_wait(double seconds);
 
 /* For a job that is running, or has just been. */

@@ -84,7 +84,7 @@ static bool is_worth_leaving(const struct forecast *forecast)
     static double spent_on_trials;
 
     if (forecast->place->is_known)
-        return forecast->expected >= settings.shortest_parallel_burst;
+        return forecast->expected >= dispatch_least_burst();
     if (spent_on_trials > FIRST_CREDIT + SHARE_FOR_TRIALS * accounts.seconds)
         return false;
     spent_on_trials += COST_OF_TRIAL;
@@ -166,7 +166,7 @@ static void go_on_with_burst(struct process *self)
     /* Another rank may have been through it since this one left. */
     if (forecast->expected == 0)
         forecast->expected = forecast->place->mean;
-    if (forecast->expected - burst->spent >= settings.shortest_parallel_burst &&
+    if (forecast->expected - burst->spent >= dispatch_least_burst() &&
         burst->short_legs * COST_OF_TRIAL <=
             COST_OF_TRIAL + SHARE_FOR_RETURNS * forecast->expected &&
         may_leave(self))

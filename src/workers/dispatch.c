@@ -12,7 +12,10 @@
 #include <unistd.h>
 
 enum {
-    OFFERS_PER_WORKER = 4
+    OFFERS_PER_WORKER = 4,
+    LOADS_PER_TIMING = 8,
+    /* A burst that goes away makes about two more swaps, and must save more than they cost. */
+    LOADS_IN_LEAST_BURST = 5
 };
 
 /* Real seconds: between two looks at the bursts that run on and on, and until they are recalled. */
@@ -20,9 +23,6 @@ static const double LONGEST_WAIT = 0.01, PATIENCE = 1;
 
 /* The same for one whose lane is wanted, while the other workers have nothing to do. */
 static const double PATIENCE_FOR_LANE = 1e-3;
-
-/* The same for a member that has been called, and may be waiting for a core. */
-static const double PATIENCE_FOR_MEMBER = 200e-6;
 
 /* A burst that is the only one, and shorter than this, is not worth another thread's while. */
 static const double SHORTEST_ALONE = 50e-6;
@@ -49,7 +49,7 @@ struct vigil {
 static struct station *stations;
 static struct list turns;
 static size_t worker_count, waiting_count, out_count;
-static double spare_time;
+static double spare_time, lending_time;
 static void (*on_long_wait)(void);
 
 static struct {
@@ -88,12 +88,23 @@ static size_t member_for(const struct outing *outing)
     return is_short_and_alone(outing) ? CHIEF : ANY_MEMBER;
 }
 
+/* Now and then it is timed. Rare slow ones must not keep long bursts at home for good. */
+static void load(struct process *process)
+{
+    const double news = 0.1, most_counted = 10e-6;
+    static unsigned turn;
+    double start = turn++ % LOADS_PER_TIMING == 0 ? stopwatch_wall_time() : 0;
+
+    process_current = process_visit(process);
+    if (start > 0)
+        lending_time += news * (fmin(stopwatch_wall_time() - start, most_counted) - lending_time);
+}
+
 static void lend(struct station *station)
 {
     struct outing *outing = station->out = first_at(station);
-    struct process *current = process_visit(outing->process);
 
-    process_current = current;
+    load(outing->process);
     thread_pointer_move(spare_thread_pointer);
     list_remove(&outing->in_lane);
     list_remove(&station->in_turn);
@@ -184,10 +195,8 @@ static void pass_time(struct vigil *vigil, double seconds, bool may_help)
 
     if (vigil->since == 0)
         vigil->since = start;
-    if (!may_help || !crew_help(start - vigil->since > PATIENCE_FOR_MEMBER)) {
-        bool may_take_over = may_help && crew_queued_count() > 0;
-
-        crew_wait(fmin(seconds, may_take_over ? PATIENCE_FOR_MEMBER : LONGEST_WAIT));
+    if (!may_help || !crew_help()) {
+        crew_wait(fmin(seconds, LONGEST_WAIT));
         recall_overdue(vigil);
     }
     spare_time += stopwatch_wall_time() - start;
@@ -307,4 +316,11 @@ void dispatch_start(size_t workers, void (*look_around)(void))
 double dispatch_spare_time(void)
 {
     return spare_time;
+}
+
+double dispatch_least_burst(void)
+{
+    double least = settings.shortest_parallel_burst;
+
+    return least > 0 ? fmax(least, LOADS_IN_LEAST_BURST * lending_time) : 0;
 }

@@ -12,6 +12,9 @@ void dispatch_queue(struct outing *outing);
 /* Waits until no burst runs on a worker. False if that takes more real seconds than `patience`. */
 bool dispatch_empty_crew(double patience);
 
+/* The seconds from which a burst is worth handing over: more where swaps are costly. */
+double dispatch_least_burst(void);
+
 /* The real seconds in which the simulation's thread ran a burst as a worker, or waited for one. */
 double dispatch_spare_time(void);
 

@@ -82,7 +82,7 @@ static void take_turn(size_t members)
     } else if (choice == 1 && task->job.is_running) {
         expect(crew_cpu_time(&task->job) > 0, "its member has a clock");
     } else if (choice < 4) {
-        crew_help(choice == 2);
+        crew_help();
     } else if (choice == 4) {
         crew_wait(1e-5);
     } else {
@@ -103,7 +103,7 @@ int main(int argc, char **argv)
         take_turn(members);
     /* A wake-up that is lost would leave this waiting. */
     while (collect() > 0)
-        if (!crew_help(false))
+        if (!crew_help())
             crew_wait(1);
     return EXIT_SUCCESS;
 }
