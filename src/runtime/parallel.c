@@ -20,6 +20,7 @@
 enum {
     /* The engine waits when it needs a lane that a worker has, so there are many more of those. */
     LANES_PER_WORKER = 8,
+    MANY_OBJECTS = 16,
     /* Each lane has a sleeping thread. */
     MOST_LANES = 512,
     /* The size of a thread's heap in the C library. */
@@ -71,8 +72,11 @@ static size_t lanes_wanted(void)
 {
     if (settings.copy_count > 0)
         return settings.copy_count;
+
+    /* Each copy of a packaged program, with its dozens of libraries, takes 30 ms. */
+    bool is_costly = image_first()->objects.private.count > MANY_OBJECTS;
     if (worker_count > 1)
-        return MIN(LANES_PER_WORKER * worker_count, MOST_LANES);
+        return MIN(LANES_PER_WORKER / (is_costly ? 2 : 1) * worker_count, MOST_LANES);
     /* A switch between copies costs nothing, where large globals cost two system calls. */
     return has_large_globals(&image_first()->data) ? MOST_LANES : 1;
 }

@@ -92,11 +92,9 @@ static void learn_pace(const struct outing *outing, const struct outing_record *
 static void learn(struct outing *outing, const struct outing_record *record, double seconds)
 {
     struct routine *routine = routine_of(&outing->forecast);
-    enum company company = record->is_solo ? COMPANY_NONE : COMPANY_UNKNOWN;
+    enum company company = outing->company;
 
     if (record->spent > seconds / 2)
-        company = COMPANY_OTHERS;
-    if (company == COMPANY_OTHERS)
         learn_pace(outing, record, record->raw + seconds - record->spent);
     if (routine && outing_slowdown(outing) > 1) {
         outing->debt += routine->uncorrected * (1 - 1 / outing_slowdown(outing));
@@ -107,18 +105,32 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
     habits_learn(&outing->forecast, &outing->trail, seconds + record->forgiven, company);
 }
 
+/* The short bursts after one that was away are slowed too: their data is in another core's cache.
+ */
+static void correct_at_home(struct outing *outing, struct outing_record *record,
+                            struct burst_record *burst)
+{
+    bool is_long = burst->cpu_seconds >= settings.shortest_parallel_burst;
+    double paced = burst->cpu_seconds / (is_long ? pace_of(REAL(sched_getcpu)()) : 1);
+    double charged = paced / (outing->company == COMPANY_OTHERS ? outing_slowdown(outing) : 1);
+
+    if (charged == burst->cpu_seconds)
+        return;
+    record->forgiven = paced - charged;
+    burst->flops *= charged / burst->cpu_seconds;
+    burst->cpu_seconds = charged;
+}
+
 void account_settle(struct process *self, struct burst_record *burst)
 {
     struct outing *outing = outing_of(self);
-    const struct outing_record record = outing->burst;
+    struct outing_record record = outing->burst;
     struct place *place = outing->forecast.place;
 
-    if (record.legs == 0 && burst->cpu_seconds >= settings.shortest_parallel_burst) {
-        double pace = pace_of(REAL(sched_getcpu)());
-
-        burst->cpu_seconds /= pace;
-        burst->flops /= pace;
-    }
+    if (record.legs > 0 || record.is_solo)
+        outing->company = record.legs > 0 ? COMPANY_OTHERS : COMPANY_NONE;
+    if (record.legs == 0)
+        correct_at_home(outing, &record, burst);
     if (outing->debt > 0 && burst->flops > 0 && !self->open_samples) {
         double repaid = outing_repayment(outing, burst->cpu_seconds);
 

@@ -43,7 +43,7 @@ static struct {
     _Alignas(CACHE_LINE) atomic_flag lock;
     atomic_bool chief_is_busy;
     atomic_uint queued_count, done_count;
-    unsigned called_count; /* of members that were idle, and have yet to look for a job */
+    unsigned called_count;   /* of members that were idle, and have yet to look for a job */
     double unanswered_since; /* 0 unless the chief has found a call that none has answered since */
     struct list queued, done, idle;
 } crew = {.lock = ATOMIC_FLAG_INIT};

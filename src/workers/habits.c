@@ -11,6 +11,7 @@ enum {
     PLACES = 1 << 13,
     PLACES_TRIED = 8,
     ROUTINES_TRIED = 4,
+    LEAST_TURN = 12,
     ROUTINES_PER_RANK = 1 << 10,
     MOST_ROUTINES = 1 << 22,
 };
@@ -113,13 +114,24 @@ static void learn_routine(struct place *place, struct routine *routine, float se
     routine->company = company;
 }
 
-/* In a loop of one call, only the turns that compute count as landmarks. */
+/*
+ * Calls in a row at one place are told apart by their number, as when a timer is read around each
+ * phase. That must stop growing in a loop that makes no other call.
+ */
+static bool starts_turn(const struct trail *trail, const struct place *place, float seconds)
+{
+    bool are_all_long = place->shortest >= place->mean / 4;
+
+    return place != trail->latest || are_all_long ||
+           (trail->calls_since >= LEAST_TURN && seconds >= place->mean / 2);
+}
+
 static void move_on(struct trail *trail, const struct place *place, float seconds)
 {
     uint16_t mark = (uint16_t)(place->key >> 48);
 
     trail->calls_since++;
-    if (place->is_landmark && (place != trail->latest || seconds >= place->mean / 2)) {
+    if (place->is_landmark && starts_turn(trail, place, seconds)) {
         if ((uint16_t)trail->landmarks != mark)
             trail->landmarks = trail->landmarks << 16 | mark;
         trail->calls_since = 0;

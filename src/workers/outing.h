@@ -16,6 +16,7 @@ struct outing {
     struct process *process;
     struct forecast forecast;
     struct trail trail;
+    enum company company;  /* of its latest burst that was away or ran alone */
     double debt;           /* charged already, and to come off its next bursts */
     double latest_traffic; /* of a burst at home, in bytes a second */
 

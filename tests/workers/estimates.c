@@ -99,6 +99,24 @@ static void the_long_burst_of_a_loop_is_foreseen(void **state)
     }
 }
 
+/* A timer is read four times in a row, around phases of which one is long. */
+static void phases_between_readings_are_told_apart(void **state)
+{
+    static const double lengths[] = {1e-6, 1e-5, 4e-4, 1e-6, 2e-5};
+    struct trail trail = {0};
+
+    (void)state;
+    habits_start(1, 6e-6);
+    for (int call = 0; call < 5 * 20; call++) {
+        double seconds = lengths[call % 5];
+        struct forecast forecast = habits_foresee(call % 5 ? 1ULL << 50 : 1ULL << 51, 0, &trail);
+
+        if (call >= 5 * 8)
+            assert_float_equal(forecast.expected, seconds, 1e-3 * seconds);
+        habits_learn(&forecast, &trail, seconds, COMPANY_UNKNOWN);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +125,7 @@ int main(void)
         cmocka_unit_test(cores_are_scaled_to_their_mean),
         cmocka_unit_test(random_lengths_leave_the_paces_alone),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
+        cmocka_unit_test(phases_between_readings_are_told_apart),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
