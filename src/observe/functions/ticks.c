@@ -97,7 +97,9 @@ static void note_stack(struct process *self, double seconds)
 
     /* The unwinder calls functions that we stand in for, which must not end the burst. */
     self->in_program = false;
-    add_stack(self, stack, stack_take(stack, MOST_FRAMES), seconds);
+    /* In a copy's thread block, libunwind would allocate its variables, perhaps inside malloc(). */
+    int height = self->image->lane ? backtrace(stack, MOST_FRAMES) : stack_take(stack, MOST_FRAMES);
+    add_stack(self, stack, height, seconds);
     self->in_program = true;
 }
 
