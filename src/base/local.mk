@@ -8,7 +8,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/elf/made_library.c %D%/elf/made_library.h \
 	%D%/file_id.c %D%/file_id.h \
 	%D%/heap.c %D%/heap.h \
-	%D%/system/leak_roots.c %D%/system/leak_roots.h \
+	%D%/leak_roots.c %D%/leak_roots.h \
 	%D%/lines.c %D%/lines.h \
 	%D%/list.h \
 	%D%/map.c %D%/map.h \
@@ -16,7 +16,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/memory.c %D%/memory.h \
 	%D%/message.c %D%/message.h \
 	%D%/output.c %D%/output.h \
-	%D%/own_folder.c %D%/own_folder.h \
+	%D%/system/own_folder.c %D%/system/own_folder.h \
 	%D%/piecewise.c %D%/piecewise.h \
 	%D%/search.c %D%/search.h \
 	%D%/ranges/spans.c %D%/ranges/spans.h \

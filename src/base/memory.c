@@ -1,7 +1,7 @@
 #include "base/memory.h"
 
+#include "base/leak_roots.h"
 #include "base/message.h"
-#include "base/system/leak_roots.h"
 #include "base/valgrind.h"
 
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 #include "runtime/ending.h"
 
 #include "allocations/folded_sites.h"
+#include "base/leak_roots.h"
 #include "base/message.h"
-#include "base/system/leak_roots.h"
 #include "check/collectives.h"
 #include "check/deadlock.h"
 #include "check/mismatch.h"

@@ -3,7 +3,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/own_folder.h"
+#include "base/system/own_folder.h"
 #include "base/text.h"
 #include "observe/files/job_output.h"
 #include "observe/files/json.h"

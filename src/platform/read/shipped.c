@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/own_folder.h"
+#include "base/system/own_folder.h"
 
 #include <dirent.h>
 #include <stdbool.h>

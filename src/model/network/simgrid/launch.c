@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/own_folder.h"
+#include "base/system/own_folder.h"
 #include "platform/read/shipped.h"
 #include "settings/keys.h"
 #include "settings/settings.h"

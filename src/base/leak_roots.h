@@ -1,6 +1,6 @@
 /* LeakSanitizer does not look in mapped memory, and would report all that only it points to. */
-#ifndef ORRERY_BASE_SYSTEM_LEAK_ROOTS_H
-#define ORRERY_BASE_SYSTEM_LEAK_ROOTS_H
+#ifndef ORRERY_BASE_LEAK_ROOTS_H
+#define ORRERY_BASE_LEAK_ROOTS_H
 
 #include <stddef.h>
 

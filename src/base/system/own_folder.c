@@ -1,4 +1,4 @@
-#include "base/own_folder.h"
+#include "base/system/own_folder.h"
 
 #include "base/memory.h"
 #include "base/message.h"

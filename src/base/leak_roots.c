@@ -1,4 +1,4 @@
-#include "base/system/leak_roots.h"
+#include "base/leak_roots.h"
 
 #include "base/memory.h"
 
