@@ -2,13 +2,11 @@
 
 #include "base/memory.h"
 #include "compute/traffic/traffic.h"
-#include "process/image/real.h"
 #include "settings/settings.h"
 #include "workers/advance.h"
 #include "workers/bounds.h"
 #include "workers/paces.h"
 
-#include <sched.h>
 
 struct accounts accounts;
 
@@ -111,7 +109,7 @@ static void correct_at_home(struct outing *outing, struct outing_record *record,
                             struct burst_record *burst)
 {
     bool is_long = burst->cpu_seconds >= settings.shortest_parallel_burst;
-    double paced = burst->cpu_seconds / (is_long ? pace_of(REAL(sched_getcpu)()) : 1);
+    double paced = burst->cpu_seconds / (is_long ? pace_of(core_here()) : 1);
     double charged = paced / (outing->company == COMPANY_OTHERS ? outing_slowdown(outing) : 1);
 
     if (charged == burst->cpu_seconds)

@@ -3,11 +3,9 @@
 #include "base/memory.h"
 #include "compute/stopwatch.h"
 #include "process/copies/copies.h"
-#include "process/image/real.h"
 #include "process/life.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <signal.h>
 
 enum {
@@ -46,7 +44,7 @@ void leg_run(struct crew_job *job)
     struct registers host;
 
     outing->host = &host;
-    atomic_store_explicit(&outing->core, REAL(sched_getcpu)(), memory_order_relaxed);
+    atomic_store_explicit(&outing->core, core_here(), memory_order_relaxed);
     thread_pointer_move(lane->thread_pointer);
     mark_away(lane, own_pointer);
     context_host(&outing->process->thread.context, &host);

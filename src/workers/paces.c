@@ -1,6 +1,7 @@
 #include "workers/paces.h"
 
 #include "base/system/real_cores.h"
+#include "process/image/real.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -10,6 +11,7 @@ enum {
     /* A core's pace is forgotten once each worker has had about this many bursts that told nothing.
      */
     REMEMBERED_BURSTS = 128,
+    WEIGHED_BURSTS = 32,
     /* A place must first show, in so many bursts, that their lengths can be foreseen. */
     LEAST_WITNESSES = 12,
     REMEMBERED_WITNESSES = 32
@@ -28,6 +30,7 @@ static const double WIDEST_PACE = 1.5;
 static struct core_pace {
     double pace;   /* 0 until it is noted */
     double streak; /* the mean of its last few surprises */
+    double time;   /* that it has worked lately, in bursts of the usual length */
     uint64_t noted_at;
 } cores[CPU_SETSIZE];
 
@@ -53,22 +56,34 @@ static double within(double value, double least, double most)
     return fmax(least, fmin(value, most));
 }
 
+/* sched_getcpu() would answer for the sleeping thread whose control block we use. */
+int core_here(void)
+{
+    unsigned core = 0;
+
+    return REAL(getcpu)(&core, NULL) == 0 ? (int)core : NO_CORE;
+}
+
 double pace_of(int core)
 {
     return is_known(core) ? within(cores[core].pace / usual_pace, 1 / WIDEST_PACE, WIDEST_PACE) : 1;
 }
 
-/* A job with one worker would not be given an efficiency core. */
+/* Each core counts for the time that it has worked. One worker would get no efficiency core. */
 static void find_usual_pace(void)
 {
+    double fading = 1 - 1.0 / (double)(WEIGHED_BURSTS * worker_count);
     double sum = 0;
-    int count = 0;
+    double time = 0;
 
-    for (int core = 0; core <= highest_core && (core < first_slow_core || count == 0); core++) {
-        sum += is_known(core) ? cores[core].pace : 0;
-        count += is_known(core);
+    for (int core = 0; core <= highest_core; core++) {
+        cores[core].time *= is_known(core) ? fading : 0;
+        if (core < first_slow_core || time == 0) {
+            sum += cores[core].time * cores[core].pace;
+            time += cores[core].time;
+        }
     }
-    usual_pace = sum / count;
+    usual_pace = sum / time;
 }
 
 static double gain_for(const struct core_pace *core, double surprise, double spread)
@@ -98,6 +113,7 @@ void pace_note(int core, double ratio, struct regularity *regularity)
         return;
     own->pace = pace * (1 + gain_for(own, surprise, regularity->spread) * surprise);
     own->streak += NEWS_IN_STREAK * (surprise - own->streak);
+    own->time += own->pace / usual_pace;
     own->noted_at = burst_count;
     highest_core = core > highest_core ? core : highest_core;
     find_usual_pace();

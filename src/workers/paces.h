@@ -14,6 +14,9 @@ enum {
 
 void paces_start(size_t workers);
 
+/* That of the calling thread. */
+int core_here(void);
+
 /* How much longer than on a usual core a burst takes on that one, lately. */
 double pace_of(int core);
 

@@ -10,7 +10,7 @@ nm -D --defined-only "$(ldd "$library" | awk '$1 ~ /^libc\.so/ { print $3 }')" |
 [ "$(wc -l <theirs)" -gt 1000 ] || fail "the C library's symbols could not be read"
 
 # missing_from LIST: a twin has the same stem as a function in LIST, or is a public name for it.
-# No header uses __open64.
+# No header uses __open64. The code that unlocks a spin lock also serves to make one.
 missing_from() {
     awk 'function stem(name) {
              if (name ~ /^__(isoc[0-9]+_|.*(_chk|_2|64)$)/)
@@ -23,7 +23,7 @@ missing_from() {
          { address[$2] = $1; if ($2 in ours) taken[$1] }
          END {
              for (name in address)
-                 if (!(name in ours) && name != "__open64" &&
+                 if (!(name in ours) && name != "__open64" && name != "pthread_spin_init" &&
                      (stem(name) in stems || (name !~ /^_/ && address[name] in taken)))
                      print name
          }' "$1" theirs | LC_ALL=C sort
