@@ -22,7 +22,9 @@ static const double SHARE_FOR_PROBES = 0.04;
 
 enum {
     /* So many bursts in a row stay at home between two thoughts of dozing off. */
-    STAYS_PER_THOUGHT = 2048
+    STAYS_PER_THOUGHT = 2048,
+    /* In bursts that could leave. */
+    LONGEST_TURN = 256
 };
 
 static size_t worker_count;
@@ -101,14 +103,31 @@ static uint64_t place_key(const struct process *self, uintptr_t site)
     return hash_word(hash_word(site + (crowding << 48)) + depth) | 1;
 }
 
-/* It then runs just as it would with one worker. */
-static bool should_run_alone(const struct forecast *forecast)
+/*
+ * A solo must find the caches as it would with one worker. So it is planned a turn of the rank's
+ * loop ahead, and the short bursts that lead up to it stay at home. Returns whether this one does.
+ */
+static bool stays_for_solo(struct outing *outing)
 {
     const double least_patience = 100e-6;
+    const struct forecast *forecast = &outing->forecast;
+    struct solo_plan *plan = &outing->solo_plan;
+    bool is_comparable = forecast->routine && forecast->routine->company == COMPANY_OTHERS;
 
-    return forecast->routine && forecast->routine->company == COMPANY_OTHERS &&
-           slowdown_wants_solo(&forecast->place->slowdown, forecast->expected, worker_count) &&
-           dispatch_empty_crew(2 * forecast->expected + least_patience);
+    if (plan->bursts_left == 0) {
+        if (is_comparable &&
+            slowdown_wants_solo(&forecast->place->slowdown, forecast->expected, worker_count))
+            *plan = (struct solo_plan){forecast->place, forecast->expected, LONGEST_TURN};
+        return false;
+    }
+    plan->bursts_left--;
+    if (forecast->expected < plan->length / 4)
+        return true;
+    if (forecast->place != plan->place || !is_comparable)
+        return false;
+    plan->bursts_left = 0;
+    outing->burst.is_solo = dispatch_empty_crew(2 * forecast->expected + least_patience);
+    return outing->burst.is_solo;
 }
 
 static void begin_burst(struct outing *outing, uintptr_t site)
@@ -120,10 +139,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     if (!is_worth_leaving(forecast) || !may_leave(self))
         return;
     outing->burst.is_probed = should_be_probed(forecast->place, forecast->expected);
-    if (outing->burst.is_probed)
-        return;
-    outing->burst.is_solo = should_run_alone(forecast);
-    if (outing->burst.is_solo)
+    if (outing->burst.is_probed || stays_for_solo(outing))
         return;
     outing->burst.traffic = forecast->place->traffic;
     leave(outing, 0);

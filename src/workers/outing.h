@@ -20,6 +20,12 @@ struct outing {
     double debt;           /* charged already, and to come off its next bursts */
     double latest_traffic; /* of a burst at home, in bytes a second */
 
+    struct solo_plan {
+        const struct place *place;
+        double length;
+        unsigned bursts_left; /* 0 if there is none */
+    } solo_plan;
+
     /* Of the present burst. */
     struct outing_record {
         double spent; /* up to its latest leg, at the usual pace, and with the slowdown taken off */
