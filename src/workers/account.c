@@ -7,7 +7,6 @@
 #include "workers/bounds.h"
 #include "workers/paces.h"
 
-
 struct accounts accounts;
 
 struct outing *outing_of(struct process *self)
@@ -78,10 +77,11 @@ static void learn_pace(const struct outing *outing, const struct outing_record *
     struct routine *routine = routine_of(&outing->forecast);
     bool has_history = routine && routine->latest > 0;
     bool has_moved = has_history && routine->core != record->core;
+    double usual = has_history ? routine->latest : place->mean;
 
-    if (place->is_known && (outing->job.wanted_member == ANY_MEMBER || has_moved))
-        pace_note(record->core, raw / (has_history ? routine->latest : place->mean),
-                  &place->regularity);
+    if (place->is_known && place_is_told_by(place, fmax(usual, raw)) &&
+        (outing->job.wanted_member == ANY_MEMBER || has_moved))
+        pace_note(record->core, raw / usual, &place->regularity);
     if (routine)
         routine->core = (short)record->core;
 }

@@ -105,10 +105,12 @@ static void learn_routine(struct place *place, struct routine *routine, float se
         if (share < place->trust)
             place->trust = MOST_TRUST * share;
     }
-    if (company == COMPANY_OTHERS && routine->company == COMPANY_NONE)
-        slowdown_note_pair(&place->slowdown, seconds, routine->latest);
-    if (company == COMPANY_NONE && routine->company == COMPANY_OTHERS)
-        slowdown_note_pair(&place->slowdown, routine->latest, seconds);
+    if (place_is_told_by(place, (routine->latest + seconds) / 2)) {
+        if (company == COMPANY_OTHERS && routine->company == COMPANY_NONE)
+            slowdown_note_pair(&place->slowdown, seconds, routine->latest);
+        if (company == COMPANY_NONE && routine->company == COMPANY_OTHERS)
+            slowdown_note_pair(&place->slowdown, routine->latest, seconds);
+    }
     routine->earlier = routine->latest;
     routine->latest = seconds;
     routine->company = company;

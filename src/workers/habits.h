@@ -60,6 +60,12 @@ static inline struct routine *routine_of(const struct forecast *forecast)
     return forecast->routine && forecast->routine->tag == forecast->tag ? forecast->routine : NULL;
 }
 
+/* Whether a burst of that usual length says much about its place, where most may be far longer. */
+static inline bool place_is_told_by(const struct place *place, double usual)
+{
+    return usual >= place->mean / 2;
+}
+
 void habits_learn(const struct forecast *forecast, struct trail *trail, double exact_seconds,
                   enum company company);
 
