@@ -12,12 +12,13 @@ enum {
     PLACES_TRIED = 8,
     ROUTINES_TRIED = 4,
     LEAST_TURN = 12,
+    LASTING_VISITS_PER_RANK = 16,
     ROUTINES_PER_RANK = 1 << 10,
     MOST_ROUTINES = 1 << 22,
 };
 
 static const float MOST_TRUST = 0.5F, TRUST_GROWTH = 1.02F, LEAST_TRUST = 1e-3F;
-static const float NEWS_IN_MEAN = 0.125F, PEAK_FADING = 0.98F, SHORTEST_FADING = 1.01F;
+static const float NEWS_IN_MEAN = 0.125F, PEAK_FADING = 0.98F;
 
 /* A landmark's bursts are so many times as long as the least that is long. */
 static const float LANDMARK_LENGTH = 2;
@@ -26,6 +27,7 @@ static struct place *places;
 static struct routine *routines;
 static size_t routine_count;
 static float long_burst;
+static unsigned lasting_visits;
 
 void habits_start(size_t rank_count, double least_long)
 {
@@ -33,6 +35,7 @@ void habits_start(size_t rank_count, double least_long)
     routine_count = MIN(rank_count * ROUTINES_PER_RANK, MOST_ROUTINES);
     routines = reserve_zeroed(routine_count, sizeof *routines);
     long_burst = (float)least_long;
+    lasting_visits = (unsigned)MIN(rank_count * LASTING_VISITS_PER_RANK, MOST_ROUTINES);
 }
 
 static struct place *place_of(uint64_t key)
@@ -87,8 +90,8 @@ struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail 
     struct forecast forecast = {
         .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
 
-    if (place->peak >= long_burst || !place->is_known) {
-        uint64_t moment = hash_word(hash_word(trail->landmarks) + trail->calls_since);
+    if (place->is_landmark || place->peak >= long_burst || !place->is_known) {
+        uint64_t moment = hash_word(hash_word(trail->landmarks + trail->calls_since) ^ trail->recent);
 
         follow_routine(&forecast, hash_word(hash_word(place_key + (uint64_t)rank) ^ moment));
     }
@@ -122,10 +125,10 @@ static void learn_routine(struct place *place, struct routine *routine, float se
  */
 static bool starts_turn(const struct trail *trail, const struct place *place, float seconds)
 {
-    bool are_all_long = place->shortest >= place->mean / 4;
+    bool are_all_long = place->shortest >= place->lasting_mean / 4;
 
     return place != trail->latest || are_all_long ||
-           (trail->calls_since >= LEAST_TURN && seconds >= place->mean / 2);
+           (trail->calls_since >= LEAST_TURN && seconds >= place->lasting_mean / 2);
 }
 
 static void move_on(struct trail *trail, const struct place *place, float seconds)
@@ -133,6 +136,7 @@ static void move_on(struct trail *trail, const struct place *place, float second
     uint16_t mark = (uint16_t)(place->key >> 48);
 
     trail->calls_since++;
+    trail->recent = (trail->recent << 8) + place->key;
     if (place->is_landmark && starts_turn(trail, place, seconds)) {
         if ((uint16_t)trail->landmarks != mark)
             trail->landmarks = trail->landmarks << 16 | mark;
@@ -153,9 +157,11 @@ void habits_learn(const struct forecast *forecast, struct trail *trail, double e
     place->is_known = true;
     place->mean += NEWS_IN_MEAN * (seconds - place->mean);
     place->peak = MAX(seconds, place->peak * PEAK_FADING);
-    place->shortest = MIN(seconds, place->shortest * SHORTEST_FADING);
+    place->shortest = MIN(seconds, place->shortest * (1 + 1 / (float)lasting_visits));
+    place->visits += place->visits < lasting_visits;
+    place->lasting_mean += (seconds - place->lasting_mean) / (float)place->visits;
     if (routine_of(forecast))
         learn_routine(place, forecast->routine, seconds, company);
-    place->is_landmark |= place->mean >= LANDMARK_LENGTH * long_burst;
+    place->is_landmark |= place->lasting_mean >= LANDMARK_LENGTH * long_burst;
     move_on(trail, place, seconds);
 }

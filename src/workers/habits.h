@@ -11,6 +11,8 @@
 struct place {
     uint64_t key;
     float mean;
+    float lasting_mean; /* over a few turns of all ranks, which go through its phases together */
+    unsigned visits;    /* that it counts */
     float peak, shortest; /* of late */
     float trust;          /* the share of its usual length that a rank's burst may promise */
     struct regularity regularity;
@@ -38,6 +40,7 @@ struct routine {
 /* Where a rank is in its loop: so many calls after some landmarks. Zero at first. */
 struct trail {
     uint64_t landmarks; /* 16 bits of each of the last four that differ */
+    uint64_t recent;    /* a digest of its last eight places */
     const struct place *latest;
     unsigned calls_since;
 };
@@ -63,7 +66,7 @@ static inline struct routine *routine_of(const struct forecast *forecast)
 /* Whether a burst of that usual length says much about its place, where most may be far longer. */
 static inline bool place_is_told_by(const struct place *place, double usual)
 {
-    return usual >= place->mean / 2;
+    return usual >= place->lasting_mean / 2;
 }
 
 void habits_learn(const struct forecast *forecast, struct trail *trail, double exact_seconds,
