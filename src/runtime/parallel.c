@@ -81,8 +81,7 @@ static size_t lanes_wanted(void)
     return has_large_globals(&image_first()->data) ? MOST_LANES : 1;
 }
 
-/* The C library gives each lane a heap, and unmaps one that is empty unless it has this to spare.
- */
+/* Each lane and each worker gets a heap. The C library would unmap one that falls empty. */
 static void keep_heaps(size_t lanes_planned)
 {
     mallopt(M_ARENA_MAX, worker_count > 1 ? (int)(lanes_planned + worker_count + 1) : 1);

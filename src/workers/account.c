@@ -103,8 +103,7 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
     habits_learn(&outing->forecast, &outing->trail, seconds + record->forgiven, company);
 }
 
-/* The short bursts after one that was away are slowed too: their data is in another core's cache.
- */
+/* Those after one that was away are slowed too: their data is in another core's cache. */
 static void correct_at_home(struct outing *outing, struct outing_record *record,
                             struct burst_record *burst)
 {

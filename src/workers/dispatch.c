@@ -27,6 +27,7 @@ static const double PATIENCE_FOR_LANE = 1e-3;
 /* A burst that is the only one, and shorter than this, is not worth another thread's while. */
 static const double SHORTEST_ALONE = 50e-6;
 
+/* Ranks that have a worker each move on to the next after this, which shows the cores' paces. */
 static const double TIME_ON_A_CORE = 0.05;
 
 /* Ranks that run in turns hold their temporary memory all at once: a second more for this much. */
@@ -78,8 +79,7 @@ static bool is_short_and_alone(const struct outing *outing)
            outing->burst.spent < SHORTEST_ALONE && settings.shortest_parallel_burst > 0;
 }
 
-/* With a worker for each, a rank finds its data in that core's cache, as on a real machine.
- * They all move on now and then, which shows the cores' paces. */
+/* With a worker for each, a rank finds its data in that core's cache, as on a real machine. */
 static size_t member_for(const struct outing *outing)
 {
     if (process_count() <= worker_count)
