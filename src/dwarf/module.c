@@ -99,38 +99,24 @@ void module_close(struct module *module)
     free(module->path);
 }
 
-struct search {
-    uintptr_t address;
-    struct object object;
-};
-
-static int stop_at_holder(struct dl_phdr_info *elf, size_t size, void *context)
-{
-    struct search *search = context;
-
-    (void)size;
-    search->object = object_describe(elf);
-    return range_holds(search->object.extent, search->address);
-}
-
 const struct module *module_at(uintptr_t address)
 {
     static struct {
         struct module **items;
         size_t count, capacity;
     } kept;
-    struct search search = {.address = address};
+    struct object object;
 
     for (size_t i = 0; i < kept.count; i++)
         if (range_holds(kept.items[i]->object.extent, address))
             return kept.items[i];
     if (object_at((const void *)address))
-        search.object = *object_at((const void *)address);
-    else if (!listing_of_job(stop_at_holder, &search))
+        object = *object_at((const void *)address);
+    else if (!listing_find(listing_of_job, address, &object))
         return NULL;
 
     struct module *module = allocate_zeroed(1, sizeof *module);
-    module->object = search.object;
+    module->object = object;
     module_open(module);
     kept.items = make_room(kept.items, kept.count, &kept.capacity, sizeof(struct module *));
     return kept.items[kept.count++] = module;

@@ -1,5 +1,6 @@
 #include "process/copies/lookup.h"
 
+#include "process/image/listing.h"
 #include "process/image/real.h"
 
 #include <dlfcn.h>
@@ -15,22 +16,9 @@ struct search {
     struct object object;
 };
 
-static int stop_at_holder(struct dl_phdr_info *elf, size_t size, void *context)
-{
-    struct search *search = context;
-
-    (void)size;
-    search->object = object_describe(elf);
-    return range_holds(search->object.extent, search->address);
-}
-
 bool lookup_object(uintptr_t address, struct object *found)
 {
-    struct search search = {.address = address};
-    bool is_found = REAL(dl_iterate_phdr)(stop_at_holder, &search);
-
-    *found = search.object;
-    return is_found;
+    return listing_find(REAL(dl_iterate_phdr), address, found);
 }
 
 static unsigned version_number(const struct object *object, const ElfW(Sym) * symbol)
@@ -101,7 +89,9 @@ static int stop_at_next_definer(struct dl_phdr_info *elf, size_t size, void *con
     struct search *search = context;
     bool was_past = search->is_past;
 
-    search->is_past |= stop_at_holder(elf, size, search);
+    (void)size;
+    search->object = object_describe(elf);
+    search->is_past |= range_holds(search->object.extent, search->address);
     return was_past && object_defines(&search->object, search->name);
 }
 

@@ -40,6 +40,26 @@ int listing_of_job(object_visitor *visit, void *context)
     return result;
 }
 
+struct search {
+    uintptr_t address;
+    struct object *found;
+};
+
+static int stop_at_holder(struct dl_phdr_info *elf, size_t size, void *context)
+{
+    const struct search *search = context;
+
+    (void)size;
+    *search->found = object_describe(elf);
+    return range_holds(search->found->extent, search->address);
+}
+
+bool listing_find(int (*list)(object_visitor *visit, void *context), uintptr_t address,
+                  struct object *found)
+{
+    return list(stop_at_holder, &(struct search){address, found});
+}
+
 static void redirect_slot(void *unused, const struct relocation *use)
 {
     uintptr_t replacement = (uintptr_t)listing_of_job;
