@@ -4,6 +4,7 @@
 #include "compute/polling/look.h"
 #include "compute/sampling/sample.h"
 #include "libc/time/clocks.h"
+#include "process/copies/doors.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -20,8 +21,14 @@ static const char HARMLESS_CALLS[] = "MPI_Abort MPI_Comm_rank MPI_Comm_size MPI_
 struct rank *rank_for_stranger(const char *name)
 {
     static struct rank copy;
-    struct process *resident = process_resident();
 
+    /* A translator calls us through no door, and an earlier call of its own may have left home. */
+    if (lane_away) {
+        doors_pass();
+        return (struct rank *)process_current;
+    }
+
+    struct process *resident = process_resident();
     /* A library's constructor may ask, as that of Open MPI's C++ library does. */
     if (!resident && text_position("MPI_Finalized MPI_Initialized", name) >= 0) {
         copy.caller = &copy.main_thread;

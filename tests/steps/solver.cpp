@@ -62,6 +62,8 @@ int main(int argc, char **argv)
     /* 80 steps, as 1 + 2 + ... + 80 is 3,240. */
     for (double time = 0; time < 3240; time += step, lengthen_step(&step)) {
         MPI_Allreduce(MPI_IN_PLACE, &step, 1, MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
+        /* Steps of one length could keep time with the profiler's ticks, and hide a kernel. */
+        spin(static_cast<int>(time * 7919 + rank * 5003) % 12000);
         smooth(field);
         count_leavers(&leavers);
         MPI_Sendrecv(out, leavers % 2000 + abs(sizes[CELLS / 2]) % 100, MPI_CHAR, (rank + 1) % size, 0, in,

@@ -5,6 +5,6 @@
 needs_built_with Fortran
 
 export ORRERY_CFG_CONTEXTS_NTHREADS=5 ORRERY_CFG_ORRERY_PARALLEL_BURST=0
-for script in languages/cxx languages/fortran ranks/privacy; do
+for script in foreign/programs languages/cxx languages/fortran ranks/privacy; do
     sh "$here/../$script.sh" || fail "$script"
 done
