@@ -263,7 +263,7 @@ void console_salvage(void (*then)(void))
 
 void console_lock(void)
 {
-    flockfile(channels[0].stream);
+    REAL(flockfile)(channels[0].stream);
     lock_depth++;
 }
 
@@ -271,7 +271,7 @@ void console_unlock(void)
 {
     if (--lock_depth == 0 && UNLIKELY(after_salvage))
         salvage(false);
-    funlockfile(channels[0].stream);
+    REAL(funlockfile)(channels[0].stream);
 }
 
 bool console_write(int descriptor, const char *bytes, size_t length)

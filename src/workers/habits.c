@@ -91,7 +91,8 @@ struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail 
         .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
 
     if (place->is_landmark || place->peak >= long_burst || !place->is_known) {
-        uint64_t moment = hash_word(hash_word(trail->landmarks + trail->calls_since) ^ trail->recent);
+        uint64_t moment =
+            hash_word(hash_word(trail->landmarks + trail->calls_since) ^ trail->recent);
 
         follow_routine(&forecast, hash_word(hash_word(place_key + (uint64_t)rank) ^ moment));
     }

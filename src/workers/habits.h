@@ -11,8 +11,8 @@
 struct place {
     uint64_t key;
     float mean;
-    float lasting_mean; /* over a few turns of all ranks, which go through its phases together */
-    unsigned visits;    /* that it counts */
+    float lasting_mean;   /* over a few turns of all ranks, which go through its phases together */
+    unsigned visits;      /* that it counts */
     float peak, shortest; /* of late */
     float trust;          /* the share of its usual length that a rank's burst may promise */
     struct regularity regularity;

@@ -1,6 +1,7 @@
 #include "workers/recall.h"
 
 #include "base/message.h"
+#include "process/copies/loader.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/safe_point.h"
@@ -67,7 +68,7 @@ static void on_recall(int number, siginfo_t *cause, void *registers)
         errno = own_errno;
         return;
     }
-    if (!self || !self->has_lane || !is_in_own_code(registers))
+    if (!self || !self->has_lane || loader_lock_depth > 0 || !is_in_own_code(registers))
         return;
     if (!lane_away)
         departures_wake();

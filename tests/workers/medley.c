@@ -131,8 +131,10 @@ static void use_plugin(void)
 
 static void print(void)
 {
+    flockfile(stdout);
     /* Some of these arguments go on the stack. */
     printf("rank %d has %lu %d %d %d %d %d %g\n", rank, total, 1, 2, 3, 4, 5, strtod("0.5", NULL));
+    funlockfile(stdout);
 }
 
 int main(int argc, char **argv)

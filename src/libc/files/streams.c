@@ -5,6 +5,7 @@
 #include "libc/life/children.h"
 #include "libc/life/commands.h"
 #include "process/console.h"
+#include "process/threads/lives.h"
 
 #include <stdio_ext.h>
 #include <unistd.h>
@@ -130,4 +131,29 @@ EXPORTED void setbuffer(FILE *stream, char *buffer, size_t size)
 EXPORTED void setlinebuf(FILE *stream)
 {
     choose_buffering(stream, _IOLBF);
+}
+
+/* A rank may be suspended with such a lock, which must not keep other ranks from printing. */
+static bool needs_no_lock(const FILE *stream)
+{
+    const struct process *self = process_running();
+
+    return is_output(stream) && self && !self->has_threads;
+}
+
+EXPORTED void flockfile(FILE *stream)
+{
+    if (!needs_no_lock(stream))
+        REAL(flockfile)(stream);
+}
+
+EXPORTED int ftrylockfile(FILE *stream)
+{
+    return needs_no_lock(stream) ? 0 : REAL(ftrylockfile)(stream);
+}
+
+EXPORTED void funlockfile(FILE *stream)
+{
+    if (!is_output(stream) || thread_holds_streams())
+        REAL(funlockfile)(stream);
 }

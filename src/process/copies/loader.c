@@ -10,6 +10,8 @@
 #include <execinfo.h>
 #include <stdlib.h>
 
+_Thread_local unsigned loader_lock_depth;
+
 static void *look_in(void *handle, const char *name, const char *version)
 {
     return version ? dlvsym(handle, name, version) : dlsym(handle, name);
@@ -85,7 +87,11 @@ static void own_backtrace_symbols_fd(void *const *frames, int count, int file)
 /* Unwinders call this and the next, on workers too. */
 static int own_dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *context)
 {
-    return image_each_object(image_of_this_thread(), visit, context);
+    loader_lock_depth++;
+
+    int result = image_each_object(image_of_this_thread(), visit, context);
+    loader_lock_depth--;
+    return result;
 }
 
 #ifdef DLFO_EH_SEGMENT_TYPE

@@ -230,7 +230,7 @@ void thread_let_streams_go(struct program_thread *self)
 
     for (size_t i = 0; i < LENGTH_OF(streams); i++)
         for (; holds(streams[i]); self->held_streams[i]++)
-            funlockfile(streams[i]);
+            REAL(funlockfile)(streams[i]);
 }
 
 void thread_take_streams_back(struct program_thread *self)
@@ -239,5 +239,5 @@ void thread_take_streams_back(struct program_thread *self)
 
     for (size_t i = 0; i < LENGTH_OF(streams); i++)
         for (; self->held_streams[i] > 0; self->held_streams[i]--)
-            flockfile(streams[i]);
+            REAL(flockfile)(streams[i]);
 }
