@@ -63,8 +63,9 @@ static __attribute__((noinline)) void prefetch_coming_threads(void)
 
     const struct thread *next = *ready_at(ready.first);
     const struct stack *stack = &next->context.stack;
+    uintptr_t top = (uintptr_t)stack->bottom + stack->size;
     if (next->state == THREAD_NEW)
-        prefetch_lines(stack->bottom + stack->size - (size_t)FIRST_FRAME_LINES * CACHE_LINE,
+        prefetch_lines((const void *)(top - (size_t)FIRST_FRAME_LINES * CACHE_LINE),
                        FIRST_FRAME_LINES);
     else
         context_prefetch(&next->context, NEXT_CALL_LINES, DEEP_FRAME_LINES);

@@ -173,6 +173,16 @@ struct poll_record look_record(const struct process *process)
                                 .naps = loops && loops_is_in_one(loops)};
 }
 
+void look_forget(struct process *self)
+{
+    if (!self->looking)
+        return;
+    if (self->looking->loops)
+        loops_destroy(self);
+    pool_give(self->looking, sizeof *self->looking);
+    self->looking = NULL;
+}
+
 void look_call_after(uint64_t vain_polls, void (*function)(void))
 {
     polls_until_call = vain_polls;

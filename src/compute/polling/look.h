@@ -66,6 +66,9 @@ struct poll_record {
 
 struct poll_record look_record(const struct process *process);
 
+/* For a thread that ends before its process does. */
+void look_forget(struct process *self);
+
 /* Counts what polls have found, and the changes that they could have. */
 extern uint64_t poll_news;
 

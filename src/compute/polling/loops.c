@@ -6,6 +6,7 @@
 #include "process/life.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
@@ -238,4 +239,17 @@ bool loops_is_in_one(const struct loops *loops)
 bool loops_saw_work(const struct loops *loops)
 {
     return loops->works;
+}
+
+void loops_destroy(struct process *self)
+{
+    struct loops *loops = self->looking->loops;
+
+    if (self->is_studied)
+        study_close(loops->candidate.study, STUDY_FAILED);
+    if (loops->candidate.study)
+        study_destroy(loops->candidate.study);
+    for (unsigned i = 0; i < MIN(loops->proofs, REMEMBERED_LOOPS); i++)
+        study_destroy(loops->known[i].study);
+    free(loops);
 }

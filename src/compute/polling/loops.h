@@ -22,6 +22,8 @@ double loops_consider(struct process *self, int kind);
 /* After news, the process has to reach a loop's anchor again. */
 void loops_leave(struct loops *loops);
 
+void loops_destroy(struct process *self);
+
 /* Whether the process is in a loop that is proven to only wait. */
 bool loops_is_in_one(const struct loops *loops);
 

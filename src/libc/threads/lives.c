@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "compute/polling/look.h"
 #include "compute/slices.h"
 #include "libc/life/exit.h"
 #include "libc/threads/early.h"
@@ -57,6 +58,7 @@ void thread_run_body(struct program_thread *self, void (*end)(struct program_thr
 void thread_finish(struct program_thread *self)
 {
     burst_end(self->roster->process);
+    look_forget(self->roster->process);
     thread_life_end(self);
 }
 

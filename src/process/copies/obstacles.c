@@ -8,6 +8,7 @@
 #include "process/image/relocations.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* These are settled before any copy is made. */
@@ -34,6 +35,15 @@ static bool is_only_an_address(const struct object *library, const char *name)
     return text_after(library->name, "liborrery_") && !text_after(name, "MPI_F");
 }
 
+/* The text lives as long as the job. */
+static void describe(const char **obstacle, char *text)
+{
+    static char *latest;
+
+    free(latest);
+    *obstacle = latest = text;
+}
+
 static void check_moved_variable(void *obstacle, const struct relocation *use)
 {
     const struct object_list *all = &image_first()->objects.all;
@@ -46,8 +56,8 @@ static void check_moved_variable(void *obstacle, const struct relocation *use)
         range_holds(object_sealed(use->object), (uintptr_t)use->slot) ||
         text_position(CONSTANT_VARIABLES, use->name) >= 0 || mirrors_cover((uintptr_t)use->slot))
         return;
-    *(char **)obstacle =
-        format_text("it uses the variable %s of %s", use->name, all->items[owner]->name);
+    describe(obstacle,
+             format_text("it uses the variable %s of %s", use->name, all->items[owner]->name));
 }
 
 /* The library would always call the original, with another rank's globals. */
@@ -56,7 +66,7 @@ static void check_import(void *obstacle, const struct relocation *use)
     const ElfW(Sym) *own = object_symbol(objects_program(&image_first()->objects), use->name);
 
     if (own && ELF64_ST_TYPE(own->st_info) == STT_FUNC)
-        *(char **)obstacle = format_text("it defines %s for %s", use->name, use->object->name);
+        describe(obstacle, format_text("it defines %s for %s", use->name, use->object->name));
 }
 
 static const char *obstacle_in(const struct object *object)
