@@ -22,6 +22,7 @@
 
 static struct output output;
 static char *page_folder; /* NULL for JSON */
+static char *regret;      /* NULL unless an older report is in the way */
 
 static char *page_file(const char *name)
 {
@@ -39,8 +40,8 @@ void report_start(void)
     json_load_library();
     output_prepare(&output, name, "the report");
     if (access(name, F_OK) == 0 && !output_is_special(name))
-        drafts_set_regret(
-            format_text("orrery: %s is left as it was, and is not of this run\n", name));
+        regret = format_text("orrery: %s is left as it was, and is not of this run\n", name);
+    drafts_set_regret(regret);
     timeline_start();
 }
 
@@ -88,6 +89,8 @@ bool report_write(const struct results *results, const char *command)
     if (!output_finish(&output, output_close(&output) && is_good))
         return false;
     drafts_set_regret(NULL);
+    free(regret);
+    regret = NULL;
     if (results->was_stopped)
         say("orrery: %s reports the run up to this failure", settings.report_file);
     return true;
