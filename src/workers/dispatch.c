@@ -202,6 +202,18 @@ static void pass_time(struct vigil *vigil, double seconds, bool may_help)
     spare_time += stopwatch_wall_time() - start;
 }
 
+/* With enough bursts queued there is no hurry, but they may be endless and never become fewer. */
+static bool should_advance(void)
+{
+    static double latest;
+    double now = stopwatch_wall_time();
+
+    if (crew_queued_count() >= worker_count && now - latest < LONGEST_WAIT)
+        return false;
+    latest = now;
+    return true;
+}
+
 static void stall(void)
 {
     struct vigil vigil = {0};
@@ -210,8 +222,7 @@ static void stall(void)
         offer(NULL);
 
         double next = engine_next_date();
-        bool has_enough_work = crew_queued_count() >= worker_count;
-        double shortfall = has_enough_work ? INFINITY : bounds_reach_for(next);
+        double shortfall = should_advance() ? bounds_reach_for(next) : INFINITY;
 
         if (next <= engine_now || shortfall == 0)
             break;

@@ -31,6 +31,8 @@ on 2 139 4 ./parallel crashes
 says 'rank 2 crashed: SIGSEGV'
 says "crashes at .*parallel.c:$(line_of parallel.c crash)"
 on 2 7 3 --cfg=orrery/copies:2 ./parallel aborts_beside_endless_loops
+# More endless loops than workers, so that the queue never runs short.
+on 2 7 8 ./parallel aborts_beside_endless_loops
 
 on 2 0 4 -analyze ./parallel computes
 says '% .* work$'
