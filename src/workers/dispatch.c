@@ -39,6 +39,7 @@ struct station {
     struct list in_turn; /* while it has some and is not lent */
     struct outing *out;
     struct process *returned; /* the latest, which may have yet to run at home */
+    bool is_reclaimed;
 };
 
 /* A wait in which nothing comes back. */
@@ -189,6 +190,25 @@ static void recall_overdue(struct vigil *vigil)
     }
 }
 
+/* While there is other work no wait is long, yet an endless burst would keep its lane for good. */
+static void recall_hoarders(double now)
+{
+    static double latest;
+
+    if (now - latest < PATIENCE)
+        return;
+    latest = now;
+    for (size_t i = 0; i < lane_count; i++) {
+        const struct outing *outing = stations[i].out;
+        bool is_wanted = stations[i].is_reclaimed || !list_is_empty(&stations[i].waiting);
+
+        if (outing && outing->job.is_running && is_wanted &&
+            crew_cpu_time(&outing->job) - outing->cpu_time_at_start >
+                fmax(PATIENCE, outing->burst.spent))
+            crew_interrupt(&outing->job);
+    }
+}
+
 static void pass_time(struct vigil *vigil, double seconds, bool may_help)
 {
     double start = stopwatch_wall_time();
@@ -198,6 +218,8 @@ static void pass_time(struct vigil *vigil, double seconds, bool may_help)
     if (!may_help || !crew_help()) {
         crew_wait(fmin(seconds, LONGEST_WAIT));
         recall_overdue(vigil);
+    } else {
+        recall_hoarders(start);
     }
     spare_time += stopwatch_wall_time() - start;
 }
@@ -249,6 +271,7 @@ static void reclaim(struct image_lane *lane)
 
     if (crew_withdraw(&station->out->job))
         put_first(station->out);
+    station->is_reclaimed = true;
     for (collect(); lane->is_lent; collect()) {
         if (is_on_engine)
             offer(station);
@@ -257,6 +280,7 @@ static void reclaim(struct image_lane *lane)
             crew_interrupt(&station->out->job);
         pass_time(&vigil, PATIENCE_FOR_LANE, is_on_engine);
     }
+    station->is_reclaimed = false;
     bounds_hold();
 }
 

@@ -33,6 +33,7 @@ says "crashes at .*parallel.c:$(line_of parallel.c crash)"
 on 2 7 3 --cfg=orrery/copies:2 ./parallel aborts_beside_endless_loops
 # More endless loops than workers, so that the queue never runs short.
 on 2 7 8 ./parallel aborts_beside_endless_loops
+on 2 7 24 --cfg=orrery/copies:8 ./parallel aborts_beside_endless_loops
 
 on 2 0 4 -analyze ./parallel computes
 says '% .* work$'
