@@ -10,8 +10,8 @@ awk '/^```sh$/ { file = sprintf("steps/%02d.sh", ++step); next }
      /^```$/ { file = "" }
      file { print >file }' "$here/../../docs/tutorial.md"
 [ -s steps/05.sh ] || fail "the tutorial has too few steps"
-# The same commands, at a size that takes a second.
-sed -i 's/stencil 1024 300/stencil 384 300/; s/-np 4096/-np 32/; s/10000/500/; s/23170/512/' steps/*.sh
+# The same commands, at a size that takes a second and still gives -analyze dozens of samples.
+sed -i 's/stencil 1024 300/stencil 768 300/; s/-np 4096/-np 32/; s/10000/500/; s/23170/512/' steps/*.sh
 
 for step in steps/*.sh; do
     (cd work && SMPI_CC="$(smpicc -showme:command) $sanitizers" sh -e "../$step") >out 2>&1 ||
