@@ -33,6 +33,13 @@ static inline struct word_entry *word_map_seek(const struct word_map *map, uint6
     return &map->entries[place];
 }
 
+/* Asks the cache for the entry at which a search for the key starts. */
+static ALWAYS_INLINE void word_map_prefetch(const struct word_map *map, uint64_t key)
+{
+    if (map->entries)
+        __builtin_prefetch(&map->entries[hash_word(key) & (map->capacity - 1)]);
+}
+
 /* NULL when the key is absent. */
 static inline void *word_map_get(const struct word_map *map, uint64_t key)
 {

@@ -54,6 +54,8 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 %C%_libobserve_la_CPPFLAGS = $(AM_CPPFLAGS) $(JANSSON_CFLAGS) $(OTF2_CFLAGS) \
 	-DUTF8PROC_SONAME='"$(UTF8PROC_SONAME)"' \
 	-DOTF2_SONAME='"$(OTF2_SONAME)"' -DPAGE_FROM_LIBDIR='"$(DATADIR_FROM_LIBDIR)/$(PACKAGE)/report"'
+# A wide load of two fields that were just stored waits for every store before them.
+%C%_libobserve_la_CFLAGS = $(AM_CFLAGS) -fno-tree-slp-vectorize
 if HAVE_OTF2
 %C%_libobserve_la_SOURCES += %D%/traces/otf2.c %D%/traces/otf2_library.h \
 	%D%/traces/otf2_operations.c

@@ -1,34 +1,54 @@
+#define OUT_OF_THE_WAY
 #include "mpi/core/observers.h"
 
 #include "base/memory.h"
 #include "mpi/core/news.h"
 #include "mpi/core/request.h"
 
+#include <assert.h>
 #include <errno.h>
+#include <string.h>
 
-struct observer *observers;
+typedef void any_function(void);
+
+enum {
+    MOST_OF_ONE_EVENT = 15,
+    EVENTS = sizeof(struct observer) / sizeof(any_function *)
+};
+
+static struct observer rows[MOST_OF_ONE_EVENT + 1];
+const struct observer *observers;
 
 #define TELL_ALL(event, ...)                                                                       \
     do {                                                                                           \
-        const struct observer *each = observers;                                                   \
-        while (each && !each->event)                                                               \
-            each = each->next;                                                                     \
-        if (!each)                                                                                 \
+        if (!rows[0].event)                                                                        \
             break;                                                                                 \
         int programs_errno = errno;                                                                \
-        for (; each; each = each->next)                                                            \
-            if (each->event)                                                                       \
-                each->event(__VA_ARGS__);                                                          \
+        for (const struct observer *row = rows; row->event; row++)                                 \
+            row->event(__VA_ARGS__);                                                               \
         errno = programs_errno;                                                                    \
     } while (0)
 
-void observers_add(struct observer *observer)
+static any_function *function_of(const struct observer *observer, size_t event)
 {
-    struct observer **end = &observers;
+    any_function *function = NULL;
 
-    while (*end)
-        end = &(*end)->next;
-    *end = observer;
+    memcpy(&function, (const char *)observer + event * sizeof function, sizeof function);
+    return function;
+}
+
+void observers_add(const struct observer *observer)
+{
+    for (size_t event = 0; event < EVENTS; event++) {
+        any_function *function = function_of(observer, event);
+        struct observer *row = rows;
+
+        while (function_of(row, event))
+            row++;
+        assert(!function || row < rows + MOST_OF_ONE_EVENT);
+        memcpy((char *)row + event * sizeof function, &function, sizeof function);
+    }
+    observers = rows;
 }
 
 void tell_call_begun(struct rank *rank, const char *name, uintptr_t site)
@@ -115,13 +135,13 @@ void tell_request_seen(const struct request *request)
 
 void tell_request_completed(const struct request *request)
 {
-    if (is_observed(request))
+    if (rows[0].request_completed && is_observed(request))
         TELL_ALL(request_completed, request);
 }
 
 void tell_requests_awaited(struct rank *rank, struct request *const *requests, int count)
 {
-    if (count != 1 || is_observed(requests[0]))
+    if (rows[0].requests_awaited && (count != 1 || is_observed(requests[0])))
         TELL_ALL(requests_awaited, rank, requests, count);
 }
 
@@ -249,8 +269,8 @@ bool tell_job_ended(void)
 {
     bool all_succeeded = true;
 
-    for (const struct observer *each = observers; each; each = each->next)
-        if (each->job_ended && !each->job_ended())
+    for (const struct observer *row = rows; row->job_ended; row++)
+        if (!row->job_ended())
             all_succeeded = false;
     return all_succeeded;
 }
@@ -258,7 +278,7 @@ bool tell_job_ended(void)
 void tell_instant_passage(const void *errand, const struct rank *rank, double bytes, double date)
 {
     uint32_t host = rank->process.cpu->host;
-    const struct passage passage = {errand, rank, rank, host, host, bytes, date, true};
+    const struct passage passage = {errand, rank, rank, host, host, bytes, date, true, NULL};
 
     tell_departed(&passage);
     tell_arrived(&passage);
@@ -270,12 +290,14 @@ struct proxy {
     struct transfer *original;
     void (*arrived)(struct transfer *transfer);
     struct passage passage;
+    void *memo;
 };
 
 static void on_proxy_arrival(struct transfer *transfer)
 {
     struct proxy *proxy = CONTAINER_OF(transfer, struct proxy, transfer);
 
+    PREFETCH(proxy->original);
     TELL_ALL(arrived, &proxy->passage);
     proxy->arrived(proxy->original);
     pool_give(proxy, sizeof *proxy);
@@ -286,10 +308,17 @@ void send_observed(struct transfer *transfer, const struct rank *from, const str
 {
     struct proxy *proxy = pool_take(sizeof *proxy);
 
-    *proxy = (struct proxy){.original = transfer,
-                            .arrived = arrived,
-                            .passage = {transfer, from, to, from->process.cpu->host,
-                                        to->process.cpu->host, bytes, engine_now, false}};
+    proxy->original = transfer;
+    proxy->arrived = arrived;
+    proxy->passage = (struct passage){.transfer = transfer,
+                                      .from = from,
+                                      .to = to,
+                                      .from_host = from->host,
+                                      .to_host = to->host,
+                                      .bytes = bytes,
+                                      .departure = engine_now,
+                                      .memo = &proxy->memo};
+    proxy->memo = NULL;
     send_unobserved(&proxy->transfer, from, to, bytes, copier, on_proxy_arrival);
     TELL_ALL(departed, &proxy->passage);
 }

@@ -127,59 +127,66 @@ struct observer {
 
     /* On the main stack, once every rank has ended. False, after a complaint, fails the job. */
     bool (*job_ended)(void);
-
-    struct observer *next;
 };
 
-extern struct observer *observers;
+/* NULL while there is none. Row n has each event's n-th function, so most searches end at once. */
+extern const struct observer *observers;
 
-/* Call it before any rank runs. */
-void observers_add(struct observer *observer);
+/* Its functions are copied, and come after the others'. Not from within one of the same events. */
+void observers_add(const struct observer *observer);
 
 /* As in OBSERVE(call_ended(self)). The arguments are not evaluated unless someone listens. */
 #define OBSERVE(event) (UNLIKELY(observers) ? tell_##event : (void)0)
 
-COLD void tell_call_begun(struct rank *rank, const char *name, uintptr_t site);
-COLD void tell_call_ended(struct rank *rank);
-COLD void tell_rank_ended(struct rank *rank);
-COLD void tell_clock_read(struct rank *rank, uintptr_t site);
-COLD void tell_thread_began(struct rank *rank);
-COLD void tell_thread_ended(struct rank *rank);
-COLD void tell_thread_wakes(struct rank *rank, const struct rank_thread *other);
-COLD void tell_thread_waited(struct rank *rank, const char *call, double since, bool is_in_flops);
-COLD void tell_part_added(const struct request *whole, const struct request *part);
-COLD void tell_send_posted(const struct message *message, double date, int mode, bool is_blocking);
-COLD void tell_receive_posted(const struct receive *receive, double date);
-COLD void tell_matched(const struct message *message, const struct receive *receive);
-COLD void tell_noticed(const struct message *message);
-COLD void tell_probed(const struct rank *rank, const struct message *message);
-COLD void tell_request_seen(const struct request *request);
-COLD void tell_request_completed(const struct request *request);
-COLD void tell_requests_awaited(struct rank *rank, struct request *const *requests, int count);
-COLD void tell_request_restarted(const struct request *request);
-COLD void tell_request_freed(const struct request *request);
-COLD void tell_polled(struct rank *rank, int kind, long failures, double seconds);
-COLD void tell_collective_planned(const struct planned_collective *planned);
-COLD void tell_comm_destroyed(const struct comm *comm);
-COLD void tell_pstate_set(struct rank *rank, uint32_t pstate);
-COLD void tell_handle_given(const void *handle);
-COLD void tell_handle_settled(const void *handle);
-COLD void tell_errand_begun(struct rank *rank, const void *errand, int kind);
-COLD void tell_errand_joined(const void *earlier, const void *later);
-COLD void tell_errand_awaited(struct rank *rank, const void *errand);
-COLD void tell_errand_polled(struct rank *rank, const void *errand);
-COLD void tell_errand_ended(const void *errand);
-COLD void tell_looked(struct rank *rank, bool has_found);
-COLD void tell_window_accessed(const struct window_access *access);
-COLD void tell_access_completed(const struct win *win, const void *errand);
-COLD void tell_window_synchronised(const struct window_news *news);
-COLD void tell_file_opened(struct rank *rank, const struct file *file);
-COLD void tell_file_closed(struct rank *rank, const struct file *file);
-COLD void tell_file_accessed(const struct file_access *access);
-COLD void tell_partitioned_started(const struct partitioned_news *news);
-COLD void tell_partition_used(const struct partitioned_news *news, int partition);
-COLD void tell_departed(const struct passage *passage);
-COLD void tell_arrived(const struct passage *passage);
+/* Callers keep these out of their way, but they are not themselves to be compiled for size. */
+#ifndef OUT_OF_THE_WAY
+#define OUT_OF_THE_WAY COLD
+#endif
+
+OUT_OF_THE_WAY void tell_call_begun(struct rank *rank, const char *name, uintptr_t site);
+OUT_OF_THE_WAY void tell_call_ended(struct rank *rank);
+OUT_OF_THE_WAY void tell_rank_ended(struct rank *rank);
+OUT_OF_THE_WAY void tell_clock_read(struct rank *rank, uintptr_t site);
+OUT_OF_THE_WAY void tell_thread_began(struct rank *rank);
+OUT_OF_THE_WAY void tell_thread_ended(struct rank *rank);
+OUT_OF_THE_WAY void tell_thread_wakes(struct rank *rank, const struct rank_thread *other);
+OUT_OF_THE_WAY void tell_thread_waited(struct rank *rank, const char *call, double since,
+                                       bool is_in_flops);
+OUT_OF_THE_WAY void tell_part_added(const struct request *whole, const struct request *part);
+OUT_OF_THE_WAY void tell_send_posted(const struct message *message, double date, int mode,
+                                     bool is_blocking);
+OUT_OF_THE_WAY void tell_receive_posted(const struct receive *receive, double date);
+OUT_OF_THE_WAY void tell_matched(const struct message *message, const struct receive *receive);
+OUT_OF_THE_WAY void tell_noticed(const struct message *message);
+OUT_OF_THE_WAY void tell_probed(const struct rank *rank, const struct message *message);
+OUT_OF_THE_WAY void tell_request_seen(const struct request *request);
+OUT_OF_THE_WAY void tell_request_completed(const struct request *request);
+OUT_OF_THE_WAY void tell_requests_awaited(struct rank *rank, struct request *const *requests,
+                                          int count);
+OUT_OF_THE_WAY void tell_request_restarted(const struct request *request);
+OUT_OF_THE_WAY void tell_request_freed(const struct request *request);
+OUT_OF_THE_WAY void tell_polled(struct rank *rank, int kind, long failures, double seconds);
+OUT_OF_THE_WAY void tell_collective_planned(const struct planned_collective *planned);
+OUT_OF_THE_WAY void tell_comm_destroyed(const struct comm *comm);
+OUT_OF_THE_WAY void tell_pstate_set(struct rank *rank, uint32_t pstate);
+OUT_OF_THE_WAY void tell_handle_given(const void *handle);
+OUT_OF_THE_WAY void tell_handle_settled(const void *handle);
+OUT_OF_THE_WAY void tell_errand_begun(struct rank *rank, const void *errand, int kind);
+OUT_OF_THE_WAY void tell_errand_joined(const void *earlier, const void *later);
+OUT_OF_THE_WAY void tell_errand_awaited(struct rank *rank, const void *errand);
+OUT_OF_THE_WAY void tell_errand_polled(struct rank *rank, const void *errand);
+OUT_OF_THE_WAY void tell_errand_ended(const void *errand);
+OUT_OF_THE_WAY void tell_looked(struct rank *rank, bool has_found);
+OUT_OF_THE_WAY void tell_window_accessed(const struct window_access *access);
+OUT_OF_THE_WAY void tell_access_completed(const struct win *win, const void *errand);
+OUT_OF_THE_WAY void tell_window_synchronised(const struct window_news *news);
+OUT_OF_THE_WAY void tell_file_opened(struct rank *rank, const struct file *file);
+OUT_OF_THE_WAY void tell_file_closed(struct rank *rank, const struct file *file);
+OUT_OF_THE_WAY void tell_file_accessed(const struct file_access *access);
+OUT_OF_THE_WAY void tell_partitioned_started(const struct partitioned_news *news);
+OUT_OF_THE_WAY void tell_partition_used(const struct partitioned_news *news, int partition);
+OUT_OF_THE_WAY void tell_departed(const struct passage *passage);
+OUT_OF_THE_WAY void tell_arrived(const struct passage *passage);
 bool tell_job_ended(void);
 
 /* From one rank to another, by the model that the platform asks for, and unseen. */
@@ -194,9 +201,9 @@ static inline void send_unobserved(struct transfer *transfer, const struct rank 
         network_send(transfer, from->host, to->host, bytes, arrived);
 }
 
-COLD void send_observed(struct transfer *transfer, const struct rank *from, const struct rank *to,
-                        double bytes, enum copier copier,
-                        void (*arrived)(struct transfer *transfer));
+OUT_OF_THE_WAY void send_observed(struct transfer *transfer, const struct rank *from,
+                                  const struct rank *to, double bytes, enum copier copier,
+                                  void (*arrived)(struct transfer *transfer));
 
 /* The same, in the observers' sight. */
 static inline void send_copied_by(struct transfer *transfer, const struct rank *from,

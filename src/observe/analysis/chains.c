@@ -82,7 +82,7 @@ static int take_stack(void **stack, uintptr_t address)
     return (int)depth + 1;
 }
 
-static struct call_chain *unwind(const char *name, uintptr_t address)
+static COLD struct call_chain *unwind(const char *name, uintptr_t address)
 {
     static void *key[1 + MOST_FRAMES] = {0};
     static uintptr_t frames[MOST_FRAMES];
@@ -121,8 +121,8 @@ UNSANITIZED static bool leads_here(const struct process *self, const struct shor
     return true;
 }
 
-static void add_shortcut(const char *name, uintptr_t address, struct call_chain *chain,
-                         const char *frame)
+static COLD void add_shortcut(const char *name, uintptr_t address, struct call_chain *chain,
+                              const char *frame)
 {
     static const uintptr_t *slots[MOST_FRAMES];
     static size_t attempts;

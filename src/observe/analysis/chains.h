@@ -7,7 +7,7 @@
 /* A site, and the calls that led there. */
 struct call_chain {
     struct site *site;
-    struct region *latest_region; /* that has led to it */
+    struct region *latest_regions[2]; /* that have led to it */
     size_t depth;
     uintptr_t frames[]; /* the program's own, innermost first */
 };

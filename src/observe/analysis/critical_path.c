@@ -1,16 +1,19 @@
 #include "observe/analysis/critical_path.h"
 
-#include "base/list.h"
 #include "base/memory.h"
 #include "engine/engine.h"
+#include "observe/analysis/roster.h"
 #include "process/process.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 enum {
-    STEPS_BEFORE_FUSING = 1 << 13,
+    STEPS_PER_SLAB = 256,
+    DELAYED_RELEASES = 16,
+    /* Fusing waits for this many steps, as it would gain too little. */
+    FEWEST_STEPS = 1 << 13,
+    STEPS_OF_RANK = 256,
     MOST_SEGMENTS = 1 << 14,
     /* A chain is fused into about this many pieces: fewer if there may be many chains. */
     PIECES_IN_ALL = 1 << 19,
@@ -23,18 +26,14 @@ struct charge {
     double seconds;
 };
 
-struct path_step {
-    struct list in_steps;
-    struct path_step *previous;
-    uint32_t references, charge_count;
-    double start, end;
-    struct spending spending;
-    struct charge *charges; /* of a fused step, in the place of the spending's accounts */
-};
+/* Steps lie in arrays, where fusing finds them all with no list to keep. */
+static struct roster slabs;
+static struct path_step *free_steps;
+static size_t step_count, next_fusing = FEWEST_STEPS;
 
-/* Oldest first, so a step comes after all that lead to it. */
-static struct list steps = {&steps, &steps};
-static size_t step_count, next_fusing = STEPS_BEFORE_FUSING;
+/* A step has mostly left the cache when it is released. It waits here while it is fetched. */
+static struct path_step *released[DELAYED_RELEASES];
+static size_t release_count;
 
 /* The charges being summed. An account's slot is its place here, plus one. */
 static struct {
@@ -42,7 +41,7 @@ static struct {
     size_t count, capacity;
 } sums;
 
-static void add_charge(struct account *account, double seconds)
+static inline void add_charge(struct account *account, double seconds)
 {
     if (!account)
         return;
@@ -54,7 +53,7 @@ static void add_charge(struct account *account, double seconds)
     sums.items[account->slot - 1].seconds += seconds;
 }
 
-static void add_charges_of(const struct path_step *step)
+static inline void add_charges_of(const struct path_step *step)
 {
     for (uint32_t i = 0; i < step->charge_count; i++)
         add_charge(step->charges[i].account, step->charges[i].seconds);
@@ -70,19 +69,67 @@ static void clear_sums(void)
         sums.items[--sums.count].account->slot = 0;
 }
 
-static void destroy(struct path_step *step)
+static void make_free(struct path_step *step)
 {
-    list_remove(&step->in_steps);
-    free(step->charges);
-    pool_give(step, sizeof *step);
+    step->references = 0;
+    step->previous = free_steps;
+    free_steps = step;
+}
+
+static COLD void add_slab(void)
+{
+    struct path_step *slab = roster_add(&slabs, pool_take(STEPS_PER_SLAB * sizeof *slab));
+
+    for (size_t i = STEPS_PER_SLAB; i-- > 0;)
+        make_free(&slab[i]);
+}
+
+static inline void destroy(struct path_step *step)
+{
+    if (UNLIKELY(step->charges))
+        free(step->charges);
+    make_free(step);
     step_count--;
+}
+
+/* Returns the step that must be released in turn, or NULL. */
+static inline struct path_step *drop_reference(struct path_step *step)
+{
+    if (!step || --step->references > 0)
+        return NULL;
+
+    struct path_step *previous = step->previous;
+    destroy(step);
+    return previous;
+}
+
+void path_step_release(struct path_step *step)
+{
+    while (step) {
+        struct path_step **place = &released[release_count++ % DELAYED_RELEASES];
+        struct path_step *oldest = *place;
+
+        __builtin_prefetch(step, 1);
+        *place = step;
+        step = drop_reference(oldest);
+    }
+}
+
+static void finish_releases(void)
+{
+    for (size_t i = 0; i < DELAYED_RELEASES; i++)
+        while (released[i])
+            released[i] = drop_reference(released[i]);
+}
+
+static bool is_sole_successor(const struct path_step *step)
+{
+    return step->previous && step->previous->references == 1;
 }
 
 static bool can_absorb(const struct path_step *step, double grain)
 {
-    const struct path_step *previous = step->previous;
-
-    return previous && previous->references == 1 && step->end - previous->start <= grain;
+    return is_sole_successor(step) && step->end - step->previous->start <= grain;
 }
 
 /* The fused step is drawn on the rank of its longest part. */
@@ -109,75 +156,70 @@ static void absorb_previous(struct path_step *step, double grain)
     clear_sums();
 }
 
-/* This is what bounds the memory, however long the job is. */
-static void fuse_short_steps(void)
+static void mark_previous(struct path_step *step)
 {
-    double pieces = (double)PIECES_IN_ALL / (double)process_count();
+    if (is_sole_successor(step))
+        step->previous->has_one_successor = true;
+}
 
-    pieces = fmin(fmax(pieces, FEWEST_PIECES), MOST_PIECES);
-    for (struct list *node = steps.previous; node != &steps; node = node->previous) {
-        struct path_step *step = CONTAINER_OF(node, struct path_step, in_steps);
+/* A run of steps from which no other chain branches off is fused from its end. */
+static void fuse_run(struct path_step *step)
+{
+    if (step->has_one_successor) {
+        step->has_one_successor = false;
+        return;
+    }
+
+    double pieces = (double)PIECES_IN_ALL / (double)process_count();
+    pieces = MIN(MAX(pieces, FEWEST_PIECES), MOST_PIECES);
+    for (; step; step = is_sole_successor(step) ? step->previous : NULL) {
         double grain = MAX(step->end, engine_now) / pieces;
 
         if (can_absorb(step, grain))
             absorb_previous(step, grain);
     }
-    next_fusing = 2 * step_count + STEPS_BEFORE_FUSING;
 }
 
-void moment_advance(struct moment *moment, double date, struct spending spending)
+static ALWAYS_INLINE void visit_steps(void (*visit)(struct path_step *step))
 {
-    if (date <= moment->date)
-        return;
+    for (size_t i = 0; i < slabs.count; i++) {
+        struct path_step *slab = slabs.items[i];
 
-    struct path_step *step = pool_take(sizeof *step);
-    *step = (struct path_step){.previous = moment->path,
-                               .references = 1,
-                               .start = moment->date,
-                               .end = date,
-                               .spending = spending};
-    list_append(&steps, &step->in_steps);
-    if (!spending.is_network)
-        moment->ideal_date += date - moment->date;
-    moment->date = date;
-    moment->path = step;
-    if (++step_count > next_fusing)
-        fuse_short_steps();
-}
-
-void moment_release(struct moment *moment)
-{
-    for (struct path_step *step = moment->path; step && --step->references == 0;) {
-        struct path_step *previous = step->previous;
-
-        destroy(step);
-        step = previous;
+        for (struct path_step *step = slab; step < slab + STEPS_PER_SLAB; step++)
+            if (step->references > 0)
+                visit(step);
     }
-    moment->path = NULL;
 }
 
-void moment_assign(struct moment *moment, const struct moment *other)
+/* This is what bounds the memory, however long the job is. */
+static void fuse_short_steps(void)
 {
-    if (other->path)
-        other->path->references++;
-    moment_release(moment);
-    *moment = *other;
+    finish_releases();
+    visit_steps(mark_previous);
+    visit_steps(fuse_run);
 }
 
-void moment_await(struct moment *moment, const struct moment *other)
+static size_t steps_worth_fusing(void)
 {
-    double ideal_date = MAX(moment->ideal_date, other->ideal_date);
-
-    if (other->date > moment->date)
-        moment_assign(moment, other);
-    moment->ideal_date = ideal_date;
+    return MIN(MAX(STEPS_OF_RANK * process_count(), FEWEST_STEPS), PIECES_IN_ALL / 2);
 }
 
-struct moment moment_copy(const struct moment *moment)
+struct path_step *path_step_create(void)
 {
-    if (moment->path)
-        moment->path->references++;
-    return *moment;
+    if (UNLIKELY(step_count >= next_fusing)) {
+        if (step_count >= steps_worth_fusing())
+            fuse_short_steps();
+        /* Each fusing looks through all the slabs. */
+        next_fusing = MAX(2 * step_count + FEWEST_STEPS, slabs.count * STEPS_PER_SLAB / 2);
+    }
+    if (UNLIKELY(!free_steps))
+        add_slab();
+
+    struct path_step *step = free_steps;
+    free_steps = step->previous;
+    __builtin_prefetch(free_steps, 1);
+    step_count++;
+    return step;
 }
 
 size_t moment_retrace(const struct moment *moment, double start, double end,

@@ -79,7 +79,7 @@ static void on_join(const void *earlier_address, const void *later_address)
 
     struct errand *later = find_or_add(later_address);
     const struct actor *done = &earlier->actor;
-    actor_await(&later->actor, &done->moment, done->ready, done->last_arrival);
+    actor_await(&later->actor, &done->moment, &done->ready, done->last_arrival);
     later->is_of_file |= earlier->is_of_file;
 }
 
@@ -92,7 +92,7 @@ static void on_await(struct rank *rank, const void *address)
 
     struct rank_profile *profile = profile_of_caller(rank);
     const struct actor *done = &errand->actor;
-    profile_await(profile, &done->moment, done->ready, done->last_arrival);
+    profile_await(profile, &done->moment, &done->ready, done->last_arrival);
     if (errand->is_of_file)
         profile->last_file_end = MAX(profile->last_file_end, done->moment.date);
 }

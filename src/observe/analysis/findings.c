@@ -224,15 +224,14 @@ static double median(double (*value)(const void *link))
     return middle;
 }
 
-static void describe_link(const struct used_link *link, double usual_bandwidth,
-                          double usual_latency)
+static void describe_link(struct used_link *link, double usual_bandwidth, double usual_latency)
 {
     bool is_narrow = link->bandwidth * MUCH_SLOWER <= usual_bandwidth;
     bool is_long = usual_latency > 0 && link->latency >= MUCH_SLOWER * usual_latency;
     double on_path = link->account.on_path;
     struct finding *finding = add_finding(
         is_narrow || is_long ? "slow_link" : "busy_link", on_path,
-        format_text("%s link: %s %s", is_narrow || is_long ? "Slow" : "Busy", link->name,
+        format_text("%s link: %s %s", is_narrow || is_long ? "Slow" : "Busy", used_link_name(link),
                     reaches(on_path, WORTH_A_MENTION) ? "holds the run back"
                                                       : "is not yet what limits the run"));
 

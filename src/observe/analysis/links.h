@@ -7,23 +7,19 @@
 #include "observe/analysis/roster.h"
 #include "observe/analysis/series.h"
 
-/* Messages that are not yet in a link's load. */
-struct batch {
-    double departure, first_arrival, arrival, bytes;
-};
-
+/* All that a message touches is in the first cache line. */
 struct used_link {
-    uint32_t id; /* the platform's */
     uint32_t in_flight;
-    double bandwidth, latency;
-    bool is_fatpipe, is_loopback;
+    uint32_t line : 30; /* in `link_loads` */
+    bool is_fatpipe : 1, is_loopback : 1;
+    double seconds_per_byte, latency;
     uint64_t messages;
     double bytes;
     double occupied, occupied_since; /* seconds with a message on it */
-    struct batch batch;
-    struct series load;     /* in bytes; only for a report */
+    double bandwidth;
+    uint32_t id;            /* the platform's */
     struct account account; /* for the messages that it held back most */
-    const char *name;       /* set by links_resolve() */
+    const char *name;       /* NULL until used_link_name() */
 };
 
 /* A passage's way. */
@@ -35,9 +31,13 @@ struct journey {
 
 /* Once resolved, the busiest is first. */
 extern struct roster used_links;
+extern struct series link_loads; /* in bytes; only for a report */
 
 void links_start(void);
 void links_resolve(void);
+
+/* Asks the cache for what a passage will need. */
+void links_expect(uint32_t from_host, uint32_t to_host);
 
 /* At the engine's date. The second returns the account of the limit, or NULL. */
 void links_enter(const struct passage *passage, struct journey *journey);
@@ -45,6 +45,8 @@ struct account *links_leave(const struct passage *passage, struct journey *journ
 
 /* Valid until the next call. It is empty if the network model has no use for links. */
 const struct roster *links_crossed(const struct passage *passage);
+
+const char *used_link_name(struct used_link *link);
 
 /* The seconds that its bytes take at its full bandwidth, or fewer if it carried them in fewer. */
 double used_link_seconds(const struct used_link *link);

@@ -12,38 +12,43 @@
 /* A message, from its send until both sides know of its end. */
 struct flight {
     int references;
-    bool is_eager, is_matched, has_arrived;
-    struct message_record record;
-    struct site *site;
-    struct moment moment;
-    struct readiness sender, receiver;
+    bool is_eager, is_matched, has_departed, has_arrived;
+    /* Only to fetch what its receiver will need. They may be stale. */
+    const struct request *receive;
+    const struct note *receivers_note, *receivers_whole;
     struct journey journey;
+    struct message_record record;
+    struct actor sender; /* its moment goes on with the message */
+    struct readiness receiver;
 };
 
 enum role {
     ROLE_PART, /* that is yet to be posted */
     ROLE_SEND,
     ROLE_RECEIVE,
-    ROLE_WHOLE
+    ROLE_WHOLE,
+    ROLE_GONE /* a whole that only its parts still refer to */
 };
 
 /* What is known of a request. One that is freed unseen stays until its address is used again. */
 struct note {
-    enum role role;
     struct actor actor; /* a whole's own; of a receive, a copy of its poster's */
-    const struct request *whole;
+    enum role role;
+    int references;
+    struct note *whole;
     struct flight *flight;
 };
 
-/* By the address of the transfer, and of the request. */
+/* By the address of the transfer, until it is matched and has departed; and of the request. */
 static struct word_map flights, notes;
+static size_t unposted_parts;
 
-static void *find(const struct word_map *map, const void *address)
+static ALWAYS_INLINE void *find(const struct word_map *map, const void *address)
 {
     return word_map_get(map, (uintptr_t)address);
 }
 
-static void *take(struct word_map *map, const void *address)
+static ALWAYS_INLINE void *take(struct word_map *map, const void *address)
 {
     return word_map_remove(map, (uintptr_t)address);
 }
@@ -54,24 +59,36 @@ static struct flight *hold(struct flight *flight)
     return flight;
 }
 
-static void release(struct flight *flight)
+static inline void release(struct flight *flight)
 {
     if (!flight || --flight->references > 0)
         return;
-    moment_release(&flight->moment);
+    moment_release(&flight->sender.moment);
     pool_give(flight, sizeof *flight);
 }
 
-static void discard(struct note *note)
+static inline void release_note(struct note *note)
 {
-    if (!note)
-        return;
-    moment_release(&note->actor.moment);
-    release(note->flight);
-    pool_give(note, sizeof *note);
+    if (note && --note->references == 0)
+        pool_give(note, sizeof *note);
 }
 
-static struct note *note_of(const struct request *request)
+static inline void set_role(struct note *note, enum role role)
+{
+    unposted_parts -= note->role == ROLE_PART;
+    note->role = role;
+}
+
+static inline void discard(struct note *note)
+{
+    set_role(note, ROLE_GONE);
+    moment_release(&note->actor.moment);
+    release(note->flight);
+    release_note(note->whole);
+    release_note(note);
+}
+
+static inline struct note *note_of(const struct request *request)
 {
     struct note *note = find(&notes, request);
 
@@ -79,15 +96,16 @@ static struct note *note_of(const struct request *request)
 }
 
 /* It has no actor yet. */
-static struct note *add_note(const struct request *request, enum role role,
-                             const struct request *whole)
+static ALWAYS_INLINE struct note *add_note(const struct request *request, enum role role)
 {
     void **slot = word_map_slot(&notes, (uintptr_t)request);
     struct note *note = pool_take(sizeof *note);
 
-    discard(*slot);
+    if (UNLIKELY(*slot))
+        discard(*slot);
     note->role = role;
-    note->whole = whole;
+    note->references = 1;
+    note->whole = NULL;
     note->flight = NULL;
     note->actor.rank = request->owner->process.index;
     note->actor.moment.path = NULL;
@@ -96,18 +114,23 @@ static struct note *add_note(const struct request *request, enum role role,
 }
 
 /* The note that a part was given when it was added. Any other is stale. */
-static struct note *part_note_of(const struct request *request)
+static inline struct note *part_note_of(const struct request *request)
 {
-    struct note *note = note_of(request);
+    struct note *note = unposted_parts > 0 ? note_of(request) : NULL;
 
     return note && note->role == ROLE_PART ? note : NULL;
 }
 
-/* Fills `copy`, which holds no moment yet, with the state in which the request is posted. */
-static void post(const struct request *request, const struct note *part, double date,
-                 struct actor *copy)
+static struct note *whole_of(const struct note *part)
 {
-    struct note *whole = part ? note_of(part->whole) : NULL;
+    return part && part->whole && part->whole->role == ROLE_WHOLE ? part->whole : NULL;
+}
+
+/* Fills `copy`, which holds no moment yet, with the state in which the request is posted. */
+static ALWAYS_INLINE void post(const struct request *request, const struct note *part, double date,
+                               struct actor *copy)
+{
+    struct note *whole = whole_of(part);
 
     if (!whole) {
         profile_post(profile_of_caller(request->owner), date, copy);
@@ -120,57 +143,67 @@ static void post(const struct request *request, const struct note *part, double 
     copy->moment = moment_copy(&whole->actor.moment);
 }
 
-static void on_part_added(const struct request *whole, const struct request *part)
+static void on_part_added(const struct request *request, const struct request *part)
 {
-    const struct note *known = note_of(whole);
+    struct note *whole = note_of(request);
 
-    if (!known || known->role != ROLE_WHOLE) {
-        struct note *note = add_note(whole, ROLE_WHOLE, NULL);
-        post(whole, NULL, whole->owner->process.thread.clock, &note->actor);
+    if (!whole || whole->role != ROLE_WHOLE) {
+        whole = add_note(request, ROLE_WHOLE);
+        post(request, NULL, request->owner->process.thread.clock, &whole->actor);
     }
-    add_note(part, ROLE_PART, whole);
+    whole->references++;
+    add_note(part, ROLE_PART)->whole = whole;
+    unposted_parts++;
+}
+
+/* Field by field, as the rest is set later, and to zero all of it is slow. */
+static void begin_record(struct message_record *record, const struct message *message,
+                         const struct actor *sender, double date)
+{
+    record->from = message->from->process.index;
+    record->to = message->to->process.index;
+    record->from_thread = sender->thread;
+    record->to_thread = 0;
+    record->tag = message->entry.envelope.tag;
+    record->is_internal = message->entry.envelope.context % CHANNELS != CHANNEL_USER;
+    record->kind = record->is_internal ? MESSAGE_COLLECTIVE : MESSAGE_POINT_TO_POINT;
+    record->bytes = (double)message->bytes;
+    record->sent = date;
+    record->send_order = next_order();
 }
 
 static void on_send_posted(const struct message *message, double date, int mode, bool is_blocking)
 {
     const struct request *request = &message->send->request;
-    bool is_internal = message->entry.envelope.context % CHANNELS != CHANNEL_USER;
     struct note *part = part_note_of(request);
     struct flight *flight = pool_take(sizeof *flight);
-    void **slot = word_map_slot(&flights, (uintptr_t)&message->transfer);
-    struct actor sender;
+    struct actor *sender = &flight->sender;
 
     (void)mode;
     (void)is_blocking;
-    release(*slot);
-    *slot = flight;
-    post(request, part, date, &sender);
+    word_map_prefetch(&flights, (uintptr_t)&message->transfer);
+    links_expect(message->from->host, message->to->host);
+    profile_of(message->from->process.index)->tally.bytes_sent += (double)message->bytes;
+    post(request, part, date, sender);
     flight->references = 1;
     flight->is_eager = message->is_eager;
-    flight->is_matched = flight->has_arrived = false;
-    flight->record = (struct message_record){
-        .from = message->from->process.index,
-        .to = message->to->process.index,
-        .from_thread = sender.thread,
-        .tag = message->entry.envelope.tag,
-        .kind = is_internal ? MESSAGE_COLLECTIVE : MESSAGE_POINT_TO_POINT,
-        .is_internal = is_internal,
-        .bytes = (double)message->bytes,
-        .sent = date,
-        .send_order = next_order(),
-    };
-    flight->site = sender.site;
-    flight->moment = sender.moment;
-    flight->sender = sender.ready;
-    flight->sender.kind = is_internal ? LATE_TO_COLLECTIVE : LATE_SENDER;
-    profile_of(sender.rank)->tally.bytes_sent += flight->record.bytes;
-    if (sender.site)
-        sender.site->tally.bytes_sent += flight->record.bytes;
-    if (!message->holds_sender)
-        return;
+    flight->is_matched = flight->has_departed = flight->has_arrived = false;
+    begin_record(&flight->record, message, sender, date);
+    sender->ready.kind = flight->record.is_internal ? LATE_TO_COLLECTIVE : LATE_SENDER;
+    if (sender->site)
+        sender->site->tally.bytes_sent += flight->record.bytes;
 
-    struct note *note = part ? part : add_note(request, ROLE_SEND, NULL);
-    note->role = ROLE_SEND;
+    void **slot = word_map_slot(&flights, (uintptr_t)&message->transfer);
+    release(*slot);
+    *slot = flight;
+    if (!message->holds_sender) {
+        if (part)
+            discard(take(&notes, request));
+        return;
+    }
+
+    struct note *note = part ? part : add_note(request, ROLE_SEND);
+    set_role(note, ROLE_SEND);
     note->flight = hold(flight);
 }
 
@@ -178,25 +211,23 @@ static void on_receive_posted(const struct receive *receive, double date)
 {
     const struct request *request = &receive->request;
     struct note *part = part_note_of(request);
-    struct note *note = part ? part : add_note(request, ROLE_RECEIVE, NULL);
+    struct note *note = part ? part : add_note(request, ROLE_RECEIVE);
 
-    note->role = ROLE_RECEIVE;
+    set_role(note, ROLE_RECEIVE);
     post(request, part, date, &note->actor);
-}
-
-static void forget_if_over(const struct transfer *transfer, const struct flight *flight)
-{
-    if (flight->has_arrived && flight->is_matched)
-        release(take(&flights, transfer));
 }
 
 static void on_matched(const struct message *message, const struct receive *receive)
 {
+    struct rank_profile *receiver = profile_of(message->to->process.index);
+    struct note *note = find(&notes, &receive->request);
     struct flight *flight = find(&flights, &message->transfer);
-    struct note *note = note_of(&receive->request);
 
-    note->flight = hold(flight);
-    profile_of(note->actor.rank)->tally.bytes_received += flight->record.bytes;
+    receiver->tally.bytes_received += (double)message->bytes;
+    note->flight = flight->has_departed ? take(&flights, &message->transfer) : hold(flight);
+    flight->receive = &receive->request;
+    flight->receivers_note = note;
+    flight->receivers_whole = note->whole;
     if (note->actor.site)
         note->actor.site->tally.bytes_received += flight->record.bytes;
     flight->is_matched = true;
@@ -205,8 +236,8 @@ static void on_matched(const struct message *message, const struct receive *rece
     flight->receiver = note->actor.ready;
     flight->receiver.kind = flight->record.is_internal ? LATE_TO_COLLECTIVE : LATE_RECEIVER;
     if (!flight->is_eager)
-        moment_await(&flight->moment, &note->actor.moment);
-    forget_if_over(&message->transfer, flight);
+        moment_await(&flight->sender.moment, &note->actor.moment);
+    moment_release(&note->actor.moment);
 }
 
 /* It has waited for all that its receiver did before the call in which it looks. */
@@ -218,7 +249,7 @@ static void on_noticed(const struct message *message)
 
     if (receiver->moment.date > engine_now || receiver->moment.date <= flight->receiver.date)
         return;
-    moment_await(&flight->moment, &receiver->moment);
+    moment_await(&flight->sender.moment, &receiver->moment);
     flight->receiver.date = receiver->moment.date;
     flight->receiver.rank = receiver->rank;
     flight->receiver.thread = receiver->thread;
@@ -228,45 +259,64 @@ static void on_probed(const struct rank *rank, const struct message *message)
 {
     const struct flight *flight = find(&flights, &message->transfer);
 
-    profile_await(profile_of_caller(rank), &flight->moment, flight->sender, 0);
+    profile_await(profile_of_caller(rank), &flight->sender.moment, &flight->sender.ready, 0);
 }
 
 static void on_departed(const struct passage *passage)
 {
     struct flight *flight = find(&flights, passage->transfer);
 
-    if (!flight || errand_exists(passage->transfer)) {
+    if (!flight || !passage->memo || errand_exists(passage->transfer)) {
         errand_depart(passage);
         return;
     }
-    flight->record.departure = engine_now;
+    PREFETCH(flight);
     links_enter(passage, &flight->journey);
+    *passage->memo = flight->is_matched ? take(&flights, passage->transfer) : hold(flight);
+    flight->has_departed = true;
+    flight->record.departure = engine_now;
+}
+
+static ALWAYS_INLINE void prefetch_receiver(const struct flight *flight)
+{
+    word_map_prefetch(&notes, (uintptr_t)flight->receive);
+    PREFETCH(flight->receivers_note);
+    if (flight->receivers_whole)
+        PREFETCH(flight->receivers_whole);
+    if (!flight->record.is_internal)
+        PREFETCH(profile_of(flight->record.to));
 }
 
 static void on_arrived(const struct passage *passage)
 {
-    struct flight *flight = find(&flights, passage->transfer);
+    struct flight *flight = passage->memo ? *passage->memo : NULL;
 
     TELL_LISTENERS(passage, passage);
-    if (!flight || errand_exists(passage->transfer)) {
+    if (!flight) {
         errand_arrive(passage);
         return;
     }
+    PREFETCH(flight);
+    if (flight->is_matched)
+        prefetch_receiver(flight);
+
+    struct site *site = flight->sender.site;
     flight->has_arrived = true;
     flight->record.arrival = engine_now;
-    moment_advance(&flight->moment, engine_now,
-                   (struct spending){.place = flight->site ? &flight->site->in_network : NULL,
+    moment_advance(&flight->sender.moment, engine_now,
+                   (struct spending){.place = site ? &site->in_network : NULL,
                                      .resource = links_leave(passage, &flight->journey),
                                      .rank = flight->record.to,
                                      .thread = flight->record.to_thread,
                                      .is_network = true});
-    forget_if_over(passage->transfer, flight);
+    release(flight);
 }
 
-static void pass_on(const struct request *request, const struct note *note,
-                    const struct moment *end, struct readiness ready, double arrival)
+static ALWAYS_INLINE void pass_on(const struct request *request, const struct note *note,
+                                  const struct moment *end, const struct readiness *ready,
+                                  double arrival)
 {
-    struct note *whole = note->whole ? note_of(note->whole) : NULL;
+    struct note *whole = whole_of(note);
 
     if (whole)
         actor_await(&whole->actor, end, ready, arrival);
@@ -280,38 +330,42 @@ static void see_message(const struct request *request, const struct note *note)
     struct message_record *record = &flight->record;
 
     if (note->role == ROLE_SEND) {
-        pass_on(request, note, &flight->moment, flight->receiver, record->arrival);
+        pass_on(request, note, &flight->sender.moment, &flight->receiver, record->arrival);
         return;
     }
-    pass_on(request, note, &flight->moment, flight->sender, record->arrival);
+    pass_on(request, note, &flight->sender.moment, &flight->sender.ready, record->arrival);
     record->received = note->whole ? record->awaited : request->owner->process.thread.clock;
     record->received = MAX(record->received, record->arrival);
     TELL_LISTENERS(message, record);
 }
 
-static void see_request(const struct request *request)
+static void see_note(const struct request *request, struct note *note)
 {
-    struct note *note = take(&notes, request);
+    const struct actor *actor = &note->actor;
 
-    if (note && note->actor.rank == request->owner->process.index) {
-        const struct actor *actor = &note->actor;
-
+    if (actor->rank == request->owner->process.index) {
         if (note->role == ROLE_WHOLE)
-            pass_on(request, note, &actor->moment, actor->ready, actor->last_arrival);
+            pass_on(request, note, &actor->moment, &actor->ready, actor->last_arrival);
         else if (note->flight && note->flight->has_arrived)
             see_message(request, note);
     }
     discard(note);
-    if (errand_exists(request))
+}
+
+static inline void see_request(const struct request *request)
+{
+    struct note *note = take(&notes, request);
+
+    if (note)
+        see_note(request, note);
+    if (UNLIKELY(errand_exists(request)))
         errand_see_request(request);
 }
 
 /* From another stack, there is no telling which of the owner's threads has waited. */
 static void on_request_seen(const struct request *request)
 {
-    const struct process *owner = &request->owner->process;
-
-    if (UNLIKELY(profiles_of_threads.count > 0) && process_running() != owner) {
+    if (UNLIKELY(profiles_of_threads.count > 0) && process_running() != &request->owner->process) {
         const struct note *note = note_of(request);
         if (!note || !note->whole)
             return;
@@ -322,9 +376,18 @@ static void on_request_seen(const struct request *request)
 static void on_requests_awaited(struct rank *rank, struct request *const *requests, int count)
 {
     (void)rank;
-    for (int i = 0; UNLIKELY(profiles_of_threads.count > 0) && i < count; i++)
+    for (int i = 0; profiles_of_threads.count > 0 && i < count; i++)
         if (requests[i] && requests[i]->state == REQUEST_COMPLETE)
             see_request(requests[i]);
+}
+
+void messages_expect_threads(void)
+{
+    static bool are_expected;
+
+    if (!are_expected)
+        observers_add(&(struct observer){.requests_awaited = on_requests_awaited});
+    are_expected = true;
 }
 
 void messages_observe(struct observer *observer)
@@ -336,7 +399,6 @@ void messages_observe(struct observer *observer)
     observer->noticed = on_noticed;
     observer->probed = on_probed;
     observer->request_seen = on_request_seen;
-    observer->requests_awaited = on_requests_awaited;
     observer->departed = on_departed;
     observer->arrived = on_arrived;
 }

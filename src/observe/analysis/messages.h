@@ -7,4 +7,7 @@
 /* Fills in the events about messages and requests. */
 void messages_observe(struct observer *observer);
 
+/* Comes before any call of a thread other than a rank's main one. */
+void messages_expect_threads(void);
+
 #endif

@@ -4,7 +4,6 @@
 #include "compute/polling/look.h"
 #include "mpi/core/job.h"
 #include "observe/analysis/causes.h"
-#include "observe/analysis/polling.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -37,7 +36,7 @@ static void inherit(struct rank_profile *profile, const struct rank *self)
 // NOLINTNEXTLINE(misc-no-recursion)
 struct rank_profile *profile_create(int rank)
 {
-    struct rank_profile *profile = allocate_zeroed(1, sizeof *profile);
+    struct rank_profile *profile = roster_item_create(sizeof *profile);
 
     while (profiles.count <= (size_t)rank)
         roster_add(&profiles, NULL);
@@ -74,28 +73,6 @@ void profile_forget(struct rank_profile *profile)
     free(profile);
 }
 
-void actor_await(struct actor *actor, const struct moment *end, struct readiness ready,
-                 double arrival)
-{
-    moment_await(&actor->moment, end);
-    actor->last_arrival = MAX(actor->last_arrival, arrival);
-    /* In an exchange with one late rank, the missing data is what users look for. */
-    if (ready.date > actor->ready.date ||
-        (ready.date == actor->ready.date && ready.kind == LATE_SENDER &&
-         actor->ready.rank != actor->rank))
-        actor->ready = ready;
-}
-
-void profile_await(struct rank_profile *profile, const struct moment *end, struct readiness ready,
-                   double arrival)
-{
-    if (!profile->actor.site)
-        return;
-    if (profile->call.polls)
-        loop_find(profile->polling, end->date, &profile->actor.moment);
-    actor_await(&profile->actor, end, ready, arrival);
-}
-
 /* Returns the date that it has got to. */
 static double spend(struct rank_profile *profile, enum activity activity, double from, double until)
 {
@@ -121,14 +98,11 @@ static void note_wait(struct rank_profile *profile, double start, double end)
     call->late_thread = actor->ready.thread;
 }
 
-/* Divides the call's time until `date`. A call such as a fence waits several times over. */
-static void settle(struct rank_profile *profile, double date)
+void profile_settle(struct rank_profile *profile, double date)
 {
     struct actor *actor = &profile->actor;
     double start = profile->settled;
 
-    if (date <= start)
-        return;
     if (profile->call.polls) {
         spend(profile, POLLING, start, date);
     } else {
@@ -144,19 +118,6 @@ static void settle(struct rank_profile *profile, double date)
     actor_advance(actor, date);
 }
 
-void profile_post(struct rank_profile *profile, double date, struct actor *copy)
-{
-    struct actor *actor = &profile->actor;
-
-    if (actor->site)
-        settle(profile, date);
-    *copy = (struct actor){.rank = actor->rank,
-                           .thread = actor->thread,
-                           .site = actor->site,
-                           .moment = moment_copy(&actor->moment),
-                           .ready = {.date = date, .rank = actor->rank, .thread = actor->thread}};
-}
-
 void profile_look(struct rank_profile *profile, const struct actor *writer)
 {
     if (!profile->actor.site)
@@ -167,7 +128,7 @@ void profile_look(struct rank_profile *profile, const struct actor *writer)
         return;
     profile->call.polls = true;
     if (writer && writer->moment.date > profile->polling->start.date)
-        profile_await(profile, &writer->moment, writer->ready, 0);
+        profile_await(profile, &writer->moment, &writer->ready, 0);
 }
 
 static void on_look(struct rank *rank, bool has_found)
@@ -179,8 +140,9 @@ static void on_look(struct rank *rank, bool has_found)
 }
 
 /* Returns whether the next call goes on with a loop that polls. */
-static bool follow_polling(struct rank_profile *profile, const struct process *process,
-                           const struct site *next, double seconds)
+static ALWAYS_INLINE bool follow_polling(struct rank_profile *profile,
+                                         const struct process *process, const struct site *next,
+                                         double seconds)
 {
     if (!next || !(next->polls || next->looks)) {
         if (profile->polling)
@@ -195,8 +157,8 @@ static bool follow_polling(struct rank_profile *profile, const struct process *p
 }
 
 /* Returns whether it was a turn of such a loop. */
-static bool end_burst(struct rank_profile *profile, const struct rank *rank,
-                      struct call_chain *next_call, double date)
+static ALWAYS_INLINE bool end_burst(struct rank_profile *profile, const struct rank *rank,
+                                    struct call_chain *next_call, double date)
 {
     const struct process *process = &rank->process;
     struct moment *moment = &profile->actor.moment;
@@ -264,7 +226,7 @@ static void close_loop(struct rank_profile *profile)
         causes_note_wait(POLLING, &actor->moment, loop->start.date, end);
 }
 
-static void end_poll(struct rank_profile *profile)
+static __attribute__((noinline)) void end_poll(struct rank_profile *profile)
 {
     struct polling_loop *loop = profile->polling;
     struct call_record *call = &profile->call;
@@ -279,18 +241,20 @@ static void end_poll(struct rank_profile *profile)
     loop_end_poll(loop, call->end - call->start);
 }
 
-static void end_call(struct rank_profile *profile, const struct rank *rank, double date)
+static ALWAYS_INLINE void end_call(struct rank_profile *profile, const struct rank *rank,
+                                   double date)
 {
     struct actor *actor = &profile->actor;
 
     if (actor->site->initialises && !profile->call.is_unfinished) {
         const struct actor *meeting = meeting_of(rank->job);
-        actor_await(actor, &meeting->moment, meeting->ready, 0);
+        actor_await(actor, &meeting->moment, &meeting->ready, 0);
     }
     profile->call.end = date;
     if (profile->polling)
         end_poll(profile);
-    settle(profile, date);
+    if (date > profile->settled)
+        profile_settle(profile, date);
     actor_advance(actor, date);
     actor->site = NULL;
     profile->flops_done = rank->process.flops_done;
@@ -341,7 +305,7 @@ static void on_call(struct rank *rank, const char *name, uintptr_t site)
                                          .polls = chain->site->polls,
                                          .continues_loop = continues_loop};
     if (UNLIKELY(chain->site->initialises))
-        actor_await(meeting_of(rank->job), &actor->moment, actor->ready, 0);
+        actor_await(meeting_of(rank->job), &actor->moment, &actor->ready, 0);
 }
 
 void profile_end(struct rank *rank)

@@ -2,6 +2,7 @@
 #ifndef ORRERY_OBSERVE_ANALYSIS_RANKS_H
 #define ORRERY_OBSERVE_ANALYSIS_RANKS_H
 
+#include "observe/analysis/polling.h"
 #include "observe/analysis/records.h"
 
 /* When the last of the ranks that something needs was ready for it. */
@@ -92,15 +93,45 @@ static inline void actor_advance(struct actor *actor, double date)
 }
 
 /* The actor needs something that was complete at `end`. */
-void actor_await(struct actor *actor, const struct moment *end, struct readiness ready,
-                 double arrival);
+static inline void actor_await(struct actor *actor, const struct moment *end,
+                               const struct readiness *ready, double arrival)
+{
+    actor->last_arrival = MAX(actor->last_arrival, arrival);
+    /* In an exchange with one late rank, the missing data is what users look for. */
+    if (ready->date > actor->ready.date ||
+        (ready->date == actor->ready.date && ready->kind == LATE_SENDER &&
+         actor->ready.rank != actor->rank))
+        actor->ready = *ready;
+    moment_await(&actor->moment, end);
+}
 
 /* The same for a rank, whose wait may have begun several polls ago. */
-void profile_await(struct rank_profile *profile, const struct moment *end, struct readiness ready,
-                   double arrival);
+static inline void profile_await(struct rank_profile *profile, const struct moment *end,
+                                 const struct readiness *ready, double arrival)
+{
+    if (!profile->actor.site)
+        return;
+    if (UNLIKELY(profile->call.polls))
+        loop_find(profile->polling, end->date, &profile->actor.moment);
+    actor_await(&profile->actor, end, ready, arrival);
+}
+
+/* Divides the call's time until a later date. A call such as a fence waits several times over. */
+void profile_settle(struct rank_profile *profile, double date);
 
 /* Fills `copy`, which holds no moment yet, with the state in which the rank starts something. */
-void profile_post(struct rank_profile *profile, double date, struct actor *copy);
+static inline void profile_post(struct rank_profile *profile, double date, struct actor *copy)
+{
+    struct actor *actor = &profile->actor;
+
+    if (actor->site && date > profile->settled)
+        profile_settle(profile, date);
+    *copy = (struct actor){.rank = actor->rank,
+                           .thread = actor->thread,
+                           .site = actor->site,
+                           .moment = moment_copy(&actor->moment),
+                           .ready = {.date = date, .rank = actor->rank, .thread = actor->thread}};
+}
 
 /* The call only looks at memory, which `writer` was the last to change. That may be NULL. */
 void profile_look(struct rank_profile *profile, const struct actor *writer);

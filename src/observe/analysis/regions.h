@@ -36,9 +36,14 @@ static inline struct region *region_between(const struct call_chain *after,
 {
     if (!before)
         return region_look_up(after, NULL);
-    if (!before->latest_region || before->latest_region->after != after)
-        before->latest_region = region_look_up(after, before);
-    return before->latest_region;
+
+    struct region **latest = before->latest_regions;
+    if (latest[0] && latest[0]->after == after)
+        return latest[0];
+    if (latest[1] && latest[1]->after == after)
+        return latest[1];
+    latest[1] = latest[0];
+    return latest[0] = region_look_up(after, before);
 }
 
 void region_add_seconds(struct region *region, size_t rank, double seconds);

@@ -3,78 +3,68 @@
 #include "base/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum {
     MOST_HALVINGS = 31
 };
 
-static const double NARROWEST_BIN = 0x1p-40;
+static const double NARROWEST_BIN = 0x1p-39;
 
-double series_width(size_t count, double date)
+struct series series_create(size_t bin_count)
 {
-    int exponent = 0;
-
-    frexp(fmax(date / (double)count, NARROWEST_BIN), &exponent);
-    return ldexp(1, exponent);
+    return (struct series){.bin_count = bin_count,
+                           .width = NARROWEST_BIN,
+                           .per_width = 1 / NARROWEST_BIN,
+                           .bins = allocate_zeroed(bin_count, sizeof(double *))};
 }
 
-static void widen(struct series *series, double width)
+void series_make_lines(struct series *series, size_t count)
 {
-    if (!series->bins) {
-        series->bins = allocate_zeroed(series->count, sizeof *series->bins);
-        series->width = width;
-    }
-    if (width <= series->width)
+    size_t old_count = series->line_count;
+
+    if (count <= old_count)
         return;
+    series->line_count = MAX(count, 2 * old_count);
+    for (size_t i = 0; i < series->bin_count; i++) {
+        double *longer = pool_take(series->line_count * sizeof *longer);
 
-    int halvings = MIN(ilogb(width / series->width), MOST_HALVINGS);
-    for (size_t i = 1; i < series->count; i++) {
-        double amount = series->bins[i];
-
-        series->bins[i] = 0;
-        series->bins[i >> halvings] += amount;
+        memset(longer + old_count, 0, (series->line_count - old_count) * sizeof *longer);
+        if (old_count > 0) {
+            memcpy(longer, series->bins[i], old_count * sizeof *longer);
+            pool_give(series->bins[i], old_count * sizeof *longer);
+        }
+        series->bins[i] = longer;
     }
-    series->width = width;
+}
+
+static void move_amount(double *from, double *to)
+{
+    *to += *from;
+    *from = 0;
 }
 
 void series_reach(struct series *series, double date)
 {
-    if (date >= series->width * (double)series->count)
-        widen(series, series_width(series->count, date));
-}
+    int halvings = 0;
 
-void series_add(struct series *series, double start, double end, double amount)
-{
-    if (amount <= 0)
+    frexp(date * series->per_width / (double)series->bin_count, &halvings);
+    if (halvings <= 0)
         return;
-    series_reach(series, end);
+    for (size_t i = 1; i < series->bin_count; i++) {
+        double *from = series->bins[i];
+        double *to = series->bins[i >> MIN(halvings, MOST_HALVINGS)];
 
-    double from = start / series->width;
-    double to = end / series->width;
-    size_t first = (size_t)from;
-    size_t last = (size_t)to;
-    if (first >= last) {
-        series->bins[last] += amount;
-        return;
+        for (size_t line = 0; line < series->line_count; line++)
+            move_amount(&from[line], &to[line]);
     }
-
-    double per_bin = amount / (to - from);
-    series->bins[first] += per_bin * ((double)first + 1 - from);
-    for (size_t i = first + 1; i < last; i++)
-        series->bins[i] += per_bin;
-    series->bins[last] += per_bin * (to - (double)last);
+    series->width = ldexp(series->width, halvings);
+    series->per_width = 1 / series->width;
 }
 
-void series_absorb(struct series *series, struct series *other)
+void series_move(struct series *series, size_t from, size_t to)
 {
-    if (!other->bins)
-        return;
-    widen(series, other->width);
-    widen(other, series->width);
-    for (size_t i = 0; i < series->count; i++)
-        series->bins[i] += other->bins[i];
-    free(other->bins);
-    *other = (struct series){.count = other->count};
+    for (size_t i = 0; i < series->bin_count; i++)
+        move_amount(&series->bins[i][from], &series->bins[i][to]);
 }

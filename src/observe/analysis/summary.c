@@ -159,12 +159,12 @@ static void print_links(const struct results *results)
     say("  %7s %14s %10s %12s %14s  %s", "busy", "bytes", "messages", "bandwidth", "critical path",
         "link");
     for (size_t i = 0; i < at_most(&used_links, MOST_SHORT_ROWS); i++) {
-        const struct used_link *link = used_links.items[i];
+        struct used_link *link = used_links.items[i];
 
         say("  %7s %14.0f %10" PRIu64 " %10s/s %14s  %s",
             words_share(used_link_seconds(link), results->seconds).text, link->bytes,
             link->messages, words_bytes(link->bandwidth).text,
-            words_share(link->account.on_path, results->seconds).text, link->name);
+            words_share(link->account.on_path, results->seconds).text, used_link_name(link));
     }
     count_the_rest(&used_links, MOST_SHORT_ROWS);
 }

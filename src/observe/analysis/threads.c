@@ -1,6 +1,7 @@
 #include "observe/analysis/threads.h"
 
 #include "base/memory.h"
+#include "observe/analysis/messages.h"
 
 #include <stdlib.h>
 
@@ -55,6 +56,7 @@ static void resume(struct rank_profile *profile, const struct process *process)
 
 static void on_begin(struct rank *rank)
 {
+    messages_expect_threads();
     resume(profile_of_caller(rank), &rank->process);
 }
 

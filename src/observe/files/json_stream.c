@@ -1,5 +1,7 @@
 #include "observe/files/json_stream.h"
 
+#include "base/compiler.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -17,6 +19,8 @@ static struct {
     bool needs_comma, has_failed;
     int date_exponent;
     double powers[2 * WIDEST_EXPONENT + 1];
+    uint64_t whole_powers[20];
+    char digits_of[10000][4];
 } stream;
 
 static double power_of_ten(int exponent)
@@ -38,9 +42,14 @@ void stream_start(FILE *file, double latest_date)
     stream.date_exponent = latest_date > 0 ? (int)fmin(exponent_for(latest_date), 0) : 0;
     for (int exponent = -WIDEST_EXPONENT; exponent <= WIDEST_EXPONENT; exponent++)
         stream.powers[exponent + WIDEST_EXPONENT] = pow(10, exponent);
+    for (size_t i = 0; i < LENGTH_OF(stream.whole_powers); i++)
+        stream.whole_powers[i] = i > 0 ? 10 * stream.whole_powers[i - 1] : 1;
+    for (int number = 0; number < 10000; number++)
+        for (int place = 3, left = number; place >= 0; place--, left /= 10)
+            stream.digits_of[number][place] = (char)('0' + left % 10);
 }
 
-static void flush(void)
+static COLD void flush(void)
 {
     fwrite(stream.buffer, 1, (size_t)(stream.end - stream.buffer), stream.file);
     stream.end = stream.buffer;
@@ -54,14 +63,14 @@ bool stream_end(void)
 }
 
 /* Returns where to write. */
-static char *make_way(void)
+static inline char *make_way(void)
 {
     if (stream.end > stream.buffer + BUFFER_SIZE - LONGEST_TOKEN)
         flush();
     return stream.end;
 }
 
-static char *begin_value(void)
+static inline char *begin_value(void)
 {
     char *end = make_way();
 
@@ -93,23 +102,35 @@ void stream_close(char bracket)
     stream.needs_comma = true;
 }
 
-static char *put_integer(char *end, int64_t number)
+static int digit_count(uint64_t number)
 {
-    enum {
-        LONGEST = 24
-    };
-    char digits[2 * LONGEST] = {0};
-    char *first = digits + LONGEST;
+    /* log10(2) is a little over 1233 / 4096, so this is right or one too few. */
+    int count = (64 - __builtin_clzll(number | 1)) * 1233 >> 12;
+
+    return count + ((number | 1) >= stream.whole_powers[count]);
+}
+
+/* A page has a million numbers, and they are most of the time that it takes to write. */
+static ALWAYS_INLINE char *put_integer(char *start, int64_t number)
+{
     uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number;
 
-    do {
-        *--first = (char)('0' + left % 10);
-        left /= 10;
-    } while (left > 0);
     if (number < 0)
-        *--first = '-';
-    memcpy(end, first, LONGEST);
-    return end + (digits + LONGEST - first);
+        *start++ = '-';
+    if (left < 10) {
+        *start = (char)('0' + left);
+        return start + 1;
+    }
+
+    char *end = start + digit_count(left);
+    char *next = end;
+    for (; left >= 10000; left /= 10000) {
+        next -= 4;
+        memcpy(next, stream.digits_of[left % 10000], 4);
+    }
+    for (const char *digit = stream.digits_of[left] + 4; next > start;)
+        *--next = *--digit;
+    return end;
 }
 
 void stream_integer(int64_t number)
@@ -124,11 +145,13 @@ static void put_rounded(double number, int exponent)
 
     for (; digits != 0 && digits % 10 == 0 && exponent < 0; digits /= 10)
         exponent++;
-    stream_integer(digits);
-    if (digits == 0 || exponent == 0)
-        return;
-    *stream.end = 'e';
-    stream.end = put_integer(stream.end + 1, exponent);
+
+    char *end = put_integer(begin_value(), digits);
+    if (digits != 0 && exponent != 0) {
+        *end = 'e';
+        end = put_integer(end + 1, exponent);
+    }
+    stream.end = end;
 }
 
 void stream_real(double number)
@@ -149,7 +172,9 @@ void stream_date(double seconds)
 
 void stream_boolean(bool truth)
 {
-    stream.end = stpcpy(begin_value(), truth ? "true" : "false");
+    char *end = begin_value();
+
+    stream.end = truth ? stpcpy(end, "true") : stpcpy(end, "false");
 }
 
 static int put_without_tags(const char *text, size_t length, void *unused)

@@ -1,6 +1,5 @@
 #include "observe/report/bins.h"
 
-#include "base/memory.h"
 #include "observe/analysis/series.h"
 #include "observe/files/json_stream.h"
 
@@ -22,14 +21,17 @@ enum share {
 
 /* A row stands for 2 to this power of ranks. Spawned ones may raise it. */
 static int row_shift;
-static struct series (*rows)[SHARES];
+static struct series series;
+
+static size_t line_of(int row, enum share share)
+{
+    return (size_t)row * SHARES + share;
+}
 
 void bins_start(void)
 {
-    rows = allocate_zeroed(MOST_ROWS, sizeof *rows);
-    for (int row = 0; row < MOST_ROWS; row++)
-        for (int share = 0; share < SHARES; share++)
-            rows[row][share].count = BINS;
+    series = series_create(BINS);
+    series_make_lines(&series, (size_t)MOST_ROWS * SHARES);
 }
 
 static int row_of(int rank)
@@ -37,13 +39,17 @@ static int row_of(int rank)
     for (; (process_count() - 1) >> row_shift >= MOST_ROWS; row_shift++)
         for (int row = 1; row < MOST_ROWS; row++)
             for (int share = 0; share < SHARES; share++)
-                series_absorb(&rows[row / 2][share], &rows[row][share]);
+                series_move(&series, line_of(row, share), line_of(row / 2, share));
     return rank >> row_shift;
 }
 
 static void spend(int rank, enum share share, double start, double end)
 {
-    series_add(&rows[row_of(rank)][share], start, end, end - start);
+    if (end <= start)
+        return;
+
+    struct spread_amount seconds = series_spread(&series, start, end, end - start);
+    series_add(&series, line_of(row_of(rank), share), &seconds);
 }
 
 void bins_add_burst(const struct burst_record *burst)
@@ -60,13 +66,12 @@ void bins_add_call(const struct call_record *call)
     spend(call->rank, SHARE_IN_MPI, end_of_wait, call->end);
 }
 
-static void write_percentages(const char *key, struct series *series, double seconds, int ranks)
+static void write_percentages(const char *key, size_t line, double seconds, int ranks)
 {
-    series_reach(series, seconds);
     stream_open(key, '[');
-    for (size_t i = 0; (double)i * series->width < seconds; i++) {
-        double span = fmin(series->width, seconds - (double)i * series->width);
-        stream_integer(lrint(PERCENT * series->bins[i] / (span * ranks)));
+    for (size_t i = 0; (double)i * series.width < seconds; i++) {
+        double span = fmin(series.width, seconds - (double)i * series.width);
+        stream_integer(lrint(PERCENT * series.bins[i][line] / (span * ranks)));
     }
     stream_close(']');
 }
@@ -76,16 +81,17 @@ void bins_write(double seconds)
     static const char *const keys[SHARES] = {"computing", "waiting", "in_mpi"};
     int rank_count = (int)process_count();
 
+    series_reach(&series, seconds);
     stream_open("rows", '[');
     for (int row = 0; row <= row_of(rank_count - 1); row++) {
         int ranks = MIN(1 << row_shift, rank_count - (row << row_shift));
 
         stream_open(NULL, '{');
         for (int share = 0; share < SHARES; share++)
-            write_percentages(keys[share], &rows[row][share], seconds, ranks);
+            write_percentages(keys[share], line_of(row, share), seconds, ranks);
         stream_close('}');
     }
     stream_close(']');
-    stream_members(json.pack("{si sf}", "ranks_per_row", 1 << row_shift, "bin_seconds",
-                             series_width(BINS, seconds)));
+    stream_members(
+        json.pack("{si sf}", "ranks_per_row", 1 << row_shift, "bin_seconds", series.width));
 }

@@ -138,16 +138,17 @@ static json_t *region_json(const void *item)
 
 static void write_link(struct used_link *link, double seconds)
 {
-    series_reach(&link->load, seconds);
+    series_reach(&link_loads, seconds);
     stream_open(NULL, '{');
-    stream_members(json.pack(
-        "{ss sf sf sb sI sI sf sf sf}", "name", link->name, "bandwidth", link->bandwidth, "latency",
-        link->latency, "is_loopback", link->is_loopback, "messages", (json_int_t)link->messages,
-        "bytes", (json_int_t)link->bytes, "busy_seconds", used_link_seconds(link),
-        "on_critical_path", link->account.on_path, "bin_seconds", link->load.width));
+    stream_members(json.pack("{ss sf sf sb sI sI sf sf sf}", "name", used_link_name(link),
+                             "bandwidth", link->bandwidth, "latency", link->latency, "is_loopback",
+                             link->is_loopback, "messages", (json_int_t)link->messages, "bytes",
+                             (json_int_t)link->bytes, "busy_seconds", used_link_seconds(link),
+                             "on_critical_path", link->account.on_path, "bin_seconds",
+                             link_loads.width));
     stream_open("bytes_by_bin", '[');
-    for (size_t i = 0; link->load.bins && (double)i * link->load.width < seconds; i++)
-        stream_integer((int64_t)link->load.bins[i]);
+    for (size_t i = 0; (double)i * link_loads.width < seconds; i++)
+        stream_integer((int64_t)link_loads.bins[i][link->line]);
     stream_close(']');
     stream_close('}');
 }

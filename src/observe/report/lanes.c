@@ -15,6 +15,7 @@ enum {
     EXCERPT_IN_ALL = 1 << 12,
     SHORTEST_EXCERPT = 12,
     LONGEST_EXCERPT = 512,
+    STRETCHES_PER_SHEET = 8,
     MOST_THREADS = 4096,
     PER_MILLE = 1000
 };
@@ -22,11 +23,12 @@ enum {
 /* A call, or a loop of polls. */
 struct brief_call {
     const struct site *site; /* NULL for none, and in a wait for a thread */
-    double seconds, waited;
+    double waited;
+    float seconds;
     int late_rank;
-    unsigned late_thread : 24;
-    unsigned wait_kind : 7;
-    bool is_loop : 1;
+    unsigned late_thread;
+    unsigned char wait_kind;
+    bool is_loop;
 };
 
 /* A burst, a call, or several in a row. Of those it has the longest of each. */
@@ -40,14 +42,27 @@ struct stretch {
     bool is_fused, is_in_excerpt;
 };
 
+/* A lane grows by sheets from the pool, which spares copies and page faults. */
+struct sheet {
+    struct sheet *next;
+    struct stretch stretches[STRETCHES_PER_SHEET];
+};
+
+struct cursor {
+    struct sheet **next_sheet;
+    struct stretch *next, *end_of_sheet;
+};
+
 struct lane {
-    int rank;
-    unsigned thread;
-    struct stretch *stretches;
-    size_t count, capacity;
+    struct cursor cursor; /* past the last stretch */
+    size_t count;
     double cell_end; /* short stretches that start before this join the last */
     double next_excerpt;
     int left_in_excerpt;
+    bool is_in_loop;
+    int rank;
+    unsigned thread;
+    struct sheet *first_sheet;
     struct stretch loop; /* of polls, while it goes on */
     const struct site *unfinished;
     double unfinished_since;
@@ -61,11 +76,38 @@ static double latest_date;
 /* Seconds, and a power of two. It is 0 while all is kept. */
 static double grain;
 
+static struct cursor start_of(struct lane *lane)
+{
+    return (struct cursor){.next_sheet = &lane->first_sheet};
+}
+
+static void turn_sheet(struct cursor *cursor)
+{
+    struct sheet *sheet = *cursor->next_sheet;
+
+    if (!sheet) {
+        sheet = *cursor->next_sheet = pool_take(sizeof *sheet);
+        sheet->next = NULL;
+    }
+    *cursor =
+        (struct cursor){&sheet->next, sheet->stretches, sheet->stretches + STRETCHES_PER_SHEET};
+    PREFETCH(sheet->next);
+}
+
+/* Past the lane's end, it makes room. */
+static inline struct stretch *next_stretch(struct cursor *cursor)
+{
+    if (cursor->next == cursor->end_of_sheet)
+        turn_sheet(cursor);
+    return cursor->next++;
+}
+
 static struct lane *add_lane(int rank, unsigned thread)
 {
-    const struct lane lane = {.rank = rank, .thread = thread};
+    struct lane *lane = roster_add(&lanes, roster_item_create(sizeof *lane));
 
-    return roster_add(&lanes, duplicate(&lane, 1, sizeof lane));
+    *lane = (struct lane){.cursor = start_of(lane), .rank = rank, .thread = thread};
+    return lane;
 }
 
 static COLD struct lane *find_lane(int rank, unsigned thread)
@@ -100,7 +142,7 @@ double lanes_first_excerpt(void)
     return power_of_two_under(latest_date) / 2;
 }
 
-static void fuse(struct stretch *stretch, const struct stretch *next)
+static ALWAYS_INLINE void fuse(struct stretch *stretch, const struct stretch *next)
 {
     stretch->is_fused = true;
     stretch->end = next->end;
@@ -125,12 +167,11 @@ static ALWAYS_INLINE void append(struct lane *lane, const struct stretch *stretc
     bool is_short = can_be_fused(stretch);
 
     if (is_short && stretch->start < lane->cell_end) {
-        fuse(&lane->stretches[lane->count - 1], stretch);
+        fuse(lane->cursor.next - 1, stretch);
         return;
     }
-    if (lane->count == lane->capacity)
-        lane->stretches = make_room(lane->stretches, lane->count, &lane->capacity, sizeof *stretch);
-    lane->stretches[lane->count++] = *stretch;
+    *next_stretch(&lane->cursor) = *stretch;
+    lane->count++;
     lane->cell_end = is_short ? (floor(stretch->start / grain) + 1) * grain : 0;
     stretch_count++;
 }
@@ -143,11 +184,13 @@ static void fuse_all(void)
     for (size_t index = 0; index < lanes.count; index++) {
         struct lane *lane = lanes.items[index];
         size_t count = lane->count;
+        struct cursor reader = start_of(lane);
 
+        lane->cursor = reader;
         lane->count = 0;
         lane->cell_end = 0;
         for (size_t i = 0; i < count; i++) {
-            struct stretch stretch = lane->stretches[i];
+            struct stretch stretch = *next_stretch(&reader);
 
             stretch.is_in_excerpt &= stretch.start >= first_excerpt;
             append(lane, &stretch);
@@ -164,7 +207,7 @@ static size_t most_stretches(void)
     return MAX(most, (size_t)4 * SHORTEST_EXCERPT * lanes.count);
 }
 
-static COLD void coarsen(void)
+static __attribute__((noinline)) void coarsen(void)
 {
     stretch_limit = most_stretches();
     if (stretch_count < stretch_limit)
@@ -186,7 +229,7 @@ static ALWAYS_INLINE void add(struct lane *lane, struct stretch *stretch)
     if (stretch->end <= stretch->start)
         return;
     if (UNLIKELY(stretch->start >= lane->next_excerpt)) {
-        size_t length = MAX(EXCERPT_IN_ALL / lanes.count, (size_t)SHORTEST_EXCERPT);
+        size_t length = MAX(EXCERPT_IN_ALL / MAX(lanes.count, (size_t)1), (size_t)SHORTEST_EXCERPT);
 
         lane->next_excerpt = 2 * power_of_two_under(stretch->start);
         lane->left_in_excerpt = (int)MIN(length, (size_t)LONGEST_EXCERPT);
@@ -203,9 +246,10 @@ static void end_loop(struct lane *lane)
 {
     struct stretch *loop = &lane->loop;
 
-    loop->waiting = loop->call.waited = loop->call.seconds = loop->end - loop->start;
+    loop->waiting = loop->call.waited = loop->end - loop->start;
+    loop->call.seconds = (float)loop->waiting;
     add(lane, loop);
-    loop->calls = 0;
+    lane->is_in_loop = false;
 }
 
 void lanes_add_burst(const struct burst_record *burst)
@@ -215,7 +259,7 @@ void lanes_add_burst(const struct burst_record *burst)
 
     if (!lane)
         return;
-    if (UNLIKELY(lane->loop.calls > 0)) {
+    if (UNLIKELY(lane->is_in_loop)) {
         if (burst->is_in_loop)
             return;
         end_loop(lane);
@@ -233,13 +277,13 @@ void lanes_add_call(const struct call_record *call)
     struct stretch stretch = {.start = call->start,
                               .end = call->end,
                               .waiting = call->waited,
-                              .call = {call->site, call->end - call->start, call->waited,
+                              .call = {call->site, call->waited, (float)(call->end - call->start),
                                        call->late_rank, call->late_thread, call->wait_kind, false},
                               .calls = 1};
 
     if (!lane)
         return;
-    if (UNLIKELY(lane->loop.calls > 0) && !(call->polls && call->continues_loop))
+    if (UNLIKELY(lane->is_in_loop) && !(call->polls && call->continues_loop))
         end_loop(lane);
     if (UNLIKELY(call->is_unfinished)) {
         lane->unfinished = call->site;
@@ -250,11 +294,12 @@ void lanes_add_call(const struct call_record *call)
         return;
     }
     stretch.call.is_loop = true;
-    if (lane->loop.calls > 0) {
+    if (lane->is_in_loop) {
         stretch.start = lane->loop.start;
         stretch.calls += MIN(lane->loop.calls, UINT32_MAX - 1);
     }
     lane->loop = stretch;
+    lane->is_in_loop = true;
 }
 
 void lanes_add_pause(const struct pause_record *pause)
@@ -264,13 +309,13 @@ void lanes_add_pause(const struct pause_record *pause)
 
     if (!lane)
         return;
-    if (lane->loop.calls > 0)
+    if (lane->is_in_loop)
         end_loop(lane);
-    add(lane, &(struct stretch){
-                  .start = pause->start,
-                  .end = pause->end,
-                  .waiting = seconds,
-                  .call = {NULL, seconds, seconds, pause->rank, pause->waker, THREAD_WAIT, false}});
+    add(lane, &(struct stretch){.start = pause->start,
+                                .end = pause->end,
+                                .waiting = seconds,
+                                .call = {NULL, seconds, (float)seconds, pause->rank, pause->waker,
+                                         THREAD_WAIT, false}});
 }
 
 bool lanes_are_in_excerpt(int rank)
@@ -316,10 +361,11 @@ static void write_stretches(const char *key, bool are_fused, bool are_calls)
 {
     stream_open(key, '[');
     for (size_t index = 0; index < lanes.count; index++) {
-        const struct lane *lane = lanes.items[index];
+        struct lane *lane = lanes.items[index];
+        struct cursor reader = start_of(lane);
 
         for (size_t i = 0; i < lane->count; i++) {
-            const struct stretch *stretch = &lane->stretches[i];
+            const struct stretch *stretch = next_stretch(&reader);
 
             if (stretch->is_fused == are_fused && (are_fused || !stretch->region == are_calls))
                 write_stretch(lane, stretch);
@@ -334,7 +380,7 @@ void lanes_write(void)
     for (size_t index = 0; index < lanes.count; index++) {
         struct lane *lane = lanes.items[index];
 
-        if (lane->loop.calls > 0)
+        if (lane->is_in_loop)
             end_loop(lane);
         if (!lane->unfinished)
             continue;

@@ -10,7 +10,8 @@
 enum {
     MOST_ROWS = 256,
     MOST_PAIRS = 1 << 18,
-    MOST_LISTED = 50
+    MOST_LISTED = 50,
+    BATCH = 128
 };
 
 struct pair {
@@ -26,6 +27,10 @@ struct cell {
 static struct pair *pairs;
 static size_t pair_count;
 static struct word_map pair_of_ranks;
+
+/* Messages are counted in batches, so that their misses of the cache overlap. */
+static struct pair batch[BATCH];
+static size_t batch_count;
 
 /* The most that a pair may have sent before it was last forgotten. */
 static double forgotten_bytes;
@@ -68,7 +73,7 @@ static void move_to_matrix(const struct pair *pair)
                 (struct cell){pair->bytes, pair->messages, pair->bytes});
 }
 
-static void **slot_of(int from, int to)
+static inline void **slot_of(int from, int to)
 {
     return word_map_slot(&pair_of_ranks, ((uint64_t)from << 32 | (uint32_t)to) + 1);
 }
@@ -97,7 +102,7 @@ static COLD void forget_light_pairs(void)
     forgotten_bytes += heaviest_forgotten;
 }
 
-void pairs_add(int from, int to, double bytes, double messages)
+static inline void count_in_pair(int from, int to, double bytes)
 {
     if (UNLIKELY(pair_count == MOST_PAIRS))
         forget_light_pairs();
@@ -112,7 +117,21 @@ void pairs_add(int from, int to, double bytes, double messages)
 
     struct pair *pair = *slot;
     pair->bytes += bytes;
-    pair->messages += messages;
+    pair->messages++;
+}
+
+static void count_batch(void)
+{
+    for (size_t i = 0; i < batch_count; i++)
+        count_in_pair(batch[i].from, batch[i].to, batch[i].bytes);
+    batch_count = 0;
+}
+
+void pairs_add(int from, int to, double bytes)
+{
+    batch[batch_count++] = (struct pair){.from = from, .to = to, .bytes = bytes};
+    if (UNLIKELY(batch_count == BATCH))
+        count_batch();
 }
 
 static bool outweighs(const struct pair *pair, const struct pair *other)
@@ -163,6 +182,7 @@ static void write_cell(int from, int to)
 
 void pairs_write(void)
 {
+    count_batch();
     write_heaviest();
     fit_matrix();
     for (size_t i = 0; i < pair_count; i++)

@@ -2,7 +2,7 @@
 #ifndef ORRERY_OBSERVE_REPORT_PAIRS_H
 #define ORRERY_OBSERVE_REPORT_PAIRS_H
 
-void pairs_add(int from, int to, double bytes, double messages);
+void pairs_add(int from, int to, double bytes);
 
 /* Writes members of the report. */
 void pairs_write(void);

@@ -10,7 +10,7 @@ static bool has_lanes;
 
 static void on_message(const struct message_record *message)
 {
-    pairs_add(message->from, message->to, message->bytes, 1);
+    pairs_add(message->from, message->to, message->bytes);
     arrows_add(message);
 }
 

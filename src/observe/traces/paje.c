@@ -181,10 +181,10 @@ static void create_containers(const struct trace_job *job)
         }
     }
     for (size_t i = 0; settings.trace_resources && i < used_links.count; i++) {
-        const struct used_link *link = used_links.items[i];
+        struct used_link *link = used_links.items[i];
         begin(CREATE_CONTAINER, 0);
         fprintf(file, "l%" PRIu32 " L 0 ", link->id);
-        end_with_name(link->name);
+        end_with_name(used_link_name(link));
         write_variable(SET_VARIABLE, 0, "b", 'l', link->id, link->bandwidth);
         write_variable(SET_VARIABLE, 0, "bu", 'l', link->id, 0);
     }

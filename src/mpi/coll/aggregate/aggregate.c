@@ -72,11 +72,7 @@ static bool exchange_round(struct schedule *schedule, const struct task *task, i
 /* An aggregate has no true answer for what each message waited for, or which links it used. */
 static bool are_messages_observed(void)
 {
-    for (const struct observer *observer = observers; observer; observer = observer->next) {
-        if (observer->departed)
-            return true;
-    }
-    return inspector != NULL;
+    return (observers && observers->departed) || inspector != NULL;
 }
 
 /* Other communicators may do the same at once, so the whole job's messages count. */
