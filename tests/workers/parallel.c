@@ -32,6 +32,18 @@ static void computes(void)
     }
 }
 
+/* Mostly under the allocator's lock, which the handler of a timer's tick must not ask for. */
+static void allocates(void)
+{
+    for (int step = 0; step < 4; step++) {
+        for (int i = 0; i < 20000; i++) {
+            void *volatile block = malloc(2000);
+            free(block);
+        }
+        let_others_run();
+    }
+}
+
 static void folds(void)
 {
     SMPI_SHARED_FREE(SMPI_SHARED_MALLOC(1 << 22));
@@ -168,7 +180,7 @@ static void aborts_beside_endless_loops(void)
         work(1000);
 }
 
-PLAY_ONE_OF(SCENARIO(nothing), SCENARIO(idle), SCENARIO(computes), SCENARIO(folds),
-            SCENARIO(uses_several_threads), SCENARIO(messages_keep_their_order),
+PLAY_ONE_OF(SCENARIO(nothing), SCENARIO(idle), SCENARIO(computes), SCENARIO(allocates),
+            SCENARIO(folds), SCENARIO(uses_several_threads), SCENARIO(messages_keep_their_order),
             SCENARIO(handles_faults), SCENARIO(reads_input), SCENARIO(shares_two_cores),
             SCENARIO(crashes), SCENARIO(aborts_beside_endless_loops))

@@ -37,6 +37,9 @@ on 2 7 24 --cfg=orrery/copies:8 ./parallel aborts_beside_endless_loops
 
 on 2 0 4 -analyze ./parallel computes
 says '% .* work$'
+# The bursts stay at home, where some copy's first sample is sure to be taken inside malloc().
+on 2 0 32 --cfg=orrery/copies:32 --cfg=orrery/parallel-burst:1 -report run.json ./parallel allocates
+grep -q '"name":"allocates"' run.json || fail "the report has no sample of the copies"
 
 on 2 0 4 --cfg=orrery/show-workers:yes -steps work:40 --cfg=orrery/steps-count:5 ./parallel computes
 says '^orrery: 2 workers'
