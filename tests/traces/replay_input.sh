@@ -53,6 +53,10 @@ cat >version1 <<END
 #@ 2 end
 END
 replays 0.1101 version1
+tr ' ' '\t' <version1 >tabbed
+replays 0.1101 tabbed
+sed 's/^#@ /#@/' version1 >tight
+replays 0.1101 tight
 gives 0 smpirun -platform plain.xml --cfg='network/model:raw orrery/scaled-regions:3+4 orrery/region-scale:2' -replay version1
 near "$(predicted)" 0.0601 1e-5 'a faster region'
 
@@ -66,6 +70,7 @@ rejects 'not in CR alone' "$(printf '0 barrier\r1 barrier')"
 rejects 'expected a rank and an action' 'send 1 0 8'
 rejects 'lacks a count' '0 send 1 0'
 rejects 'needs a number' '0 compute 1,5'
+rejects 'needs a whole number for a root, not 0.5' '0 bcast 8 0.5'
 rejects 'must be from 0' '0 compute -1'
 rejects 'names rank 2' '0 send 2 0 8'
 rejects 'must be from 0' '0 send 1 0 1e30'
@@ -80,6 +85,7 @@ rejects 'no communicator 3' '0 sub_barrier comm=3'
 rejects 'ranks that the trace lacks' '#@ 0 comm 1 20 0 1 0 2 2 0'
 rejects 'not an option' '0 barrier colour=3'
 rejects 'version 2' '#@ 0 version 2 2'
+rejects 'another collective call' "$(printf '1 win_create 12 0 0 0\n0 internal 1 8 0')"
 
 printf 'one\nzero\n' >index
 refuses 'one has no line for rank 0' smpirun -replay index

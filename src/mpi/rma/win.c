@@ -141,6 +141,8 @@ static struct win *join(struct rank *self, struct comm *comm, const struct win_a
     struct window *window = comm->rank == 0 ? window_create(comm->size, arguments->flavor) : NULL;
 
     coll_bcast_bytes(self, comm, &window, sizeof window, 0);
+    if (!window)
+        return NULL;
 
     struct win *win = &window->members[comm->rank];
     *win = (struct win){.scope = {.handle = handle_create(HANDLE_WIN, win), .kind = HANDLE_WIN},
@@ -170,6 +172,8 @@ static int create(struct rank *self, struct comm *comm, const struct win_argumen
         return FAIL(self, MPI_ERR_DISP, "disp_unit is %ld, not positive", (long)arguments->unit);
 
     struct win *win = join(self, comm, arguments);
+    if (!win)
+        return FAIL(self, MPI_ERR_NOT_SAME, "rank 0 of comm has made another collective call");
     if (win->window->lacks_memory) {
         win_destroy(win);
         return FAIL(self, MPI_ERR_NO_MEM,

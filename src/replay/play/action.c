@@ -88,12 +88,18 @@ double action_amount(struct action *action, const char *what)
 
 long long action_integer(struct action *action, const char *what, long long least, long long most)
 {
-    return (long long)read_number(action, what, (double)least, (double)most);
+    double number = read_number(action, what, (double)least, (double)most);
+
+    if (number != trunc(number))
+        source_refuse(action->rank, "'%s' needs a whole number for %s, not %.15g", action->name,
+                      what, number);
+    return (long long)number;
 }
 
+/* One that was scaled by a script may have a fraction. */
 MPI_Count action_count(struct action *action)
 {
-    return action_integer(action, "a count", 0, MOST_BYTES);
+    return (MPI_Count)read_number(action, "a count", 0, (double)MOST_BYTES);
 }
 
 void action_name(struct action *action, char *name, size_t size)

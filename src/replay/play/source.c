@@ -108,11 +108,19 @@ static char *read_line(struct reader *reader)
     return line;
 }
 
+/* Any other line that starts so is a comment. */
+static bool is_hidden(const char *line)
+{
+    const char *rest = text_after(line, TRACE_HIDDEN);
+
+    return rest && (isblank((unsigned char)*rest) || isdigit((unsigned char)*rest));
+}
+
 /* Skips blank lines and comments. */
 static char *read_content(struct reader *reader)
 {
     for (char *line; (line = read_line(reader));) {
-        if (text_after(line, TRACE_HIDDEN " "))
+        if (is_hidden(line))
             return text_trim(line + strlen(TRACE_HIDDEN));
         if (*line && *line != '#')
             return line;
