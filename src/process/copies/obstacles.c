@@ -8,7 +8,6 @@
 #include "process/image/relocations.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* These are settled before any copy is made. */
@@ -35,60 +34,52 @@ static bool is_only_an_address(const struct object *library, const char *name)
     return text_after(library->name, "liborrery_") && !text_after(name, "MPI_F");
 }
 
-/* The text lives as long as the job. */
-static void describe(const char **obstacle, char *text)
-{
-    static char *latest;
+/* The first that has a text of its own. */
+static char *named_obstacle;
 
-    free(latest);
-    *obstacle = latest = text;
-}
-
-static void check_moved_variable(void *obstacle, const struct relocation *use)
+static void check_moved_variable(void *objects, const struct relocation *use)
 {
-    const struct object_list *all = &image_first()->objects.all;
+    const struct object_list *all = &((const struct objects *)objects)->all;
     size_t owner = 1;
 
     while (owner < all->count && !object_defines(all->items[owner], use->name))
         owner++;
-    if (owner == all->count || all->items[owner]->is_private ||
+    if (named_obstacle || owner == all->count || all->items[owner]->is_private ||
         is_only_an_address(all->items[owner], use->name) ||
         range_holds(object_sealed(use->object), (uintptr_t)use->slot) ||
         text_position(CONSTANT_VARIABLES, use->name) >= 0 || mirrors_cover((uintptr_t)use->slot))
         return;
-    describe(obstacle,
-             format_text("it uses the variable %s of %s", use->name, all->items[owner]->name));
+    named_obstacle =
+        format_text("it uses the variable %s of %s", use->name, all->items[owner]->name);
 }
 
 /* The library would always call the original, with another rank's globals. */
-static void check_import(void *obstacle, const struct relocation *use)
+static void check_import(void *objects, const struct relocation *use)
 {
-    const ElfW(Sym) *own = object_symbol(objects_program(&image_first()->objects), use->name);
+    const ElfW(Sym) *own = object_symbol(objects_program(objects), use->name);
 
-    if (own && ELF64_ST_TYPE(own->st_info) == STT_FUNC)
-        describe(obstacle, format_text("it defines %s for %s", use->name, use->object->name));
+    if (!named_obstacle && own && ELF64_ST_TYPE(own->st_info) == STT_FUNC)
+        named_obstacle = format_text("it defines %s for %s", use->name, use->object->name);
 }
 
-static const char *obstacle_in(const struct object *object)
+static const char *obstacle_in(struct objects *objects, const struct object *object)
 {
-    const char *obstacle = NULL;
-
     if (object_is_sanitizer(object))
         return "it runs under a sanitizer";
     if (object->is_private && object_tag(object, DT_TEXTREL))
         return "some of its code is not position-independent";
     if (object->is_private) {
-        relocations_visit(object, RELOCATION_COPY, check_moved_variable, &obstacle);
+        relocations_visit(object, RELOCATION_COPY, check_moved_variable, objects);
     } else if (!text_after(object->name, "liborrery_")) {
-        relocations_visit(object, RELOCATION_CALL, check_import, &obstacle);
-        relocations_visit(object, RELOCATION_ADDRESS, check_import, &obstacle);
+        relocations_visit(object, RELOCATION_CALL, check_import, objects);
+        relocations_visit(object, RELOCATION_ADDRESS, check_import, objects);
     }
-    return obstacle;
+    return named_obstacle;
 }
 
 const char *copies_obstacle(void)
 {
-    const struct objects *objects = &image_first()->objects;
+    struct objects *objects = &image_first()->objects;
     const char *obstacle = NULL;
 
     if (RUNNING_ON_VALGRIND || is_traced())
@@ -100,6 +91,6 @@ const char *copies_obstacle(void)
     if (address_space_limit() != SIZE_MAX)
         return "ulimit leaves no address space for copies of it";
     for (size_t i = 0; i < objects->all.count && !obstacle; i++)
-        obstacle = obstacle_in(objects->all.items[i]);
+        obstacle = obstacle_in(objects, objects->all.items[i]);
     return obstacle;
 }
