@@ -1,5 +1,6 @@
 #include "compute/burst.h"
 
+#include "compute/pace/pace.h"
 #include "compute/slices.h"
 #include "model/noise.h"
 #include "process/life.h"
@@ -25,9 +26,30 @@ double burst_scale(const struct process *self)
     return burst_reference_speed() / self->cpu->spec->speed;
 }
 
+double burst_stop(struct process *self)
+{
+    static struct gauge gauge;
+    double seconds = stopwatch_stop();
+
+    if (seconds < pace_shortest_stint)
+        return seconds;
+
+    double earlier = stopwatch_added();
+    if (seconds - earlier < pace_shortest_stint)
+        return seconds;
+    return earlier + pace_correct(self, gauge_stint(&gauge, seconds - earlier));
+}
+
 struct burst_record burst_read(struct process *self)
 {
-    double seconds = stopwatch_stop();
+    double seconds = burst_stop(self);
+
+    if (self->pace.states) {
+        seconds = pace_conclude(self, seconds);
+        if (!burst_lane_rules)
+            pace_seek_free_core();
+    }
+
     /* A sample stands for many runs of its block, so none is too short to count. */
     double flops = self->open_samples ? seconds * burst_reference_speed() : burst_flops(seconds);
 
@@ -43,19 +65,36 @@ void (*burst_compete)(struct process *self, const struct burst_record *burst);
 
 const struct burst_lane_rules *burst_lane_rules;
 
-void burst_settle(struct process *self, const void *caller)
+static void settle_alone(struct process *self, const void *caller)
 {
-    if (UNLIKELY(self->has_threads)) {
-        slices_end_burst(self, caller);
-        return;
-    }
-
     struct burst_record burst = burst_read(self);
+
     burst.caller = caller;
     if (self->has_lane && burst_lane_rules)
         burst_lane_rules->pay(self, &burst);
     else
         burst_pay(self, &burst);
+}
+
+/* A call's place in its page, and its depth, are the same in all ranks and copies of a program. */
+static uint64_t call_key(const struct process *self, const void *caller)
+{
+    const uintptr_t page = 4096;
+    uintptr_t depth =
+        (uintptr_t)self->thread.context.stack.bottom - (uintptr_t)__builtin_frame_address(0);
+
+    return depth * page + (uintptr_t)caller % page;
+}
+
+void burst_settle(struct process *self, const void *caller)
+{
+    uint64_t call = call_key(self, caller);
+
+    if (UNLIKELY(self->has_threads))
+        slices_end_burst(self, caller);
+    else
+        settle_alone(self, caller);
+    pace_pass(self, call);
 }
 
 void burst_choose_timing(struct process *self)

@@ -3,11 +3,14 @@
 #define ORRERY_COMPUTE_BURST_H
 
 #include "base/compiler.h"
-#include "compute/stopwatch.h"
+#include "compute/pace/stopwatch.h"
 #include "process/process.h"
 #include "process/signals.h"
 
-/* Stops the stopwatch, and returns the flops that the burst stands for. Charges nothing. */
+/* Stops the stopwatch, and returns the seconds of the burst so far, as on a free core. */
+double burst_stop(struct process *self);
+
+/* Ends the burst, and returns the flops that the burst stands for. Charges nothing. */
 double burst_measure(struct process *self);
 
 /* The flops that a second of this machine stands for. */

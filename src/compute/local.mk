@@ -4,7 +4,6 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/declared.c \
 	%D%/layout.c %D%/layout.h \
 	%D%/slices.c %D%/slices.h \
-	%D%/stopwatch.c %D%/stopwatch.h \
 	%D%/fitting/arguments.c %D%/fitting/arguments.h \
 	%D%/fitting/audit.c %D%/fitting/audit.h \
 	%D%/fitting/cells.c %D%/fitting/cells.h \
@@ -43,6 +42,11 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/intercept/patch.c %D%/intercept/patch.h \
 	%D%/intercept/symbols.c %D%/intercept/symbols.h \
 	%D%/intercept/crossing.h %D%/intercept/instructions.h \
+	%D%/pace/gauge.c %D%/pace/gauge.h \
+	%D%/pace/pace.c %D%/pace/pace.h \
+	%D%/pace/ratios.c %D%/pace/ratios.h \
+	%D%/pace/states.c %D%/pace/states.h \
+	%D%/pace/stopwatch.c %D%/pace/stopwatch.h \
 	%D%/polling/footprint.c %D%/polling/footprint.h \
 	%D%/polling/look.c %D%/polling/look.h \
 	%D%/polling/looking.h \

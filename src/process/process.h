@@ -33,7 +33,13 @@ struct process {
     struct image *image;
     char *store; /* of its data, while it is not resident */
     double flops_done, seconds_slept;
-    double speedup;          /* of the functions that it is inside, by -speedup. Else 0 */
+    double speedup; /* of the functions that it is inside, by -speedup. Else 0 */
+    struct {
+        uint64_t trail; /* a digest of its latest calls */
+        float seconds;  /* of the present burst, as measured */
+        bool has_moved;
+        unsigned char states; /* a bit for each state that its cores were in */
+    } pace;
     struct looking *looking; /* NULL until it polls or reads a clock */
     struct outing *outing;   /* NULL until workers consider it */
     struct libc_state *libc; /* NULL until it needs any */

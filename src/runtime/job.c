@@ -10,6 +10,7 @@
 #include "compute/functions/sampled.h"
 #include "compute/intercept/intercept.h"
 #include "compute/layout.h"
+#include "compute/pace/pace.h"
 #include "compute/traffic/traffic.h"
 #include "debug/crash.h"
 #include "libc/heap.h"
@@ -139,6 +140,8 @@ void job_run(int argc, char **argv, const struct later_programs *later)
     clocks_start();
     exits_start();
     stopwatch_calibrate();
+    if (settings.corrects_pace)
+        pace_start(placement.rank_count);
     start_models();
     parallel_prepare(placement.rank_count, later->environment != NULL);
     start_world(argc, argv, later);

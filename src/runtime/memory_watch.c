@@ -1,7 +1,7 @@
 #include "runtime/memory_watch.h"
 
 #include "base/message.h"
-#include "compute/stopwatch.h"
+#include "compute/pace/stopwatch.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/ticker.h"

@@ -1,7 +1,7 @@
 #include "runtime/progress.h"
 
 #include "base/message.h"
-#include "compute/stopwatch.h"
+#include "compute/pace/stopwatch.h"
 #include "process/life.h"
 
 #define SECONDS_BEFORE_PROGRESS 2.0

@@ -46,6 +46,7 @@ const struct like_default settings_like_defaults[] = {
     {"orrery/node-model", {"yes", "no"}},
     {"orrery/sampling-checks", {"yes", "no"}},
     {"orrery/child-time", {"yes", "no"}},
+    {"orrery/steady-pace", {"yes", "no"}},
     {"contexts/stack-size", {"auto", "8192"}},
 };
 
@@ -336,6 +337,8 @@ const struct key settings_keys[] = {
     {"smpi/cpu-threshold", .kind = KEY_NUMBER, .field = &settings.cpu_threshold, .initial = "0",
      .quantity = QUANTITY_TIME, .negative_is_infinite = true,
      .help = "Shorter bursts of computation are dropped; negative drops all"},
+    {"orrery/steady-pace", .kind = KEY_BOOLEAN, .field = &settings.corrects_pace,
+     .help = "Charge a burst that ran on a shared or a small core as if it had had a free one"},
     {"orrery/memory-traffic", .kind = KEY_NUMBER, .field = &settings.memory_traffic,
      .initial = "auto", .quantity = QUANTITY_BANDWIDTH, .named = auto_is_negative,
      .help = "What a core's computation reads and writes in memory; auto measures it"},

@@ -179,6 +179,7 @@ struct settings {
     bool simulate_computation, charges_children;
     double host_speed; /* 0 when not set */
     double cpu_threshold;
+    bool corrects_pace;
     double memory_traffic; /* bytes a second of computation; negative if it is to be measured */
     bool skips_samples, checks_samples;
     const char *steps; /* NULL when not set */

@@ -1,11 +1,11 @@
 #include "workers/account.h"
 
 #include "base/memory.h"
+#include "compute/pace/pace.h"
 #include "compute/traffic/traffic.h"
 #include "settings/settings.h"
 #include "workers/advance.h"
 #include "workers/bounds.h"
-#include "workers/paces.h"
 
 struct accounts accounts;
 
@@ -22,14 +22,13 @@ struct outing *outing_of(struct process *self)
 void account_add_leg(struct outing *outing)
 {
     struct outing_record *burst = &outing->burst;
-    double paced = outing->leg / pace_of(outing->core);
+    double paced =
+        settings.corrects_pace ? pace_correct(outing->process, outing->leg) : outing->leg.seconds;
     double charged = paced / outing_slowdown(outing);
 
-    burst->core = burst->legs == 1 || burst->core == outing->core ? outing->core : NO_CORE;
-    burst->raw += outing->leg;
     burst->spent += charged;
     burst->forgiven += paced - charged;
-    burst->short_legs += outing->leg < settings.shortest_parallel_burst;
+    burst->short_legs += outing->leg.seconds < settings.shortest_parallel_burst;
 }
 
 static void note_traffic(struct place *place, double seconds, double traffic)
@@ -70,30 +69,12 @@ static void pay_for_outing(struct outing *outing, const struct outing_record *re
     bounds_settle(outing, fmax(0, -rest));
 }
 
-/* Where a rank keeps its core, a change of its work would pass for one of that core's pace. */
-static void learn_pace(const struct outing *outing, const struct outing_record *record, double raw)
-{
-    struct place *place = outing->forecast.place;
-    struct routine *routine = routine_of(&outing->forecast);
-    bool has_history = routine && routine->latest > 0;
-    bool has_moved = has_history && routine->core != record->core;
-    double usual = has_history ? routine->latest : place->mean;
-
-    if (place->is_known && place_is_told_by(place, fmax(usual, raw)) &&
-        (outing->job.wanted_member == ANY_MEMBER || has_moved))
-        pace_note(record->core, raw / usual, &place->regularity);
-    if (routine)
-        routine->core = (short)record->core;
-}
-
 /* What ran in company before its place was known to be slowed down is given back later. */
 static void learn(struct outing *outing, const struct outing_record *record, double seconds)
 {
     struct routine *routine = routine_of(&outing->forecast);
     enum company company = outing->company;
 
-    if (record->spent > seconds / 2)
-        learn_pace(outing, record, record->raw + seconds - record->spent);
     if (routine && outing_slowdown(outing) > 1) {
         outing->debt += routine->uncorrected * (1 - 1 / outing_slowdown(outing));
         routine->uncorrected = 0;
@@ -107,13 +88,11 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
 static void correct_at_home(struct outing *outing, struct outing_record *record,
                             struct burst_record *burst)
 {
-    bool is_long = burst->cpu_seconds >= settings.shortest_parallel_burst;
-    double paced = burst->cpu_seconds / (is_long ? pace_of(core_here()) : 1);
-    double charged = paced / (outing->company == COMPANY_OTHERS ? outing_slowdown(outing) : 1);
-
-    if (charged == burst->cpu_seconds)
+    if (outing->company != COMPANY_OTHERS || burst->cpu_seconds == 0)
         return;
-    record->forgiven = paced - charged;
+
+    double charged = burst->cpu_seconds / outing_slowdown(outing);
+    record->forgiven = burst->cpu_seconds - charged;
     burst->flops *= charged / burst->cpu_seconds;
     burst->cpu_seconds = charged;
 }

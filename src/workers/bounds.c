@@ -1,9 +1,9 @@
 #include "workers/bounds.h"
 
 #include "compute/burst.h"
+#include "compute/pace/pace.h"
 #include "settings/settings.h"
 #include "workers/advance.h"
-#include "workers/paces.h"
 
 /* Broken promises may move a prediction by this share at most. */
 static const double MOST_ERROR = 0.005;
@@ -124,7 +124,8 @@ static double seconds_run(const struct outing *outing)
 
     double now = crew_cpu_time(&outing->job);
     double leg = now - outing->cpu_time_at_start - CLOCK_MARGIN;
-    return outing->burst.spent + fmax(0, leg) / pace_of(outing->core) / outing_slowdown(outing);
+    double pace = pace_under(outing->process, outing->strain_at_start);
+    return outing->burst.spent + fmax(0, leg) / pace / outing_slowdown(outing);
 }
 
 double bounds_reach_for(double date)

@@ -186,7 +186,7 @@ static void go_on_with_burst(struct process *self)
         burst->short_legs * COST_OF_TRIAL <=
             COST_OF_TRIAL + SHARE_FOR_RETURNS * forecast->expected &&
         may_leave(self))
-        leave(outing, stopwatch_stop());
+        leave(outing, burst_stop(self));
 }
 
 void departure_in_mid_burst(struct process *self)
@@ -196,7 +196,7 @@ void departure_in_mid_burst(struct process *self)
     if (!may_leave(self))
         return;
 
-    double spent = stopwatch_stop();
+    double spent = burst_stop(self);
     stopwatch_start();
     stopwatch_add(spent);
     if (outing->burst.is_solo && spent < 2 * outing->forecast.expected)
@@ -211,7 +211,7 @@ void departure_in_mid_burst(struct process *self)
     }
     outing->burst.is_solo = false;
     if (may_leave(self))
-        leave(outing, stopwatch_stop());
+        leave(outing, burst_stop(self));
 }
 
 /* The call may have ended the burst, as one that prints does. */

@@ -3,7 +3,6 @@
 #include "base/map.h"
 #include "base/memory.h"
 
-#include <stdlib.h>
 #include <sys/param.h>
 
 enum {
@@ -49,7 +48,7 @@ static struct place *place_of(uint64_t key)
         if (!place->key)
             break;
     }
-    free(place->slowdown.ratios);
+    ratios_clear(&place->slowdown.ratios);
     *place = (struct place){.key = key, .trust = MOST_TRUST};
     return place;
 }

@@ -2,7 +2,6 @@
 #ifndef ORRERY_WORKERS_HABITS_H
 #define ORRERY_WORKERS_HABITS_H
 
-#include "workers/paces.h"
 #include "workers/slowdown.h"
 
 #include <stdint.h>
@@ -15,7 +14,6 @@ struct place {
     unsigned visits;      /* that it counts */
     float peak, shortest; /* of late */
     float trust;          /* the share of its usual length that a rank's burst may promise */
-    struct regularity regularity;
     bool is_known;
     bool is_landmark; /* its bursts have been long. It stays one, so that noise moves no trail */
     struct slowdown slowdown;
@@ -33,8 +31,7 @@ struct routine {
     uint32_t tag;
     float latest, earlier; /* 0 if there was none */
     float uncorrected;     /* what it has run in company before a slowdown was known */
-    unsigned char company; /* of the latest, as is the next */
-    short core;
+    unsigned char company; /* of the latest */
 };
 
 /* Where a rank is in its loop: so many calls after some landmarks. Zero at first. */

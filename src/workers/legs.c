@@ -1,9 +1,10 @@
 #include "workers/legs.h"
 
 #include "base/memory.h"
-#include "compute/stopwatch.h"
+#include "compute/pace/stopwatch.h"
 #include "process/copies/copies.h"
 #include "process/life.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -12,13 +13,15 @@ enum {
     SIGNAL_STACK_BYTES = 1 << 20
 };
 
-static struct padded_stopwatch {
+/* One for each worker. */
+static struct instruments {
     _Alignas(CACHE_LINE) struct stopwatch watch;
-} * watches;
+    struct gauge gauge;
+} * instruments;
 
 void legs_start(size_t worker_count)
 {
-    watches = reserve_zeroed(worker_count, sizeof *watches);
+    instruments = reserve_zeroed(worker_count, sizeof *instruments);
 }
 
 void leg_renew_signal_stack(void)
@@ -44,7 +47,6 @@ void leg_run(struct crew_job *job)
     struct registers host;
 
     outing->host = &host;
-    atomic_store_explicit(&outing->core, core_here(), memory_order_relaxed);
     thread_pointer_move(lane->thread_pointer);
     mark_away(lane, own_pointer);
     context_host(&outing->process->thread.context, &host);
@@ -65,10 +67,11 @@ void leg_begin(struct outing *outing)
     self->thread.state = THREAD_AWAY;
     context_leave_for_host(&self->thread.context);
 
-    struct stopwatch *watch = &watches[outing->job.member].watch;
+    struct instruments *own = &instruments[outing->job.member];
     errno = own_errno;
-    stopwatch_start_own(watch);
-    atomic_store_explicit(&outing->cpu_time_at_start, stopwatch_cpu_time_at_start(watch),
+    atomic_store_explicit(&outing->strain_at_start, own->gauge.strain, memory_order_relaxed);
+    stopwatch_start_own(&own->watch);
+    atomic_store_explicit(&outing->cpu_time_at_start, stopwatch_cpu_time_at_start(&own->watch),
                           memory_order_relaxed);
 }
 
@@ -76,10 +79,13 @@ void leg_end(void)
 {
     struct process *self = lane_away->image->resident;
     struct outing *outing = self->outing;
+    struct instruments *own = &instruments[outing->job.member];
     int own_errno = errno;
+    double seconds = stopwatch_stop_own(&own->watch);
 
-    outing->leg = stopwatch_stop_own(&watches[outing->job.member].watch);
     outing->cpu_time_at_start = INFINITY;
+    outing->leg = settings.corrects_pace ? gauge_stint(&own->gauge, seconds)
+                                         : (struct stint){.seconds = seconds};
     context_leave_host(&self->thread.context, outing->host);
 
     self->in_program = true;

@@ -9,7 +9,6 @@ noinst_LTLIBRARIES += %D%/libworkers.la
 	%D%/habits.c %D%/habits.h \
 	%D%/legs.c %D%/legs.h \
 	%D%/outing.h \
-	%D%/paces.c %D%/paces.h \
 	%D%/recall.c %D%/recall.h \
 	%D%/slowdown.c %D%/slowdown.h \
 	%D%/workers.c %D%/workers.h

@@ -6,10 +6,13 @@
 #define ORRERY_WORKERS_OUTING_H
 
 #include "base/heap.h"
+#include "compute/pace/gauge.h"
 #include "process/copies/doors.h"
 #include "process/process.h"
 #include "workers/crew.h"
 #include "workers/habits.h"
+
+#include <math.h>
 
 /* One for each process. */
 struct outing {
@@ -28,10 +31,8 @@ struct outing {
 
     /* Of the present burst. */
     struct outing_record {
-        double spent; /* up to its latest leg, at the usual pace, and with the slowdown taken off */
+        double spent; /* up to its latest leg, as on a free core, and with the slowdown taken off */
         double forgiven; /* that slowdown */
-        double raw;      /* as the workers measured it */
-        int core;        /* of this machine, if all its legs had the same */
         double promise, traffic;
         unsigned legs, short_legs;
         bool is_solo, is_probed;
@@ -46,22 +47,23 @@ struct outing {
     struct crew_job job;
     struct registers *host;
     _Atomic double cpu_time_at_start; /* infinite until the leg starts */
-    atomic_int core;
-    double leg;
+    _Atomic float strain_at_start;
+    struct stint leg;
     bool has_taken_signal_stack;
 };
-
-/* What comes off a burst of that length. */
-static inline double outing_repayment(const struct outing *outing, double seconds)
-{
-    double most = seconds / 4;
-
-    return outing->debt < most ? outing->debt : most;
-}
 
 static inline double outing_slowdown(const struct outing *outing)
 {
     return outing->forecast.place ? 1 + outing->forecast.place->slowdown.excess : 1;
+}
+
+/* What comes off a burst of that length: it leaves it no further off than a slowdown would. */
+static inline double outing_repayment(const struct outing *outing, double seconds)
+{
+    const double least_share = 0.03, most_share = 0.25;
+    double share = fmax(least_share, fmin(1 - 1 / outing_slowdown(outing), most_share));
+
+    return fmin(outing->debt, share * seconds);
 }
 
 #endif

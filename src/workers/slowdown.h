@@ -5,14 +5,16 @@
 #ifndef ORRERY_WORKERS_SLOWDOWN_H
 #define ORRERY_WORKERS_SLOWDOWN_H
 
+#include "compute/pace/ratios.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
 /* That of one place. Zero knows of none. */
 struct slowdown {
     float excess; /* the share by which bursts in company are longer */
-    unsigned pair_count, solo_count;
-    float *ratios; /* of the latest pairs */
+    unsigned solo_count;
+    struct ratios ratios;
 };
 
 void slowdown_note_pair(struct slowdown *slowdown, double in_company, double alone);

@@ -5,7 +5,6 @@
 #include "workers/departure.h"
 #include "workers/dispatch.h"
 #include "workers/legs.h"
-#include "workers/paces.h"
 #include "workers/recall.h"
 
 size_t workers_start(size_t wanted, void (*look_around)(void))
@@ -19,7 +18,6 @@ size_t workers_start(size_t wanted, void (*look_around)(void))
     if (count == 1)
         return count;
     doors_go_home = leg_end;
-    paces_start(count);
     recalls_start();
     dispatch_start(count, look_around);
     departures_start(count);

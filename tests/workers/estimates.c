@@ -2,7 +2,6 @@
 #include "../unit/unit.h"
 
 #include "workers/habits.h"
-#include "workers/paces.h"
 
 #include <stdlib.h>
 
@@ -22,7 +21,7 @@ static void a_slowdown_is_found_through_noise(void **state)
     for (int pair = 0; pair < 100; pair++)
         slowdown_note_pair(&slowdown, 1.4 * noise(0.05), pair % 10 ? noise(0.05) : 5);
     assert_float_equal(slowdown.excess, 0.4, 0.03);
-    free(slowdown.ratios);
+    ratios_clear(&slowdown.ratios);
 }
 
 static void noise_alone_is_no_slowdown(void **state)
@@ -36,48 +35,7 @@ static void noise_alone_is_no_slowdown(void **state)
         false_alarms += slowdown.excess > 0;
     }
     assert_int_equal(false_alarms, 0);
-    free(slowdown.ratios);
-}
-
-/* Of two cores, one takes 1.5 times as long as the other. Their mean is the usual one. */
-static void cores_are_scaled_to_their_mean(void **state)
-{
-    enum {
-        RANKS = 16
-    };
-    static const double true_paces[] = {0.8, 1.2};
-    double latest[RANKS] = {0};
-    struct regularity regularity = {0};
-
-    (void)state;
-    paces_start(2);
-    for (int burst = 0; burst < 2000; burst++) {
-        int core = rand_r(&seed) % 5 < 2; /* both are always busy */
-        int rank = burst % RANKS;
-        double seconds = (rank + 1) * true_paces[core] * noise(0.01);
-
-        if (latest[rank] > 0)
-            pace_note(core, seconds / latest[rank], &regularity);
-        latest[rank] = seconds / pace_of(core);
-    }
-    assert_float_equal(pace_of(0), 0.8, 0.04);
-    assert_float_equal(pace_of(1), 1.2, 0.05);
-}
-
-/* Tasks of 1 to 20 units say nothing about cores, and must be charged as they were measured. */
-static void random_lengths_leave_the_paces_alone(void **state)
-{
-    struct regularity regularity = {0};
-    double latest = 10;
-
-    (void)state;
-    for (int burst = 0; burst < 5000; burst++) {
-        double length = 1 + rand_r(&seed) % 20;
-
-        pace_note(4 + burst % 2, length / latest, &regularity);
-        assert_true(pace_of(4) == 1 && pace_of(5) == 1);
-        latest = length;
-    }
+    ratios_clear(&slowdown.ratios);
 }
 
 /* A loop of 26 waits at one place, of which only the last is followed by computation. */
@@ -122,8 +80,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slowdown_is_found_through_noise),
         cmocka_unit_test(noise_alone_is_no_slowdown),
-        cmocka_unit_test(cores_are_scaled_to_their_mean),
-        cmocka_unit_test(random_lengths_leave_the_paces_alone),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
         cmocka_unit_test(phases_between_readings_are_told_apart),
     };

@@ -8,7 +8,7 @@ endif
 if HAVE_CMOCKA
 check_PROGRAMS += %D%/estimates
 TESTS += %D%/estimates
-%C%_estimates_LDADD = src/workers/libworkers.la src/process/libprocess.la $(UNIT_LIBS)
+%C%_estimates_LDADD = src/workers/libworkers.la src/compute/libcompute.la $(UNIT_LIBS)
 endif
 
 EXTRA_DIST += $(WORKERS_TESTS) \

@@ -2,7 +2,7 @@
 
 #include "base/valgrind.h"
 #include "compute/decoder.h"
-#include "compute/stopwatch.h"
+#include "compute/pace/stopwatch.h"
 #include "compute/traffic/cache_lines.h"
 #include "compute/traffic/operands.h"
 #include "process/image/addresses.h"

@@ -1,7 +1,7 @@
 /* Measures the CPU time of the simulation's thread, one interval at a time, with few system calls.
  */
-#ifndef ORRERY_COMPUTE_STOPWATCH_H
-#define ORRERY_COMPUTE_STOPWATCH_H
+#ifndef ORRERY_COMPUTE_PACE_STOPWATCH_H
+#define ORRERY_COMPUTE_PACE_STOPWATCH_H
 
 #include <stdint.h>
 
@@ -27,6 +27,7 @@ double stopwatch_stop(void);
 
 /* After the start: what the interval has had before it. */
 void stopwatch_add(double seconds);
+double stopwatch_added(void);
 
 /* The same for another kernel thread, which keeps one of these. Zero at first. */
 struct stopwatch {

@@ -2,7 +2,7 @@
  * The CPU clock costs a system call, some thirty readings of the wall clock. The two agree unless
  * the thread loses the CPU, and that makes an interval long: only those need the CPU clock.
  */
-#include "compute/stopwatch.h"
+#include "compute/pace/stopwatch.h"
 
 #include "process/image/real.h"
 
@@ -82,6 +82,11 @@ void stopwatch_discount(double seconds)
 void stopwatch_add(double seconds)
 {
     at_home.added += seconds;
+}
+
+double stopwatch_added(void)
+{
+    return at_home.added;
 }
 
 static int64_t stop_in_nanoseconds(struct stopwatch *watch)

@@ -1,0 +1,197 @@
+#include "compute/pace/pace.h"
+
+#include "base/memory.h"
+#include "compute/pace/ratios.h"
+#include "compute/pace/states.h"
+
+#include <math.h>
+#include <sys/param.h>
+
+enum {
+    /* Both tables forget rather than grow. */
+    SITES = 1 << 12,
+    ROUTINES_PER_RANK = 1 << 9,
+    MOST_ROUTINES = 1 << 20,
+};
+
+/* Seconds. Shorter bursts teach nothing, and so a program that has no others pays for no gauge. */
+static const double SHORTEST_LESSON = 10e-6, SHORTEST_CORRECTED = 1e-6;
+
+/* A series whose length has changed by more may be doing other work each time. */
+static const double LARGEST_STEADY_CHANGE = 1.2;
+
+/* Of a disturbed burst's difference from the usual, the share that counts, unless it is past these.
+ */
+static const double NEWS_IF_DISTURBED = 0.25, SHORTEST_USUAL = 0.7, LONGEST_USUAL = 1.7;
+
+static const double LARGEST_ERROR = 0.1, LARGEST_PACE = 2.5;
+
+/* Bursts that may each do the same work. */
+struct series {
+    float latest;        /* 0 if there was none */
+    unsigned char state; /* of the latest */
+    bool is_steady;
+};
+
+/* The bursts that follow one trail of calls. Ranks that are alike teach within their first step. */
+struct site {
+    uint64_t trail;
+    struct series of_all_ranks;
+    struct ratios slowed[SLOW_STATES];
+};
+
+/* The same in one rank. */
+struct routine {
+    uint32_t tag;
+    struct series series;
+    float usual; /* as charged */
+};
+
+double pace_shortest_stint = INFINITY;
+
+static struct site *sites;
+static struct routine *routines;
+static size_t routine_count;
+static bool has_several_ranks;
+static struct ratios slowed_anywhere[SLOW_STATES];
+static double slow_in_a_row; /* seconds since a stint last ended on a free core */
+
+void pace_start(size_t rank_count)
+{
+    gauges_start();
+    has_several_ranks = rank_count > 1;
+    sites = reserve_zeroed(SITES, sizeof *sites);
+    routine_count = MIN(rank_count * ROUTINES_PER_RANK, MOST_ROUTINES);
+    routines = reserve_zeroed(routine_count, sizeof *routines);
+    pace_shortest_stint = SHORTEST_LESSON;
+}
+
+static struct site *slot_of(uint64_t trail)
+{
+    return &sites[hash_word(trail) % SITES];
+}
+
+static double pace_in(const struct process *self, enum core_state state)
+{
+    if (state == CORE_FREE)
+        return 1;
+
+    const struct site *site = slot_of(self->pace.trail);
+    const struct ratios *slowed = &site->slowed[state];
+    if (site->trail != self->pace.trail || !ratios_are_telling(slowed, LARGEST_ERROR))
+        slowed = &slowed_anywhere[state];
+    return ratios_are_telling(slowed, LARGEST_ERROR) ? fmax(1, fmin(slowed->median, LARGEST_PACE))
+                                                     : 1;
+}
+
+double pace_under(const struct process *self, float strain)
+{
+    return pace_in(self, core_state_of(strain));
+}
+
+double pace_correct(struct process *self, struct stint stint)
+{
+    enum core_state first = core_state_of(stint.first);
+    enum core_state last = core_state_of(stint.last);
+
+    if (stint.seconds >= SHORTEST_LESSON) {
+        core_states_note(stint);
+        slow_in_a_row = last == CORE_FREE ? 0 : slow_in_a_row + stint.seconds;
+        self->pace.has_moved = self->pace.states != 0;
+        self->pace.seconds += (float)stint.seconds;
+        self->pace.states |= 1U << first | 1U << last;
+    }
+    return stint.seconds / 2 * (1 / pace_in(self, first) + 1 / pace_in(self, last));
+}
+
+static struct site *claim_site(uint64_t trail)
+{
+    struct site *site = slot_of(trail);
+
+    if (site->trail != trail) {
+        for (int state = 0; state < SLOW_STATES; state++)
+            ratios_clear(&site->slowed[state]);
+        *site = (struct site){.trail = trail};
+    }
+    return site;
+}
+
+static struct routine *claim_routine(const struct process *self)
+{
+    uint64_t key = hash_word(hash_word(self->pace.trail) + (uint64_t)self->index);
+    struct routine *routine = &routines[key % routine_count];
+    uint32_t tag = (uint32_t)(key >> 32);
+
+    if (routine->tag != tag)
+        *routine = (struct routine){.tag = tag};
+    return routine;
+}
+
+static void note_slowdown(struct site *site, enum core_state state, double ratio)
+{
+    ratios_add(&site->slowed[state], ratio);
+    ratios_add(&slowed_anywhere[state], ratio);
+    if (ratios_are_telling(&slowed_anywhere[state], LARGEST_ERROR))
+        pace_shortest_stint = SHORTEST_CORRECTED;
+}
+
+static void extend(struct series *series, struct site *site, float seconds, enum core_state state)
+{
+    float latest = series->latest;
+
+    if (state == series->state)
+        series->is_steady = fmaxf(seconds, latest) < LARGEST_STEADY_CHANGE * fminf(seconds, latest);
+    else if (series->is_steady && series->state == CORE_FREE)
+        note_slowdown(site, state, seconds / latest);
+    else if (series->is_steady && state == CORE_FREE)
+        note_slowdown(site, series->state, latest / seconds);
+    series->latest = seconds;
+    series->state = (unsigned char)state;
+}
+
+static void learn(const struct process *self, struct routine *routine, enum core_state state)
+{
+    struct site *site = claim_site(self->pace.trail);
+
+    if (has_several_ranks)
+        extend(&site->of_all_ranks, site, self->pace.seconds, state);
+    extend(&routine->series, site, self->pace.seconds, state);
+}
+
+/*
+ * A correction is right only on average, and a burst that moves finds the caches cold. That noise
+ * would delay every rank that waits for this one.
+ */
+static double smooth(const struct routine *routine, double seconds)
+{
+    double share = seconds / routine->usual;
+
+    if (!routine->series.is_steady || share < SHORTEST_USUAL || share > LONGEST_USUAL)
+        return seconds;
+    return routine->usual + NEWS_IF_DISTURBED * (seconds - routine->usual);
+}
+
+double pace_conclude(struct process *self, double seconds)
+{
+    struct routine *routine = claim_routine(self);
+
+    if (self->pace.states != 1U << CORE_FREE || self->pace.has_moved)
+        seconds = smooth(routine, seconds);
+    routine->usual = (float)seconds;
+    if (__builtin_popcount(self->pace.states) == 1)
+        learn(self, routine, (enum core_state)__builtin_ctz(self->pace.states));
+    self->pace.seconds = 0;
+    self->pace.states = 0;
+    return seconds;
+}
+
+void pace_seek_free_core(void)
+{
+    static double patience = 2e-3;
+
+    if (slow_in_a_row < patience)
+        return;
+    slow_in_a_row = 0;
+    patience *= 2;
+    gauge_change_core();
+}

@@ -1,0 +1,138 @@
+/* What bursts are charged on cores whose pace is known. The tests share what has been learnt. */
+#include "unit.h"
+
+#include "compute/pace/pace.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+enum {
+    RANKS = 16,
+    STEPS = 20
+};
+
+static const float FREE = 0.95F, SHARED = 1.6F;
+
+static struct process ranks[RANKS];
+static unsigned seed = 1;
+
+/* Evenly within that share of 1. */
+static double noise(double share)
+{
+    return 1 + share * (2.0 * rand_r(&seed) / RAND_MAX - 1);
+}
+
+static float either(float strain, float other)
+{
+    return rand_r(&seed) % 2 ? strain : other;
+}
+
+static double charge(int rank, uint64_t trail, double seconds, float strain)
+{
+    struct process *self = &ranks[rank];
+
+    self->index = rank;
+    self->pace.trail = trail;
+    return pace_conclude(self, pace_correct(self, (struct stint){seconds, strain, strain}));
+}
+
+/* The ranks' work differs, and half of it is done under the strain. Gives the last step's error. */
+static double worst_error(uint64_t trail, float strain, double pace)
+{
+    double worst = 0;
+
+    for (int step = 0; step < STEPS; step++) {
+        worst = 0;
+        for (int rank = 0; rank < RANKS; rank++) {
+            double work = 1e-3 * (rank + 1);
+            float now = either(FREE, strain);
+            double seconds = work * (now == FREE ? noise(0.01) : pace * noise(0.05));
+
+            worst = fmax(worst, fabs(charge(rank, trail, seconds, now) / work - 1));
+        }
+    }
+    return worst;
+}
+
+static void free_cores_are_charged_as_measured(void **state)
+{
+    (void)state;
+    for (int burst = 0; burst < STEPS * RANKS; burst++) {
+        double seconds = 1e-3 * noise(0.1);
+
+        assert_true(charge(burst % RANKS, 1, seconds, FREE * (float)noise(0.05)) == seconds);
+    }
+}
+
+/* Tasks of 1 to 20 units say nothing about cores. */
+static void random_lengths_teach_nothing(void **state)
+{
+    double measured = 0;
+    double charged = 0;
+
+    (void)state;
+    for (int burst = 0; burst < 5000; burst++) {
+        double seconds = 1e-3 * (1 + rand_r(&seed) % 20);
+
+        measured += seconds;
+        charged += charge(burst % RANKS, 2, seconds, either(FREE, SHARED));
+        assert_true(pace_under(&ranks[0], SHARED) == 1);
+    }
+    assert_float_equal(charged / measured, 1, 0.01);
+}
+
+static void each_site_has_its_own_pace(void **state)
+{
+    (void)state;
+    assert_true(worst_error(3, SHARED, 1.8) < 0.03);
+    assert_true(worst_error(4, SHARED, 1.0) < 0.03);
+    assert_true(worst_error(5, SHARED, 1.3) < 0.03);
+    assert_float_equal(charge(0, 3, 1.8e-3, SHARED), 1e-3, 3e-5);
+}
+
+static void small_cores_have_theirs(void **state)
+{
+    (void)state;
+    assert_true(worst_error(3, STRAIN_OF_SMALL_CORE, 1.5) < 0.03);
+    assert_float_equal(pace_under(&ranks[0], SHARED), 1.8, 0.05);
+}
+
+static void a_heavy_step_is_not_smoothed_away(void **state)
+{
+    (void)state;
+    assert_float_equal(charge(0, 3, 2 * 1.8e-3, SHARED), 2e-3, 6e-5);
+}
+
+static void a_new_site_takes_the_pace_of_the_others(void **state)
+{
+    (void)state;
+    assert_float_equal(charge(0, 6, 1.3e-3, SHARED), 1e-3, 5e-5);
+}
+
+static void a_change_of_core_keeps_the_affinity(void **state)
+{
+    cpu_set_t before;
+    cpu_set_t after;
+
+    (void)state;
+    assert_int_equal(sched_getaffinity(0, sizeof before, &before), 0);
+    gauge_change_core();
+    assert_int_equal(sched_getaffinity(0, sizeof after, &after), 0);
+    assert_true(CPU_EQUAL(&before, &after));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(free_cores_are_charged_as_measured),
+        cmocka_unit_test(random_lengths_teach_nothing),
+        cmocka_unit_test(each_site_has_its_own_pace),
+        cmocka_unit_test(small_cores_have_theirs),
+        cmocka_unit_test(a_heavy_step_is_not_smoothed_away),
+        cmocka_unit_test(a_new_site_takes_the_pace_of_the_others),
+        cmocka_unit_test(a_change_of_core_keeps_the_affinity),
+    };
+
+    pace_start(RANKS);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
