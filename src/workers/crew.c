@@ -10,8 +10,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Seconds. To wake a thread takes tens of microseconds, so each spins a while before it sleeps. */
-static const double LONGEST_SPIN = 300e-6;
+/*
+ * Seconds. A thread that sleeps takes long to wake, and often finds that another job has moved onto
+ * its core. So each spins first, and after the shorter time lets others have the processor.
+ */
+static const double LONGEST_SPIN = 20e-3, LONGEST_SELFISH_SPIN = 100e-6;
 
 /* The chief's own job is likely to end by itself within this. */
 static const double PATIENCE_WITH_CHIEF = 40e-6;
@@ -58,6 +61,7 @@ static struct {
 
 static struct member *members;
 static const struct crew_duties *duties;
+static double chief_has_spun; /* since a job last came back */
 
 static void relax(void)
 {
@@ -102,12 +106,18 @@ static void raise_flag(struct member *member)
 
 static bool spin_for_flag(const struct member *member, double seconds)
 {
-    double end = seconds_on(CLOCK_MONOTONIC) + seconds;
+    double start = seconds_on(CLOCK_MONOTONIC);
 
     for (unsigned spins = 1; member->flag != RAISED; spins++) {
         relax();
-        if (spins % SPINS_PER_READING == 0 && seconds_on(CLOCK_MONOTONIC) > end)
+        if (spins % SPINS_PER_READING != 0)
+            continue;
+
+        double spun = seconds_on(CLOCK_MONOTONIC) - start;
+        if (spun > seconds)
             return false;
+        if (spun > LONGEST_SELFISH_SPIN)
+            real.sched_yield();
     }
     return true;
 }
@@ -293,6 +303,7 @@ struct crew_job *crew_collect(void)
     list_remove(&job->in_crew);
     crew.done_count--;
     unlock();
+    chief_has_spun = 0;
     return job;
 }
 
@@ -335,9 +346,11 @@ void crew_wait(double seconds)
     if (crew.queued_count > 0)
         seconds = fmin(seconds, PATIENCE_WITH_MEMBER);
 
-    double rest = seconds - LONGEST_SPIN;
+    double spin = fmin(seconds, LONGEST_SPIN - chief_has_spun);
+    double rest = seconds - spin;
+    chief_has_spun += spin;
     self->flag = LOWERED;
-    if (crew.done_count > 0 || spin_for_flag(self, fmin(seconds, LONGEST_SPIN)) || rest <= 0)
+    if (crew.done_count > 0 || spin_for_flag(self, spin) || rest <= 0)
         return;
     sleep_on_flag(self, &(struct timespec){(time_t)rest, (long)(1e9 * fmod(rest, 1))});
 }
