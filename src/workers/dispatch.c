@@ -1,7 +1,7 @@
 #include "workers/dispatch.h"
 
 #include "base/memory.h"
-#include "compute/stopwatch.h"
+#include "compute/pace/stopwatch.h"
 #include "process/copies/copies.h"
 #include "process/image/real.h"
 #include "settings/settings.h"
@@ -38,21 +38,16 @@ struct station {
     struct list waiting; /* outings */
     struct list in_turn; /* while it has some and is not lent */
     struct outing *out;
+    long faults_when_seen;    /* of the job, when that one's leg was first found to run on; or 0 */
     struct process *returned; /* the latest, which may have yet to run at home */
     bool is_reclaimed;
-};
-
-/* A wait in which nothing comes back. */
-struct vigil {
-    double since;
-    long faults;
 };
 
 static struct station *stations;
 static struct list turns;
 static size_t worker_count, waiting_count, out_count;
 static double spare_time, lending_time;
-static void (*on_long_wait)(void);
+static void (*look_around)(void);
 
 static struct {
     struct event event;
@@ -111,6 +106,7 @@ static void lend(struct station *station)
     list_remove(&station->in_turn);
     waiting_count--;
     out_count++;
+    station->faults_when_seen = 0;
     lane_of(outing)->is_lent = true;
     outing->job.wanted_member = member_for(outing);
     crew_offer(&outing->job);
@@ -172,56 +168,44 @@ static long page_faults(void)
 }
 
 /* Each turn is as long as all before it, so that a long burst is cut in few places. */
-static void recall_overdue(struct vigil *vigil)
+static bool is_overdue(struct station *station)
 {
-    double waited = stopwatch_wall_time() - vigil->since;
+    const struct outing *outing = station->out;
+    double leg = crew_cpu_time(&outing->job) - outing->cpu_time_at_start;
 
-    if (waited < LONGEST_WAIT)
-        return;
-    on_long_wait();
-    if (vigil->faults == 0)
-        vigil->faults = page_faults();
-    waited -= (double)(page_faults() - vigil->faults) * getpagesize() / BYTES_PER_SECOND;
-    for (size_t i = 0; i < lane_count && waited > PATIENCE; i++) {
-        const struct outing *outing = stations[i].out;
+    if (leg < LONGEST_WAIT)
+        return false;
+    if (station->faults_when_seen == 0)
+        station->faults_when_seen = page_faults();
 
-        if (outing && outing->job.is_running && waited > outing->burst.spent)
-            crew_interrupt(&outing->job);
-    }
+    double bytes_taken = (double)(page_faults() - station->faults_when_seen) * getpagesize();
+    return leg - bytes_taken / BYTES_PER_SECOND > fmax(PATIENCE, outing->burst.spent);
 }
 
-/* While there is other work no wait is long, yet an endless burst would keep its lane for good. */
-static void recall_hoarders(double now)
+/* An endless burst would keep its worker and its lane for good. */
+static void recall_overdue(double now)
 {
     static double latest;
 
-    if (now - latest < PATIENCE)
+    if (now - latest < LONGEST_WAIT)
         return;
     latest = now;
-    for (size_t i = 0; i < lane_count; i++) {
-        const struct outing *outing = stations[i].out;
-        bool is_wanted = stations[i].is_reclaimed || !list_is_empty(&stations[i].waiting);
-
-        if (outing && outing->job.is_running && is_wanted &&
-            crew_cpu_time(&outing->job) - outing->cpu_time_at_start >
-                fmax(PATIENCE, outing->burst.spent))
-            crew_interrupt(&outing->job);
-    }
+    look_around();
+    for (size_t i = 0; i < lane_count; i++)
+        if (stations[i].out && stations[i].out->job.is_running && is_overdue(&stations[i]))
+            crew_interrupt(&stations[i].out->job);
 }
 
-static void pass_time(struct vigil *vigil, double seconds, bool may_help)
+static void pass_time(double seconds, bool may_help)
 {
     double start = stopwatch_wall_time();
 
-    if (vigil->since == 0)
-        vigil->since = start;
-    if (!may_help || !crew_help()) {
+    if (!may_help || !crew_help())
         crew_wait(fmin(seconds, LONGEST_WAIT));
-        recall_overdue(vigil);
-    } else {
-        recall_hoarders(start);
-    }
-    spare_time += stopwatch_wall_time() - start;
+
+    double end = stopwatch_wall_time();
+    spare_time += end - start;
+    recall_overdue(end);
 }
 
 /* With enough bursts queued there is no hurry, but they may be endless and never become fewer. */
@@ -238,8 +222,6 @@ static bool should_advance(void)
 
 static void stall(void)
 {
-    struct vigil vigil = {0};
-
     while (!collect()) {
         offer(NULL);
 
@@ -248,7 +230,7 @@ static void stall(void)
 
         if (next <= engine_now || shortfall == 0)
             break;
-        pass_time(&vigil, shortfall, true);
+        pass_time(shortfall, true);
     }
     bounds_hold();
 }
@@ -267,7 +249,7 @@ static void reclaim(struct image_lane *lane)
 {
     struct station *station = &stations[lane->number];
     bool is_on_engine = !thread_running;
-    struct vigil vigil = {0};
+    double since = stopwatch_wall_time();
 
     if (crew_withdraw(&station->out->job))
         put_first(station->out);
@@ -275,10 +257,10 @@ static void reclaim(struct image_lane *lane)
     for (collect(); lane->is_lent; collect()) {
         if (is_on_engine)
             offer(station);
-        if ((!is_on_engine || out_count < worker_count) && vigil.since > 0 &&
-            stopwatch_wall_time() - vigil.since > PATIENCE_FOR_LANE)
+        if ((!is_on_engine || out_count < worker_count) &&
+            stopwatch_wall_time() - since > PATIENCE_FOR_LANE)
             crew_interrupt(&station->out->job);
-        pass_time(&vigil, PATIENCE_FOR_LANE, is_on_engine);
+        pass_time(PATIENCE_FOR_LANE, is_on_engine);
     }
     station->is_reclaimed = false;
     bounds_hold();
@@ -336,9 +318,9 @@ void dispatch_queue(struct outing *outing)
         event_schedule(&round_of_offers.event, engine_now, make_round);
 }
 
-void dispatch_start(size_t workers, void (*look_around)(void))
+void dispatch_start(size_t workers, void (*on_look)(void))
 {
-    on_long_wait = look_around;
+    look_around = on_look;
     worker_count = workers;
     stations = allocate_zeroed(lane_count, sizeof *stations);
     for (size_t i = 0; i < lane_count; i++)
