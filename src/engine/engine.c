@@ -45,6 +45,14 @@ double engine_now;
  */
 static struct heap near, far;
 static double usual_delay;
+static double next_in_heaps = INFINITY;
+
+/*
+ * Where one thing leads to the next, each new event is the next to fire. So an event that is due
+ * before all others waits here, and enters a heap only if another comes as early.
+ */
+static struct event *leader;
+static struct instant lead = {.date = INFINITY};
 
 static struct cached_instant cache[CACHED_INSTANTS];
 static uint64_t instants_made;
@@ -63,9 +71,14 @@ static struct heap *sooner_heap(void)
     return heap_least_key(&far) < heap_least_key(&near) ? &far : &near;
 }
 
+static void note_next_in_heaps(void)
+{
+    next_in_heaps = MIN(heap_least_key(&far), heap_least_key(&near));
+}
+
 static double next_date(void)
 {
-    return MIN(heap_least_key(&far), heap_least_key(&near));
+    return MIN(lead.date, next_in_heaps);
 }
 
 static uint16_t slot_of(double date)
@@ -154,20 +167,52 @@ static __attribute__((noinline)) void open_instant(struct event *event, double d
     cache[slot] = (struct cached_instant){date, instant};
     if (delay < INFINITY)
         usual_delay += NEWS_WEIGHT * (delay - usual_delay);
+    next_in_heaps = MIN(next_in_heaps, date);
     heap_add(instant->is_far ? &far : &near, &instant->in_future, date);
+}
+
+static void file_event(struct event *event, double date)
+{
+    uint16_t slot = slot_of(date);
+
+    if (cache[slot].date == date && cache[slot].instant)
+        join(cache[slot].instant, event);
+    else
+        open_instant(event, date, slot);
+}
+
+static void vacate_lead(void)
+{
+    leader = NULL;
+    lead.date = INFINITY;
+}
+
+static void demote_leader(void)
+{
+    open_instant(leader, lead.date, slot_of(lead.date));
+    vacate_lead();
+}
+
+static __attribute__((noinline)) void file_with_leader(struct event *event, double date)
+{
+    demote_leader();
+    file_event(event, date);
 }
 
 void event_schedule(struct event *event, double date, void (*fire)(struct event *event))
 {
     if (date < engine_now)
         date = engine_now;
-
-    uint16_t slot = slot_of(date);
     event->fire = fire;
-    if (cache[slot].date == date && cache[slot].instant)
-        join(cache[slot].instant, event);
-    else
-        open_instant(event, date, slot);
+    if (LIKELY(!leader && date < next_in_heaps)) {
+        leader = event;
+        lead.date = date;
+        event->instant = &lead;
+    } else if (leader && date <= lead.date) {
+        file_with_leader(event, date);
+    } else {
+        file_event(event, date);
+    }
 }
 
 void event_schedule_last(struct event *event, void (*fire)(struct event *event))
@@ -182,10 +227,15 @@ void event_cancel(struct event *event)
 
     if (!instant)
         return;
-    instant->events[event->place] = NULL;
     event->instant = NULL;
+    if (instant == &lead) {
+        vacate_lead();
+        return;
+    }
+    instant->events[event->place] = NULL;
     if (--instant->scheduled_count == 0 && heap_holds(&instant->in_future)) {
         heap_remove(instant->is_far ? &far : &near, &instant->in_future);
+        note_next_in_heaps();
         forget(instant);
         destroy(instant);
     }
@@ -198,7 +248,7 @@ double engine_next_date(void)
 
 static double last_date_in(const struct heap *heap)
 {
-    double date = engine_now;
+    double date = leader ? lead.date : engine_now;
 
     for (size_t i = 0; i < heap->count; i++)
         date = fmax(date, heap->entries[i].key);
@@ -248,6 +298,7 @@ static ALWAYS_INLINE struct instant *take_next_instant(struct heap *heap)
     struct instant *instant = first_in(heap);
 
     heap_pop(heap);
+    note_next_in_heaps();
     forget(instant);
     if (heap->count > 0)
         prefetch_first_owners(first_in(heap));
@@ -272,9 +323,7 @@ static void add_to_due(struct instant *instant)
 /* As in SimGrid, events closer than the precision happen together. */
 static ALWAYS_INLINE bool is_next_due(void)
 {
-    double date = next_date();
-
-    return date < engine_now + settings.time_precision || date == engine_now;
+    return next_in_heaps < engine_now + settings.time_precision || next_in_heaps == engine_now;
 }
 
 __attribute__((noinline)) static void fire_with_next(struct instant *first)
@@ -289,17 +338,31 @@ __attribute__((noinline)) static void fire_with_next(struct instant *first)
     due.count = 0;
 }
 
-static void fire_next_events(struct heap *heap)
+static __attribute__((noinline)) void fire_next_instants(void)
 {
-    engine_now = heap_least_key(heap);
+    if (leader)
+        demote_leader();
 
-    struct instant *first = take_next_instant(heap);
+    struct instant *first = take_next_instant(sooner_heap());
     if (is_next_due()) {
         fire_with_next(first);
         return;
     }
     fire_all(first);
     destroy(first);
+}
+
+static void fire_next_events(void)
+{
+    struct event *event = leader;
+
+    if (UNLIKELY(!event || is_next_due())) {
+        fire_next_instants();
+        return;
+    }
+    vacate_lead();
+    event->instant = NULL;
+    event->fire(event);
 }
 
 __attribute__((noinline)) static void fire_last_events(void)
@@ -311,15 +374,16 @@ __attribute__((noinline)) static void fire_last_events(void)
 static bool advance(void)
 {
     static unsigned rounds;
-    struct heap *heap = sooner_heap();
+    double date = next_date();
 
-    if (last.count > 0 && heap_least_key(heap) > engine_now) {
+    if (UNLIKELY(last.count > 0) && date > engine_now) {
         fire_last_events();
         return true;
     }
-    if (heap_least_key(heap) == INFINITY)
+    if (UNLIKELY(date >= INFINITY))
         return false;
-    fire_next_events(heap);
+    engine_now = date;
+    fire_next_events();
     if (UNLIKELY(++rounds % ROUNDS_PER_HEARTBEAT == 0) && on_heartbeat)
         on_heartbeat();
     return true;
