@@ -17,7 +17,8 @@ static inline uint32_t least_child(const struct heap *heap, uint32_t first)
     if (heap->count - first >= HEAP_ARITY) {
         uint32_t left = first + (entries[first + 1].key < entries[first].key);
         uint32_t right = first + 2 + (entries[first + 3].key < entries[first + 2].key);
-        return entries[right].key < entries[left].key ? right : left;
+        /* As arithmetic, since no branch on it could be predicted. */
+        return left + (right - left) * (entries[right].key < entries[left].key);
     }
     uint32_t least = first;
     for (uint32_t child = first + 1; child < heap->count; child++)

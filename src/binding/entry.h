@@ -31,7 +31,7 @@ static ALWAYS_INLINE struct rank *call_begin_local(struct call *call, const char
 {
     struct rank *self = (struct rank *)process_current;
     const void *caller =
-        orrery_fortran_caller ? orrery_fortran_caller : __builtin_return_address(0);
+        UNLIKELY(orrery_fortran_caller) ? orrery_fortran_caller : __builtin_return_address(0);
 
     orrery_fortran_caller = NULL;
     if (UNLIKELY(!self || !on_simulation_thread))
@@ -48,7 +48,7 @@ static ALWAYS_INLINE struct rank *call_begin(struct call *call, const char *name
     struct rank *self = call_begin_local(call, name);
 
     call->pauses_computation = self->process.in_program;
-    if (call->pauses_computation) {
+    if (LIKELY(call->pauses_computation)) {
         call->is_observed = true;
         burst_end(&self->process);
     } else {
@@ -63,9 +63,9 @@ static ALWAYS_INLINE struct rank *call_begin(struct call *call, const char *name
 static inline int call_end_quietly(struct rank *self, const struct call *call, int error)
 {
     self->caller->call = call->outer;
-    if (call->is_observed)
+    if (UNLIKELY(observers) && call->is_observed)
         OBSERVE(call_ended(self));
-    if (call->pauses_computation)
+    if (LIKELY(call->pauses_computation))
         burst_begin_anywhere(&self->process, call->site);
     else
         burst_go_on_anywhere(&self->process);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 struct thread *thread_running;
+bool threads_outgrow_cache;
 void (*thread_suspend_borrower)(struct thread *lender);
 
 enum {
@@ -17,7 +18,8 @@ enum {
     FIRST_FRAME_LINES = 24,
     OWNER_LINES = 6, /* of a thread, and what follows it in its process */
     STACKS_FETCHED_AT_ONCE = 8,
-    THREADS_FETCHED_AHEAD = 12
+    THREADS_FETCHED_AHEAD = 12,
+    MOST_THREADS_IN_CACHE = 32
 };
 
 /* A ring, whose size is a power of two. Unlike a list, it shows who comes later. */
@@ -31,7 +33,7 @@ static struct thread **ready_at(size_t turn)
     return &ready.threads[turn & (ready.size - 1)];
 }
 
-static COLD void grow_ring(void)
+static void grow_ring(void)
 {
     size_t size = ready.size ? 2 * ready.size : 1;
     struct thread **threads = allocate(size, sizeof(void *));
@@ -43,11 +45,18 @@ static COLD void grow_ring(void)
     ready.size = size;
 }
 
-static void enqueue(struct thread *thread)
+static COLD void enqueue_in_larger_ring(struct thread *thread)
+{
+    grow_ring();
+    *ready_at(ready.end++) = thread;
+}
+
+static inline void enqueue(struct thread *thread)
 {
     if (UNLIKELY(ready.end - ready.first == ready.size))
-        grow_ring();
-    *ready_at(ready.end++) = thread;
+        enqueue_in_larger_ring(thread);
+    else
+        *ready_at(ready.end++) = thread;
 }
 
 /* Each stack costs a walk of the page tables, and the processor can make a few at once. */
@@ -73,10 +82,10 @@ static __attribute__((noinline)) void prefetch_coming_threads(void)
 
 void thread_resume(struct thread *thread)
 {
-    if (thread->state != THREAD_SUSPENDED)
+    if (UNLIKELY(thread->state != THREAD_SUSPENDED))
         return;
     thread->state = THREAD_READY;
-    if (!threads_are_ready())
+    if (UNLIKELY(threads_outgrow_cache) && !threads_are_ready())
         context_prefetch(&thread->context, 0, USUAL_FRAME_LINES);
     enqueue(thread);
 }
@@ -94,6 +103,9 @@ static void on_alarm(struct event *alarm)
 void thread_start(struct thread *thread, const struct thread_kind *kind, struct stack stack,
                   double date)
 {
+    static size_t started;
+
+    threads_outgrow_cache = ++started > MOST_THREADS_IN_CACHE;
     *thread = (struct thread){.clock = date, .kind = kind, .context.stack = stack};
     if (date > engine_now)
         event_schedule(&thread->alarm, date, on_birth);
@@ -178,12 +190,12 @@ void threads_run(bool (*advance)(void))
         struct thread *thread = *ready_at(ready.first++);
         bool is_new = thread->state == THREAD_NEW;
 
-        if (threads_are_ready())
+        if (UNLIKELY(threads_outgrow_cache) && threads_are_ready())
             prefetch_coming_threads();
         thread->kind->prepare(thread);
         thread->state = THREAD_RUNNING;
         thread_running = thread;
-        if (is_new)
+        if (UNLIKELY(is_new))
             context_begin(&thread->context, thread_entry);
         else
             context_continue(&thread->context);

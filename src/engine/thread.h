@@ -39,6 +39,9 @@ struct thread {
 /* NULL while the engine fires events. */
 extern struct thread *thread_running;
 
+/* Set once there are so many that it pays to ask the cache for things ahead of their use. */
+extern bool threads_outgrow_cache;
+
 /* What to give to thread_resume() later, for a caller that is about to suspend as `self`. */
 static inline struct thread *thread_itself(struct thread *self)
 {

@@ -34,6 +34,7 @@ struct launch {
 };
 
 struct process *process_current;
+struct process_array processes_of_first_launch;
 _Thread_local bool on_simulation_thread;
 pid_t job_pid;
 bool in_forked_child;
@@ -64,7 +65,7 @@ static const struct launch *launch_of(size_t index)
     return &launches.items[low];
 }
 
-struct process *process_at(size_t index)
+struct process *process_of_later_launch(size_t index)
 {
     const struct launch *launch = launch_of(index);
 
@@ -100,7 +101,7 @@ bool process_straddles(const struct process *process, const void *low, const voi
            (UNLIKELY(image != image_here()) && room_straddles(low, high));
 }
 
-static void make_resident(struct process *process)
+static ALWAYS_INLINE void make_resident(struct process *process)
 {
     struct image *image = process->image;
 
@@ -238,6 +239,8 @@ void processes_launch(struct image *program, struct process *first, size_t strid
     struct store_arena *arenas = create_stores(program, count);
 
     pack_arguments(&launch, argv);
+    if (launches.count == 0)
+        processes_of_first_launch = (struct process_array){launch.first, stride, count};
     launches.items = make_room(launches.items, launches.count, &launches.capacity, sizeof launch);
     launches.items[launches.count++] = launch;
 

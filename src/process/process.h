@@ -72,7 +72,22 @@ extern void (*process_on_exit)(struct process *self, int status);
 void processes_launch(struct image *program, struct process *first, size_t stride, size_t count,
                       const uint32_t *hosts, int argc, char **argv, double date);
 
-struct process *process_at(size_t index);
+/* Only for process_at(). */
+extern struct process_array {
+    char *first;
+    size_t stride, count;
+} processes_of_first_launch;
+struct process *process_of_later_launch(size_t index);
+
+static inline struct process *process_at(size_t index)
+{
+    const struct process_array *array = &processes_of_first_launch;
+
+    if (UNLIKELY(index >= array->count))
+        return process_of_later_launch(index);
+    return (struct process *)(array->first + index * array->stride);
+}
+
 size_t process_count(void);
 
 /* Only for the next. */

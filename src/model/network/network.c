@@ -119,16 +119,20 @@ static void on_detour_entered_in_company(struct event *event)
     convoy_start_flow(CONTAINER_OF(event, struct flow, event), on_drained_by_detour);
 }
 
-static inline void look_up_factors(double payload_bytes)
+static __attribute__((noinline)) void compute_factors(double payload_bytes)
 {
-    if (payload_bytes == latest.payload_bytes)
-        return;
-
     double wire_bytes = payload_bytes + ENVELOPE_BYTES;
+
     latest.payload_bytes = payload_bytes;
     latest.latency_factor = piecewise_at(&settings.latency_factor, wire_bytes);
     latest.work = wire_bytes / piecewise_at(&settings.bandwidth_factor, wire_bytes);
     latest.link_work = MIN(latest.work, wire_bytes / settings.bandwidth_scale);
+}
+
+static inline void look_up_factors(double payload_bytes)
+{
+    if (UNLIKELY(payload_bytes != latest.payload_bytes))
+        compute_factors(payload_bytes);
 }
 
 void network_send(struct transfer *transfer, uint32_t source_host, uint32_t destination_host,

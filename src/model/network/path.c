@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "engine/thread.h"
 #include "model/machine.h"
 #include "model/tables.h"
 #include "settings/settings.h"
@@ -180,10 +181,12 @@ struct path *path_multiply(struct path *path, double count)
 /* Its flow will need the links after the latency. */
 static struct path *reuse(struct path *path)
 {
-    prefetch_lines(path, 2);
     path->references++;
-    for (uint32_t i = 0; i < path->use_count; i++)
-        __builtin_prefetch(path->uses[i].link);
+    if (UNLIKELY(threads_outgrow_cache)) {
+        prefetch_lines(path, 2);
+        for (uint32_t i = 0; i < path->use_count; i++)
+            __builtin_prefetch(path->uses[i].link);
+    }
     return path;
 }
 
@@ -225,7 +228,7 @@ struct path *path_between(uint32_t source_host, uint32_t destination_host)
     const struct cached_path *set = set_of(hosts);
 
     for (int way = 0; way < CACHE_WAYS; way++) {
-        if (set[way].hosts == hosts && set[way].path)
+        if (LIKELY(set[way].hosts == hosts && set[way].path))
             return reuse(set[way].path);
     }
     return add_to_cache(source_host, destination_host);

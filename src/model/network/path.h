@@ -28,7 +28,7 @@ void path_set_capacity(uint32_t link_without_flows, double bandwidth);
 
 static inline void path_release(struct path *path)
 {
-    if (--path->references == 0)
+    if (UNLIKELY(--path->references == 0))
         path_destroy(path);
 }
 

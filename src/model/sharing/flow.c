@@ -223,21 +223,28 @@ static void count_in(struct flow *flow, void (*drained)(struct flow *flow))
     flow->drained = drained;
     flow->mate = NULL;
     flow_count++;
-    if (UNLIKELY(lone.flow))
-        end_loneliness();
 }
 
 void flow_start(struct flow *flow, void (*drained)(struct flow *flow))
 {
     count_in(flow, drained);
+    if (UNLIKELY(lone.flow))
+        end_loneliness();
     enter_links(flow);
+}
+
+static __attribute__((noinline)) void start_in_company_at(struct flow *flow, double date)
+{
+    if (UNLIKELY(lone.flow))
+        end_loneliness();
+    event_schedule(&flow->event, date, on_start);
 }
 
 void flow_start_at(struct flow *flow, double date, void (*drained)(struct flow *flow))
 {
     count_in(flow, drained);
     if (flow_count > 1) {
-        event_schedule(&flow->event, date, on_start);
+        start_in_company_at(flow, date);
         return;
     }
     lone.flow = flow;

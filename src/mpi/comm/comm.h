@@ -70,7 +70,7 @@ static inline struct comm *comm_hold(struct comm *comm)
 
 static inline void comm_release(struct comm *comm)
 {
-    if (--comm->references == 0)
+    if (UNLIKELY(--comm->references == 0))
         comm_destroy(comm);
 }
 
@@ -85,7 +85,7 @@ int check_rare_comm(struct rank *self, const char *name, MPI_Comm handle, struct
 static inline int check_comm(struct rank *self, const char *name, MPI_Comm handle,
                              struct comm **comm)
 {
-    *comm = handle == MPI_COMM_WORLD ? self->world : handle_object(handle, HANDLE_COMM);
+    *comm = LIKELY(handle == MPI_COMM_WORLD) ? self->world : handle_object(handle, HANDLE_COMM);
     if (UNLIKELY(!*comm))
         return check_rare_comm(self, name, handle, comm);
     error_offer_scope(self, &(*comm)->scope);
@@ -97,10 +97,10 @@ int check_comm_scope(struct rank *self, const char *name, MPI_Comm handle,
 int check_intracomm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
 int check_intercomm(struct rank *self, const char *name, MPI_Comm handle, struct comm **comm);
 
-static inline int check_destination(struct rank *self, const char *name, const struct comm *comm,
-                                    int rank)
+static ALWAYS_INLINE int check_destination(struct rank *self, const char *name,
+                                           const struct comm *comm, int rank)
 {
-    if (rank == MPI_PROC_NULL)
+    if (UNLIKELY(rank == MPI_PROC_NULL))
         return MPI_SUCCESS;
     return check_rank(self, MPI_ERR_RANK, name, rank, comm->peer_count);
 }
@@ -108,7 +108,8 @@ static inline int check_destination(struct rank *self, const char *name, const s
 static inline int check_source(struct rank *self, const char *name, const struct comm *comm,
                                int rank)
 {
-    return rank == MPI_ANY_SOURCE ? MPI_SUCCESS : check_destination(self, name, comm, rank);
+    return UNLIKELY(rank == MPI_ANY_SOURCE) ? MPI_SUCCESS
+                                            : check_destination(self, name, comm, rank);
 }
 
 #endif

@@ -27,7 +27,7 @@ const char *error_latest_text(const struct rank *self, int code);
 
 static inline void error_offer_scope(struct rank *self, struct error_scope *scope)
 {
-    if (!self->caller->call->scope)
+    if (LIKELY(!self->caller->call->scope))
         self->caller->call->scope = scope;
 }
 

@@ -67,7 +67,13 @@ static inline void queue_remove(struct queue *queue, struct queue_entry *entry)
 static inline struct queue_entry *queue_find_receive(struct queue *receives,
                                                      const struct envelope *message)
 {
-    return list_is_empty(&receives->entries) ? NULL : queue_search_receives(receives, message);
+    if (list_is_empty(&receives->entries))
+        return NULL;
+
+    struct queue_entry *first = CONTAINER_OF(receives->entries.next, struct queue_entry, in_queue);
+    if (envelope_matches(&first->envelope, message))
+        return first;
+    return queue_search_receives(receives, message);
 }
 
 static inline struct queue_entry *queue_find_message(struct queue *messages,

@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static void charge(struct waiter *waiter, struct request *request)
+void waiter_charge(struct waiter *waiter, struct request *request)
 {
     OBSERVE(request_seen(request));
     if (waiter->clock < engine_now)
@@ -33,7 +33,7 @@ void request_complete(struct request *request)
     OBSERVE(request_completed(request));
     if (waiter) {
         request->waiter = NULL;
-        charge(waiter, request);
+        waiter_charge(waiter, request);
         if (--waiter->pending == 0)
             waiter->wake(waiter);
     } else if (UNLIKELY(request->is_orphan)) {
@@ -49,16 +49,6 @@ void request_fail(struct request *request, int error_class)
 {
     request->error = (short)error_class;
     request_complete(request);
-}
-
-void waiter_add(struct waiter *waiter, struct request *request)
-{
-    if (request->state != REQUEST_PENDING) {
-        charge(waiter, request);
-    } else if (request->waiter != waiter) {
-        request->waiter = waiter;
-        waiter->pending++;
-    }
 }
 
 static ALWAYS_INLINE int outcome(struct request *request, MPI_Status *status)
@@ -77,10 +67,16 @@ int request_outcome(struct request *request, MPI_Status *status)
     return outcome(request, status);
 }
 
+static COLD void announce_peek(struct request *request)
+{
+    tell_request_seen(request);
+    tell_requests_awaited(request->owner, &request, 1);
+}
+
 static ALWAYS_INLINE int peek(struct request *request, MPI_Status *status)
 {
-    OBSERVE(request_seen(request));
-    OBSERVE(requests_awaited(request->owner, &request, 1));
+    if (UNLIKELY(observers))
+        announce_peek(request);
     status_fill(status, request->source, request->tag, request->bytes);
     if (status)
         status->MPI_internal[STATUS_CANCELLED_AT] = request->is_cancelled;

@@ -71,8 +71,19 @@ void request_complete(struct request *request);
 /* The same, but whoever waits for it, or finishes it, gets that error. */
 void request_fail(struct request *request, int error_class);
 
+/* Only for the next. */
+void waiter_charge(struct waiter *waiter, struct request *request);
+
 /* Makes the waiter wait for the request, or charges it at once for a complete one. */
-void waiter_add(struct waiter *waiter, struct request *request);
+static inline void waiter_add(struct waiter *waiter, struct request *request)
+{
+    if (request->state != REQUEST_PENDING) {
+        waiter_charge(waiter, request);
+    } else if (request->waiter != waiter) {
+        request->waiter = waiter;
+        waiter->pending++;
+    }
+}
 
 /* Publishes a new request, and starts it unless it is persistent. A failure destroys it. */
 int request_launch(struct request *request, bool is_persistent, MPI_Request *handle);

@@ -9,7 +9,7 @@ static void wake_thread(struct waiter *waiter)
     thread_resume(CONTAINER_OF(waiter, struct rank_thread, waiter)->thread);
 }
 
-static void suspend_for(struct rank *self, struct request *const *requests, int count)
+static ALWAYS_INLINE void suspend_for(struct rank *self, struct request *const *requests, int count)
 {
     struct rank_thread *caller = self->caller;
     struct thread *thread = &self->process.thread;
@@ -24,7 +24,7 @@ static void suspend_for(struct rank *self, struct request *const *requests, int 
         core_leave(core_at(self->process.index), thread);
 }
 
-void requests_await(struct rank *self, struct request *const *requests, int count)
+static ALWAYS_INLINE void await_all(struct rank *self, struct request *const *requests, int count)
 {
     struct thread *thread = &self->process.thread;
     struct waiter *waiter = &self->caller->waiter;
@@ -38,6 +38,11 @@ void requests_await(struct rank *self, struct request *const *requests, int coun
     if (thread->clock < waiter->clock)
         thread->clock = waiter->clock;
     OBSERVE(requests_awaited(self, requests, count));
+}
+
+void requests_await(struct rank *self, struct request *const *requests, int count)
+{
+    await_all(self, requests, count);
 }
 
 void requests_await_any(struct rank *self, struct request *const *requests, int count)
@@ -58,7 +63,10 @@ void requests_await_any(struct rank *self, struct request *const *requests, int 
 
 int request_run(struct request *request, MPI_Status *status)
 {
-    request_await(request);
+    struct request *const awaited = request;
+
+    if (LIKELY(request->state == REQUEST_PENDING))
+        await_all(request->owner, &awaited, 1);
     return request_finish(request, status);
 }
 

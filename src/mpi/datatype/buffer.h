@@ -44,12 +44,13 @@ void buffer_copy_part(struct rank *to_owner, const struct buffer *to, MPI_Count 
  * Copies the first `bytes` of one buffer's data to the other's, whatever their layouts and
  * whichever rank is loaded. Folded bytes are skipped. Our own memory may be given any owner.
  */
-static inline void buffer_copy(struct rank *to_owner, const struct buffer *to,
-                               struct rank *from_owner, const struct buffer *from, MPI_Count bytes)
+static ALWAYS_INLINE void buffer_copy(struct rank *to_owner, const struct buffer *to,
+                                      struct rank *from_owner, const struct buffer *from,
+                                      MPI_Count bytes)
 {
     if (UNLIKELY(!to->type->is_dense || !from->type->is_dense || folds_exist))
         buffer_copy_part(to_owner, to, 0, from_owner, from, 0, bytes);
-    else if (bytes > 0)
+    else if (LIKELY(bytes > 0))
         payload_copy(buffer_locate(to_owner, to), buffer_locate(from_owner, from), (size_t)bytes);
 }
 

@@ -45,7 +45,7 @@ static inline struct datatype *datatype_hold(struct datatype *type)
 
 static inline void datatype_release(struct datatype *type)
 {
-    if (--type->references == 0)
+    if (UNLIKELY(--type->references == 0))
         datatype_destroy(type);
 }
 

@@ -23,8 +23,9 @@ struct lasting_send {
     enum send_mode mode;
 };
 
-static void post_packed(struct send *send, struct destination to, const struct buffer *data,
-                        enum send_mode mode, bool is_blocking)
+static __attribute__((noinline)) void post_packed(struct send *send, struct destination to,
+                                                  const struct buffer *data, enum send_mode mode,
+                                                  bool is_blocking)
 {
     struct rank *self = send->request.owner;
     struct packed_data packed = work_pack(self, data);
@@ -35,8 +36,8 @@ static void post_packed(struct send *send, struct destination to, const struct b
     send_post(send, to, packed.copy ? &copy : data, mode, is_blocking, &self->process.thread.clock);
 }
 
-int send_begin(struct send *send, const struct buffer *data, int dest, int tag, enum send_mode mode,
-               bool is_blocking)
+static ALWAYS_INLINE int begin_send(struct send *send, const struct buffer *data, int dest, int tag,
+                                    enum send_mode mode, bool is_blocking)
 {
     struct rank *self = send->request.owner;
     struct comm *comm = request_comm(&send->request);
@@ -60,6 +61,12 @@ int send_begin(struct send *send, const struct buffer *data, int dest, int tag, 
     else
         send_post(send, to, data, mode, is_blocking, &self->process.thread.clock);
     return MPI_SUCCESS;
+}
+
+int send_begin(struct send *send, const struct buffer *data, int dest, int tag, enum send_mode mode,
+               bool is_blocking)
+{
+    return begin_send(send, data, dest, tag, mode, is_blocking);
 }
 
 void receive_begin(struct receive *receive)
@@ -105,8 +112,8 @@ int mpi_send(struct rank *self, const struct buffer *buf, int dest, int tag, str
     struct send send;
 
     request_init(&send.request, &send_in_call, self, &comm->scope);
-    int error = send_begin(&send, buf, dest, tag, mode, true);
-    if (error)
+    int error = begin_send(&send, buf, dest, tag, mode, true);
+    if (UNLIKELY(error))
         return error;
     request_await(&send.request);
     send_let_go(&send);

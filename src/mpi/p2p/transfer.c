@@ -16,11 +16,9 @@
 void (*transfer_on_difference)(const struct message *message, const struct receive *receive);
 
 /* Most platforms give hosts no overheads of their own, and then need not be asked. */
-static const struct host_spec *overheads_of(const struct rank *rank)
+static bool hosts_have_overheads(void)
 {
-    static const struct host_spec none;
-
-    return UNLIKELY(cpus_have_overheads) ? rank->process.cpu->spec : &none;
+    return cpus_have_overheads | nodes_have_message_overheads;
 }
 
 static inline double overhead_of(const struct piecewise *of_host, const struct piecewise *of_all,
@@ -29,12 +27,12 @@ static inline double overhead_of(const struct piecewise *of_host, const struct p
     return piecewise_at(of_host ? of_host : of_all, (double)bytes);
 }
 
-static void drop_data(struct message *message)
+static ALWAYS_INLINE void drop_data(struct message *message)
 {
-    if (message->owns_data)
+    if (UNLIKELY(message->owns_data))
         pool_give(message->data.address, message->bytes);
     message->owns_data = false;
-    if (message->declaration.site)
+    if (LIKELY(message->declaration.site))
         datatype_release(message->declaration.type);
 }
 
@@ -50,9 +48,11 @@ static void finish(struct message *message)
     struct send *send = message->send;
     struct receive *receive = message->receive;
 
-    __builtin_prefetch(&message->from->main_thread.waiter);
-    __builtin_prefetch(&message->to->main_thread.waiter);
-    PREFETCH(&receive->request);
+    if (UNLIKELY(threads_outgrow_cache)) {
+        __builtin_prefetch(&message->from->main_thread.waiter);
+        __builtin_prefetch(&message->to->main_thread.waiter);
+        PREFETCH(&receive->request);
+    }
     unlink_send(message);
     pool_give(message, sizeof *message);
     if (send)
@@ -65,13 +65,13 @@ static void on_arrival(struct transfer *transfer)
     struct message *message = CONTAINER_OF(transfer, struct message, transfer);
 
     message->has_arrived = true;
-    if (message->receive)
+    if (LIKELY(message->receive))
         finish(message);
     else if (message->is_cancelled)
         pool_give(message, sizeof *message);
 }
 
-static void launch(struct message *message)
+static ALWAYS_INLINE void launch(struct message *message)
 {
     if (UNLIKELY(nodes_are_modelled))
         passage_launch(message, on_arrival);
@@ -104,14 +104,21 @@ static bool sides_differ(const struct message *message, const struct buffer *roo
     return message->declaration.type != room->type || message->bytes != buffer_bytes(room);
 }
 
-static double receive_overhead(const struct message *message)
+static __attribute__((noinline)) double receive_overhead_on_host(const struct message *message)
 {
     double in_node = passage_overhead(message);
 
     if (in_node > 0)
         return in_node;
-    return overhead_of(overheads_of(message->to)->receive_overhead, &settings.receive_overhead,
+    return overhead_of(message->to->process.cpu->spec->receive_overhead, &settings.receive_overhead,
                        message->bytes);
+}
+
+static ALWAYS_INLINE double receive_overhead(const struct message *message)
+{
+    if (UNLIKELY(hosts_have_overheads()))
+        return receive_overhead_on_host(message);
+    return piecewise_at(&settings.receive_overhead, (double)message->bytes);
 }
 
 /* The first touch of a page also waits for the page tables. */
@@ -121,25 +128,35 @@ static void prefetch_ends(const void *address, MPI_Count bytes)
     __builtin_prefetch((const void *)((uintptr_t)address + (uintptr_t)bytes - 1));
 }
 
+static ALWAYS_INLINE void prefetch_sender(const struct message *message)
+{
+    if (threads_outgrow_cache) {
+        rank_prefetch(message->from);
+        prefetch_ends(message->data.address, message->bytes);
+    }
+}
+
 void receive_accept(struct receive *receive, struct message *message)
 {
-    PREFETCH(&receive->request);
-    PREFETCH(message->send);
-    prefetch_ends(receive->buffer.address, message->bytes);
-    if (!message->bulk)
+    if (UNLIKELY(threads_outgrow_cache)) {
+        PREFETCH(&receive->request);
+        PREFETCH(message->send);
+        prefetch_ends(receive->buffer.address, message->bytes);
+    }
+    if (UNLIKELY(observers) && !message->bulk)
         OBSERVE(matched(message, receive));
-    if (message->declaration.site && receive->site && sides_differ(message, &receive->buffer) &&
-        transfer_on_difference)
+    if (UNLIKELY(sides_differ(message, &receive->buffer)) && message->declaration.site &&
+        receive->site && transfer_on_difference)
         transfer_on_difference(message, receive);
     /* First, so that the route's links are fetched while the data is copied. */
-    if (!message->is_eager)
+    if (LIKELY(!message->is_eager))
         launch(message);
     INSPECT(filling(message->to, &receive->buffer, false));
-    if (!message->bulk)
+    if (LIKELY(!message->bulk))
         deliver(message, receive);
     INSPECT(filling(message->to, &receive->buffer, true));
     drop_data(message);
-    if (!message->holds_sender)
+    if (LIKELY(!message->holds_sender))
         unlink_send(message);
     message->is_claimed = true;
     message->receive = receive;
@@ -148,14 +165,14 @@ void receive_accept(struct receive *receive, struct message *message)
     receive->request.source = message->entry.envelope.source;
     receive->request.tag = message->entry.envelope.tag;
     receive->request.bytes = message->bytes;
-    if (message->costs_receiver)
+    if (LIKELY(message->costs_receiver))
         receive->request.overhead += (float)receive_overhead(message);
     if (UNLIKELY(nodes_are_modelled))
         receive->request.overhead += (float)passage_copy_seconds(message);
     if (UNLIKELY(message->bulk))
         receive->request.overhead *= (float)bulk_per_core(message->bulk);
 
-    if (message->has_arrived)
+    if (UNLIKELY(message->has_arrived))
         finish(message);
 }
 
@@ -184,8 +201,10 @@ void message_offer(struct message *message)
 {
     struct rank *to = message->to;
 
-    rank_prefetch(to);
-    path_prefetch(message->from->host, to->host);
+    if (UNLIKELY(threads_outgrow_cache)) {
+        rank_prefetch(to);
+        path_prefetch(message->from->host, to->host);
+    }
 
     struct queue_entry *match = queue_find_receive(&to->posted, &message->entry.envelope);
     look_disturb(&to->process);
@@ -213,14 +232,14 @@ static void on_send_due(struct event *event)
 {
     struct message *message = CONTAINER_OF(event, struct message, transfer.flow.event);
 
-    rank_prefetch(message->from);
-    prefetch_ends(message->data.address, message->bytes);
+    prefetch_sender(message);
     offer(message);
 }
 
-static double send_overhead(const struct message *message, bool is_blocking)
+static __attribute__((noinline)) double send_overhead_on_host(const struct message *message,
+                                                              bool is_blocking)
 {
-    const struct host_spec *host = overheads_of(message->from);
+    const struct host_spec *host = message->from->process.cpu->spec;
     MPI_Count bytes = message->bytes;
     double in_node = passage_overhead(message);
 
@@ -231,6 +250,14 @@ static double send_overhead(const struct message *message, bool is_blocking)
     return overhead_of(host->isend_overhead, &settings.isend_overhead, bytes);
 }
 
+static ALWAYS_INLINE double send_overhead(const struct message *message, bool is_blocking)
+{
+    if (UNLIKELY(hosts_have_overheads()))
+        return send_overhead_on_host(message, is_blocking);
+    return piecewise_at(is_blocking ? &settings.send_overhead : &settings.isend_overhead,
+                        (double)message->bytes);
+}
+
 /* For one that has its ranks and its size. Gives whether it is small enough to be detached. */
 static ALWAYS_INLINE bool choose_protocol(struct message *message, enum send_mode mode)
 {
@@ -239,9 +266,15 @@ static ALWAYS_INLINE bool choose_protocol(struct message *message, enum send_mod
 
     if (passage_needs_receiver(message->from, message->to, message->bytes))
         is_small = may_leave = false;
-    message->is_eager = mode != SEND_SYNCHRONOUS && may_leave;
-    message->holds_sender = mode == SEND_SYNCHRONOUS || !is_small;
-    message->costs_receiver = mode == SEND_BUFFERED || !message->holds_sender;
+    message->is_eager = may_leave;
+    message->holds_sender = !is_small;
+    message->costs_receiver = is_small;
+    if (UNLIKELY(mode == SEND_BUFFERED)) {
+        message->costs_receiver = true;
+    } else if (UNLIKELY(mode == SEND_SYNCHRONOUS)) {
+        message->is_eager = message->costs_receiver = false;
+        message->holds_sender = true;
+    }
     return is_small;
 }
 
@@ -259,7 +292,7 @@ struct transfer_costs transfer_costs(struct rank *from, struct rank *to, MPI_Cou
 }
 
 /* It leaves after the first of each batch, and its sender goes on after the last. */
-static void post_in_bulk(struct message *message, double *clock)
+static __attribute__((noinline)) void post_in_bulk(struct message *message, double *clock)
 {
     double overhead = send_overhead(message, false);
 
@@ -268,37 +301,17 @@ static void post_in_bulk(struct message *message, double *clock)
     *clock += bulk_per_core(message->bulk) * overhead;
 }
 
-void send_post(struct send *send, struct destination to, const struct buffer *data,
-               enum send_mode mode, bool is_blocking, double *clock)
+void message_post(struct message *message, enum send_mode mode, bool is_blocking, double *clock)
 {
-    struct message *message = pool_take(sizeof *message);
-    MPI_Count bytes = buffer_bytes(data);
-
-    message->entry.envelope = to.envelope;
-    message->from = send->request.owner;
-    message->to = to.rank;
-    message->data = *data;
-    message->bytes = bytes;
-    message->declaration = to.declaration;
-    if (to.declaration.site)
-        datatype_hold(to.declaration.type);
-    message->send = send;
-    message->receive = NULL;
-    message->bulk = to.bulk;
     bool is_small = choose_protocol(message, mode);
-    message->owns_data = to.takes_data;
-    message->is_claimed = false;
-    message->has_arrived = false;
-    message->is_cancelled = false;
 
-    send->message = message;
-    if (!message->holds_sender)
-        send->request.state = REQUEST_COMPLETE;
-    if (UNLIKELY(to.bulk)) {
+    if (LIKELY(!message->holds_sender))
+        message->send->request.state = REQUEST_COMPLETE;
+    if (UNLIKELY(message->bulk)) {
         post_in_bulk(message, clock);
         return;
     }
-    if (is_small || !is_blocking || mode != SEND_STANDARD)
+    if (LIKELY(is_small) || !is_blocking || mode != SEND_STANDARD)
         *clock += send_overhead(message, is_blocking);
     OBSERVE(send_posted(message, *clock, mode, is_blocking));
     if (*clock > engine_now)
@@ -346,7 +359,7 @@ void message_claim(struct message *message)
     message->is_claimed = true;
 }
 
-static void seek(struct receive *receive)
+static __attribute__((noinline)) void seek_among_unexpected(struct receive *receive)
 {
     struct rank *owner = receive->request.owner;
 
@@ -359,10 +372,19 @@ static void seek(struct receive *receive)
     }
 
     struct message *message = CONTAINER_OF(match, struct message, entry);
-    rank_prefetch(message->from);
-    prefetch_ends(message->data.address, message->bytes);
+    prefetch_sender(message);
     queue_remove(&owner->unexpected, match);
     receive_accept(receive, message);
+}
+
+static ALWAYS_INLINE void seek(struct receive *receive)
+{
+    struct rank *owner = receive->request.owner;
+
+    if (UNLIKELY(inspector) || !list_is_empty(&owner->unexpected.entries))
+        seek_among_unexpected(receive);
+    else
+        queue_append_receive(&owner->posted, &receive->entry);
 }
 
 static void on_receive_due(struct event *event)
@@ -441,12 +463,13 @@ static void share_memory_to_unpack(struct receive *receive)
     work_share_memory(request->owner, request->bytes, receive->unpacking);
 }
 
-int receive_report(struct request *request, MPI_Status *status)
+static __attribute__((noinline)) int report_unusual_receive(struct receive *receive,
+                                                            MPI_Status *status)
 {
-    struct receive *receive = CONTAINER_OF(request, struct receive, request);
+    struct request *request = &receive->request;
     MPI_Count room = buffer_bytes(&receive->buffer);
 
-    if (UNLIKELY(!receive->buffer.type->is_dense) && request->bytes > 0) {
+    if (!receive->buffer.type->is_dense && request->bytes > 0) {
         work_record(request->owner, work_untraced(receive->unpacking));
         if (nodes_are_modelled)
             share_memory_to_unpack(receive);
@@ -465,4 +488,13 @@ int receive_report(struct request *request, MPI_Status *status)
     return FAIL(request->owner, MPI_ERR_TRUNCATE,
                 "the message from rank %d with tag %d has %lld bytes, but the buffer holds %lld",
                 request->source, request->tag, (long long)request->bytes, (long long)room);
+}
+
+int receive_report(struct request *request, MPI_Status *status)
+{
+    struct receive *receive = CONTAINER_OF(request, struct receive, request);
+
+    if (LIKELY(receive->buffer.type->is_dense && request->bytes <= buffer_bytes(&receive->buffer)))
+        return MPI_SUCCESS;
+    return report_unusual_receive(receive, status);
 }

@@ -8,6 +8,7 @@
 #ifndef ORRERY_MPI_P2P_TRANSFER_H
 #define ORRERY_MPI_P2P_TRANSFER_H
 
+#include "base/memory.h"
 #include "model/network/network.h"
 #include "mpi/core/request.h"
 #include "mpi/datatype/buffer.h"
@@ -65,9 +66,34 @@ struct destination {
     const struct bulk *bulk; /* lasts, or is NULL */
 };
 
+/* Only for the next, which is inline so that its arguments go straight into the message. */
+void message_post(struct message *message, enum send_mode mode, bool is_blocking, double *clock);
+
 /* The request must be pending. `clock` is advanced by the overhead of the send. */
-void send_post(struct send *send, struct destination to, const struct buffer *data,
-               enum send_mode mode, bool is_blocking, double *clock);
+static ALWAYS_INLINE void send_post(struct send *send, struct destination to,
+                                    const struct buffer *data, enum send_mode mode,
+                                    bool is_blocking, double *clock)
+{
+    struct message *message = pool_take(sizeof *message);
+
+    message->entry.envelope = to.envelope;
+    message->from = send->request.owner;
+    message->to = to.rank;
+    message->data = *data;
+    message->bytes = buffer_bytes(&message->data);
+    message->declaration = to.declaration;
+    if (LIKELY(to.declaration.site))
+        datatype_hold(to.declaration.type);
+    message->send = send;
+    message->receive = NULL;
+    message->bulk = to.bulk;
+    message->owns_data = to.takes_data;
+    message->is_claimed = false;
+    message->has_arrived = false;
+    message->is_cancelled = false;
+    send->message = message;
+    message_post(message, mode, is_blocking, clock);
+}
 
 /* What a non-blocking send and its receive take from two cores of such hosts. */
 double transfer_overheads(const struct host_spec *host, MPI_Count bytes);
