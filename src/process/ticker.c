@@ -4,6 +4,7 @@
 #include "process/image/addresses.h"
 #include "process/image/real.h"
 #include "process/life.h"
+#include "process/signals.h"
 
 #include <errno.h>
 #include <math.h>
@@ -39,6 +40,8 @@ void ticker_create(struct ticker *ticker, clockid_t clock,
 
     event._sigev_un._tid = job_pid;
     ticker->fire = fire;
+    /* One that is due at the same tick must find the program interrupted, and not this handler. */
+    sigaddset(&action.sa_mask, RECALL_SIGNAL);
     REAL(sigaction)(TICK_SIGNAL, &action, NULL);
     if (REAL(timer_create)(clock, &event, &ticker->timer) != 0)
         die("cannot make a timer: %s", strerror(errno));

@@ -135,6 +135,4 @@ void recalls_start(void)
     signals_bring_fault_home = bring_fault_home;
     REAL(sigaction)(RECALL_SIGNAL, &action, NULL);
     start_ticks(TO_MOVE);
-    if (recalls_sample)
-        start_ticks(TO_SAMPLE);
 }

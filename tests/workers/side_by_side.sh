@@ -33,10 +33,16 @@ says "crashes at .*parallel.c:$(line_of parallel.c crash)"
 on 2 7 3 --cfg=orrery/copies:2 ./parallel aborts_beside_endless_loops
 # More endless loops than workers, so that the queue never runs short.
 on 2 7 8 ./parallel aborts_beside_endless_loops
+# The ticks that sample come with those that recall.
+on 2 7 8 -report run.json ./parallel aborts_beside_endless_loops
 on 2 7 24 --cfg=orrery/copies:8 ./parallel aborts_beside_endless_loops
 
-on 2 0 4 -analyze ./parallel computes
+on 2 0 4 -analyze -report run.json ./parallel computes
 says '% .* work$'
+sampled=$(sed 's/.*"samples":[0-9]*,"seconds":\([^,]*\),.*/\1/' run.json)
+computed=$(sed 's/.*"computing":{"total":\([^,]*\),.*/\1/' run.json)
+awk "BEGIN { exit !($sampled > 0.7 * $computed) }" ||
+    fail "samples cover only $sampled s of $computed s: one worker's are missing"
 # The bursts stay at home, where some copy's first sample is sure to be taken inside malloc().
 on 2 0 32 --cfg=orrery/copies:32 --cfg=orrery/parallel-burst:1 -report run.json ./parallel allocates
 grep -q '"name":"allocates"' run.json || fail "the report has no sample of the copies"

@@ -5,6 +5,7 @@
 #include "observe/analysis/regions.h"
 #include "observe/functions/call_tree.h"
 #include "process/image/addresses.h"
+#include "process/image/lane.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/ticker.h"
@@ -14,7 +15,8 @@
 #include <stdatomic.h>
 
 enum {
-    MOST_FRAMES = 128
+    MOST_FRAMES = 128,
+    MOST_TRIES = 10000
 };
 
 /* Seconds. The kernel rounds it up to its own tick. */
@@ -61,6 +63,10 @@ static size_t programs_frames(const struct image *image, void *const *stack, int
         top++;
     while (top < height && is_ours(image, stack[top]))
         top++;
+    /* A signal that was due at the same tick has left its handler's start, and the same way back.
+     */
+    while (top + 2 < height && stack[top + 2] == stack[top])
+        top += 2;
     while (height > top && !is_private(image, stack[height - 1]))
         height--;
     /* Our own code may have been on its way into the burst, or out of it. */
@@ -76,14 +82,22 @@ static size_t programs_frames(const struct image *image, void *const *stack, int
     return depth;
 }
 
+/* All cores tick at once. But the holder may be a handler that this one has interrupted. */
+static bool try_to_lock(atomic_flag *lock)
+{
+    for (int tries = 0; tries < MOST_TRIES; tries++)
+        if (!atomic_flag_test_and_set(lock))
+            return true;
+    return false;
+}
+
 static void add_stack(const struct process *self, void *const *stack, int height, double seconds)
 {
     static atomic_flag is_in_use = ATOMIC_FLAG_INIT;
     uintptr_t frames[MOST_FRAMES];
     size_t depth = programs_frames(self->image, stack, height, frames);
 
-    /* To wait for the tree would be to wait for ourselves, if one tick has interrupted another. */
-    if (depth == 0 || atomic_flag_test_and_set(&is_in_use))
+    if (depth == 0 || !try_to_lock(&is_in_use))
         return;
     call_tree_add(frames, depth)->own_seconds += seconds * burst_scale(self);
     regions_note_sample((size_t)self->index, frames[0]);
@@ -120,6 +134,8 @@ static void on_tick(const ucontext_t *registers)
     (void)registers;
     if (is_measured)
         note_stack(self, cpu_time() - last_tick);
+    else if (lane_away) /* the simulation's thread is a worker too */
+        note_stack_on_worker(lane_away->image->resident, cpu_time() - last_tick);
     last_tick = cpu_time();
     ticker_plan(&ticker, PAUSE);
     if (is_measured)
