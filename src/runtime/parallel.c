@@ -140,6 +140,9 @@ void parallel_conclude(void)
         tell_obstacle(obstacle);
     if (worker_count > 1 && departures_obstacle() && matters)
         tell_obstacle(departures_obstacle());
+    if (accounts.seconds_in_turns > accounts.seconds / 2 && matters)
+        say("orrery: most bursts ran one at a time, because they do not fit in the cache together, "
+            "and do not repeat closely enough for that to be corrected");
     if (worker_count > 1 && settings.tells_of_workers)
         say("orrery: %zu workers, %zu copies of the program; %.3f s of %.3f s of computation ran "
             "side by side, and %.3f s of the run was serial",

@@ -144,6 +144,7 @@ struct settings {
     bool switch_with_swapcontext;
     size_t worker_count, copy_count; /* 0 when not set */
     double shortest_parallel_burst;
+    double parallel_cache; /* bytes; 0 for this machine's */
     bool tells_of_workers;
 
     bool uses_simgrid;

@@ -118,6 +118,7 @@ void account_settle(struct process *self, struct burst_record *burst)
     outing->forecast = (struct forecast){0};
     outing->burst = (struct outing_record){0};
     accounts.seconds += burst->cpu_seconds;
+    accounts.seconds_in_turns += record.takes_turns ? burst->cpu_seconds : 0;
     if (record.legs > 0)
         pay_for_outing(outing, &record, burst->flops);
     else if (burst_compete)

@@ -10,7 +10,7 @@
 
 /* Seconds of this machine, in all bursts so far. */
 struct accounts {
-    double seconds, seconds_away;
+    double seconds, seconds_away, seconds_in_turns;
     size_t open_count; /* of bursts that have left, and are yet to be settled */
 };
 

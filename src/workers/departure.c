@@ -8,6 +8,7 @@
 #include "process/life.h"
 #include "settings/settings.h"
 #include "workers/account.h"
+#include "workers/crowding.h"
 #include "workers/dispatch.h"
 #include "workers/legs.h"
 
@@ -52,6 +53,17 @@ static bool may_leave(const struct process *self)
     if (self->has_threads || (state && state->alarms))
         return false;
     return !processes_are_failing && !departures_obstacle();
+}
+
+/* For a burst that is likely to last that long. Once true, it stays so. */
+static bool must_take_turns(struct outing *outing, double seconds)
+{
+    struct outing_record *burst = &outing->burst;
+
+    burst->crowding_limit = crowding_limit(outing->forecast.place);
+    if (!burst->takes_turns)
+        burst->takes_turns = seconds >= burst->crowding_limit && crowding_is_likely();
+    return burst->takes_turns;
 }
 
 static void leave(struct outing *outing, double spent)
@@ -136,7 +148,8 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     struct forecast *forecast = &outing->forecast;
 
     *forecast = habits_foresee(place_key(self, site), self->index, &outing->trail);
-    if (!is_worth_leaving(forecast) || !may_leave(self))
+    if (!is_worth_leaving(forecast) || !may_leave(self) ||
+        must_take_turns(outing, forecast->expected))
         return;
     outing->burst.is_probed = should_be_probed(forecast->place, forecast->expected);
     if (outing->burst.is_probed || stays_for_solo(outing))
@@ -177,7 +190,7 @@ static void go_on_with_burst(struct process *self)
     const struct outing_record *burst = &outing->burst;
     struct forecast *forecast = &outing->forecast;
 
-    if (burst->legs == 0 || !forecast->place)
+    if (burst->legs == 0 || !forecast->place || must_take_turns(outing, burst->spent))
         return;
     /* Another rank may have been through it since this one left. */
     if (forecast->expected == 0)
@@ -199,6 +212,8 @@ void departure_in_mid_burst(struct process *self)
     double spent = burst_stop(self);
     stopwatch_start();
     stopwatch_add(spent);
+    if (must_take_turns(outing, spent))
+        return;
     if (outing->burst.is_solo && spent < 2 * outing->forecast.expected)
         return;
     /* Its part so far shows what traffic the rest has. */

@@ -4,6 +4,7 @@ noinst_LTLIBRARIES += %D%/libworkers.la
 	%D%/advance.c %D%/advance.h \
 	%D%/bounds.c %D%/bounds.h \
 	%D%/crew.c %D%/crew.h \
+	%D%/crowding.c %D%/crowding.h \
 	%D%/departure.c %D%/departure.h \
 	%D%/dispatch.c %D%/dispatch.h \
 	%D%/habits.c %D%/habits.h \

@@ -34,8 +34,9 @@ struct outing {
         double spent; /* up to its latest leg, as on a free core, and with the slowdown taken off */
         double forgiven; /* that slowdown */
         double promise, traffic;
+        double crowding_limit; /* that of its place, when it left */
         unsigned legs, short_legs;
-        bool is_solo, is_probed;
+        bool is_solo, is_probed, takes_turns;
         struct advance *advance; /* or NULL */
     } burst;
 

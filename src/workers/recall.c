@@ -1,11 +1,13 @@
 #include "workers/recall.h"
 
 #include "base/message.h"
+#include "compute/pace/stopwatch.h"
 #include "process/copies/loader.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/safe_point.h"
 #include "process/signals.h"
+#include "workers/crowding.h"
 #include "workers/departure.h"
 #include "workers/legs.h"
 
@@ -16,13 +18,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    TICK_NANOSECONDS = 4000000 /* of a thread's CPU time */
-};
+/* Seconds of a thread's CPU time. */
+static const double TICK = 4e-3;
 
-enum purpose {
-    TO_MOVE,
-    TO_SAMPLE
+/* Each thread has one timer, as the second of two at one tick would find a handler interrupted. */
+enum ticker_place {
+    AT_HOME,
+    ON_WORKER
 };
 
 void (*recalls_sample)(struct process *self, double seconds);
@@ -52,6 +54,23 @@ static bool lingers(const struct process *self)
     return is_same;
 }
 
+/* A worker looks by itself, as the simulation's thread may be in a long burst. */
+static bool is_in_crowd(const struct outing *outing)
+{
+    double seconds = outing->burst.spent + stopwatch_cpu_time() - outing->cpu_time_at_start;
+
+    return seconds >= outing->burst.crowding_limit && crowding_is_likely();
+}
+
+static bool should_move(const struct process *self, const siginfo_t *cause)
+{
+    if (cause->si_code != SI_TIMER)
+        return lane_away;
+    if (cause->si_value.sival_int == ON_WORKER)
+        return lane_away && is_in_crowd(self->outing);
+    return lingers(self);
+}
+
 /*
  * A tick sends away a long burst that was not foreseen, or that a call has brought home. It also
  * frees the simulation's thread from one that it runs as a worker.
@@ -62,17 +81,16 @@ static void on_recall(int number, siginfo_t *cause, void *registers)
     int own_errno = errno;
 
     (void)number;
-    if (cause->si_code == SI_TIMER && cause->si_value.sival_int == TO_SAMPLE) {
-        if (lane_away)
-            recalls_sample(self, 1e-9 * TICK_NANOSECONDS * (1 + cause->si_overrun));
+    if (cause->si_code == SI_TIMER && lane_away && cause->si_value.sival_int == ON_WORKER &&
+        recalls_sample) {
+        recalls_sample(self, TICK * (1 + cause->si_overrun));
         errno = own_errno;
-        return;
     }
     if (!self || !self->has_lane || loader_lock_depth > 0 || !is_in_own_code(registers))
         return;
     if (!lane_away)
         departures_wake();
-    if (cause->si_code == SI_TIMER ? !lingers(self) : !lane_away)
+    if (!should_move(self, cause))
         return;
     if (lane_away) {
         leg_end();
@@ -96,12 +114,12 @@ static void bring_fault_home(ucontext_t *registers)
     adopt_frame(registers);
 }
 
-static void start_ticks(enum purpose purpose)
+static void start_ticks(enum ticker_place place, double seconds)
 {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
                              .sigev_signo = RECALL_SIGNAL,
-                             .sigev_value.sival_int = purpose};
-    const struct timespec period = {.tv_nsec = TICK_NANOSECONDS};
+                             .sigev_value.sival_int = place};
+    const struct timespec period = {.tv_nsec = (long)(1e9 * seconds)};
     timer_t timer = NULL;
 
     event._sigev_un._tid = REAL(gettid)();
@@ -123,8 +141,7 @@ void recalls_admit(void)
     feclearexcept(FE_ALL_EXCEPT);
     leg_renew_signal_stack();
     set_mask(SIG_UNBLOCK, &admitted, NULL);
-    if (recalls_sample)
-        start_ticks(TO_SAMPLE);
+    start_ticks(ON_WORKER, recalls_sample ? TICK : LONGEST_UNCORRECTED);
 }
 
 void recalls_start(void)
@@ -134,5 +151,5 @@ void recalls_start(void)
 
     signals_bring_fault_home = bring_fault_home;
     REAL(sigaction)(RECALL_SIGNAL, &action, NULL);
-    start_ticks(TO_MOVE);
+    start_ticks(AT_HOME, TICK);
 }

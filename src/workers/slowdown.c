@@ -31,6 +31,11 @@ bool slowdown_is_open(const struct slowdown *slowdown)
     return slowdown->ratios.count < KEPT_RATIOS / 2;
 }
 
+bool slowdown_is_unknowable(const struct slowdown *slowdown)
+{
+    return !slowdown_is_open(slowdown) && slowdown->ratios.error >= USELESS_ERROR;
+}
+
 bool slowdown_wants_solo(struct slowdown *slowdown, double seconds, size_t worker_count)
 {
     static double credit;

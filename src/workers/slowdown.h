@@ -22,6 +22,9 @@ void slowdown_note_pair(struct slowdown *slowdown, double in_company, double alo
 /* Whether it has had too few pairs for an excess of 0 to mean anything. */
 bool slowdown_is_open(const struct slowdown *slowdown);
 
+/* Whether it has had enough, and they show only that the lengths of its bursts vary. */
+bool slowdown_is_unknowable(const struct slowdown *slowdown);
+
 /* Whether a burst of about that length should run alone, which keeps the other workers idle. */
 bool slowdown_wants_solo(struct slowdown *slowdown, double seconds, size_t worker_count);
 

@@ -2,6 +2,7 @@
 
 #include "process/copies/doors.h"
 #include "process/signals.h"
+#include "workers/crowding.h"
 #include "workers/departure.h"
 #include "workers/dispatch.h"
 #include "workers/legs.h"
@@ -18,6 +19,7 @@ size_t workers_start(size_t wanted, void (*look_around)(void))
     if (count == 1)
         return count;
     doors_go_home = leg_end;
+    crowding_start(count);
     recalls_start();
     dispatch_start(count, look_around);
     departures_start(count);

@@ -44,6 +44,21 @@ static void allocates(void)
     }
 }
 
+/* One long burst, in 4 MiB. */
+static void sweeps_once(void)
+{
+    enum {
+        BYTES = 4 << 20
+    };
+    volatile char *block = malloc(BYTES);
+
+    for (int sweep = 0; sweep < 40; sweep++)
+        for (int i = 0; i < BYTES; i++)
+            block[i] = 1;
+    free((char *)block);
+    let_others_run();
+}
+
 static void folds(void)
 {
     SMPI_SHARED_FREE(SMPI_SHARED_MALLOC(1 << 22));
@@ -181,6 +196,6 @@ static void aborts_beside_endless_loops(void)
 }
 
 PLAY_ONE_OF(SCENARIO(nothing), SCENARIO(idle), SCENARIO(computes), SCENARIO(allocates),
-            SCENARIO(folds), SCENARIO(uses_several_threads), SCENARIO(messages_keep_their_order),
-            SCENARIO(handles_faults), SCENARIO(reads_input), SCENARIO(shares_two_cores),
-            SCENARIO(crashes), SCENARIO(aborts_beside_endless_loops))
+            SCENARIO(sweeps_once), SCENARIO(folds), SCENARIO(uses_several_threads),
+            SCENARIO(messages_keep_their_order), SCENARIO(handles_faults), SCENARIO(reads_input),
+            SCENARIO(shares_two_cores), SCENARIO(crashes), SCENARIO(aborts_beside_endless_loops))

@@ -1,0 +1,44 @@
+#include "workers/crowding.h"
+
+#include "process/image/real.h"
+#include "process/process.h"
+#include "settings/settings.h"
+
+#include <math.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static size_t rank_count;
+static double share_running, cache_bytes, bytes_at_start;
+
+static double peak_bytes(void)
+{
+    struct rusage use;
+
+    REAL(getrusage)(RUSAGE_SELF, &use);
+    return 1024 * (double)use.ru_maxrss;
+}
+
+void crowding_start(size_t worker_count)
+{
+    long largest = MAX(REAL(sysconf)(_SC_LEVEL3_CACHE_SIZE), REAL(sysconf)(_SC_LEVEL2_CACHE_SIZE));
+
+    rank_count = process_count();
+    share_running = (double)worker_count / (double)rank_count;
+    cache_bytes = settings.parallel_cache > 0 ? settings.parallel_cache : (double)largest;
+    bytes_at_start = peak_bytes();
+}
+
+/* Solos start only once a rank comes back to a place. */
+double crowding_limit(const struct place *place)
+{
+    if (!place || place->visits < rank_count)
+        return LONGEST_UNCORRECTED;
+    return slowdown_is_unknowable(&place->slowdown) ? 0 : INFINITY;
+}
+
+bool crowding_is_likely(void)
+{
+    return (peak_bytes() - bytes_at_start) * share_running > cache_bytes;
+}
