@@ -1,5 +1,6 @@
 #include "process/code_room.h"
 
+#include "base/memory.h"
 #include "base/message.h"
 #include "process/image/object.h"
 
@@ -14,7 +15,9 @@ enum {
     ALIGNMENT = 32,
 };
 
-static struct range room;
+/* What is left of each block. */
+static struct range *rooms, *room;
+static size_t room_count, room_capacity;
 
 static bool map_room_at(uintptr_t address)
 {
@@ -27,7 +30,9 @@ static bool map_room_at(uintptr_t address)
         munmap(block, BLOCK_SIZE);
         return false;
     }
-    room = (struct range){address, address + BLOCK_SIZE};
+    rooms = make_room(rooms, room_count, &room_capacity, sizeof *rooms);
+    room = &rooms[room_count++];
+    *room = (struct range){address, address + BLOCK_SIZE};
     return true;
 }
 
@@ -36,24 +41,27 @@ uintptr_t code_room_near(uintptr_t code, size_t size)
 {
     uintptr_t origin = code & -(uintptr_t)BLOCK_SIZE;
 
-    if (room.end - room.start >= size && labs((long)(room.start - code)) < REACH)
-        return room.start;
+    for (size_t i = 0; i < room_count; i++) {
+        room = &rooms[i];
+        if (room->end - room->start > size && labs((long)(room->start - code)) < REACH)
+            return room->start;
+    }
     for (uintptr_t away = BLOCK_SIZE; away < REACH && away < origin; away += BLOCK_SIZE)
         if (map_room_at(origin - away))
-            return room.start;
+            return room->start;
     for (uintptr_t away = REACH - BLOCK_SIZE; away > 0; away -= BLOCK_SIZE)
         if (map_room_at(origin + away))
-            return room.start;
+            return room->start;
     die("there is no free memory near a function to intercept");
 }
 
 void code_room_fill(const void *bytes, size_t size)
 {
-    void *block = (void *)(room.end - BLOCK_SIZE);
+    void *block = (void *)(room->end - BLOCK_SIZE);
 
     if (mprotect(block, BLOCK_SIZE, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
         die("cannot write the code that intercepts a function: %s", strerror(errno));
-    memcpy((void *)room.start, bytes, size);
+    memcpy((void *)room->start, bytes, size);
     mprotect(block, BLOCK_SIZE, PROT_READ | PROT_EXEC);
-    room.start = (room.start + size + ALIGNMENT - 1) & -(uintptr_t)ALIGNMENT;
+    room->start = (room->start + size + ALIGNMENT - 1) & -(uintptr_t)ALIGNMENT;
 }

@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Where the next code goes, with at least that much room. */
+/* Where the next code goes, with at least that much room. Ask early to keep some for later. */
 uintptr_t code_room_near(uintptr_t code, size_t size);
 
 /* Puts it there, for good. */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "process/carrier.h"
+#include "process/code_room.h"
 #include "process/copies/copies.h"
 #include "process/image/constructors.h"
 #include "process/image/real.h"
@@ -110,6 +111,9 @@ static int adopt_if_new(struct dl_phdr_info *elf, size_t size, void *seen)
     if (!object)
         return 0;
     object->elf.dlpi_tls_data = thread_locals_of(elf);
+    /* It is patched when a team starts, and the ranks' buffers may be all around it by then. */
+    if (object_is_openmp(object))
+        code_room_near(object->elf.dlpi_addr, 0);
     add_plugin(object);
     add_use(image->plugins)->is_constructed = true; /* by the loader */
     return 0;
