@@ -15,6 +15,14 @@ const char *text_after(const char *text, const char *prefix)
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+const char *text_first_after(char *const *texts, const char *prefix)
+{
+    for (; *texts; texts++)
+        if (text_after(*texts, prefix))
+            return text_after(*texts, prefix);
+    return NULL;
+}
+
 char *text_trim(char *text)
 {
     text += strspn(text, BLANKS);

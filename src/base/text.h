@@ -10,6 +10,9 @@
 /* What follows `prefix` in `text`, or NULL when the text starts otherwise. */
 const char *text_after(const char *text, const char *prefix);
 
+/* The same for the first that has it, in a list that ends with NULL. */
+const char *text_first_after(char *const *texts, const char *prefix);
+
 /* In any letter case. */
 bool text_ends_with(const char *text, const char *suffix);
 

@@ -15,6 +15,7 @@ static void boot(int argc, char **argv, char **environment)
 {
     (void)argc;
     pthreads_note_main_thread();
+    objects_first_environment = environment;
     processes_boot();
     description_give_if_asked(argv, environment);
 }

@@ -10,6 +10,12 @@ for layout in -pie -no-pie -Wl,-z,norelro -Wl,-z,now; do
 done
 run 0 3 --cfg=contexts/factory:ucontext ./private_data "$(printf %05000d 7)"
 
+# BLAS serves all ranks, unless each is to have a team in it.
+"$ORRERY_PREFIX/bin/smpicc" -shared -fPIC -o libopenblas.so "$here/private_library.c"
+build private_data -L. -lopenblas -Wl,-rpath,"$scratch"
+gives 0 env OMP_NUM_THREADS=2 "$ORRERY_PREFIX/bin/smpirun" -np 3 ./private_data 07
+gives 0 env OPENBLAS_NUM_THREADS=2 "$ORRERY_PREFIX/bin/smpirun" -np 3 ./private_data 07
+
 build libc_state
 for scenario in generators tokens options; do
     run 0 4 ./libc_state $scenario

@@ -127,11 +127,16 @@ static void prepare_probe(void)
         setenv(SLEEPS_VARIABLE, "/dev/null", true);
 }
 
-/* A thread that spins, or one of a library that all ranks share, would be measured wrongly. */
+/* A thread that spins would be measured as work. BLAS would size its team by the real machine. */
 static void tame_threads(void)
 {
+    const char *team_size = getenv("OMP_NUM_THREADS");
+
     setenv("GOMP_SPINCOUNT", "0", true);
     setenv("KMP_BLOCKTIME", "0", true);
+    setenv("OPENBLAS_THREAD_TIMEOUT", "4", true);
+    if (team_size && *team_size)
+        return;
     setenv("OPENBLAS_NUM_THREADS", "1", false);
     setenv("BLIS_NUM_THREADS", "1", false);
     setenv("MKL_NUM_THREADS", "1", false);

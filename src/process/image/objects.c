@@ -3,8 +3,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 
+#include <stdlib.h>
+#include <unistd.h>
+
 #define SANITIZERS "libasan.so", "libubsan.so", "liblsan.so", "libtsan.so", "libclang_rt."
-#define LINEAR_ALGEBRA "libopenblas", "libblis", "libmkl_"
 #define ALLOCATORS SANITIZERS, "libjemalloc", "libtcmalloc", "libmimalloc"
 
 static const char *const sanitizer_libraries[] = {SANITIZERS, NULL};
@@ -18,13 +20,40 @@ static const char *const shared_libraries[] = {
     /* sanitizers and allocators */
     ALLOCATORS,
     /* what translates other MPIs' ABIs */
-    "liborrery_foreign",
-    /* linear algebra, which keeps large buffers and no results */
-    LINEAR_ALGEBRA, NULL};
+    "liborrery_foreign", NULL};
+
+/* These keep large buffers and no results. So they serve the whole job too, unless each rank needs
+ * a team. */
+static const struct algebra_library {
+    const char *name, *team_variable;
+} algebra_libraries[] = {{"libopenblas", "OPENBLAS_NUM_THREADS="},
+                         {"libblis", "BLIS_NUM_THREADS="},
+                         {"libmkl_", "MKL_NUM_THREADS="}};
+
+char **objects_first_environment;
+
+static const struct algebra_library *algebra_library_of(const struct object *object)
+{
+    for (size_t i = 0; i < LENGTH_OF(algebra_libraries); i++)
+        if (text_after(object->name, algebra_libraries[i].name))
+            return &algebra_libraries[i];
+    return NULL;
+}
+
+static bool wants_team(const struct algebra_library *library)
+{
+    char *const *variables = environ ? environ : objects_first_environment;
+    const char *own = text_first_after(variables, library->team_variable);
+    const char *size = own ? own : text_first_after(variables, "OMP_NUM_THREADS=");
+
+    return size && strtol(size, NULL, 10) > 1;
+}
 
 bool object_is_shared(const struct object *object)
 {
-    return object_is_among(object, shared_libraries);
+    const struct algebra_library *algebra = algebra_library_of(object);
+
+    return algebra ? !wants_team(algebra) : object_is_among(object, shared_libraries);
 }
 
 bool object_is_sanitizer(const struct object *object)
@@ -39,7 +68,7 @@ bool object_is_allocator(const struct object *object)
 
 bool object_is_linear_algebra(const struct object *object)
 {
-    return object_is_among(object, (const char *const[]){LINEAR_ALGEBRA, NULL});
+    return algebra_library_of(object) != NULL;
 }
 
 bool object_is_openmp(const struct object *object)

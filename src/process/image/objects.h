@@ -41,6 +41,9 @@ static inline const struct object *objects_program(const struct objects *objects
 /* Whether the library that defines this variable is a private one. */
 bool objects_keep_variable_private(const struct objects *objects, const char *name);
 
+/* The job's variables, for as long as the C library has none. */
+extern char **objects_first_environment;
+
 /* Whether it is one of the libraries that serve the whole job. */
 bool object_is_shared(const struct object *object);
 
@@ -49,8 +52,6 @@ bool object_is_sanitizer(const struct object *object);
 /* Whether it replaces malloc(), as sanitizers do. */
 bool object_is_allocator(const struct object *object);
 bool object_is_openmp(const struct object *object); /* a runtime */
-
-/* Whether it is one of the libraries of that kind which all processes share. */
 bool object_is_linear_algebra(const struct object *object);
 
 #endif

@@ -116,21 +116,13 @@ static void send_folders(int socket, const char *folders, const char *executable
     free(copy);
 }
 
-static const char *value_in(char **environment, const char *prefix)
-{
-    for (; *environment; environment++)
-        if (text_after(*environment, prefix))
-            return text_after(*environment, prefix);
-    return NULL;
-}
-
 static void send_libraries(int socket, const char *executable, char **environment)
 {
     const struct objects *objects = &image_first()->objects;
     const struct object *program = objects_program(objects);
 
     send_folders(socket, object_tag_text(program, DT_RPATH), executable);
-    send_folders(socket, value_in(environment, "LD_LIBRARY_PATH="), executable);
+    send_folders(socket, text_first_after(environment, "LD_LIBRARY_PATH="), executable);
     send_folders(socket, object_tag_text(program, DT_RUNPATH), executable);
     for (size_t i = 1; i < objects->all.count; i++) {
         const struct object *library = objects->all.items[i];
@@ -170,7 +162,7 @@ static void send_description(int socket, char **argv, char **environment)
 
 void description_give_if_asked(char **argv, char **environment)
 {
-    const char *value = value_in(environment, DESCRIPTION_VARIABLE "=");
+    const char *value = text_first_after(environment, DESCRIPTION_VARIABLE "=");
     unsigned char status = EXIT_FAILURE;
 
     if (!value)
