@@ -81,9 +81,10 @@ void leg_end(void)
     struct outing *outing = self->outing;
     struct instruments *own = &instruments[outing->job.member];
     int own_errno = errno;
-    double seconds = stopwatch_stop_own(&own->watch);
 
     outing->cpu_time_at_start = INFINITY;
+
+    double seconds = stopwatch_stop_own(&own->watch);
     outing->leg = settings.corrects_pace ? gauge_stint(&own->gauge, seconds)
                                          : (struct stint){.seconds = seconds};
     context_leave_host(&self->thread.context, outing->host);

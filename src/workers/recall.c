@@ -88,6 +88,9 @@ static void on_recall(int number, siginfo_t *cause, void *registers)
     }
     if (!self || !self->has_lane || loader_lock_depth > 0 || !is_in_own_code(registers))
         return;
+    /* We call libm too, on the way to a worker and back. */
+    if (lane_away && self->outing->cpu_time_at_start == INFINITY)
+        return;
     if (!lane_away)
         departures_wake();
     if (!should_move(self, cause))
