@@ -7,11 +7,16 @@
 
 #include "compute/sampling/report.h"
 #include "process/image/bytes.h"
+#include "process/process.h"
 #include "settings/settings.h"
 
 enum {
     /* A header may come before the zeros. After this many pages of data, all is taken for data. */
-    MOST_WRITTEN_IN_A_ROW = 2
+    MOST_WRITTEN_IN_A_ROW = 2,
+    LEAST_SEARCHED_FOR_ZEROS = 8 << 10,
+    /* If every rank has a payload like the one at hand, and they exceed this, it is not cached. */
+    MOST_BYTES_IN_CACHE = 512 << 10,
+    SECOND_LEVEL_CACHE = 2 /* as __builtin_prefetch() calls it */
 };
 
 /* A burst would find its data faster than in a real run, or pay for the page that we left out. */
@@ -32,7 +37,7 @@ static bool is_zero(const char *bytes, size_t size)
     return memcmp(bytes, zeros, size) == 0;
 }
 
-void payload_copy_large(char *to, const char *from, size_t size)
+static void copy_sparing_zeros(char *to, const char *from, size_t size)
 {
     bool may_skip = !is_anything_measured() && bytes_may_be_compared && !overlap(to, from, size);
     bool has_skipped = false;
@@ -50,5 +55,25 @@ void payload_copy_large(char *to, const char *from, size_t size)
         from += part;
         size -= part;
     }
+    memmove(to, from, size);
+}
+
+/* A page or so is too little for the processor to fetch ahead by itself. */
+static ALWAYS_INLINE void prefetch_both(const char *to, const char *from, size_t size)
+{
+    for (size_t at = 0; at < size; at += CACHE_LINE) {
+        __builtin_prefetch(to + at, 0, SECOND_LEVEL_CACHE);
+        __builtin_prefetch(from + at, 0, SECOND_LEVEL_CACHE);
+    }
+}
+
+void payload_copy_large(char *to, const char *from, size_t size)
+{
+    if (size >= LEAST_SEARCHED_FOR_ZEROS) {
+        copy_sparing_zeros(to, from, size);
+        return;
+    }
+    if (size * process_count() > MOST_BYTES_IN_CACHE)
+        prefetch_both(to, from, size);
     memmove(to, from, size);
 }

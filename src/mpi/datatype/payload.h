@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    LEAST_LARGE_PAYLOAD = 8 << 10
+    LEAST_LARGE_PAYLOAD = 2 << 10
 };
 
 /* Only for the next. */
