@@ -172,7 +172,9 @@ def computing(ours: Simulator, simgrid: Simulator | None) -> None:
 
 def internals(ours: Simulator) -> None:
     heading("Real time of", "Ratio")
-    for line in ours.start(["-np", "2", str(ours.build("internals"))]).output.splitlines():
+    # It reads its kernel thread's CPU clock, so its ranks must stay on one.
+    arguments = ["-np", "2", "--cfg=contexts/nthreads:1", str(ours.build("internals"))]
+    for line in ours.start(arguments).output.splitlines():
         row(*line.split("\t"))
 
 
