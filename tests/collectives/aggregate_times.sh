@@ -88,6 +88,12 @@ simulate --cfg=orrery/coll-aggregate-above:0 $ring
 says 'a collective on 160 ranks is timed message by message'
 [ "$date" = "$by_messages" ] || fail "the ring takes $date s, against $by_messages"
 
+# So it does where the call ends while a lag between hosts still grows.
+batches='-np 576 -ppn 64 -platform flat.xml ./timed_exchange alltoall 1024 200000 1 0'
+# shellcheck disable=SC2086 # a list of arguments
+simulate --cfg=orrery/coll-aggregate-above:0 $batches
+says 'message by message, which is slow, as its ranks come too far apart'
+
 # Bruck's copies of folded blocks are counted, and take as long as those that are made.
 bruck='-np 2050 ./timed_exchange alltoall 1 0 1 0'
 # shellcheck disable=SC2086 # a list of arguments

@@ -21,6 +21,13 @@ enum {
     COST_OF_BULK = 4 /* such a message meets more others, and takes longer to solve */
 };
 
+/* Batches of near peers: a lag has hardly grown after the first number, and is full after the
+ * other. */
+enum {
+    ROUNDS_BEFORE_LAG = 16,
+    ROUNDS_TO_FULL_LAG = 128
+};
+
 static const double MOST_LATENCY_RATIO = 8;
 
 /* Of the time in which a block passes the ranks of one host. */
@@ -81,6 +88,11 @@ static void doubt_samples_unless_flat(struct outline *outline)
  * Eager messages to near ranks are unstable where links limit them: a host that lags shares its
  * link with the next round, and lags more. It takes all the rounds to find where that ends.
  */
+static bool is_unstable(const struct outline *outline)
+{
+    return is_eager(outline) && link_seconds(outline, 2) > outline->times.overheads;
+}
+
 static void trust_only_in_step(struct outline *outline, int messages_in_a_round)
 {
     const struct terrain *terrain = &outline->terrain;
@@ -88,7 +100,7 @@ static void trust_only_in_step(struct outline *outline, int messages_in_a_round)
     if (!is_eager(outline))
         return;
     outline->tick = link_seconds(outline, messages_in_a_round) / FINE_TICKS_IN_A_ROUND;
-    if (link_seconds(outline, 2) <= outline->times.overheads)
+    if (!is_unstable(outline))
         return;
     outline->most_skew = terrain->least_latency;
     if (!terrain->is_flat || !terrain->has_even_runs || outline->ranks % terrain->run != 0)
@@ -143,10 +155,13 @@ static void draw_batches(struct outline *outline)
     outline->samples = MIN(needed, messages_of_a_leader(outline) / messages);
     /* Else rounding alone would put hosts out of step. */
     outline->tick = link_seconds(outline, size) / FINE_TICKS_IN_A_ROUND;
-    if (outline->samples == needed)
-        return;
-    doubt_samples_unless_flat(outline);
-    trust_only_in_step(outline, size);
+    if (outline->samples < needed) {
+        doubt_samples_unless_flat(outline);
+        trust_only_in_step(outline, size);
+    } else if (is_unstable(outline) && outline->true_rounds > ROUNDS_BEFORE_LAG &&
+               outline->true_rounds <= ROUNDS_TO_FULL_LAG) {
+        outline->most_skew = outline->terrain.least_latency;
+    }
 }
 
 static void draw_one_round(struct outline *outline)
