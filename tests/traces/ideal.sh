@@ -25,6 +25,16 @@ for seed in 1 2 3 4 5 6; do
     near "$(predicted)" "$expected" 0.002 "the replay, seed $seed"
 done
 
+# These cores carry what they send and receive, which holds the target of a put in its fence too.
+unmeasured='-np 4 -platform ethernet --cfg=smpi/simulate-computation:no'
+# shellcheck disable=SC2086 # a list of flags
+{
+    gives 0 smpirun $unmeasured --cfg=network/model:ideal ./tangle 1 20 fence
+    ideal=$(predicted)
+    gives 0 smpirun $unmeasured -report run.json ./tangle 1 20 fence
+}
+near "$(jq .ideal_network_seconds run.json)" "$ideal" 0.05 "the ideal network, on modelled nodes"
+
 # A line that MPI would refuse is refused with its place.
 printf '0 init\n0 win_create 8 0 0 0\n0 put 8 0 4 6\n' >early.txt
 refuses 'early.txt:3: MPI_Put: no fence' smpirun -np 1 -replay early.txt

@@ -145,6 +145,12 @@ void tell_requests_awaited(struct rank *rank, struct request *const *requests, i
         TELL_ALL(requests_awaited, rank, requests, count);
 }
 
+void tell_held(struct rank *rank, double since)
+{
+    if (engine_now > since)
+        TELL_ALL(held, rank, since);
+}
+
 void tell_request_restarted(const struct request *request)
 {
     TELL_ALL(request_restarted, request);

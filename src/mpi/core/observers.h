@@ -87,6 +87,8 @@ struct observer {
     void (*request_completed)(const struct request *request); /* at the engine's date */
     /* The rank has waited for these, or found them complete. Entries may be NULL. */
     void (*requests_awaited)(struct rank *rank, struct request *const *requests, int count);
+    /* Its wait was over at that date, but its core has had to carry transfers until now. */
+    void (*held)(struct rank *rank, double since);
     void (*request_restarted)(const struct request *request);
     void (*request_freed)(const struct request *request);
     /* `kind` is an enum poll_kind, of which `failures` have just come in a row. */
@@ -163,6 +165,7 @@ OUT_OF_THE_WAY void tell_request_seen(const struct request *request);
 OUT_OF_THE_WAY void tell_request_completed(const struct request *request);
 OUT_OF_THE_WAY void tell_requests_awaited(struct rank *rank, struct request *const *requests,
                                           int count);
+OUT_OF_THE_WAY void tell_held(struct rank *rank, double since);
 OUT_OF_THE_WAY void tell_request_restarted(const struct request *request);
 OUT_OF_THE_WAY void tell_request_freed(const struct request *request);
 OUT_OF_THE_WAY void tell_polled(struct rank *rank, int kind, long failures, double seconds);

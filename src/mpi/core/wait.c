@@ -20,8 +20,12 @@ static ALWAYS_INLINE void suspend_for(struct rank *self, struct request *const *
     while (caller->waiter.pending > 0)
         thread_suspend(thread);
     caller->awaited_count = 0;
-    if (UNLIKELY(nodes_are_modelled))
+    if (UNLIKELY(nodes_are_modelled)) {
+        double since = engine_now;
+
         core_leave(core_at(self->process.index), thread);
+        OBSERVE(held(self, since));
+    }
 }
 
 static ALWAYS_INLINE void await_all(struct rank *self, struct request *const *requests, int count)

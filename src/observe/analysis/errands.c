@@ -174,6 +174,8 @@ void errand_arrive(const struct passage *passage)
                                      .is_network = true});
     if (errand->is_of_file)
         return;
+    if (nodes_are_modelled)
+        profile_carry(passage, &actor->moment);
     actor->last_arrival = now;
     count_bytes(errand, &record);
     TELL_LISTENERS(message, &record);

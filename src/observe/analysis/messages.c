@@ -309,6 +309,8 @@ static void on_arrived(const struct passage *passage)
                                      .rank = flight->record.to,
                                      .thread = flight->record.to_thread,
                                      .is_network = true});
+    if (UNLIKELY(nodes_are_modelled))
+        profile_carry(passage, &flight->sender.moment);
     release(flight);
 }
 

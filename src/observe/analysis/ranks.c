@@ -98,11 +98,47 @@ static void note_wait(struct rank_profile *profile, double start, double end)
     call->late_thread = actor->ready.thread;
 }
 
+void profile_carry(const struct passage *passage, const struct moment *arrival)
+{
+    moment_assign(&profile_of(passage->to->process.index)->carried, arrival);
+}
+
+static void on_held(struct rank *rank, double since)
+{
+    struct rank_profile *profile = profile_of_caller(rank);
+
+    if (!profile->actor.site)
+        return;
+    if (profile->held_until <= profile->actor.moment.date)
+        profile->held_since = since;
+    profile->held_until = profile->actor.last_arrival = engine_now;
+}
+
+/* On an ideal network it would not have been held, nor have waited for what it carried. */
+static COLD void end_hold(struct rank_profile *profile)
+{
+    struct actor *actor = &profile->actor;
+
+    actor_advance(actor, profile->held_since);
+
+    double ideal_date = actor->moment.ideal_date;
+    if (profile->carried.date > actor->moment.date && profile->carried.date <= profile->held_until)
+        moment_assign(&actor->moment, &profile->carried);
+    actor->moment.ideal_date = ideal_date;
+    moment_advance(&actor->moment, profile->held_until,
+                   (struct spending){.place = &actor->site->in_network,
+                                     .rank = actor->rank,
+                                     .thread = actor->thread,
+                                     .is_network = true});
+}
+
 void profile_settle(struct rank_profile *profile, double date)
 {
     struct actor *actor = &profile->actor;
     double start = profile->settled;
 
+    if (UNLIKELY(profile->held_until > actor->moment.date) && profile->held_until <= date)
+        end_hold(profile);
     if (profile->call.polls) {
         spend(profile, POLLING, start, date);
     } else {
@@ -343,4 +379,5 @@ void ranks_observe(struct observer *observer)
     observer->call_ended = on_call_end;
     observer->rank_ended = profile_end;
     observer->looked = on_look;
+    observer->held = on_held;
 }

@@ -26,9 +26,10 @@ struct actor {
 /* Of one of its threads. The main one's has the bytes of all. */
 struct rank_profile {
     struct actor actor;
-    double settled;       /* the date until which its call's time is in the tallies */
-    double last_file_end; /* of the accesses that it has waited for */
-    double longest_wait;  /* in this call */
+    double settled;                /* the date until which its call's time is in the tallies */
+    double last_file_end;          /* of the accesses that it has waited for */
+    double held_since, held_until; /* by the transfers that its core carries */
+    double longest_wait;           /* in this call */
     struct call_record call;
     const struct call_chain *last_call;
     const struct region *last_region;
@@ -39,7 +40,8 @@ struct rank_profile {
     bool has_ended;
     bool has_threads; /* besides this main one, that call MPI */
     unsigned waker;
-    struct moment waking; /* at which that thread has ended its wait */
+    struct moment waking;  /* at which that thread has ended its wait */
+    struct moment carried; /* the arrival of the latest such transfer */
     struct tally tally;
     struct account computing;
 };
@@ -132,6 +134,9 @@ static inline void profile_post(struct rank_profile *profile, double date, struc
                            .moment = moment_copy(&actor->moment),
                            .ready = {.date = date, .rank = actor->rank, .thread = actor->thread}};
 }
+
+/* On a modelled node, its receiver may have to stay in MPI for a passage that it does not await. */
+void profile_carry(const struct passage *passage, const struct moment *arrival);
 
 /* The call only looks at memory, which `writer` was the last to change. That may be NULL. */
 void profile_look(struct rank_profile *profile, const struct actor *writer);
