@@ -79,10 +79,15 @@ static void pack(void)
     MPI_Pack(left, 1, rows, right, DOUBLES * sizeof *left, &position, MPI_COMM_WORLD);
 }
 
-static void work(void)
+/* One copy, and in registers: a counter in memory runs at a speed that depends on its address. */
+static __attribute__((noinline)) void work(void)
 {
-    for (volatile int turn = 0; turn < 50000; turn++)
-        continue;
+    static volatile double value = 1;
+    double next = value;
+
+    for (int turn = 0; turn < 20000; turn++)
+        next = 0.5 * next + 1;
+    value = next;
 }
 
 static void compute_alone(void)
