@@ -1,12 +1,14 @@
 #include "workers/slowdown.h"
 
+#include <math.h>
+
 enum {
     /* So many run alone as soon as they can, and make up to two pairs each. */
     FIRST_SOLOS = 6,
 };
 
-/* Less than this is lost in the noise of a measurement. */
-static const double LEAST_EXCESS = 0.01;
+/* A solo follows a pause, and is about so much shorter than the same burst with one worker. */
+static const float HEAD_START = 0.025F;
 
 /* With this standard error, the pairs show only that the lengths of the bursts vary. */
 static const double USELESS_ERROR = 0.05;
@@ -21,9 +23,9 @@ void slowdown_note_pair(struct slowdown *slowdown, double in_company, double alo
 {
     ratios_add(&slowdown->ratios, in_company / alone);
 
-    float excess = slowdown->ratios.median - 1;
+    float excess = slowdown->ratios.median - 1 - HEAD_START;
     bool is_sure = ratios_are_telling(&slowdown->ratios, USELESS_ERROR);
-    slowdown->excess = is_sure && excess > LEAST_EXCESS ? excess : 0;
+    slowdown->excess = is_sure ? fmaxf(0, excess) : 0;
 }
 
 bool slowdown_is_open(const struct slowdown *slowdown)

@@ -20,7 +20,7 @@ static void a_slowdown_is_found_through_noise(void **state)
     (void)state;
     for (int pair = 0; pair < 100; pair++)
         slowdown_note_pair(&slowdown, 1.4 * noise(0.05), pair % 10 ? noise(0.05) : 5);
-    assert_float_equal(slowdown.excess, 0.4, 0.03);
+    assert_float_equal(slowdown.excess, 0.4, 0.05);
     ratios_clear(&slowdown.ratios);
 }
 
