@@ -269,7 +269,7 @@ void crew_offer(struct crew_job *job)
     lock();
 
     struct member *member = idle_member_for(job);
-    list_append(&crew.queued, &job->in_crew);
+    list_append(job->goes_first ? crew.queued.next : &crew.queued, &job->in_crew);
     job->is_queued = true;
     crew.queued_count++;
     if (member) {

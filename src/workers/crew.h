@@ -18,6 +18,7 @@ enum {
 
 /* Embedded in its owner, and zero at first. */
 struct crew_job {
+    bool goes_first; /* in the queue */
     size_t wanted_member;
     size_t member; /* who runs it, or ran it */
     atomic_bool is_running;

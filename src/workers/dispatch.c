@@ -305,13 +305,32 @@ static bool is_time_for_round(const struct outing *outing)
     return now >= round_of_offers.due;
 }
 
+/*
+ * Bursts that are half done hold their temporary arrays. If they piled up, the heaps would grow,
+ * and the page faults would be measured.
+ */
+static bool keeps_its_turn(struct outing_record *burst)
+{
+    if (burst->legs > 1 &&
+        burst->spent - burst->spent_before_turn < fmax(PATIENCE, burst->spent_before_turn) / 2)
+        return true;
+    burst->spent_before_turn = burst->spent;
+    return false;
+}
+
 void dispatch_queue(struct outing *outing)
 {
     struct station *station = station_of(outing);
 
+    outing->job.goes_first = keeps_its_turn(&outing->burst);
     if (list_is_empty(&station->waiting))
         list_append(&turns, &station->in_turn);
-    list_append(&station->waiting, &outing->in_lane);
+    if (outing->job.goes_first) {
+        list_remove(&station->in_turn);
+        list_append(turns.next, &station->in_turn);
+    }
+    list_append(outing->job.goes_first ? station->waiting.next : &station->waiting,
+                &outing->in_lane);
     waiting_count++;
     bounds_add(outing);
     if (!round_of_offers.event.instant && is_time_for_round(outing))

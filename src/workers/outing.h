@@ -34,7 +34,8 @@ struct outing {
         double spent; /* up to its latest leg, as on a free core, and with the slowdown taken off */
         double forgiven; /* that slowdown */
         double promise, traffic;
-        double crowding_limit; /* that of its place, when it left */
+        double spent_before_turn; /* when it last went to the end of the queue */
+        double crowding_limit;    /* that of its place, when it left */
         unsigned legs, short_legs;
         bool is_solo, is_probed, takes_turns;
         struct advance *advance; /* or NULL */
