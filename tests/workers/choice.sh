@@ -23,9 +23,9 @@ on 2 0 4 ./parallel folds
 says 'one worker, because its ranks write to the same folded memory'
 
 # Two ranks' 4 MiB do not fit in 6, and nothing repeats.
-on 2 0 4 --cfg=orrery/parallel-cache:6MiB ./parallel sweeps_once
+on 2 0 2 --cfg=orrery/parallel-cache:6MiB ./parallel sweeps_once
 says 'most bursts ran one at a time'
-on 2 0 4 --cfg=orrery/parallel-cache:12MiB ./parallel sweeps_once
+on 2 0 2 --cfg=orrery/parallel-cache:24MiB ./parallel sweeps_once
 ! grep -q 'one at a time' err || fail "bursts that fit the cache took turns"
 on 2 0 4 --cfg=orrery/parallel-cache:1B ./parallel uses_several_threads
 

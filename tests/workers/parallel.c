@@ -52,7 +52,7 @@ static void sweeps_once(void)
     };
     volatile char *block = malloc(BYTES);
 
-    for (int sweep = 0; sweep < 40; sweep++)
+    for (int sweep = 0; sweep < 200; sweep++)
         for (int i = 0; i < BYTES; i++)
             block[i] = 1;
     free((char *)block);
