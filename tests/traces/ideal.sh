@@ -31,6 +31,8 @@ unmeasured='-np 4 -platform ethernet --cfg=smpi/simulate-computation:no'
 {
     gives 0 smpirun $unmeasured --cfg=network/model:ideal ./tangle 1 20 fence
     ideal=$(predicted)
+    # A look at a window counts as being inside MPI.
+    gives 0 smpirun $unmeasured ./tangle 1 4 flag
     gives 0 smpirun $unmeasured -report run.json ./tangle 1 20 fence
 }
 near "$(jq .ideal_network_seconds run.json)" "$ideal" 0.05 "the ideal network, on modelled nodes"

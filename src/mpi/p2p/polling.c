@@ -25,7 +25,7 @@ static void disturb(void *process)
     look_disturb(process);
 }
 
-static void make_progress(struct process *process)
+void poll_make_progress(struct process *process)
 {
     struct core *core = core_at(process->index);
 
@@ -46,7 +46,7 @@ static bool look(struct rank *self, enum poll_kind kind, enum look_kind look_kin
     if (!finds || !look_may_lead(process) || finds(subject))
         thread_catch_up(&process->thread);
     if (UNLIKELY(nodes_are_modelled))
-        make_progress(process);
+        poll_make_progress(process);
 
     bool has_found = !finds || finds(subject);
     if (!has_found) {

@@ -24,4 +24,7 @@ bool poll_look(struct rank *self, enum poll_kind kind, poll_function *finds, voi
 /* The same, at the cost of a test, for anything else. */
 bool poll_look_untold(struct rank *self, poll_function *finds, void *subject);
 
+/* On a modelled node: does what was waiting for the rank to look. */
+void poll_make_progress(struct process *process);
+
 #endif

@@ -1,8 +1,10 @@
 #include "mpi/rma/spin.h"
 
 #include "compute/polling/look.h"
+#include "model/node/cores.h"
 #include "mpi/core/observers.h"
 #include "mpi/datatype/buffer.h"
+#include "mpi/p2p/polling.h"
 #include "mpi/rma/win.h"
 #include "settings/settings.h"
 
@@ -66,6 +68,8 @@ void spin_end(struct win *win, struct window_look look)
     if (only_looks)
         cpu_execute(process->cpu, &process->thread, look.cost * process->cpu->spec->speed);
     thread_catch_up(&process->thread);
+    if (nodes_are_modelled)
+        poll_make_progress(process);
     if (win->window->shared_memory)
         survey(&win->spin, win->window);
     look_linger(process, LOOK_UNTOLD);
