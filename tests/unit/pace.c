@@ -84,23 +84,36 @@ static void random_lengths_teach_nothing(void **state)
 static void each_site_has_its_own_pace(void **state)
 {
     (void)state;
-    assert_true(worst_error(3, SHARED, 1.8) < 0.03);
-    assert_true(worst_error(4, SHARED, 1.0) < 0.03);
-    assert_true(worst_error(5, SHARED, 1.3) < 0.03);
+    assert_true(worst_error(3, SHARED, 1.8) < 0.07);
+    assert_true(worst_error(4, SHARED, 1.0) < 0.07);
+    assert_true(worst_error(5, SHARED, 1.3) < 0.07);
     assert_float_equal(charge(0, 3, 1.8e-3, SHARED), 1e-3, 3e-5);
 }
 
 static void small_cores_have_theirs(void **state)
 {
     (void)state;
-    assert_true(worst_error(3, STRAIN_OF_SMALL_CORE, 1.5) < 0.03);
+    assert_true(worst_error(3, STRAIN_OF_SMALL_CORE, 1.5) < 0.07);
     assert_float_equal(pace_under(&ranks[0], SHARED), 1.8, 0.05);
 }
 
-static void a_heavy_step_is_not_smoothed_away(void **state)
+static void a_heavy_step_is_not_trimmed_away(void **state)
 {
     (void)state;
     assert_float_equal(charge(0, 3, 2 * 1.8e-3, SHARED), 2e-3, 6e-5);
+}
+
+/* As in a factorisation. */
+static void work_that_shrinks_or_grows_does_not_lag(void **state)
+{
+    (void)state;
+    for (int step = 0; step < 2 * STEPS; step++) {
+        double work = 1e-3 * pow(1.1, abs(step - STEPS));
+        double charged = charge(0, 7, work * pace_under(&ranks[0], SHARED), SHARED);
+
+        if (step > 0 && step != STEPS + 1)
+            assert_float_equal(charged / work, 1, 1e-3);
+    }
 }
 
 static void a_new_site_takes_the_pace_of_the_others(void **state)
@@ -128,7 +141,8 @@ int main(void)
         cmocka_unit_test(random_lengths_teach_nothing),
         cmocka_unit_test(each_site_has_its_own_pace),
         cmocka_unit_test(small_cores_have_theirs),
-        cmocka_unit_test(a_heavy_step_is_not_smoothed_away),
+        cmocka_unit_test(a_heavy_step_is_not_trimmed_away),
+        cmocka_unit_test(work_that_shrinks_or_grows_does_not_lag),
         cmocka_unit_test(a_new_site_takes_the_pace_of_the_others),
         cmocka_unit_test(a_change_of_core_keeps_the_affinity),
     };

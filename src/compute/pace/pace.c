@@ -20,9 +20,9 @@ static const double SHORTEST_LESSON = 10e-6, SHORTEST_CORRECTED = 1e-6;
 /* A series whose length has changed by more may be doing other work each time. */
 static const double LARGEST_STEADY_CHANGE = 1.2;
 
-/* Of a disturbed burst's difference from the usual, the share that counts, unless it is past these.
+/* Of a disturbed burst's excess over what was expected, the share that counts, up to that excess.
  */
-static const double NEWS_IF_DISTURBED = 0.25, SHORTEST_USUAL = 0.7, LONGEST_USUAL = 1.7;
+static const double NEWS_IF_DISTURBED = 0.25, LARGEST_DOUBTED = 0.7;
 
 static const double LARGEST_ERROR = 0.1, LARGEST_PACE = 2.5;
 
@@ -44,7 +44,7 @@ struct site {
 struct routine {
     uint32_t tag;
     struct series series;
-    float usual; /* as charged */
+    float latest, earlier; /* as corrected */
 };
 
 double pace_shortest_stint = INFINITY;
@@ -160,29 +160,33 @@ static void learn(const struct process *self, struct routine *routine, enum core
 
 /*
  * A correction is right only on average, and a burst that moves finds the caches cold. That noise
- * would delay every rank that waits for this one.
+ * would delay every rank that waits for this one. Work that grows or shrinks must not lag.
  */
-static double smooth(const struct routine *routine, double seconds)
+static double trim(const struct routine *routine, double seconds)
 {
-    double share = seconds / routine->usual;
-
-    if (!routine->series.is_steady || share < SHORTEST_USUAL || share > LONGEST_USUAL)
+    if (!routine->series.is_steady)
         return seconds;
-    return routine->usual + NEWS_IF_DISTURBED * (seconds - routine->usual);
+
+    double expected = routine->latest * fmaxf(1, routine->latest / routine->earlier);
+    double excess = seconds - expected;
+    if (excess <= 0 || excess > LARGEST_DOUBTED * expected)
+        return seconds;
+    return expected + NEWS_IF_DISTURBED * excess;
 }
 
 double pace_conclude(struct process *self, double seconds)
 {
     struct routine *routine = claim_routine(self);
+    bool is_disturbed = self->pace.states != 1U << CORE_FREE || self->pace.has_moved;
+    double charged = is_disturbed ? trim(routine, seconds) : seconds;
 
-    if (self->pace.states != 1U << CORE_FREE || self->pace.has_moved)
-        seconds = smooth(routine, seconds);
-    routine->usual = (float)seconds;
+    routine->earlier = routine->latest;
+    routine->latest = (float)seconds;
     if (__builtin_popcount(self->pace.states) == 1)
         learn(self, routine, (enum core_state)__builtin_ctz(self->pace.states));
     self->pace.seconds = 0;
     self->pace.states = 0;
-    return seconds;
+    return charged;
 }
 
 void pace_seek_free_core(void)
