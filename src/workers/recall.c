@@ -21,6 +21,9 @@
 /* Seconds of a thread's CPU time. */
 static const double TICK = 4e-3;
 
+/* A burst that is cut holds on to its temporary arrays, so none is while the others have work. */
+static const double LONGEST_LEG_OF_CHIEF = 0.1;
+
 /* Each thread has one timer, as the second of two at one tick would find a handler interrupted. */
 enum ticker_place {
     AT_HOME,
@@ -54,10 +57,15 @@ static bool lingers(const struct process *self)
     return is_same;
 }
 
+static double leg_so_far(const struct outing *outing)
+{
+    return stopwatch_cpu_time() - outing->cpu_time_at_start;
+}
+
 /* A worker looks by itself, as the simulation's thread may be in a long burst. */
 static bool is_in_crowd(const struct outing *outing)
 {
-    double seconds = outing->burst.spent + stopwatch_cpu_time() - outing->cpu_time_at_start;
+    double seconds = outing->burst.spent + leg_so_far(outing);
 
     return seconds >= outing->burst.crowding_limit && crowding_is_likely();
 }
@@ -68,7 +76,10 @@ static bool should_move(const struct process *self, const siginfo_t *cause)
         return lane_away;
     if (cause->si_value.sival_int == ON_WORKER)
         return lane_away && is_in_crowd(self->outing);
-    return lingers(self);
+    if (!lingers(self))
+        return false;
+    return !lane_away || crew_queued_count() == 0 ||
+           leg_so_far(self->outing) > LONGEST_LEG_OF_CHIEF || is_in_crowd(self->outing);
 }
 
 /*
