@@ -23,6 +23,7 @@ static const char *const cxx_runtimes[] = {"libstdc++", "libc++", NULL};
 static const char *const fortran_runtimes[] = {"libgfortran", NULL};
 
 struct heap_watcher heap_watcher;
+void (*heap_on_block_of_worker)(void *block, size_t size);
 
 static size_t least_large = SIZE_MAX, least_watched = SIZE_MAX;
 
@@ -122,9 +123,9 @@ static bool is_for_worker(size_t size)
     return size >= LEAST_OF_WORKER && UNLIKELY(heap_thread_pointer);
 }
 
-/* As calloc() or memalign(). */
+/* As calloc() or memalign(), for a block of that many bytes. */
 static __attribute__((noinline)) void *allocate_of_worker(void *(*real)(size_t, size_t),
-                                                          size_t first, size_t size)
+                                                          size_t first, size_t size, size_t bytes)
 {
     void *own = thread_pointer_now();
 
@@ -134,6 +135,8 @@ static __attribute__((noinline)) void *allocate_of_worker(void *(*real)(size_t, 
     thread_pointer_move(own);
     if (!block)
         errno = ENOMEM;
+    else if (heap_on_block_of_worker)
+        heap_on_block_of_worker(block, bytes);
     return block;
 }
 
@@ -141,7 +144,8 @@ EXPORTED void *malloc(size_t size)
 {
     if (is_large(size))
         return allocate_large(size, false, __builtin_return_address(0));
-    return is_for_worker(size) ? allocate_of_worker(REAL(memalign), 1, size) : REAL(malloc)(size);
+    return is_for_worker(size) ? allocate_of_worker(REAL(memalign), 1, size, size)
+                               : REAL(malloc)(size);
 }
 
 EXPORTED void *calloc(size_t count, size_t size)
@@ -150,7 +154,7 @@ EXPORTED void *calloc(size_t count, size_t size)
 
     if (!__builtin_mul_overflow(count, size, &bytes) && is_large(bytes))
         return allocate_large(bytes, true, __builtin_return_address(0));
-    return is_for_worker(bytes) ? allocate_of_worker(REAL(calloc), count, size)
+    return is_for_worker(bytes) ? allocate_of_worker(REAL(calloc), count, size, bytes)
                                 : REAL(calloc)(count, size);
 }
 
@@ -163,7 +167,7 @@ static void *allocate_aligned(void *(*real)(size_t alignment, size_t size), size
                               size_t size, const void *caller)
 {
     if (!is_large_and_foldable(alignment, size))
-        return is_for_worker(size) ? allocate_of_worker(real, alignment, size)
+        return is_for_worker(size) ? allocate_of_worker(real, alignment, size, size)
                                    : real(alignment, size);
 
     void *block = fold_by_site(size, caller);

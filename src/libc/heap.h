@@ -24,4 +24,7 @@ void heap_list_blocks(void (*on_release)(struct heap_block block));
 /* In a library that only passes on what the program asks for, or allocates for itself. */
 bool heap_is_in_runtime(const void *code);
 
+/* Set with workers: told of each large block that is new, and holds zeros or nothing yet. */
+extern void (*heap_on_block_of_worker)(void *block, size_t size);
+
 #endif

@@ -30,6 +30,11 @@ void crowding_start(size_t worker_count)
     bytes_at_start = peak_bytes();
 }
 
+double crowding_job_bytes(void)
+{
+    return peak_bytes() - bytes_at_start;
+}
+
 /* Solos start only once a rank comes back to a place. */
 double crowding_limit(const struct place *place)
 {
@@ -40,5 +45,5 @@ double crowding_limit(const struct place *place)
 
 bool crowding_is_likely(void)
 {
-    return (peak_bytes() - bytes_at_start) * share_running > cache_bytes;
+    return crowding_job_bytes() * share_running > cache_bytes;
 }

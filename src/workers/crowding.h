@@ -12,6 +12,9 @@
 
 void crowding_start(size_t worker_count);
 
+/* The most that the ranks have held. For any thread. */
+double crowding_job_bytes(void);
+
 /* The length from which a burst at that place cannot be corrected. It may be 0, or infinite. */
 double crowding_limit(const struct place *place);
 

@@ -75,6 +75,14 @@ void leg_begin(struct outing *outing)
                           memory_order_relaxed);
 }
 
+void leg_discount(const struct outing *outing, double seconds)
+{
+    if (lane_away)
+        stopwatch_discount_own(&instruments[outing->job.member].watch, seconds);
+    else
+        stopwatch_discount(seconds);
+}
+
 void leg_end(void)
 {
     struct process *self = lane_away->image->resident;

@@ -12,6 +12,9 @@ void leg_begin(struct outing *outing);
 /* On a worker. Returns at home, in the same burst. */
 void leg_end(void);
 
+/* In mid-burst, at home or on a worker: those seconds were ours. */
+void leg_discount(const struct outing *outing, double seconds);
+
 /* The worker's side: returns at leg_end(). */
 void leg_run(struct crew_job *job);
 

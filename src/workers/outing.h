@@ -38,6 +38,7 @@ struct outing {
         double crowding_limit;    /* that of its place, when it left */
         unsigned legs, short_legs;
         bool is_solo, is_probed, takes_turns;
+        bool is_repeat;          /* the rank has been at this point of its loop before */
         struct advance *advance; /* or NULL */
     } burst;
 

@@ -5,6 +5,7 @@
 #include "workers/crowding.h"
 #include "workers/departure.h"
 #include "workers/dispatch.h"
+#include "workers/growth.h"
 #include "workers/legs.h"
 #include "workers/recall.h"
 
@@ -20,6 +21,7 @@ size_t workers_start(size_t wanted, void (*look_around)(void))
         return count;
     doors_go_home = leg_end;
     crowding_start(count);
+    growth_start();
     recalls_start();
     dispatch_start(count, look_around);
     departures_start(count);

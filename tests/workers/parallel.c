@@ -2,6 +2,9 @@
 #include "../ranks/expect.h"
 
 #include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -57,6 +60,36 @@ static void sweeps_once(void)
             block[i] = 1;
     free((char *)block);
     let_others_run();
+}
+
+static bool is_in_memory(const char *byte)
+{
+    unsigned char state = 0;
+
+    EXPECT(mincore((void *)((uintptr_t)byte & -(uintptr_t)getpagesize()), 1, &state) == 0);
+    return state & 1;
+}
+
+/* A block of a late step has its pages before the program touches it. */
+static void grows_heap(void)
+{
+    enum {
+        STEPS = 16,
+        USED = 32 << 20,
+        BYTES = 256 << 10
+    };
+    char *volatile used = memset(malloc(USED), 1, USED);
+    char *blocks[STEPS];
+
+    for (int step = 0; step < STEPS; step++) {
+        blocks[step] = malloc(BYTES);
+        work(100000);
+        let_others_run();
+    }
+    EXPECT(is_in_memory(blocks[STEPS - 1] + BYTES / 2));
+    for (int step = 0; step < STEPS; step++)
+        free(blocks[step]);
+    free(used);
 }
 
 static void folds(void)
@@ -196,6 +229,7 @@ static void aborts_beside_endless_loops(void)
 }
 
 PLAY_ONE_OF(SCENARIO(nothing), SCENARIO(idle), SCENARIO(computes), SCENARIO(allocates),
-            SCENARIO(sweeps_once), SCENARIO(folds), SCENARIO(uses_several_threads),
-            SCENARIO(messages_keep_their_order), SCENARIO(handles_faults), SCENARIO(reads_input),
-            SCENARIO(shares_two_cores), SCENARIO(crashes), SCENARIO(aborts_beside_endless_loops))
+            SCENARIO(sweeps_once), SCENARIO(grows_heap), SCENARIO(folds),
+            SCENARIO(uses_several_threads), SCENARIO(messages_keep_their_order),
+            SCENARIO(handles_faults), SCENARIO(reads_input), SCENARIO(shares_two_cores),
+            SCENARIO(crashes), SCENARIO(aborts_beside_endless_loops))

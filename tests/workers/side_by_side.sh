@@ -23,6 +23,7 @@ build parallel
 on 2 0 6 ./parallel uses_several_threads
 on 3 0 12 --cfg=orrery/copies:4 ./parallel messages_keep_their_order
 on 3 0 6 ./parallel handles_faults
+on 2 0 2 ./parallel grows_heap
 printf '%s\n' 11 22 33 | on 3 0 5 ./parallel reads_input
 gives 0 "$ORRERY_PREFIX/bin/smpirun" -np 6 -platform "$here/crowded.xml" \
     --cfg=contexts/nthreads:3 ./parallel shares_two_cores

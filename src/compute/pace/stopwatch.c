@@ -74,9 +74,14 @@ void stopwatch_leave_out(double since)
     at_home.started_at += spent < LONGEST_HANDLER ? spent : 0;
 }
 
+void stopwatch_discount_own(struct stopwatch *watch, double seconds)
+{
+    watch->started_at += (int64_t)(1e9 * seconds);
+}
+
 void stopwatch_discount(double seconds)
 {
-    at_home.started_at += (int64_t)(1e9 * seconds);
+    stopwatch_discount_own(&at_home, seconds);
 }
 
 void stopwatch_add(double seconds)

@@ -39,6 +39,7 @@ struct stopwatch {
 };
 
 void stopwatch_start_own(struct stopwatch *watch);
+void stopwatch_discount_own(struct stopwatch *watch, double seconds);
 double stopwatch_stop_own(struct stopwatch *watch);
 
 /* That of its thread, or a little more. */
