@@ -51,13 +51,25 @@ static bool is_system_call(const unsigned char *instruction)
     return memcmp(instruction, SYSTEM_CALL, sizeof SYSTEM_CALL) == 0;
 }
 
-bool is_in_own_code(const ucontext_t *registers)
+static const struct object *object_interrupted(const ucontext_t *registers)
+{
+    return image_object_at(image_of_this_thread(),
+                           (const void *)NEXT_INSTRUCTION(registers->uc_mcontext));
+}
+
+bool is_in_mathematics(const ucontext_t *registers)
 {
     static const char *const without_locks[] = {"libm.so", "libmvec.so", NULL};
-    const struct object *object = image_object_at(
-        image_of_this_thread(), (const void *)NEXT_INSTRUCTION(registers->uc_mcontext));
+    const struct object *object = object_interrupted(registers);
 
-    return object && (object->is_private || object_is_among(object, without_locks));
+    return object && object_is_among(object, without_locks);
+}
+
+bool is_in_own_code(const ucontext_t *registers)
+{
+    const struct object *object = object_interrupted(registers);
+
+    return (object && object->is_private) || is_in_mathematics(registers);
 }
 
 bool is_safe_point(const ucontext_t *registers)

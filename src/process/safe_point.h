@@ -9,6 +9,9 @@
 /* Whether a signal found the thread in code that has no state in common with other processes. */
 bool is_in_own_code(const ucontext_t *registers);
 
+/* In libm, which counts as its own code although we call it too. */
+bool is_in_mathematics(const ucontext_t *registers);
+
 /* Whether a signal found the thread in the program's own code, or waiting in the kernel. */
 bool is_safe_point(const ucontext_t *registers);
 

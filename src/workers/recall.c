@@ -99,8 +99,8 @@ static void on_recall(int number, siginfo_t *cause, void *registers)
     }
     if (!self || !self->has_lane || loader_lock_depth > 0 || !is_in_own_code(registers))
         return;
-    /* We call libm too, on the way to a worker and back. */
-    if (lane_away && self->outing->cpu_time_at_start == INFINITY)
+    /* Outside a leg, libm may be serving our own decision to leave, or the way there and back. */
+    if (lane_away ? self->outing->cpu_time_at_start == INFINITY : is_in_mathematics(registers))
         return;
     if (!lane_away)
         departures_wake();
