@@ -35,9 +35,8 @@ struct process {
     double flops_done, seconds_slept;
     double speedup; /* of the functions that it is inside, by -speedup. Else 0 */
     struct {
-        uint64_t trail; /* a digest of its latest calls */
-        float seconds;  /* of the present burst, as measured */
-        bool has_moved;
+        uint64_t trail;       /* a digest of its latest calls */
+        float seconds;        /* of the present burst, as measured */
         unsigned char states; /* a bit for each state that its cores were in */
     } pace;
     struct looking *looking; /* NULL until it polls or reads a clock */

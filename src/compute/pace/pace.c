@@ -20,8 +20,7 @@ static const double SHORTEST_LESSON = 10e-6, SHORTEST_CORRECTED = 1e-6;
 /* A series whose length has changed by more may be doing other work each time. */
 static const double LARGEST_STEADY_CHANGE = 1.2;
 
-/* Of a disturbed burst's excess over what was expected, the share that counts, up to that excess.
- */
+/* Shares: what counts of a corrected burst's excess, and the largest excess that is doubted. */
 static const double NEWS_IF_DISTURBED = 0.25, LARGEST_DOUBTED = 0.7;
 
 static const double LARGEST_ERROR = 0.1, LARGEST_PACE = 2.5;
@@ -97,7 +96,6 @@ double pace_correct(struct process *self, struct stint stint)
     if (stint.seconds >= SHORTEST_LESSON) {
         core_states_note(stint);
         slow_in_a_row = last == CORE_FREE ? 0 : slow_in_a_row + stint.seconds;
-        self->pace.has_moved = self->pace.states != 0;
         self->pace.seconds += (float)stint.seconds;
         self->pace.states |= 1U << first | 1U << last;
     }
@@ -159,8 +157,8 @@ static void learn(const struct process *self, struct routine *routine, enum core
 }
 
 /*
- * A correction is right only on average, and a burst that moves finds the caches cold. That noise
- * would delay every rank that waits for this one. Work that grows or shrinks must not lag.
+ * A correction is right only on average, and its noise would delay every rank that waits for this
+ * one. Work that grows or shrinks must not lag.
  */
 static double trim(const struct routine *routine, double seconds)
 {
@@ -177,7 +175,7 @@ static double trim(const struct routine *routine, double seconds)
 double pace_conclude(struct process *self, double seconds)
 {
     struct routine *routine = claim_routine(self);
-    bool is_disturbed = self->pace.states != 1U << CORE_FREE || self->pace.has_moved;
+    bool is_disturbed = self->pace.states != 1U << CORE_FREE;
     double charged = is_disturbed ? trim(routine, seconds) : seconds;
 
     routine->earlier = routine->latest;
