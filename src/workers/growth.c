@@ -51,8 +51,8 @@ static void touch_if_new(void *block, size_t size)
     double since = stopwatch_cpu_time();
     if ((double)(bytes_touched + end - fresh) < MOST_TOUCHED * crowding_job_bytes()) {
         bytes_touched += end - fresh;
-        for (; fresh < end; fresh += PAGE)
-            *(volatile char *)fresh = 0;
+        for (size_t at = fresh - (uintptr_t)block; at < size; at += PAGE)
+            ((volatile char *)block)[at] = 0;
     }
     leg_discount(self->outing, stopwatch_cpu_time() - since);
 }
