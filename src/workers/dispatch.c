@@ -40,7 +40,6 @@ struct station {
     struct outing *out;
     long faults_when_seen;    /* of the job, when that one's leg was first found to run on; or 0 */
     struct process *returned; /* the latest, which may have yet to run at home */
-    bool is_reclaimed;
 };
 
 static struct station *stations;
@@ -253,7 +252,6 @@ static void reclaim(struct image_lane *lane)
 
     if (crew_withdraw(&station->out->job))
         put_first(station->out);
-    station->is_reclaimed = true;
     for (collect(); lane->is_lent; collect()) {
         if (is_on_engine)
             offer(station);
@@ -262,7 +260,6 @@ static void reclaim(struct image_lane *lane)
             crew_interrupt(&station->out->job);
         pass_time(PATIENCE_FOR_LANE, is_on_engine);
     }
-    station->is_reclaimed = false;
     bounds_hold();
 }
 
