@@ -8,6 +8,7 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/libc_state.c %D%/libc_state.h \
 	%D%/life.h \
 	%D%/ownership.c %D%/ownership.h \
+	%D%/peak_memory.c %D%/peak_memory.h \
 	%D%/plugins.c %D%/plugins.h \
 	%D%/process.c %D%/process.h \
 	%D%/safe_point.c %D%/safe_point.h \

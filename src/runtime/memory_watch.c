@@ -2,14 +2,13 @@
 
 #include "base/message.h"
 #include "compute/pace/stopwatch.h"
-#include "process/image/real.h"
 #include "process/life.h"
+#include "process/peak_memory.h"
 #include "process/ticker.h"
 #include "runtime/headroom.h"
 #include "settings/settings.h"
 
 #include <math.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -33,14 +32,6 @@ static double spare(struct headroom room)
     return room.available - fmin(LARGEST_RESERVE, room.total / RESERVE_DIVISOR);
 }
 
-static double peak_use(void)
-{
-    struct rusage usage;
-
-    REAL(getrusage)(RUSAGE_SELF, &usage);
-    return 1024.0 * (double)usage.ru_maxrss;
-}
-
 /* The next check comes before the job can have used up what is left. */
 static void plan_check(struct headroom room)
 {
@@ -56,13 +47,13 @@ static void check(const ucontext_t *registers)
 
     (void)registers;
     /* A small job on a full machine is not the one that the kernel would kill. */
-    if (spare(room) < 0 && peak_use() > room.available) {
+    if (spare(room) < 0 && job_peak_bytes() > room.available) {
         if (process_current)
             process_current->in_program = false;
         die("out of memory: the job has taken %.0f MiB, and only %.0f MiB are left. Use fewer "
             "ranks (-np), or fold large arrays with orrery sample, SMPI_SHARED_MALLOC or "
             "--cfg=smpi/auto-shared-malloc-thresh:BYTES",
-            peak_use() / MIB, fmax(0, room.available) / MIB);
+            job_peak_bytes() / MIB, fmax(0, room.available) / MIB);
     }
     plan_check(room);
 }

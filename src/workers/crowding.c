@@ -1,24 +1,16 @@
 #include "workers/crowding.h"
 
 #include "process/image/real.h"
+#include "process/peak_memory.h"
 #include "process/process.h"
 #include "settings/settings.h"
 
 #include <math.h>
 #include <sys/param.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 static size_t rank_count;
 static double share_running, cache_bytes, bytes_at_start;
-
-static double peak_bytes(void)
-{
-    struct rusage use;
-
-    REAL(getrusage)(RUSAGE_SELF, &use);
-    return 1024 * (double)use.ru_maxrss;
-}
 
 void crowding_start(size_t worker_count)
 {
@@ -27,12 +19,12 @@ void crowding_start(size_t worker_count)
     rank_count = process_count();
     share_running = (double)worker_count / (double)rank_count;
     cache_bytes = settings.parallel_cache > 0 ? settings.parallel_cache : (double)largest;
-    bytes_at_start = peak_bytes();
+    bytes_at_start = job_peak_bytes();
 }
 
 double crowding_job_bytes(void)
 {
-    return peak_bytes() - bytes_at_start;
+    return job_peak_bytes() - bytes_at_start;
 }
 
 /* Solos start only once a rank comes back to a place. */

@@ -5,11 +5,10 @@
 #include "base/message.h"
 #include "compute/traffic/allotment.h"
 #include "compute/traffic/probe.h"
-#include "process/image/real.h"
+#include "process/peak_memory.h"
 #include "settings/settings.h"
 
 #include <math.h>
-#include <sys/resource.h>
 
 enum {
     /* Older probes fade, as a program's habits may change. */
@@ -54,14 +53,6 @@ static double cache_of(const struct process *self)
     return node->spec->cache_size / node->cache_residents[core->cache];
 }
 
-static double mean_bytes_of_process(void)
-{
-    struct rusage use;
-
-    REAL(getrusage)(RUSAGE_SELF, &use);
-    return 1024 * (double)use.ru_maxrss / (double)process_count();
-}
-
 static void learn(struct habit *habit, const struct process *self, struct probe_tally tally)
 {
     double sum = tally.streamed;
@@ -69,7 +60,7 @@ static void learn(struct habit *habit, const struct process *self, struct probe_
 
     if (tally.perhaps_streamed > 0)
         sum += tally.perhaps_streamed *
-               traffic_miss_rate(core_at(self->index), mean_bytes_of_process());
+               traffic_miss_rate(core_at(self->index), job_peak_bytes() / (double)process_count());
     habit->probes = remembered + tally.count;
     habit->rate = (remembered * habit->rate + sum) / habit->probes;
 }
