@@ -3,13 +3,16 @@
 # shellcheck source=tests/ranks/common.sh
 . "$(dirname "$0")/common.sh"
 
+# For scenarios that spin by a kernel thread's CPU clock: workers would move a rank to another.
+one_worker=--cfg=contexts/nthreads:1
+
 build clocks -pthread
 run_unmeasured 0 3 ./clocks sleeps
 says '^orrery: predicted time 1004.75 s on 3 ranks'
 run 0 2 ./clocks real_date
 run_unmeasured 0 2 ./clocks other_thread
 run_unmeasured 0 2 --cfg=smpi/host-speed:3Gf ./clocks charges
-run 0 2 --cfg=smpi/host-speed:3Gf ./clocks measured
+run 0 2 $one_worker --cfg=smpi/host-speed:3Gf ./clocks measured
 echo host0 >one_host
 run_unmeasured 0 3 -hostfile one_host ./clocks shared_core
 
@@ -17,7 +20,7 @@ build sampling -Wshadow
 for scenario in stopping_rule drift places control_flow really_measured; do
     run_unmeasured 0 3 ./sampling $scenario
 done
-run 0 2 --cfg=smpi/host-speed:3Gf ./sampling like_unsampled
+run 0 2 $one_worker --cfg=smpi/host-speed:3Gf ./sampling like_unsampled
 run 1 2 ./sampling forbidden_call
 says "sampling.c:$(line_of sampling.c forbidden): rank . called MPI_Barrier inside this sampled"
 
