@@ -23,10 +23,9 @@ noinst_LTLIBRARIES += %D%/libstandins.la
 	%D%/life/fork_handlers.c %D%/life/fork_handlers.h \
 	%D%/life/waits.c \
 	%D%/threads/cores.c \
-	%D%/threads/early.c %D%/threads/early.h \
 	%D%/threads/futexes.c %D%/threads/futexes.h \
 	%D%/threads/keys.c %D%/threads/keys.h \
-	%D%/threads/lives.c %D%/threads/lives.h \
+	%D%/threads/lives.c \
 	%D%/threads/locks.c %D%/threads/locks.h \
 	%D%/threads/meeting.c %D%/threads/meeting.h \
 	%D%/threads/openmp.c %D%/threads/openmp.h \

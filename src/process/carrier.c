@@ -52,14 +52,12 @@ static void raise_flag(atomic_int *flag)
     system_call(SYS_futex, flag, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
 }
 
-void carrier_describe_self(struct carrier *carrier)
+static void describe_self(struct carrier *carrier)
 {
     pthread_attr_t attributes;
     void *bottom = NULL;
     size_t size = 0;
 
-    if (!system_call)
-        set_up();
     thread_locals_start(carrier->image);
     REAL(pthread_getattr_np)(pthread_self(), &attributes);
     pthread_attr_getstack(&attributes, &bottom, &size);
@@ -70,7 +68,7 @@ void carrier_describe_self(struct carrier *carrier)
 }
 
 /* Between the two flags it must use nothing of its thread's: no heap, and no lazy binding. */
-void *carrier_sleep(struct carrier *carrier)
+static void *sleep_until_released(struct carrier *carrier)
 {
     const uint64_t blocked = ~(UINT64_C(1) << CANCEL_SIGNAL);
 
@@ -89,9 +87,9 @@ static void *carry(void *value)
     struct carrier *carrier = value;
     char *top = (char *)__builtin_frame_address(0) - SLEEPERS_BYTES;
 
-    carrier_describe_self(carrier);
+    describe_self(carrier);
     carrier->stack.size = (size_t)(top - carrier->stack.bottom) & -(size_t)CACHE_LINE;
-    return carrier_sleep(carrier);
+    return sleep_until_released(carrier);
 }
 
 /* The cores that attributes name are the simulated host's, and the kernel must not see them. */

@@ -51,8 +51,4 @@ extern const struct carrier *carrier_entered;
 void carrier_step_out(void);
 void carrier_step_in(void);
 
-/* For the kernel thread itself, if it has started in another way. Both block its signals. */
-void carrier_describe_self(struct carrier *carrier);
-void *carrier_sleep(struct carrier *carrier);
-
 #endif

@@ -16,7 +16,6 @@
 #include "libc/heap.h"
 #include "libc/libraries.h"
 #include "libc/life/exit.h"
-#include "libc/threads/early.h"
 #include "libc/threads/openmp.h"
 #include "libc/time/clocks.h"
 #include "model/failure.h"
@@ -69,9 +68,7 @@ static void run_program(struct process *self, int argc, char **argv)
         intercept_notice_objects();
         openmp_notice_objects(image);
     }
-    if (self->index == 0)
-        early_threads_adopt(self);
-    /* Constructors are not measured, as the loader has run some of rank 0's already. */
+    /* Constructors are not measured: the loader has run a few of rank 0's already. */
     self->in_program = true;
     if (self == image->first || settings.privatize)
         objects_initialise(&image->objects, self->index == 0, argc, argv);
@@ -109,7 +106,6 @@ void job_run(int argc, char **argv, const struct later_programs *later)
 {
     struct image *image = image_first();
 
-    early_threads_stop();
     progress_start();
     rank_variables_start();
     process_program = run_program;

@@ -1,5 +1,6 @@
 /* How our library takes over an ordinary executable. */
 #include "base/compiler.h"
+#include "process/image/constructors.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/programs/description.h"
@@ -10,6 +11,15 @@
 int __libc_start_main(main_function *main, int argc, char **argv, main_function *init,
                       void (*fini)(void), void (*loader_fini)(void), void *stack_end);
 
+/* Not so in a program that has us only through a library, and is started without smpirun. */
+static bool will_take_over(const struct objects *objects)
+{
+    const char *name = "__libc_start_main";
+
+    return object_mentions(objects_program(objects), name) &&
+           objects_first_to_define(objects, name) == objects->ours;
+}
+
 /* With -z initfirst this is the first constructor of all, before even the C library's. */
 static void boot(int argc, char **argv, char **environment)
 {
@@ -18,6 +28,8 @@ static void boot(int argc, char **argv, char **environment)
     objects_first_environment = environment;
     processes_boot();
     description_give_if_asked(argv, environment);
+    if (will_take_over(&image_first()->objects))
+        objects_defer_constructors(&image_first()->objects);
 }
 
 /* Link-time optimisation would merge a constructor with others, and drop its arguments. */
@@ -33,6 +45,7 @@ static int simulate(int argc, char **argv, char **environment)
 {
     static struct later_programs later;
 
+    objects_end_deferral(&image_first()->objects);
     settings_import(environment);
     later = programs_import(environment);
     job_run(argc, argv, &later);

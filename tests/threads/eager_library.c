@@ -1,9 +1,11 @@
-/* Starts threads in its constructor, which for rank 0 is before the simulation. */
+/* Counts the cores and starts threads in its constructor, as OpenBLAS does. */
 #include <pthread.h>
 #include <semaphore.h>
 #include <unistd.h>
 
 int serve(int value);
+
+long cores_at_start;
 
 static sem_t asked;
 static pthread_t server;
@@ -25,6 +27,7 @@ static void *answer(void *unused)
 
 __attribute__((constructor)) static void start(void)
 {
+    cores_at_start = sysconf(_SC_NPROCESSORS_ONLN);
     sem_init(&asked, 0, 0);
     pthread_create(&server, NULL, do_nothing, NULL);
     pthread_join(server, NULL);

@@ -22,4 +22,4 @@ says "rank 0, thread 1: futex"
 
 build eager_library -shared -fPIC -pthread
 build eager_user "$PWD/eager_library"
-declared_on 2 0 3 ./eager_user
+declared_on 37 0 3 ./eager_user

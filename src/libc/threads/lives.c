@@ -6,9 +6,7 @@
 #include "compute/polling/look.h"
 #include "compute/slices.h"
 #include "libc/life/exit.h"
-#include "libc/threads/early.h"
 #include "libc/threads/keys.h"
-#include "libc/threads/lives.h"
 #include "libc/threads/meeting.h"
 #include "libc/threads/openmp.h"
 #include "process/carrier.h"
@@ -28,44 +26,26 @@ struct c11_start {
     void *argument;
 };
 
-struct ending {
-    struct program_thread *thread;
-    void (*end)(struct program_thread *thread);
-};
-
-static void run_destructors(void *value)
+static void finish(void *value)
 {
-    const struct ending *ending = value;
+    struct program_thread *self = value;
 
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
-    exit_run_thread_handlers(&ending->thread->exit_handlers);
+    exit_run_thread_handlers(&self->exit_handlers);
     keys_destroy_values();
-    ending->end(ending->thread);
-}
-
-/* pthread_exit() and cancellation unwind to here. What lies above belongs to the carrier. */
-void thread_run_body(struct program_thread *self, void (*end)(struct program_thread *))
-{
-    struct ending ending = {self, end};
-
-    self->result = PTHREAD_CANCELED;
-    pthread_cleanup_push(run_destructors, &ending);
-    self->result = self->body(self->argument);
-    pthread_cleanup_pop(true);
-    abort();
-}
-
-void thread_finish(struct program_thread *self)
-{
     burst_end(self->roster->process);
     look_forget(self->roster->process);
     thread_life_end(self);
 }
 
+/* pthread_exit() and cancellation unwind to here. What lies above belongs to the carrier. */
 static void live(struct program_thread *self)
 {
     burst_begin(self->roster->process);
-    thread_run_body(self, thread_finish);
+    self->result = PTHREAD_CANCELED;
+    pthread_cleanup_push(finish, self);
+    self->result = self->body(self->argument);
+    pthread_cleanup_pop(true);
 }
 
 static const struct affinity *first_affinity(const pthread_attr_t *attributes)
@@ -93,7 +73,8 @@ static const struct object *maker_of(const void *body)
     return maker;
 }
 
-void thread_notice_maker(struct process *process, const void *body)
+/* The thread may be the first of an OpenMP team. */
+static void notice_maker(struct process *process, const void *body)
 {
     const struct object *runtime = maker_of(body);
 
@@ -121,7 +102,7 @@ static int start_in(struct process *process, pthread_t *handle, const pthread_at
         return error;
     }
     slices_start();
-    thread_notice_maker(process, (const void *)thread->body);
+    notice_maker(process, (const void *)thread->body);
     *handle = thread->carrier->handle;
     thread->live = live;
     thread->binding.affinity = first_affinity(attributes);
@@ -136,8 +117,6 @@ static int start(pthread_t *handle, const pthread_attr_t *attributes, void *(*bo
 
     thread->body = body;
     thread->argument = argument;
-    if (!process_resident())
-        return early_thread_start(handle, attributes, thread);
 
     struct process *interrupted = burst_interrupt();
     int error = start_in(process_resident(), handle, attributes, thread);
@@ -148,7 +127,13 @@ static int start(pthread_t *handle, const pthread_attr_t *attributes, void *(*bo
 
 static bool is_for_rank(const void *code)
 {
-    return (on_simulation_thread || early_thread_is_caller()) && objects_acts_for_rank(code);
+    if (!on_simulation_thread || !objects_acts_for_rank(code))
+        return false;
+    if (!process_resident() && object_at(code)->serves_shared)
+        die("the constructor of %s starts a thread. That is not supported in a library which both "
+            "the program and a preloaded one need",
+            object_at(code)->name);
+    return process_resident() != NULL;
 }
 
 EXPORTED int pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
@@ -204,8 +189,6 @@ EXPORTED void pthread_exit(void *result)
         exit_main_thread(self);
     if (self)
         thread_with_name(self)->result = result;
-    else
-        early_thread_note_result(result);
     REAL(pthread_exit)(result);
     __builtin_unreachable();
 }

@@ -58,7 +58,7 @@ bool clocks_are_simulated(void)
 
 static enum clock_kind kind_of(clockid_t id)
 {
-    /* Rank 0's libraries are constructed before the launch, when no simulated time has passed. */
+    /* Some libraries are constructed before the launch, when no simulated time has passed. */
     bool is_booting = on_simulation_thread && !process_resident();
 
     if (!is_booting && !clocks_are_simulated())

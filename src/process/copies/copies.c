@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "process/image/constructors.h"
 #include "base/text.h"
 #include "process/copies/loader.h"
 #include "process/copies/lookup.h"
@@ -151,18 +152,6 @@ struct image *copies_deal(struct image *program, size_t process)
     return lanes[1 + (process - 1 + hash_word(round) % others) % others].image;
 }
 
-static void construct_nothing(void)
-{
-}
-
-static void set_tag(const struct object *object, ElfW(Sxword) tag, uintptr_t value)
-{
-    ElfW(Dyn) *entry = (ElfW(Dyn) *)object_tag(object, tag);
-
-    if (entry)
-        object_patch(object, &entry->d_un, &value, sizeof value);
-}
-
 void copies_note_model(const struct dl_phdr_info *elf)
 {
     struct object model = object_describe(elf);
@@ -170,9 +159,7 @@ void copies_note_model(const struct dl_phdr_info *elf)
     if (object_is_shared(&model))
         return;
     model.is_private = true;
-    /* The loader reads these only when it gets to the object. */
-    set_tag(&model, DT_INIT, (uintptr_t)construct_nothing - elf->dlpi_addr);
-    set_tag(&model, DT_INIT_ARRAYSZ, 0);
+    object_mute_constructors(&model);
     models.items = make_room(models.items, models.count, &models.capacity, sizeof *models.items);
     models.items[models.count] = duplicate(&model, 1, sizeof model);
     rebinding_note_original(models.items[models.count++]);
@@ -183,8 +170,7 @@ void copies_finish_models(void *handle)
     for (; models.finished_count < models.count; models.finished_count++) {
         const struct object *model = models.items[models.finished_count];
 
-        set_tag(model, DT_INIT, (uintptr_t)model->init - model->elf.dlpi_addr);
-        set_tag(model, DT_INIT_ARRAYSZ, model->init_array.end - model->init_array.start);
+        object_unmute_constructors(model);
         rebind_original(model, handle);
     }
 }

@@ -1,5 +1,7 @@
 #include "process/image/constructors.h"
 
+#include "process/image/relocations.h"
+
 #include <unistd.h>
 
 static void run_constructors(struct range array, int argc, char **argv)
@@ -23,14 +25,57 @@ void object_finalise(const struct object *object)
         object->fini();
 }
 
+static void do_nothing(void)
+{
+}
+
+static void set_tag(const struct object *object, ElfW(Sxword) tag, uintptr_t value)
+{
+    const ElfW(Dyn) *entry = object_tag(object, tag);
+
+    if (entry)
+        object_patch(object, (void *)&entry->d_un, &value, sizeof value);
+}
+
+void object_mute_constructors(const struct object *object)
+{
+    set_tag(object, DT_INIT, (uintptr_t)do_nothing - object->elf.dlpi_addr);
+    set_tag(object, DT_INIT_ARRAYSZ, 0);
+}
+
+void object_unmute_constructors(const struct object *object)
+{
+    set_tag(object, DT_INIT, (uintptr_t)object->init - object->elf.dlpi_addr);
+    set_tag(object, DT_INIT_ARRAYSZ, object->init_array.end - object->init_array.start);
+}
+
+static void visit_deferred(const struct objects *objects, void (*visit)(const struct object *))
+{
+    /* The loader leaves the program's own to the C library. */
+    for (size_t i = 0; i + 1 < objects->private.count; i++)
+        if (!objects->private.items[i]->serves_shared)
+            visit(objects->private.items[i]);
+}
+
+void objects_defer_constructors(const struct objects *objects)
+{
+    visit_deferred(objects, object_mute_constructors);
+}
+
+void objects_end_deferral(const struct objects *objects)
+{
+    visit_deferred(objects, object_unmute_constructors);
+}
+
 void objects_initialise(const struct objects *objects, bool has_loader_begun, int argc, char **argv)
 {
     const struct object_list *private = &objects->private;
 
     if (!has_loader_begun)
         run_constructors(objects_program(objects)->preinit_array, argc, argv);
-    for (size_t i = has_loader_begun ? private->count - 1 : 0; i < private->count; i++)
-        object_initialise(private->items[i], argc, argv);
+    for (size_t i = 0; i < private->count; i++)
+        if (!has_loader_begun || !private->items[i]->serves_shared)
+            object_initialise(private->items[i], argc, argv);
 }
 
 void objects_finalise_private(const struct objects *objects)

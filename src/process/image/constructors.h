@@ -7,8 +7,19 @@
 void object_initialise(const struct object *object, int argc, char **argv);
 void object_finalise(const struct object *object);
 
-/* The loader has already run some on the data of the job's first process, which gets only the rest.
+/* The loader will pass over the object's constructors, if it has not got to them; and the reverse. */
+void object_mute_constructors(const struct object *object);
+void object_unmute_constructors(const struct object *object);
+
+/*
+ * The job's first process must construct its libraries as the others do: once it has a host, a
+ * clock and threads. So from our first constructor until the launch, the loader is kept from those
+ * that can wait.
  */
+void objects_defer_constructors(const struct objects *objects);
+void objects_end_deferral(const struct objects *objects);
+
+/* `has_loader_begun` is for the job's first process, which then gets only those that have waited. */
 void objects_initialise(const struct objects *objects, bool has_loader_begun, int argc,
                         char **argv);
 

@@ -24,6 +24,7 @@ struct object {
     struct range extent;
     const ElfW(Dyn) * dynamic;
     bool is_private;
+    bool serves_shared; /* an object that is not private needs it, perhaps through others */
     const struct object *original; /* NULL unless we have copied it from that */
 
     void (*init)(int argc, char **argv, char **envp);

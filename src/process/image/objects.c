@@ -129,6 +129,19 @@ static void make_private(struct objects *objects, struct object *object)
     append(&objects->private, object);
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each object
+static void mark_needs(const struct objects *objects, const struct object *user)
+{
+    for (size_t i = 0; i + 1 < objects->private.count; i++) {
+        struct object *library = objects->private.items[i];
+
+        if (!library->serves_shared && object_needs(user, library)) {
+            library->serves_shared = true;
+            mark_needs(objects, library);
+        }
+    }
+}
+
 void objects_classify(struct objects *objects)
 {
     for (size_t i = 0; i < objects->all.count; i++) {
@@ -150,6 +163,17 @@ void objects_survey(struct objects *objects)
 {
     dl_iterate_phdr(note_object, objects);
     objects_classify(objects);
+    for (size_t i = 0; i < objects->all.count; i++)
+        if (!objects->all.items[i]->is_private)
+            mark_needs(objects, objects->all.items[i]);
+}
+
+const struct object *objects_first_to_define(const struct objects *objects, const char *name)
+{
+    for (size_t i = 0; i < objects->all.count; i++)
+        if (object_defines(objects->all.items[i], name))
+            return objects->all.items[i];
+    return NULL;
 }
 
 struct object *objects_add_private(struct objects *objects, const struct dl_phdr_info *elf)

@@ -30,6 +30,9 @@ void objects_classify(struct objects *objects);
 
 bool objects_hold(const struct objects *objects, const struct object *object);
 
+/* The one whose definition the loader binds to, or NULL. */
+const struct object *objects_first_to_define(const struct objects *objects, const char *name);
+
 /* Notes an object that dlopen() has added for good. NULL if it is one that all processes share. */
 struct object *objects_add_private(struct objects *objects, const struct dl_phdr_info *elf);
 

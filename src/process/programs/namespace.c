@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "process/image/constructors.h"
 #include "process/image/guest.h"
 #include "process/image/real.h"
 #include "process/image/relocations.h"
@@ -44,25 +45,6 @@ static struct {
     const struct wanted_libraries *wanted;
 } loading;
 
-static void do_nothing(void)
-{
-}
-
-static void change_tag(const struct object *object, ElfW(Sxword) tag, uintptr_t value)
-{
-    const ElfW(Dyn) *entry = object_tag(object, tag);
-
-    if (entry)
-        object_patch(object, (void *)&entry->d_un, &value, sizeof value);
-}
-
-/* Each rank runs them for itself. */
-static void mute_constructors(const struct object *object)
-{
-    change_tag(object, DT_INIT, (uintptr_t)do_nothing - object->elf.dlpi_addr);
-    change_tag(object, DT_INIT_ARRAYSZ, 0);
-}
-
 /* The first program's object that this one is, or stands for. Or NULL. */
 static struct object *shared_as(const struct object *object)
 {
@@ -90,7 +72,7 @@ static int note_object(struct dl_phdr_info *elf, size_t size, void *objects)
     if (shared)
         objects_add_shared(objects, shared);
     else if (!made_library_is(elf))
-        mute_constructors(objects_add(objects, elf));
+        object_mute_constructors(objects_add(objects, elf));
     return 0;
 }
 
