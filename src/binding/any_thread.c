@@ -35,7 +35,7 @@ struct rank *rank_for_stranger(const char *name)
         return &copy;
     }
     if (on_simulation_thread || !resident)
-        die("%s was called outside any rank, such as by a library's constructor", name);
+        die("%s was called outside any rank. Was the program started with smpirun?", name);
     if (text_position(HARMLESS_CALLS, name) < 0)
         die("rank %d called %s from %s, which cannot use MPI", resident->index, name,
             in_forked_child ? "a child process" : "a thread of a library that ranks share");

@@ -197,23 +197,6 @@ EXPORTED int posix_memalign(void **result, size_t alignment, size_t size)
     return block ? 0 : ENOMEM;
 }
 
-static __typeof__(free) *real_free(void)
-{
-    return REAL(free);
-}
-
-static __typeof__(malloc_usable_size) *real_usable_size(void)
-{
-    return REAL(malloc_usable_size);
-}
-
-/* Later on, dlsym() may first have to free the text of an error, and so come back here. */
-__attribute__((constructor)) static void find_free(void)
-{
-    real_free();
-    real_usable_size();
-}
-
 /*
  * Where a skipped function should have written, the program reads what the heap held before. A
  * negative integer is then a NaN, which spreads through folded memory to every rank.
@@ -225,7 +208,7 @@ static void free_beside_folds(void *block)
     if (block && (settings.sampled_functions || settings.sample_file) &&
         malloc_usable_size(block) <= LARGEST_WIPED)
         explicit_bzero(block, malloc_usable_size(block));
-    real_free()(block);
+    REAL(free)(block);
 }
 
 EXPORTED void free(void *block)
@@ -237,7 +220,7 @@ EXPORTED void free(void *block)
     if (UNLIKELY(folds_exist))
         free_beside_folds(block);
     else
-        real_free()(block);
+        REAL(free)(block);
 }
 
 /* An ordinary block's data may matter, so its size alone never gets it folded. */
@@ -283,18 +266,12 @@ EXPORTED size_t malloc_usable_size(void *block)
     size_t folded_size = folds_exist ? fold_size_of(block) : 0;
 
     if (heap_blocks_are_listed && !folded_size)
-        heap_blocks_enlarge(block, real_usable_size()(block));
-    return folded_size ? folded_size : real_usable_size()(block);
+        heap_blocks_enlarge(block, REAL(malloc_usable_size)(block));
+    return folded_size ? folded_size : REAL(malloc_usable_size)(block);
 }
 
 void heap_list_blocks(void (*on_release)(struct heap_block block))
 {
-    /* These now serve dlerror() too, inside which they could not look for the real functions. */
-    void *firsts[] = {grow_large(allocate_large(1, true, NULL), 2, NULL),
-                      allocate_large(1, false, NULL)};
-
-    for (size_t i = 0; i < LENGTH_OF(firsts); i++)
-        REAL(free)(firsts[i]);
     heap_blocks_start(on_release);
     least_large = 0;
 }

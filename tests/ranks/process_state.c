@@ -173,7 +173,10 @@ static void opened_library(void)
 {
     usleep(1000 * rank);
     EXPECT(!dlopen("libprivate.so", RTLD_NOW | RTLD_NOLOAD));
-    EXPECT(!dlopen("libabsent.so", RTLD_NOW) && strstr(dlerror(), "libabsent.so"));
+    EXPECT(!dlopen("libabsent.so", RTLD_NOW));
+    /* The first use of a stand-in must leave the error alone. */
+    umask(umask(0));
+    EXPECT(strstr(dlerror(), "libabsent.so"));
     for (int round = 0; round < 2; round++) {
         void *library = dlopen(round ? "$ORIGIN/libprivate.so" : "libprivate.so", RTLD_LAZY);
         EXPECT(library);

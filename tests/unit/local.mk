@@ -20,7 +20,8 @@ check_PROGRAMS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule
 TESTS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule
 %C%_folded_ranges_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
 %C%_headroom_LDADD = src/runtime/libheadroom.la $(UNIT_LIBS)
-%C%_pace_LDADD = src/compute/libcompute.la src/process/libprocess.la $(UNIT_LIBS)
+%C%_pace_LDADD = src/compute/libcompute.la src/process/libprocess.la src/abi/libabi.la \
+	$(UNIT_LIBS)
 %C%_sampling_rule_LDADD = $(UNIT_LIBS)
 endif
 

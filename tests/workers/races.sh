@@ -5,9 +5,10 @@
 needs gcc setarch
 
 source=$here/../../src
+built=$ORRERY_TEST_BUILD/../src
 gcc -std=c11 -D_GNU_SOURCE -O1 -g -fsanitize=thread -I"$source" -o crew_stress "$here/crew_stress.c" \
-    "$source/workers/crew.c" "$source/process/image/real.c" \
-    "$ORRERY_TEST_BUILD/../src/base/.libs/libbase.a" -lm
+    "$source/workers/crew.c" "$built/process/.libs/libprocess.a" "$built/abi/.libs/libabi.a" \
+    "$built/base/.libs/libbase.a" -lm
 # Its shadow memory does not suit the widest randomisation of addresses.
 for members in 2 5; do
     gives 0 setarch -R ./crew_stress "$members" "$members"

@@ -63,13 +63,6 @@ static void *unlock_with(void *result)
     return result;
 }
 
-/* Later on, dlsym() may first have to free the text of an error, and so come back here. */
-__attribute__((constructor)) static void find_real_locks(void)
-{
-    lock();
-    unlock_with(NULL);
-}
-
 static size_t whole_pages(size_t bytes)
 {
     return roundup(bytes, (size_t)getpagesize());
