@@ -26,6 +26,10 @@ void account_add_leg(struct outing *outing)
         settings.corrects_pace ? pace_correct(outing->process, outing->leg) : outing->leg.seconds;
     double charged = paced / outing_slowdown(outing);
 
+    if (outing->has_been_away && outing->job.member != outing->latest_member)
+        pace_note_move(outing->process);
+    outing->has_been_away = true;
+    outing->latest_member = outing->job.member;
     burst->spent += charged;
     burst->forgiven += paced - charged;
     burst->short_legs += outing->leg.seconds < settings.shortest_parallel_burst;

@@ -37,6 +37,7 @@ enum flag_state {
 struct member {
     _Alignas(CACHE_LINE) atomic_int flag;
     struct list in_idle;
+    struct list queued; /* those of the crew's that it should run */
     bool is_idle;
     pid_t id;
     clockid_t cpu_clock;
@@ -146,23 +147,30 @@ static void signal_member(size_t member)
 static void unqueue(struct crew_job *job)
 {
     list_remove(&job->in_crew);
+    list_remove(&job->in_member);
     job->is_queued = false;
     crew.queued_count--;
 }
 
-/* With ANY_MEMBER, the chief takes even one that was meant for another. */
-static struct crew_job *take_queued(size_t member)
+static struct crew_job *take(struct crew_job *job, size_t member)
 {
+    unqueue(job);
+    job->member = member;
+    job->is_running = true;
+    return job;
+}
+
+static struct crew_job *take_queued(size_t member, bool takes_reserved)
+{
+    struct list *own = &members[member].queued;
+
+    if (!list_is_empty(own))
+        return take(CONTAINER_OF(own->next, struct crew_job, in_member), member);
     LIST_EACH (node, &crew.queued) {
         struct crew_job *job = CONTAINER_OF(node, struct crew_job, in_crew);
 
-        if (job->wanted_member == ANY_MEMBER || job->wanted_member == member ||
-            member == ANY_MEMBER) {
-            unqueue(job);
-            job->member = member == ANY_MEMBER ? CHIEF : member;
-            job->is_running = true;
-            return job;
-        }
+        if (takes_reserved || !job->is_reserved)
+            return take(job, member);
     }
     return NULL;
 }
@@ -218,7 +226,7 @@ static void *serve(void *member)
             crew.called_count--;
             crew.unanswered_since = 0;
         }
-        job = take_queued((size_t)(self - members));
+        job = take_queued((size_t)(self - members), false);
         if (!job)
             become_idle(self);
         unlock();
@@ -239,6 +247,8 @@ size_t crew_start(size_t size, const struct crew_duties *given)
         (__typeof__(real)){REAL(clock_gettime), REAL(sched_yield), REAL(syscall), REAL(getpid)()};
     duties = given;
     members = reserve_zeroed(size, sizeof *members);
+    for (size_t i = 0; i < size; i++)
+        list_init(&members[i].queued);
     list_init(&crew.queued);
     list_init(&crew.done);
     list_init(&crew.idle);
@@ -258,18 +268,23 @@ size_t crew_start(size_t size, const struct crew_duties *given)
 /* The latest to become idle is the likeliest to be still spinning. */
 static struct member *idle_member_for(const struct crew_job *job)
 {
-    if (job->wanted_member != ANY_MEMBER)
-        return members[job->wanted_member].is_idle ? &members[job->wanted_member] : NULL;
+    if (members[job->member].is_idle)
+        return &members[job->member];
+    if (job->is_reserved)
+        return NULL;
     return list_is_empty(&crew.idle) ? NULL
                                      : CONTAINER_OF(crew.idle.previous, struct member, in_idle);
 }
 
 void crew_offer(struct crew_job *job)
 {
+    struct list *own = &members[job->member].queued;
+
     lock();
 
     struct member *member = idle_member_for(job);
     list_append(job->goes_first ? crew.queued.next : &crew.queued, &job->in_crew);
+    list_append(job->goes_first ? own->next : own, &job->in_member);
     job->is_queued = true;
     crew.queued_count++;
     if (member) {
@@ -309,7 +324,7 @@ struct crew_job *crew_collect(void)
 
 static struct crew_job *take_for_chief(void)
 {
-    struct crew_job *job = crew.queued_count > crew.called_count ? take_queued(CHIEF) : NULL;
+    struct crew_job *job = crew.queued_count > crew.called_count ? take_queued(CHIEF, false) : NULL;
 
     if (job || crew.called_count == 0)
         return job;
@@ -317,7 +332,7 @@ static struct crew_job *take_for_chief(void)
     double now = seconds_on(CLOCK_MONOTONIC);
     if (crew.unanswered_since == 0)
         crew.unanswered_since = now;
-    return now - crew.unanswered_since > PATIENCE_WITH_MEMBER ? take_queued(ANY_MEMBER) : NULL;
+    return now - crew.unanswered_since > PATIENCE_WITH_MEMBER ? take_queued(CHIEF, true) : NULL;
 }
 
 bool crew_help(void)

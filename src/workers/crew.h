@@ -10,8 +10,6 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-#define ANY_MEMBER SIZE_MAX
-
 enum {
     CHIEF
 };
@@ -19,11 +17,12 @@ enum {
 /* Embedded in its owner, and zero at first. */
 struct crew_job {
     bool goes_first; /* in the queue */
-    size_t wanted_member;
-    size_t member; /* who runs it, or ran it */
+    /* Who should run it, and then who does. Another takes it only rather than go idle. */
+    size_t member;
+    bool is_reserved; /* not even then */
     atomic_bool is_running;
     bool is_queued;
-    struct list in_crew;
+    struct list in_crew, in_member;
 };
 
 struct crew_duties {

@@ -74,13 +74,22 @@ static bool is_short_and_alone(const struct outing *outing)
            outing->burst.spent < SHORTEST_ALONE && settings.shortest_parallel_burst > 0;
 }
 
-/* With a worker for each, a rank finds its data in that core's cache, as on a real machine. */
-static size_t member_for(const struct outing *outing)
+/*
+ * A rank keeps to its worker, as on a real machine. On another, its data would come from that one's
+ * cache, which can be slower than from memory.
+ */
+static void choose_member(struct outing *outing)
 {
+    struct crew_job *job = &outing->job;
+    size_t lane = lane_of(outing)->number;
+
+    job->is_reserved = process_count() <= worker_count || is_short_and_alone(outing);
     if (process_count() <= worker_count)
-        return (lane_of(outing)->number + (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE)) %
-               worker_count;
-    return is_short_and_alone(outing) ? CHIEF : ANY_MEMBER;
+        job->member = (lane + (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE)) % worker_count;
+    else if (job->is_reserved)
+        job->member = CHIEF;
+    else
+        job->member = outing->has_been_away ? outing->latest_member : lane % worker_count;
 }
 
 /* Now and then it is timed. Rare slow ones must not keep long bursts at home for good. */
@@ -107,7 +116,7 @@ static void lend(struct station *station)
     out_count++;
     station->faults_when_seen = 0;
     lane_of(outing)->is_lent = true;
-    outing->job.wanted_member = member_for(outing);
+    choose_member(outing);
     crew_offer(&outing->job);
 }
 

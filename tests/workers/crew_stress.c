@@ -47,7 +47,8 @@ static void run(struct crew_job *job)
 static void offer(struct task *task, size_t members)
 {
     task->length = (unsigned)rand_r(&seed) % 2000;
-    task->job.wanted_member = rand_r(&seed) % 4 ? ANY_MEMBER : (size_t)rand_r(&seed) % members;
+    task->job.member = (size_t)rand_r(&seed) % members;
+    task->job.is_reserved = rand_r(&seed) % 4 == 0;
     task->runs_wanted++;
     task->is_out = true;
     crew_offer(&task->job);

@@ -12,6 +12,8 @@ enum {
     SITES = 1 << 12,
     ROUTINES_PER_RANK = 1 << 9,
     MOST_ROUTINES = 1 << 20,
+    /* Among the states of a burst. */
+    HAS_MOVED = 2 << CORE_FREE
 };
 
 /* Seconds. Shorter bursts teach nothing, and so a program that has no others pays for no gauge. */
@@ -100,6 +102,12 @@ double pace_correct(struct process *self, struct stint stint)
         self->pace.states |= 1U << first | 1U << last;
     }
     return stint.seconds / 2 * (1 / pace_in(self, first) + 1 / pace_in(self, last));
+}
+
+void pace_note_move(struct process *self)
+{
+    if (self->pace.states)
+        self->pace.states |= HAS_MOVED;
 }
 
 static struct site *claim_site(uint64_t trail)

@@ -20,6 +20,9 @@ double pace_under(const struct process *self, float strain);
 /* The seconds that a stint of the present burst would have taken on a free core. */
 double pace_correct(struct process *self, struct stint stint);
 
+/* The burst that has just had a stint was on another core than the one before, far from its data. */
+void pace_note_move(struct process *self);
+
 /* Ends a burst that has had stints, and lasted that long once corrected. Returns what to charge. */
 double pace_conclude(struct process *self, double seconds);
 
