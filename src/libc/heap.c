@@ -1,8 +1,10 @@
-/* The program's large allocations may be folded: by their size, or by their site. */
+/* The program's large allocations may be folded, by their size or their site, or be given pages. */
 #include "libc/stand_in.h"
 
+#include "base/memory.h"
 #include "compute/folding/fold.h"
 #include "libc/heap.h"
+#include "libc/heap_pages.h"
 #include "process/copies/copies.h"
 #include "process/image/addresses.h"
 #include "settings/settings.h"
@@ -26,11 +28,17 @@ struct heap_watcher heap_watcher;
 void (*heap_on_block_of_worker)(void *block, size_t size);
 
 static size_t least_large = SIZE_MAX, least_watched = SIZE_MAX;
+static bool hastens_pages;
 
 void heap_start(void)
 {
     if (settings.folding_threshold)
         least_large = MIN(least_large, settings.folding_threshold);
+    /* A limit on addresses leaves no room for a stock of pages. */
+    hastens_pages = !settings.simulate_computation && !image_here()->objects.has_allocator &&
+                    address_space_limit() == SIZE_MAX;
+    if (hastens_pages)
+        least_large = MIN(least_large, LEAST_PAGED_BLOCK);
 }
 
 void heap_watch_from(size_t bytes)
@@ -114,8 +122,12 @@ static COLD void *allocate_large(size_t size, bool is_zeroed, const void *caller
     }
 
     void *block = fold_by_site(size, caller);
-    return block ? block
-                 : shown(is_zeroed ? REAL(calloc)(1, size) : REAL(malloc)(size), size, caller);
+    if (block)
+        return block;
+    block = is_zeroed ? REAL(calloc)(1, size) : REAL(malloc)(size);
+    if (block && hastens_pages && process_running())
+        heap_pages_offer(block, size);
+    return shown(block, size, caller);
 }
 
 static bool is_for_worker(size_t size)

@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += %D%/libstandins.la
 	%D%/environment.c %D%/environment.h \
 	%D%/heap.c %D%/heap.h \
 	%D%/heap_blocks.c %D%/heap_blocks.h \
+	%D%/heap_pages.c %D%/heap_pages.h \
 	%D%/identity.c %D%/identity.h \
 	%D%/libraries.c %D%/libraries.h \
 	%D%/options.c \

@@ -6,6 +6,7 @@ MPI_TESTS += \
 	%D%/message_times.c \
 	%D%/overhead_times.c \
 	%D%/point_to_point.c \
+	%D%/large_blocks.c \
 	%D%/sparse_payloads.c
 MPI_TESTS += \
 	%D%/environment.c \

@@ -1,0 +1,107 @@
+#include "libc/heap_pages.h"
+
+#include "base/map.h"
+#include "base/message.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <unistd.h>
+
+enum {
+    LARGEST_PAGED_BLOCK = 16 << 20,
+    SMALLEST_PAGE = 4 << 10,
+    HUGE_PAGE = 2 << 20,
+    /* For the whole job, which bounds what wrong guesses waste. */
+    STOCK_BYTES = 512 << 20,
+    SIZES = 16,
+    BLOCKS_PER_WITNESS = 16
+};
+
+/* A buffer to receive into is often the other half of a block, and is filled only later. */
+static const double LEAST_USED = 0.45;
+
+struct pages {
+    char *start;
+    size_t bytes;
+};
+
+/* The blocks of one size. Now and then one is left to fault, and shows how much they use. */
+static struct kind {
+    size_t size;
+    struct pages witness;
+    unsigned count;
+    bool is_used;
+} kinds[SIZES];
+
+static struct pages pages_within(void *block, size_t size)
+{
+    uintptr_t page = (uintptr_t)getpagesize();
+    uintptr_t start = roundup((uintptr_t)block, page);
+
+    return (struct pages){(char *)start, ((uintptr_t)block + size - start) / page * page};
+}
+
+static double share_in_memory(struct pages pages)
+{
+    static unsigned char flags[LARGEST_PAGED_BLOCK / SMALLEST_PAGE];
+    size_t count = pages.bytes / (size_t)getpagesize();
+    size_t present = 0;
+
+    if (mincore(pages.start, pages.bytes, flags) != 0)
+        return 0;
+    for (size_t i = 0; i < count; i++)
+        present += flags[i] & 1;
+    return (double)present / (double)count;
+}
+
+static struct pages reserve_stock(void)
+{
+    char *start = mmap(NULL, STOCK_BYTES + HUGE_PAGE, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    if (start == MAP_FAILED)
+        return (struct pages){start, 0};
+    start = (char *)roundup((uintptr_t)start, HUGE_PAGE);
+    return (struct pages){start, madvise(start, STOCK_BYTES, MADV_HUGEPAGE) == 0 ? STOCK_BYTES : 0};
+}
+
+static void fill(struct pages pages)
+{
+    static struct pages stock;
+
+    if (!stock.start)
+        stock = reserve_stock();
+    if (stock.bytes < pages.bytes)
+        return;
+
+    uintptr_t end = (uintptr_t)stock.start + pages.bytes;
+    for (uintptr_t at = roundup((uintptr_t)stock.start, HUGE_PAGE); at < end; at += HUGE_PAGE)
+        *(volatile char *)at = 0;
+    if (mremap(stock.start, pages.bytes, pages.bytes, MREMAP_MAYMOVE | MREMAP_FIXED, pages.start) ==
+        MAP_FAILED)
+        die("cannot give a block of the program its pages: %s", strerror(errno));
+    stock = (struct pages){stock.start + pages.bytes, stock.bytes - pages.bytes};
+}
+
+void heap_pages_offer(void *block, size_t size)
+{
+    if (size < LEAST_PAGED_BLOCK || size > LARGEST_PAGED_BLOCK)
+        return;
+
+    struct kind *kind = &kinds[hash_word(size) % SIZES];
+    struct pages pages = pages_within(block, size);
+    int own_errno = errno;
+
+    if (kind->size != size)
+        *kind = (struct kind){.size = size};
+    if (kind->count % BLOCKS_PER_WITNESS == 1)
+        kind->is_used = share_in_memory(kind->witness) >= LEAST_USED;
+    if (kind->count++ % BLOCKS_PER_WITNESS == 0)
+        kind->witness = pages;
+    else if (kind->is_used && share_in_memory(pages) == 0)
+        fill(pages);
+    errno = own_errno;
+}
