@@ -1,24 +1,18 @@
 #include "workers/crowding.h"
 
-#include "process/image/real.h"
+#include "base/system/real_cores.h"
 #include "process/peak_memory.h"
 #include "process/process.h"
 #include "settings/settings.h"
 
 #include <math.h>
-#include <sys/param.h>
-#include <unistd.h>
 
-static size_t rank_count;
 static double share_running, cache_bytes, bytes_at_start;
 
 void crowding_start(size_t worker_count)
 {
-    long largest = MAX(REAL(sysconf)(_SC_LEVEL3_CACHE_SIZE), REAL(sysconf)(_SC_LEVEL2_CACHE_SIZE));
-
-    rank_count = process_count();
-    share_running = (double)worker_count / (double)rank_count;
-    cache_bytes = settings.parallel_cache > 0 ? settings.parallel_cache : (double)largest;
+    share_running = (double)worker_count / (double)process_count();
+    cache_bytes = settings.parallel_cache > 0 ? settings.parallel_cache : real_cache_bytes("");
     bytes_at_start = job_peak_bytes();
 }
 
@@ -30,7 +24,7 @@ double crowding_job_bytes(void)
 /* Solos start only once a rank comes back to a place. */
 double crowding_limit(const struct place *place)
 {
-    if (!place || place->visits < rank_count)
+    if (!place || !place_is_revisited(place))
         return LONGEST_UNCORRECTED;
     return slowdown_is_unknowable(&place->slowdown) ? 0 : INFINITY;
 }

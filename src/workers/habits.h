@@ -2,6 +2,7 @@
 #ifndef ORRERY_WORKERS_HABITS_H
 #define ORRERY_WORKERS_HABITS_H
 
+#include "process/process.h"
 #include "workers/slowdown.h"
 
 #include <stdint.h>
@@ -58,6 +59,12 @@ struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail 
 static inline struct routine *routine_of(const struct forecast *forecast)
 {
     return forecast->routine && forecast->routine->tag == forecast->tag ? forecast->routine : NULL;
+}
+
+/* Whether it has had as many bursts as there are ranks, so that these now come back to it. */
+static inline bool place_is_revisited(const struct place *place)
+{
+    return place->visits >= process_count();
 }
 
 /* Whether a burst of that usual length says much about its place, where most may be far longer. */

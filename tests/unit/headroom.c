@@ -109,6 +109,14 @@ static void cores_are_physical_allowed_and_within_the_quota(void **state)
     assert_int_equal(real_cores_among(&allowed, root), 1);
 }
 
+static void the_cache_is_that_of_one_core(void **state)
+{
+    (void)state;
+    write_file("sys/devices/system/cpu/cpu0/cache/index0/size", "32K\n");
+    write_file("sys/devices/system/cpu/cpu0/cache/index1/size", "3072K\n");
+    assert_int_equal((long)real_cache_bytes(root), 3 << 20);
+}
+
 #define ON_A_MACHINE(test) cmocka_unit_test_setup_teardown(test, make_machine, remove_machine)
 
 int main(void)
@@ -118,6 +126,7 @@ int main(void)
         ON_A_MACHINE(a_group_above_ours_limits_us),
         ON_A_MACHINE(a_container_sees_its_first_version_group_at_the_top),
         ON_A_MACHINE(cores_are_physical_allowed_and_within_the_quota),
+        ON_A_MACHINE(the_cache_is_that_of_one_core),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 static const struct hierarchy hierarchies[] = {
     {"\n0::", "/sys/fs/cgroup"},
@@ -63,6 +64,23 @@ size_t real_core_count(void)
     CPU_ZERO(&allowed);
     sched_getaffinity(0, sizeof allowed, &allowed);
     return real_cores_among(&allowed, "");
+}
+
+/* sysconf() adds up the caches of AMD's chiplets, so it serves only where a sandbox hides these. */
+double real_cache_bytes(const char *root)
+{
+    const double kib = 1024;
+    char folder[PATH_MAX];
+    double largest = 0;
+
+    for (int index = 0;; index++) {
+        snprintf(folder, sizeof folder, "%s/sys/devices/system/cpu/cpu0/cache/index%d", root, index);
+
+        double size = kib * kernel_file_number(kernel_file_read(folder, "size"), "", 0);
+        if (size == 0)
+            return largest > 0 ? largest : (double)sysconf(_SC_LEVEL3_CACHE_SIZE);
+        largest = size > largest ? size : largest;
+    }
 }
 
 int first_efficiency_core(void)

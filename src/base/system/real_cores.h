@@ -1,4 +1,4 @@
-/* How many of this machine's cores we may keep busy. */
+/* How many of this machine's cores we may keep busy, and what they are like. */
 #ifndef ORRERY_BASE_SYSTEM_REAL_CORES_H
 #define ORRERY_BASE_SYSTEM_REAL_CORES_H
 
@@ -13,6 +13,9 @@ size_t real_cores_among(const cpu_set_t *allowed, const char *root);
 
 /* The same for our own affinity. */
 size_t real_core_count(void);
+
+/* The largest cache that a core can use. */
+double real_cache_bytes(const char *root);
 
 /* The processors from this one on are of a slower kind. CPU_SETSIZE if none is. */
 int first_efficiency_core(void);
