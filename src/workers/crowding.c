@@ -1,6 +1,7 @@
 #include "workers/crowding.h"
 
 #include "base/system/real_cores.h"
+#include "compute/pace/stopwatch.h"
 #include "process/peak_memory.h"
 #include "process/process.h"
 #include "settings/settings.h"
@@ -18,7 +19,17 @@ void crowding_start(size_t worker_count)
 
 double crowding_job_bytes(void)
 {
-    return job_peak_bytes() - bytes_at_start;
+    /* The kernel adds up the use of every thread, so it is asked once in this many seconds. */
+    const double life = 1e-3;
+    static _Atomic double bytes;
+    static _Atomic double asked_at;
+    double now = stopwatch_wall_time();
+
+    if (now - asked_at > life) {
+        bytes = job_peak_bytes() - bytes_at_start;
+        asked_at = now;
+    }
+    return bytes;
 }
 
 /* Solos start only once a rank comes back to a place. */
