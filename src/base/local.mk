@@ -13,6 +13,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/list.h \
 	%D%/map.c %D%/map.h \
 	%D%/word_map.c %D%/word_map.h \
+	%D%/median.c %D%/median.h \
 	%D%/memory.c %D%/memory.h \
 	%D%/message.c %D%/message.h \
 	%D%/output.c %D%/output.h \

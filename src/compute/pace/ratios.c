@@ -1,5 +1,6 @@
 #include "compute/pace/ratios.h"
 
+#include "base/median.h"
 #include "base/memory.h"
 
 #include <math.h>
@@ -18,14 +19,6 @@ static const double HARMLESS_ERROR = 0.02;
 /* Ratios that follow each other have a term in common, and so are not independent. */
 static const double SURENESS = 1.25;
 
-static int by_size(const void *a, const void *b)
-{
-    const float *left = a;
-    const float *right = b;
-
-    return (*left > *right) - (*left < *right);
-}
-
 /* The sign test says between which two ratios the true median lies. */
 static void estimate(struct ratios *ratios)
 {
@@ -36,10 +29,9 @@ static void estimate(struct ratios *ratios)
     if (most_below <= 0)
         return;
     memcpy(sorted, ratios->latest, count * sizeof *sorted);
-    qsort(sorted, count, sizeof *sorted, by_size);
+    ratios->median = sort_for_median(sorted, count);
 
     float high = sorted[count - 1 - (size_t)most_below];
-    ratios->median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
     ratios->low = sorted[(size_t)most_below];
     ratios->error = (high - ratios->low) / (high + ratios->low) / 2;
 }

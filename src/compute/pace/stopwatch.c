@@ -4,10 +4,10 @@
  */
 #include "compute/pace/stopwatch.h"
 
+#include "base/median.h"
 #include "process/image/real.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <time.h>
 
 /* Times are in nanoseconds. */
@@ -122,22 +122,13 @@ double stopwatch_stop(void)
     return stopwatch_stop_own(&at_home);
 }
 
-static int by_size(const void *a, const void *b)
-{
-    const int64_t *left = a;
-    const int64_t *right = b;
-
-    return (*left > *right) - (*left < *right);
-}
-
 void stopwatch_calibrate(void)
 {
-    int64_t costs[CALIBRATION_ROUNDS];
+    float costs[CALIBRATION_ROUNDS];
 
     for (int i = 0; i < CALIBRATION_ROUNDS; i++) {
         stopwatch_start();
-        costs[i] = stop_in_nanoseconds(&at_home);
+        costs[i] = (float)stop_in_nanoseconds(&at_home);
     }
-    qsort(costs, CALIBRATION_ROUNDS, sizeof *costs, by_size);
-    own_cost = costs[CALIBRATION_ROUNDS / 2];
+    own_cost = (int64_t)sort_for_median(costs, CALIBRATION_ROUNDS);
 }
