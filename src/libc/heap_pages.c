@@ -71,15 +71,17 @@ static struct pages reserve_stock(void)
 static void fill(struct pages pages)
 {
     static struct pages stock;
+    static bool is_reserved;
 
-    if (!stock.start)
+    if (!is_reserved)
         stock = reserve_stock();
+    is_reserved = true;
     if (stock.bytes < pages.bytes)
         return;
 
-    uintptr_t end = (uintptr_t)stock.start + pages.bytes;
-    for (uintptr_t at = roundup((uintptr_t)stock.start, HUGE_PAGE); at < end; at += HUGE_PAGE)
-        *(volatile char *)at = 0;
+    /* The stock ends with a huge page, so what is left of it tells where the next one starts. */
+    for (size_t at = stock.bytes % HUGE_PAGE; at < pages.bytes; at += HUGE_PAGE)
+        *(volatile char *)(stock.start + at) = 0;
     if (mremap(stock.start, pages.bytes, pages.bytes, MREMAP_MAYMOVE | MREMAP_FIXED, pages.start) ==
         MAP_FAILED)
         die("cannot give a block of the program its pages: %s", strerror(errno));

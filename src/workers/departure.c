@@ -148,8 +148,8 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     struct forecast *forecast = &outing->forecast;
 
     *forecast = habits_foresee(place_key(self, site), self->index, &outing->trail);
-    outing->burst.is_repeat = place_is_revisited(forecast->place) ||
- (forecast->routine && forecast->routine->latest > 0);
+    outing->burst.is_repeat =
+        place_is_revisited(forecast->place) || (forecast->routine && forecast->routine->latest > 0);
     if (!is_worth_leaving(forecast) || !may_leave(self) ||
         must_take_turns(outing, forecast->expected))
         return;

@@ -19,9 +19,9 @@ struct outing {
     struct process *process;
     struct forecast forecast;
     struct trail trail;
-    enum company company;  /* of its latest burst that was away or ran alone */
+    enum company company; /* of its latest burst that was away or ran alone */
     bool has_been_away;
-    size_t latest_member; /* of the crew */
+    size_t latest_member;  /* of the crew */
     double debt;           /* charged already, and to come off its next bursts */
     double latest_traffic; /* of a burst at home, in bytes a second */
 

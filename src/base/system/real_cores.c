@@ -74,7 +74,8 @@ double real_cache_bytes(const char *root)
     double largest = 0;
 
     for (int index = 0;; index++) {
-        snprintf(folder, sizeof folder, "%s/sys/devices/system/cpu/cpu0/cache/index%d", root, index);
+        snprintf(folder, sizeof folder, "%s/sys/devices/system/cpu/cpu0/cache/index%d", root,
+                 index);
 
         double size = kib * kernel_file_number(kernel_file_read(folder, "size"), "", 0);
         if (size == 0)

@@ -20,7 +20,7 @@ double pace_under(const struct process *self, float strain);
 /* The seconds that a stint of the present burst would have taken on a free core. */
 double pace_correct(struct process *self, struct stint stint);
 
-/* The burst that has just had a stint was on another core than the one before, far from its data. */
+/* The burst that has just had a stint was on another core than the last, far from its data. */
 void pace_note_move(struct process *self);
 
 /* Ends a burst that has had stints, and lasted that long once corrected. Returns what to charge. */

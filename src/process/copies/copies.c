@@ -2,7 +2,6 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "process/image/constructors.h"
 #include "base/text.h"
 #include "process/copies/loader.h"
 #include "process/copies/lookup.h"
@@ -11,6 +10,7 @@
 #include "process/copies/rebinding.h"
 #include "process/copies/thread_blocks.h"
 #include "process/image/addresses.h"
+#include "process/image/constructors.h"
 #include "process/image/listing.h"
 #include "process/image/real.h"
 #include "process/image/relocations.h"

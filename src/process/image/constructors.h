@@ -7,7 +7,7 @@
 void object_initialise(const struct object *object, int argc, char **argv);
 void object_finalise(const struct object *object);
 
-/* The loader will pass over the object's constructors, if it has not got to them; and the reverse. */
+/* The loader passes over the object's constructors, unless it has got to them; and the reverse. */
 void object_mute_constructors(const struct object *object);
 void object_unmute_constructors(const struct object *object);
 
@@ -19,7 +19,7 @@ void object_unmute_constructors(const struct object *object);
 void objects_defer_constructors(const struct objects *objects);
 void objects_end_deferral(const struct objects *objects);
 
-/* `has_loader_begun` is for the job's first process, which then gets only those that have waited. */
+/* `has_loader_begun` is for the job's first process, which gets only those that have waited. */
 void objects_initialise(const struct objects *objects, bool has_loader_begun, int argc,
                         char **argv);
 
