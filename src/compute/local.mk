@@ -57,6 +57,10 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/sampling/report.c %D%/sampling/report.h \
 	%D%/sampling/sample.c %D%/sampling/sample.h \
 	%D%/sampling/statistics.h \
+	%D%/spins/spins.c %D%/spins/spins.h \
+	%D%/spins/stores.c %D%/spins/stores.h \
+	%D%/spins/traps.c %D%/spins/traps.h \
+	%D%/spins/waits.c %D%/spins/waits.h \
 	%D%/traffic/allotment.h %D%/traffic/probe.h \
 	%D%/traffic/rates.c %D%/traffic/rates.h \
 	%D%/traffic/traffic.c %D%/traffic/traffic.h

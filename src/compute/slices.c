@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 /* A slice is this share of what its thread has computed since its last call, within bounds. */
@@ -41,6 +42,8 @@ static struct {
 /* The seconds that the kernel takes to enter and leave the handler. */
 static double tick_cost;
 
+void (*slices_on_tick)(struct process *self, ucontext_t *registers, bool repeats);
+
 static void set_timer(double seconds)
 {
     struct itimerspec once = {.it_value.tv_nsec = (long)(1e9 * seconds)};
@@ -68,7 +71,8 @@ static double slice_length(const struct process *self, const struct program_thre
         return LONGEST_SLICE;
     if (roster->has_spun && self->is_timed)
         least = SHORTEST_SLICE;
-    return fmin(fmax(least, SLICE_SHARE * thread->stretch.seconds), LONGEST_SLICE) + tick_cost;
+    /* A tick would take a call of libm for the program's. */
+    return MIN(MAX(least, SLICE_SHARE * thread->stretch.seconds), LONGEST_SLICE) + tick_cost;
 }
 
 static void plan_tick(const struct process *self, const struct program_thread *thread)
@@ -98,12 +102,11 @@ void slices_execute(struct process *self, double flops)
         turns_count_as_work(self, self->thread.clock - alone);
 }
 
-static void end_burst(struct process *self, const void *caller, bool is_idle)
+static void pay_burst(struct process *self, const void *caller, bool is_idle)
 {
     struct burst_record burst = self->is_timed ? burst_read(self) : (struct burst_record){0};
     struct program_thread *thread = thread_with_name(self);
     bool was_in_vain = is_idle && thread->is_idle;
-    int own_errno = errno;
 
     self->in_program = false;
     if (is_idle && !thread->is_idle)
@@ -118,6 +121,13 @@ static void end_burst(struct process *self, const void *caller, bool is_idle)
     turns_pay_debt(self);
     if (!was_in_vain)
         watchers_alert(self);
+}
+
+static void end_burst(struct process *self, const void *caller, bool is_idle)
+{
+    int own_errno = errno;
+
+    pay_burst(self, caller, is_idle);
     turns_take(self);
     errno = own_errno;
 }
@@ -128,11 +138,36 @@ static void end_stretch(struct process *self)
 
     stretch->seconds = 0;
     stretch->ticks = stretch->repeats = 0;
+    stretch->visit.state = 0;
 }
 
 void slices_end_burst(struct process *self, const void *caller)
 {
     end_burst(self, caller, false);
+    end_stretch(self);
+}
+
+double slices_pause(struct process *self)
+{
+    self->in_program = false;
+    return burst_stop(self);
+}
+
+void slices_go_on(struct process *self, double seconds)
+{
+    self->in_program = true;
+    plan_tick(self, thread_with_name(self));
+    stopwatch_start();
+    stopwatch_add(seconds);
+}
+
+void slices_cut_at(struct process *self, double seconds)
+{
+    /* A tick's cost is known only roughly, so the next thread gets a whole slice without one. */
+    slices_hold();
+    stopwatch_start();
+    stopwatch_add(seconds);
+    pay_burst(self, (const void *)slices_cut_at, false);
     end_stretch(self);
 }
 
@@ -236,12 +271,16 @@ static void cut(struct process *self, const ucontext_t *registers, double since)
     burst_begin(self);
 }
 
+bool slices_can_cut(const struct process *self)
+{
+    return process_is_on_own_stack(self) && !self->is_studied && !thread_holds_streams();
+}
+
 static bool may_cut(const struct process *self, const ucontext_t *registers, double progress)
 {
     struct system_call call;
 
-    if (!process_is_on_own_stack(self) || self->is_studied || !is_safe_point(registers) ||
-        thread_holds_streams())
+    if (!slices_can_cut(self) || !is_safe_point(registers))
         return false;
     if (is_blocked_in_kernel(registers, &call) || was_cut_short_in_kernel(registers))
         return true;
@@ -267,6 +306,8 @@ static void on_tick(int number, siginfo_t *cause, void *registers)
     if (may_cut(self, registers, progress)) {
         thread->stretch.seconds += progress < INFINITY ? progress : 0;
         cut(self, registers, since);
+        if (slices_on_tick && self->is_timed && is_in_own_code(registers))
+            slices_on_tick(self, registers, thread->stretch.repeats > 0);
     } else {
         set_timer(fmax(slice_length(self, thread), USUAL_SLICE));
         stopwatch_leave_out(since);

@@ -57,6 +57,16 @@ static const struct object *object_interrupted(const ucontext_t *registers)
                            (const void *)NEXT_INSTRUCTION(registers->uc_mcontext));
 }
 
+uintptr_t next_instruction(const ucontext_t *registers)
+{
+    return (uintptr_t)NEXT_INSTRUCTION(registers->uc_mcontext);
+}
+
+void set_next_instruction(ucontext_t *registers, uintptr_t address)
+{
+    NEXT_INSTRUCTION(registers->uc_mcontext) = (long long)address;
+}
+
 bool is_in_mathematics(const ucontext_t *registers)
 {
     static const char *const without_locks[] = {"libm.so", "libmvec.so", NULL};

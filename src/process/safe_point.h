@@ -15,6 +15,10 @@ bool is_in_mathematics(const ucontext_t *registers);
 /* Whether a signal found the thread in the program's own code, or waiting in the kernel. */
 bool is_safe_point(const ucontext_t *registers);
 
+/* Where the thread goes on after the handler. */
+uintptr_t next_instruction(const ucontext_t *registers);
+void set_next_instruction(ucontext_t *registers, uintptr_t address);
+
 struct system_call {
     long number, arguments[3];
 };

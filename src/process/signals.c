@@ -47,6 +47,7 @@ void (*signals_bring_fault_home)(ucontext_t *registers);
 static struct sigaction job_actions[NSIG];
 static signal_bits customised; /* by any process */
 static struct signals untouched;
+static bool (*take_trap)(ucontext_t *registers);
 
 static signal_bits bit_of(int number)
 {
@@ -200,13 +201,44 @@ static void on_signal(int number, siginfo_t *cause, void *registers)
     resident->ties--;
 }
 
+bool signals_take_own_trap(const siginfo_t *cause, ucontext_t *registers)
+{
+    return take_trap && cause->si_code == SI_KERNEL && take_trap(registers);
+}
+
+static void on_trap(int number, siginfo_t *cause, void *registers)
+{
+    if (signals_take_own_trap(cause, registers))
+        return;
+
+    const struct sigaction *action = peek(process_resident()->libc)->actions[number];
+    if (is_handler(action)) {
+        on_signal(number, cause, registers);
+    } else if (!action || action->sa_handler == SIG_DFL || cause->si_code > 0) {
+        REAL(signal)(number, SIG_DFL);
+        REAL(raise)(number);
+    }
+}
+
+void signals_share_traps(bool (*take)(ucontext_t *registers))
+{
+    struct sigaction action = {.sa_sigaction = on_trap,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
+
+    take_trap = take;
+    REAL(sigaction)(SIGTRAP, &action, NULL);
+}
+
 static int install(int number, const struct sigaction *action)
 {
     struct sigaction real = action ? *action : job_actions[number];
     /* With SIGXFSZ ignored, a trace that is too large is an error that we can report. */
     bool job_needs_it = is_handler(&job_actions[number]) || number == SIGXFSZ;
 
+    if (number == SIGTRAP && take_trap)
+        return 0;
     if (is_handler(action)) {
+        sigdelset(&real.sa_mask, SIGTRAP);
         real.sa_sigaction = on_signal;
         real.sa_flags = (int)((real.sa_flags | SA_SIGINFO) & ~SA_RESETHAND);
     } else if (job_needs_it && (real.sa_handler == SIG_DFL || number == TICK_SIGNAL)) {

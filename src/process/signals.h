@@ -56,6 +56,15 @@ void signals_wake_waiters(const struct process *process);
 /* Stops the job if the signal would end the resident process. Those of a crash are left alone. */
 void signals_stop_if_fatal(int number);
 
+/*
+ * From now on, `take` is offered each trap instruction that any thread runs into, on that thread's
+ * own stack. It says whether that was one of its own.
+ */
+void signals_share_traps(bool (*take)(ucontext_t *registers));
+
+/* For another handler of SIGTRAP: makes that offer. */
+bool signals_take_own_trap(const siginfo_t *cause, ucontext_t *registers);
+
 /* Moves a process between its worker and the simulation's thread. */
 #define RECALL_SIGNAL (SIGRTMAX - 4)
 

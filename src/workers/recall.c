@@ -144,7 +144,7 @@ static void start_ticks(enum ticker_place place, double seconds)
 
 void recalls_admit(void)
 {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};
     sigset_t admitted;
 
     sigemptyset(&admitted);

@@ -13,7 +13,6 @@ done
 on 4 0 1 ./unseen spinning
 on 2 0 1 ./unseen counting
 declared_on 2 0 1 ./unseen counting
-on 2 0 1 ./unseen hand_overs
 on 8 0 1 ./unseen atomic_counter
 
 declared_on 2 1 1 ./unseen deadlock

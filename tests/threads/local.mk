@@ -1,5 +1,5 @@
 # The threads of a rank.
-THREADS_TESTS = %D%/hidden_waits.sh %D%/meetings.sh %D%/teams.sh
+THREADS_TESTS = %D%/hidden_waits.sh %D%/meetings.sh %D%/spins.sh %D%/teams.sh
 
 TESTS += $(THREADS_TESTS)
 EXTRA_DIST += $(THREADS_TESTS) \

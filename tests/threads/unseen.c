@@ -3,6 +3,7 @@
 
 #include <poll.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 static atomic_int flag;
@@ -139,27 +140,76 @@ static void atomic_counter(void)
     EXPECT_WITHIN(MPI_Wtime() - start, (real_cpu_time() - cpu_start) / 8, 0.5);
 }
 
+/* A part takes some 10 µs, which is less than the shortest slice. */
+enum {
+    TURNS = 1000,
+    STEPS_OF_A_PART = 10000,
+    MEETERS = 4
+};
+
+static void expect_as_long_as(long parts, int threads, void *(*body)(void *))
+{
+    double start = MPI_Wtime();
+
+    compute(parts * STEPS_OF_A_PART);
+
+    double middle = MPI_Wtime();
+    in_threads(threads, body);
+
+    double ratio = (MPI_Wtime() - middle) / (middle - start);
+    EXPECT_WITHIN(ratio, 1.3, 0.65);
+}
+
 static void *take_turns(void *number)
 {
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < TURNS; i++) {
         while (flag % 2 != (intptr_t)number)
             continue;
-        compute(100000);
+        compute(STEPS_OF_A_PART);
         flag++;
     }
     return NULL;
 }
 
-/* With slices that grow, each hand-over would cost many times its work. */
 static void hand_overs(void)
 {
-    double start = MPI_Wtime();
+    expect_as_long_as(2L * TURNS, 2, take_turns);
+}
 
-    compute(200L * 100000);
+static void *meet(void *unused)
+{
+    static atomic_int arrived;
 
-    double middle = MPI_Wtime();
+    for (int i = 0; i < TURNS; i++) {
+        compute(STEPS_OF_A_PART);
+        if (++arrived % MEETERS == 0)
+            flag++;
+        while (flag == i)
+            continue;
+        EXPECT(arrived >= (i + 1) * MEETERS);
+    }
+    return unused;
+}
+
+static void spin_barrier(void)
+{
+    expect_as_long_as(TURNS, MEETERS, meet);
+}
+
+static volatile sig_atomic_t own_traps;
+
+static void count_trap(int number)
+{
+    own_traps += number == SIGTRAP;
+}
+
+/* The traps that find hand-overs are not the program's. */
+static void own_trap_handler(void)
+{
+    signal(SIGTRAP, count_trap);
     in_threads(2, take_turns);
-    EXPECT_WITHIN(MPI_Wtime() - middle, middle - start, 1);
+    raise(SIGTRAP);
+    EXPECT(own_traps == 1);
 }
 
 static void *wait_for_itself(void *unused);
@@ -191,5 +241,6 @@ static void left_behind(void)
 }
 
 PLAY_ONE_OF(SCENARIO(spinning), SCENARIO(counting), SCENARIO(pipes), SCENARIO(full_pipe),
-            SCENARIO(raw_futex), SCENARIO(atomic_counter), SCENARIO(hand_overs), SCENARIO(deadlock),
+            SCENARIO(raw_futex), SCENARIO(atomic_counter), SCENARIO(hand_overs),
+            SCENARIO(spin_barrier), SCENARIO(own_trap_handler), SCENARIO(deadlock),
             SCENARIO(left_behind))

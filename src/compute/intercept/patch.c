@@ -19,6 +19,8 @@ enum {
     LONGEST_PATCH = PRELUDE_SIZE + (MOST_MOVED + 2) * 2 * LONGEST_INSTRUCTION,
 };
 
+static const unsigned char TRAP = 0xcc;
+
 /* The instructions that are moved, and where each one's copy is. */
 struct head {
     struct machine_instruction items[MOST_MOVED];
@@ -199,23 +201,33 @@ static uintptr_t emit_prelude(struct assembly *assembly, void *token)
 }
 
 /* The block stays executable, as a thread of the program may be in it. */
-static uintptr_t divert(const struct object *object, struct head *head, void *token)
+static void copy_head(struct assembly *assembly, struct head *head)
+{
+    /* The first pass finds where each copy lies, for the jumps forward. */
+    emit_head(assembly, head);
+    emit_head(assembly, head);
+    code_room_fill(assembly->bytes, assembly->size);
+}
+
+static struct assembly *start_assembly(const struct head *head)
 {
     static struct assembly assembly;
 
     assembly.address = code_room_near(head->code.start, LONGEST_PATCH);
     assembly.size = 0;
+    return &assembly;
+}
 
-    uintptr_t prelude = emit_prelude(&assembly, token);
-    /* The first pass finds where each copy lies, for the jumps forward. */
-    emit_head(&assembly, head);
-    emit_head(&assembly, head);
-    code_room_fill(assembly.bytes, assembly.size);
+static uintptr_t divert(const struct object *object, struct head *head, void *token)
+{
+    struct assembly *assembly = start_assembly(head);
+    uintptr_t prelude = emit_prelude(assembly, token);
 
-    assembly.address = head->code.start;
-    assembly.size = 0;
-    emit_jump(&assembly, prelude);
-    object_patch(object, (void *)head->code.start, assembly.bytes, assembly.size);
+    copy_head(assembly, head);
+    assembly->address = head->code.start;
+    assembly->size = 0;
+    emit_jump(assembly, prelude);
+    object_patch(object, (void *)head->code.start, assembly->bytes, assembly->size);
     return head->copies[0];
 }
 
@@ -224,7 +236,7 @@ bool patch_function(struct patch *patch, const struct object *object, struct ran
 {
     struct head *head = allocate_zeroed(1, sizeof *head);
 
-    *patch = (struct patch){.object = *object, .entry = code.start};
+    *patch = (struct patch){.object = *object, .entry = code.start, .size = JUMP_SIZE};
     memcpy(patch->replaced, (const void *)code.start, JUMP_SIZE);
     if (find_head(head, code))
         patch->original = divert(object, head, token);
@@ -232,7 +244,30 @@ bool patch_function(struct patch *patch, const struct object *object, struct ran
     return patch->original != 0;
 }
 
+bool patch_prepare_trap(struct patch *patch, const struct object *object, uintptr_t instruction)
+{
+    struct head *head = allocate_zeroed(1, sizeof *head);
+
+    *patch = (struct patch){.object = *object,
+                            .entry = instruction,
+                            .replaced = {*(const unsigned char *)instruction},
+                            .size = TRAP_SIZE};
+    head->code = (struct range){instruction, instruction};
+    if (extend_head(head, instruction + 1, UINTPTR_MAX) && head->items[0].flow != FLOW_TRAP &&
+        can_move(head, false)) {
+        copy_head(start_assembly(head), head);
+        patch->original = head->copies[0];
+    }
+    free(head);
+    return patch->original != 0;
+}
+
+void patch_set_trap(const struct patch *patch)
+{
+    object_patch(&patch->object, (void *)patch->entry, &TRAP, TRAP_SIZE);
+}
+
 void patch_undo(const struct patch *patch)
 {
-    object_patch(&patch->object, (void *)patch->entry, patch->replaced, JUMP_SIZE);
+    object_patch(&patch->object, (void *)patch->entry, patch->replaced, patch->size);
 }

@@ -5,6 +5,7 @@
 #include "base/valgrind.h"
 #include "compute/decoder.h"
 #include "process/image/real.h"
+#include "process/signals.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -127,6 +128,8 @@ static struct instruction describe(const greg_t *registers)
         return next;
 
     next.is_opaque = is_opaque(&decoded);
+    if (decoded.meta.category == ZYDIS_CATEGORY_COND_BR)
+        next.unless_taken = next.address + decoded.length;
     for (int i = 0; i < decoded.operand_count && !decoder_has_no_effect(&decoded); i++) {
         if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER)
             add_register(&next, &operands[i]);
@@ -136,25 +139,37 @@ static struct instruction describe(const greg_t *registers)
     return next;
 }
 
-static void on_trap(int number, siginfo_t *cause, void *argument)
+/* The kernel's mask is shorter than the C library's, and other data follow it in a context. */
+static void copy_mask(sigset_t *to, const sigset_t *from)
 {
-    ucontext_t *context = argument;
+    memcpy(to, from, NSIG / 8);
+}
+
+static void offer_step(ucontext_t *context)
+{
     greg_t *registers = context->uc_mcontext.gregs;
     int own_errno = errno;
-
-    (void)cause;
     struct instruction next = describe(registers);
+
     if (!listener(&next)) {
         listener = NULL;
         registers[REG_EFL] &= ~(greg_t)TRAP_FLAG;
-        /* The kernel's mask is shorter than the C library's, and other data follow it. */
-        memcpy(&context->uc_sigmask, &programs_mask, NSIG / 8);
-        REAL(sigaction)(number, &programs_action, NULL);
+        copy_mask(&context->uc_sigmask, &programs_mask);
+        REAL(sigaction)(SIGTRAP, &programs_action, NULL);
     }
     errno = own_errno;
 }
 
-void stepper_start(step_function *on_step)
+static void on_trap(int number, siginfo_t *cause, void *context)
+{
+    (void)number;
+    /* A worker may run into a trap meanwhile. */
+    if (!signals_take_own_trap(cause, context))
+        offer_step(context);
+}
+
+/* Returns the signals that it blocks. */
+static sigset_t take_over_signals(step_function *on_step)
 {
     static const int synchronous[] = {SIGTRAP, SIGSEGV, SIGBUS, SIGFPE, SIGILL};
     struct sigaction action = {.sa_sigaction = on_trap, .sa_flags = SA_SIGINFO | SA_ONSTACK};
@@ -165,7 +180,24 @@ void stepper_start(step_function *on_step)
     REAL(sigprocmask)(SIG_SETMASK, &action.sa_mask, &programs_mask);
     REAL(sigaction)(SIGTRAP, &action, &programs_action);
     listener = on_step;
+    return action.sa_mask;
+}
+
+/* The first trap comes one instruction late, which must not be one of the caller's. */
+__attribute__((noinline)) void stepper_start(step_function *on_step)
+{
+    take_over_signals(on_step);
     __builtin_ia32_writeeflags_u64(__builtin_ia32_readeflags_u64() | TRAP_FLAG);
+}
+
+void stepper_start_from(ucontext_t *registers, step_function *on_step)
+{
+    sigset_t blocked = take_over_signals(on_step);
+
+    copy_mask(&programs_mask, &registers->uc_sigmask);
+    copy_mask(&registers->uc_sigmask, &blocked);
+    registers->uc_mcontext.gregs[REG_EFL] |= TRAP_FLAG;
+    offer_step(registers);
 }
 
 bool stepper_is_on(void)

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <ucontext.h>
 
 enum {
     KEPT_REGISTERS = 6, /* those that a function keeps for its caller */
@@ -24,7 +25,8 @@ struct instruction {
     unsigned kept_read, kept_written; /* a bit for each */
     struct memory_access accesses[MOST_ACCESSES];
     int access_count;
-    bool is_opaque; /* it does more than these say, as a system call does */
+    uintptr_t unless_taken; /* what follows a conditional jump; 0 for any other */
+    bool is_opaque;         /* it does more than these say, as a system call does */
 };
 
 /* Called in a signal handler. Returning false lets the thread run freely again. */
@@ -35,6 +37,9 @@ bool stepper_works(void);
 
 /* Signals from outside wait until the stepping ends. */
 void stepper_start(step_function *on_step);
+
+/* The same from a handler, for the code that it returns to. */
+void stepper_start_from(ucontext_t *registers, step_function *on_step);
 
 bool stepper_is_on(void);
 

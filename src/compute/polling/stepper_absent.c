@@ -14,6 +14,12 @@ void stepper_start(step_function *on_step)
     abort();
 }
 
+void stepper_start_from(ucontext_t *registers, step_function *on_step)
+{
+    (void)registers;
+    stepper_start(on_step);
+}
+
 bool stepper_is_on(void)
 {
     return false;

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "compute/polling/look.h"
 #include "compute/slices.h"
+#include "compute/spins/spins.h"
 #include "libc/life/exit.h"
 #include "libc/threads/keys.h"
 #include "libc/threads/meeting.h"
@@ -102,6 +103,7 @@ static int start_in(struct process *process, pthread_t *handle, const pthread_at
         return error;
     }
     slices_start();
+    spins_start();
     notice_maker(process, (const void *)thread->body);
     *handle = thread->carrier->handle;
     thread->live = live;

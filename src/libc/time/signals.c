@@ -66,6 +66,7 @@ sigset_t without_reserved_signals(const sigset_t *set)
     sigdelset(&allowed, RELAY_SIGNAL);
     sigdelset(&allowed, RECALL_SIGNAL);
     sigdelset(&allowed, TICK_SIGNAL);
+    sigdelset(&allowed, SIGTRAP);
     return allowed;
 }
 

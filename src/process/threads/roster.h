@@ -27,6 +27,11 @@ struct stretch_of_work {
     double seconds; /* of this machine */
     uint64_t states[REMEMBERED_STATES];
     unsigned ticks, repeats;
+    /* Its latest to a loop that has a trap. See compute/spins/spins.h. */
+    struct loop_visit {
+        uint64_t state;
+        double seconds; /* of its burst until then */
+    } visit;
 };
 
 struct program_thread {
