@@ -61,7 +61,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/spins/stores.c %D%/spins/stores.h \
 	%D%/spins/traps.c %D%/spins/traps.h \
 	%D%/spins/waits.c %D%/spins/waits.h \
-	%D%/traffic/allotment.h %D%/traffic/probe.h \
+	%D%/traffic/allotment.h %D%/traffic/probe.h %D%/traffic/reuse.h \
 	%D%/traffic/rates.c %D%/traffic/rates.h \
 	%D%/traffic/traffic.c %D%/traffic/traffic.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
@@ -69,7 +69,8 @@ if HAVE_ZYDIS
 %C%_libcompute_la_SOURCES += %D%/decoder.c %D%/decoder.h %D%/polling/stepper.c \
 	%D%/traffic/cache_lines.c %D%/traffic/cache_lines.h \
 	%D%/traffic/operands.c %D%/traffic/operands.h \
-	%D%/traffic/probe.c \
+	%D%/traffic/probe.c %D%/traffic/reuse.c \
+	%D%/traffic/streams.c %D%/traffic/streams.h \
 	%D%/intercept/instructions.c
 else
 %C%_libcompute_la_SOURCES += %D%/polling/stepper_absent.c %D%/traffic/probe_absent.c \

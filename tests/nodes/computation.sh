@@ -37,11 +37,21 @@ slowdown() {
     awk -v alone="$alone" -v shared="$(predicted)" 'BEGIN { print shared / alone }'
 }
 
-# These are measured, so only 1 and 8 are told apart.
+# These are measured, so only orders of magnitude are told apart. The ranks read 1,536 MB and write
+# half as much, which is like copying 1,152 MB, however fast this machine's memory is.
 node memory-bandwidth=1GBps cache-size=32MB
-near "$(slowdown stream 16000000 12)" 21 19 "a stream through memory"
+for workers in 1 2; do
+    gives 0 smpirun -platform zone.xml -np 8 -ppn 8 --cfg=contexts/nthreads:$workers \
+        ./kernels stream 16000000 12
+    near "$(predicted)" 2000000 1750000 "a stream through memory, on $workers workers"
+done
 # So short a run has few probes, and a busy machine can mislead one.
 least=$({ slowdown stream 100000 2000 && slowdown stream 100000 2000 && slowdown stream 100000 2000; } |
     sort -g | head -n 1)
 near "$least" 1.5 1.5 "a stream in the cache"
 near "$(slowdown arithmetic 16000000 6)" 1.5 1.5 "arithmetic"
+
+# A lone core has its limit too: 576 MB at 0.5 GB/s.
+node memory-bandwidth=100GBps core-memory-bandwidth=500MBps cache-size=4MB
+gives 0 smpirun -platform zone.xml -np 1 ./kernels stream 16000000 48
+near "$(predicted)" 2000000 1750000 "a stream on one core"

@@ -1,10 +1,11 @@
-/* kernels NAME BYTES SWEEPS: each rank works through that many bytes of its own.
- */
+/* kernels NAME BYTES SWEEPS: each rank works through that many bytes of its own. */
 #include "../ranks/expect.h"
 
 static volatile double sink;
 
-static void stream(double *data, size_t count)
+/* A sanitizer would add arrays of its own, and calls. */
+__attribute__((noinline, no_sanitize("address", "undefined"))) static void stream(double *data,
+                                                                                  size_t count)
 {
     for (size_t i = 0; i < count / 2; i++)
         data[i] += 3 * data[count / 2 + i];

@@ -101,17 +101,21 @@ static bool are_close(uintptr_t one, uintptr_t other)
     return one - other + NEIGHBOURHOOD < (uintptr_t)2 * NEIGHBOURHOOD;
 }
 
-static void note_use(struct walk *walk, struct value address)
+static void note_use(struct walk *walk, struct value address, unsigned actions)
 {
     struct operands *found = &walk->found;
+    int index = 0;
 
     if (!address.is_known || are_close(address.bits, walk->registers[REG_RSP].bits))
         return;
-    for (int i = 0; i < found->count; i++)
-        if (are_close(address.bits, found->addresses[i]))
-            return;
-    if (found->count < MOST_OPERANDS)
-        found->addresses[found->count++] = address.bits;
+    while (index < found->count && !are_close(address.bits, found->items[index].address))
+        index++;
+    if (index == MOST_OPERANDS)
+        return;
+    if (index == found->count)
+        found->items[found->count++].address = address.bits;
+    found->items[index].is_read |= (actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0;
+    found->items[index].is_written |= (actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
 }
 
 /* -1 unless it is a general register that gets a new value. The stack is taken to stay put. */
@@ -134,7 +138,7 @@ static void pass(struct walk *walk, const ZydisDecodedInstruction *decoded,
     for (int i = 0; i < decoded->operand_count; i++)
         if (operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY &&
             operands[i].mem.type == ZYDIS_MEMOP_TYPE_MEM)
-            note_use(walk, address_of(walk, &operands[i].mem));
+            note_use(walk, address_of(walk, &operands[i].mem), operands[i].actions);
     if (target >= 0 && operands[0].size >= 32)
         result = result_of(walk, decoded->mnemonic, operands);
     for (int i = 0; i < decoded->operand_count; i++)

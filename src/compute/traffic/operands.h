@@ -2,6 +2,7 @@
 #ifndef ORRERY_COMPUTE_TRAFFIC_OPERANDS_H
 #define ORRERY_COMPUTE_TRAFFIC_OPERANDS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
 
@@ -12,7 +13,10 @@ enum {
 /* An address in each, which the turn of the loop uses. Any may be unmapped. */
 struct operands {
     int count;
-    uintptr_t addresses[MOST_OPERANDS];
+    struct operand {
+        uintptr_t address;
+        bool is_read, is_written;
+    } items[MOST_OPERANDS];
 };
 
 /* May be called from a handler. */

@@ -4,7 +4,7 @@
 #include "compute/decoder.h"
 #include "compute/pace/stopwatch.h"
 #include "compute/traffic/cache_lines.h"
-#include "compute/traffic/operands.h"
+#include "compute/traffic/streams.h"
 #include "process/image/addresses.h"
 #include "process/life.h"
 #include "process/ticker.h"
@@ -14,17 +14,11 @@
 
 enum {
     /* So many operands stand for all. */
-    MOST_STREAMS = 6,
-    /* Each way from an operand there is a mark for each doubling of this distance. */
-    NEAREST_MARK = 2048,
-    MARKS = 10,
+    MOST_STREAMS = 6
 };
 
 /* Seconds. Probes come quickly while little is known, and then cost next to nothing. */
 static const double SHORTEST_PAUSE = 1e-3, PAUSE_GROWTH = 1e-4, LONGEST_PAUSE = 40e-3;
-
-/* Seconds. A window that lasts much longer than this has found the thread off its core. */
-static const double WINDOW = 50e-6;
 
 /* Bytes a second. No node is short of this much for each core. */
 static const double LEAST_RATE = 1e8;
@@ -39,16 +33,17 @@ static struct probe_tally tally;
 
 static struct {
     const struct process *rank; /* NULL between probes */
-    struct stream {
-        uintptr_t address;
-        double rate;
-    } streams[MOST_STREAMS];
+    struct stream streams[MOST_STREAMS];
     int stream_count;
-    double weight; /* of each */
-    double phase;  /* from 1 to 2: where in each doubling its mark is */
-    double opened_at;
-    double idle_before_watch;
-    bool is_watching, watches_enough;
+    double weight;    /* of each */
+    double opened_at; /* of the window, and then of the watch */
+    double idle_before_watch, seconds_in_cache;
+    enum {
+        SETTLING,
+        MARKING,
+        WATCHING
+    } stage;
+    bool watches_enough;
 } probe;
 
 static void pause_probes(void)
@@ -57,51 +52,39 @@ static void pause_probes(void)
     ticker_plan(&starter, fmin(SHORTEST_PAUSE + PAUSE_GROWTH * started_count, LONGEST_PAUSE));
 }
 
-static uintptr_t mark_of(const struct stream *stream, int direction, int mark)
+static void start_marking(const ucontext_t *registers)
 {
-    return stream->address +
-           (uintptr_t)(intptr_t)(direction * ldexp(NEAREST_MARK * probe.phase, mark));
-}
+    const struct operands operands = operands_near(registers);
+    /* Steps of the golden ratio spread picks and marks evenly, so that their errors cancel. */
+    double phase = fmod(0.618034 * started_count++, 1);
 
-static void lay_marks(const struct operands *operands)
-{
-    probe.stream_count = MIN(operands->count, MOST_STREAMS);
-    probe.weight = (double)operands->count / MAX(probe.stream_count, 1);
-    /* Steps of the golden ratio spread the marks evenly, so that their errors cancel. */
-    probe.phase = 1 + fmod(0.618034 * started_count++, 1);
-    for (int i = 0; i < probe.stream_count; i++) {
-        struct stream *stream = &probe.streams[i];
-
-        stream->address = operands->addresses[(int)((i + probe.phase - 1) * probe.weight)];
-        for (int mark = 0; mark < MARKS; mark++) {
-            line_drop(mark_of(stream, +1, mark));
-            line_drop(mark_of(stream, -1, mark));
-        }
-    }
-}
-
-/* One unused mark may lie in a gap. Past two, any that is used is another array's. */
-static double bytes_passed(const struct stream *stream, int direction)
-{
-    double bytes = 0;
-
-    for (int mark = 0, unused = 0; mark < MARKS && unused < 2; mark++) {
-        bool is_used = line_state(mark_of(stream, direction, mark)) == LINE_USED;
-
-        unused = is_used ? 0 : unused + 1;
-        bytes += is_used ? ldexp(NEAREST_MARK, mark) : 0;
-    }
-    return bytes;
-}
-
-static double rate_of_unused(void)
-{
-    double rate = 0;
-
+    probe.stream_count = MIN(operands.count, MOST_STREAMS);
+    probe.weight = (double)operands.count / MAX(probe.stream_count, 1);
     for (int i = 0; i < probe.stream_count; i++)
-        if (line_state(probe.streams[i].address) == LINE_UNUSED)
-            rate += probe.streams[i].rate;
-    return rate;
+        probe.streams[i] =
+            stream_lay_marks(operands.items[(int)((i + phase) * probe.weight)], 1 + phase);
+    probe.stage = MARKING;
+    ticker_plan(&pacer, STREAM_WINDOW);
+    probe.opened_at = stopwatch_wall_time();
+}
+
+/* Sets `fastest` to the line of the one that adds most. What is read and written crosses twice. */
+static double rate_of_unused(uintptr_t *fastest)
+{
+    double sum = 0;
+    double most = 0;
+
+    for (int i = 0; i < probe.stream_count; i++) {
+        const struct operand *first = &probe.streams[i].first;
+        double rate = probe.streams[i].rate * (first->is_read + first->is_written);
+
+        if (line_state(first->address) != LINE_UNUSED)
+            continue;
+        sum += rate;
+        *fastest = rate > most ? first->address : *fastest;
+        most = fmax(most, rate);
+    }
+    return probe.weight * sum;
 }
 
 static void conclude(double rate, bool has_watched_enough)
@@ -112,18 +95,18 @@ static void conclude(double rate, bool has_watched_enough)
 }
 
 /* A cache is of no use to a sweep of twice its size. */
-static void start_watching(void)
+static void start_watching(const ucontext_t *registers)
 {
+    const struct operands now = operands_near(registers);
     double reach = 2 * cache_of_process(probe.rank);
     double rate = 0;
 
     for (int i = 0; i < probe.stream_count; i++) {
         struct stream *stream = &probe.streams[i];
 
-        stream->rate =
-            probe.weight * fmax(bytes_passed(stream, +1), bytes_passed(stream, -1)) / WINDOW;
-        rate += stream->rate;
-        line_drop(stream->address);
+        stream_read_marks(stream, &now);
+        rate += probe.weight * stream->rate;
+        line_drop(stream->first.address);
     }
     if (rate < LEAST_RATE) {
         conclude(0, true);
@@ -131,24 +114,29 @@ static void start_watching(void)
     }
 
     double seconds = fmin(fmin(reach, MOST_WATCHED_BYTES) / rate, LONGEST_WATCH);
-    probe.is_watching = true;
-    probe.watches_enough = seconds >= reach / rate;
+    probe.stage = WATCHING;
+    probe.seconds_in_cache = reach / rate;
+    probe.watches_enough = seconds >= probe.seconds_in_cache;
     double cpu_time = stopwatch_cpu_time();
     probe.idle_before_watch = stopwatch_wall_time() - cpu_time;
-    ticker_plan(&pacer, fmax(seconds - WINDOW, WINDOW));
+    ticker_plan(&pacer, fmax(seconds - STREAM_WINDOW, STREAM_WINDOW));
+    probe.opened_at = stopwatch_wall_time();
 }
 
 /* A thread that was off its core had no chance to come back to its lines, or has lost them. */
-static void end_watching(void)
+static void end_watching(const ucontext_t *registers, double seconds)
 {
-    double rate = rate_of_unused();
+    const struct operands operands = operands_near(registers);
     /* The kernel likes to preempt on the way out of a reading of the CPU clock. */
     double now = stopwatch_wall_time();
 
-    if (now - stopwatch_cpu_time() > probe.idle_before_watch + WINDOW)
+    if (now - stopwatch_cpu_time() > probe.idle_before_watch + STREAM_WINDOW) {
         pause_probes();
-    else
-        conclude(rate, probe.watches_enough);
+        return;
+    }
+    for (int i = 0; i < probe.stream_count; i++)
+        stream_look_again(&probe.streams[i], &operands, seconds);
+    conclude(rate_of_unused(&(uintptr_t){0}), probe.watches_enough);
 }
 
 static const struct process *computing_rank(void)
@@ -161,18 +149,20 @@ static const struct process *computing_rank(void)
 static void on_pace(const ucontext_t *registers)
 {
     double now = stopwatch_wall_time();
-    bool is_late = !probe.is_watching && now - probe.opened_at > 2 * WINDOW;
+    /* Such a window has found the thread off its core. */
+    bool is_late = probe.stage == MARKING && now - probe.opened_at > 2 * STREAM_WINDOW;
 
-    (void)registers;
     /* Its burst has ended, and probes_collect() has the rest. */
     if (!probe.rank || !probe.rank->in_program)
         return;
     if (computing_rank() != probe.rank || is_late)
         pause_probes();
-    else if (probe.is_watching)
-        end_watching();
+    else if (probe.stage == SETTLING)
+        start_marking(registers);
+    else if (probe.stage == WATCHING)
+        end_watching(registers, now - probe.opened_at);
     else
-        start_watching();
+        start_watching(registers);
     stopwatch_leave_out(now);
 }
 
@@ -187,13 +177,13 @@ static void on_start(const ucontext_t *registers)
         pause_probes();
         return;
     }
-
-    const struct operands operands = operands_near(registers);
     probe.rank = self;
-    probe.is_watching = false;
-    lay_marks(&operands);
-    ticker_plan(&pacer, WINDOW);
-    probe.opened_at = stopwatch_wall_time();
+    probe.stage = SETTLING;
+    /* The workers' timer is due at the same tick, and its handler would take most of the window. */
+    if (self->has_lane)
+        ticker_plan(&pacer, STREAM_WINDOW);
+    else
+        start_marking(registers);
     stopwatch_leave_out(now);
 }
 
@@ -212,8 +202,9 @@ struct probe_tally probes_collect(void)
 {
     if (probe.rank) {
         ticker_plan(&pacer, 0);
-        if (probe.is_watching)
-            conclude(rate_of_unused(), false);
+        tally.open_watch.seconds = probe.seconds_in_cache;
+        if (probe.stage == WATCHING)
+            conclude(rate_of_unused(&tally.open_watch.address), false);
         else
             pause_probes();
     }

@@ -1,5 +1,6 @@
 /* For a build that cannot read instructions. */
 #include "compute/traffic/probe.h"
+#include "compute/traffic/reuse.h"
 
 bool probes_start(double (*cache_of)(const struct process *self))
 {
@@ -10,4 +11,14 @@ bool probes_start(double (*cache_of)(const struct process *self))
 struct probe_tally probes_collect(void)
 {
     return (struct probe_tally){0};
+}
+
+void reuse_follow(const struct process *self, struct open_watch watch, struct reuse *reuse)
+{
+    (void)self, (void)watch, (void)reuse;
+}
+
+void reuse_look(const struct process *self, double seconds)
+{
+    (void)self, (void)seconds;
 }

@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "compute/traffic/allotment.h"
-#include "compute/traffic/probe.h"
+#include "compute/traffic/reuse.h"
 #include "process/peak_memory.h"
 #include "settings/settings.h"
 
@@ -25,20 +25,20 @@ static const double LEAST_WORTH_WARNING = 0.02;
 
 /* Bursts that end at one call, at one depth of the stack, and last about as long, are alike. */
 struct kind {
-    const void *caller;
-    uintptr_t depth;
+    uintptr_t site, depth;
     double length_class, cache_bytes;
 };
 
 struct habit {
     double probes;
-    double rate; /* in bytes a second of this machine */
+    double streamed, perhaps_streamed; /* means, in bytes a second of this machine */
+    double most_missed;                /* of the latter, as all of a rank's memory would be */
+    struct reuse reuse;
 };
 
 static struct map habits;
 static bool are_probed;
 
-/* A lone core that is no faster than this machine's has already waited for its memory. */
 static double cache_of(const struct process *self)
 {
     const struct core *core = core_at(self->index);
@@ -48,21 +48,30 @@ static double cache_of(const struct process *self)
         return -1;
     if (has_team(self))
         return node->spec->cache_size * node->spec->caches / node->core_count;
-    if (node->residents == 1 && burst_scale(self) >= 1)
-        return -1;
     return node->spec->cache_size / node->cache_residents[core->cache];
 }
 
 static void learn(struct habit *habit, const struct process *self, struct probe_tally tally)
 {
-    double sum = tally.streamed;
     double remembered = fmin(habit->probes, fmax(PROBES_REMEMBERED - tally.count, 0));
 
-    if (tally.perhaps_streamed > 0)
-        sum += tally.perhaps_streamed *
-               traffic_miss_rate(core_at(self->index), job_peak_bytes() / (double)process_count());
     habit->probes = remembered + tally.count;
-    habit->rate = (remembered * habit->rate + sum) / habit->probes;
+    habit->streamed = (remembered * habit->streamed + tally.streamed) / habit->probes;
+    habit->perhaps_streamed =
+        (remembered * habit->perhaps_streamed + tally.perhaps_streamed) / habit->probes;
+    if (tally.perhaps_streamed > 0)
+        habit->most_missed =
+            traffic_miss_rate(core_at(self->index), job_peak_bytes() / (double)process_count());
+    if (tally.open_watch.address && habit->most_missed > 0)
+        reuse_follow(self, tally.open_watch, &habit->reuse);
+}
+
+/* Until lines have been followed, all count as missed. */
+static double rate_of(const struct habit *habit)
+{
+    double missed = (habit->reuse.missed + 1) / (habit->reuse.followed + 1);
+
+    return habit->streamed + habit->perhaps_streamed * fmin(missed, habit->most_missed);
 }
 
 /* In bytes copied, for a second of the burst on this machine. */
@@ -73,7 +82,7 @@ static double probed_rate(const struct process *self, const struct burst_record 
     if (burst->cpu_seconds < SHORTEST_PROBED)
         return 0;
 
-    const struct kind kind = {burst->caller,
+    const struct kind kind = {process_site(self, burst->caller),
                               (uintptr_t)__builtin_frame_address(0) -
                                   (uintptr_t)self->thread.context.stack.bottom,
                               floor(log2(burst->cpu_seconds) / 2), cache_of(self)};
@@ -83,7 +92,7 @@ static double probed_rate(const struct process *self, const struct burst_record 
         habit = *map_slot(&habits, &kind, sizeof kind) = allocate_zeroed(1, sizeof *habit);
     if (tally.count > 0)
         learn(habit, self, tally);
-    return habit ? habit->rate / MOVES_IN_A_COPY : 0;
+    return habit ? rate_of(habit) / MOVES_IN_A_COPY : 0;
 }
 
 /* Once enough has been computed for that to matter. */
@@ -103,18 +112,16 @@ static void warn_of_unprobed(const struct process *self, const struct burst_reco
 
 double rates_bytes_of(const struct process *self, const struct burst_record *burst)
 {
-    const struct node_spec *spec = core_at(self->index)->node->spec;
-
     if (settings.memory_traffic > 0)
         return settings.memory_traffic / MOVES_IN_A_COPY * burst->cpu_seconds * burst_scale(self);
+    reuse_look(self, burst->caller ? burst->cpu_seconds : INFINITY);
     if (!burst->caller)
         return 0;
     if (!are_probed) {
         warn_of_unprobed(self, burst);
         return 0;
     }
-    /* This machine's larger share of cache may have fed it faster than memory ever could. */
-    return fmin(probed_rate(self, burst), most_for_core(spec)) * burst->cpu_seconds;
+    return probed_rate(self, burst) * burst->cpu_seconds;
 }
 
 void rates_start(void)
