@@ -127,16 +127,18 @@ static void start_watching(const ucontext_t *registers)
 static void end_watching(const ucontext_t *registers, double seconds)
 {
     const struct operands operands = operands_near(registers);
+
+    for (int i = 0; i < probe.stream_count; i++)
+        stream_look_again(&probe.streams[i], &operands, seconds);
+
+    double rate = rate_of_unused(&(uintptr_t){0});
     /* The kernel likes to preempt on the way out of a reading of the CPU clock. */
     double now = stopwatch_wall_time();
 
-    if (now - stopwatch_cpu_time() > probe.idle_before_watch + STREAM_WINDOW) {
+    if (now - stopwatch_cpu_time() > probe.idle_before_watch + STREAM_WINDOW)
         pause_probes();
-        return;
-    }
-    for (int i = 0; i < probe.stream_count; i++)
-        stream_look_again(&probe.streams[i], &operands, seconds);
-    conclude(rate_of_unused(&(uintptr_t){0}), probe.watches_enough);
+    else
+        conclude(rate, probe.watches_enough);
 }
 
 static const struct process *computing_rank(void)

@@ -101,7 +101,14 @@ void stream_look_again(struct stream *stream, const struct operands *now, double
 {
     static double looks;
 
-    if (stream->sweep == 0 || seconds < SHORTEST_SECOND_LOOK * STREAM_WINDOW)
+    if (now->count == 0 || seconds < SHORTEST_SECOND_LOOK * STREAM_WINDOW)
+        return;
+    /* This is surer than its line, which an interruption may have driven out of the cache. */
+    if (fabs(shift_from(stream->first.address, now)) < stream->rate * STREAM_WINDOW) {
+        stream->rate = 0;
+        return;
+    }
+    if (stream->sweep == 0)
         return;
 
     double shift = shift_from(stream->first.address + (uintptr_t)(intptr_t)stream->sweep, now);

@@ -19,7 +19,9 @@ struct stream stream_lay_marks(struct operand operand, double phase);
 /* Sets its rate. */
 void stream_read_marks(struct stream *stream, const struct operands *now);
 
-/* So many seconds later. A sweep that has gone on gives a better rate, and corrects later windows.
+/*
+ * So many seconds later. A sweep that has gone on gives a better rate, and corrects later windows.
+ * One that is back where it began has no rate.
  */
 void stream_look_again(struct stream *stream, const struct operands *now, double seconds);
 
