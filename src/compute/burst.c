@@ -43,8 +43,10 @@ double burst_stop(struct process *self)
 struct burst_record burst_read(struct process *self)
 {
     double seconds = burst_stop(self);
+    double raw_seconds = 0;
 
     if (self->pace.states) {
+        raw_seconds = self->pace.seconds;
         seconds = pace_conclude(self, seconds);
         if (!burst_lane_rules)
             pace_seek_free_core();
@@ -53,7 +55,8 @@ struct burst_record burst_read(struct process *self)
     /* A sample stands for many runs of its block, so none is too short to count. */
     double flops = self->open_samples ? seconds * burst_reference_speed() : burst_flops(seconds);
 
-    return (struct burst_record){.flops = flops, .cpu_seconds = seconds};
+    return (struct burst_record){
+        .flops = flops, .cpu_seconds = seconds, .raw_seconds = raw_seconds};
 }
 
 double burst_measure(struct process *self)

@@ -51,14 +51,15 @@ static double cache_of(const struct process *self)
     return node->spec->cache_size / node->cache_residents[core->cache];
 }
 
-static void learn(struct habit *habit, const struct process *self, struct probe_tally tally)
+static void learn(struct habit *habit, const struct process *self, struct probe_tally tally,
+                  double haste)
 {
     double remembered = fmin(habit->probes, fmax(PROBES_REMEMBERED - tally.count, 0));
 
     habit->probes = remembered + tally.count;
-    habit->streamed = (remembered * habit->streamed + tally.streamed) / habit->probes;
+    habit->streamed = (remembered * habit->streamed + haste * tally.streamed) / habit->probes;
     habit->perhaps_streamed =
-        (remembered * habit->perhaps_streamed + tally.perhaps_streamed) / habit->probes;
+        (remembered * habit->perhaps_streamed + haste * tally.perhaps_streamed) / habit->probes;
     if (tally.perhaps_streamed > 0)
         habit->most_missed =
             traffic_miss_rate(core_at(self->index), job_peak_bytes() / (double)process_count());
@@ -90,8 +91,9 @@ static double probed_rate(const struct process *self, const struct burst_record 
 
     if (!habit && tally.count > 0)
         habit = *map_slot(&habits, &kind, sizeof kind) = allocate_zeroed(1, sizeof *habit);
+    /* A burst that is charged less than it took has moved its bytes in that time. */
     if (tally.count > 0)
-        learn(habit, self, tally);
+        learn(habit, self, tally, fmax(1, burst->raw_seconds / burst->cpu_seconds));
     return habit ? rate_of(habit) / MOVES_IN_A_COPY : 0;
 }
 
