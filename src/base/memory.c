@@ -16,7 +16,6 @@
 enum {
     POOL_LARGE_LIMIT = 64 << 10,
     FIRST_CHUNK = 256 << 10,
-    HUGE_PAGE = 2 << 20,
     LATER_CHUNK = 32 << 20,
     QUARANTINED_BLOCKS = 1024,
 };

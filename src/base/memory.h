@@ -54,6 +54,10 @@ static inline void *sparse_array_at(const struct sparse_array *array, size_t ind
     return *block + index % SPARSE_BLOCK_ITEMS * array->item_size;
 }
 
+enum {
+    HUGE_PAGE = 2 << 20
+};
+
 /*
  * Pools, for the objects that each message needs. A block is aligned to POOL_GRAIN and is not
  * zeroed. It goes back with the size that it was taken with. Only for the simulation's thread.

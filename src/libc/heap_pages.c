@@ -1,6 +1,7 @@
 #include "libc/heap_pages.h"
 
 #include "base/map.h"
+#include "base/memory.h"
 #include "base/message.h"
 
 #include <errno.h>
@@ -13,7 +14,6 @@
 enum {
     LARGEST_PAGED_BLOCK = 16 << 20,
     SMALLEST_PAGE = 4 << 10,
-    HUGE_PAGE = 2 << 20,
     /* For the whole job, which bounds what wrong guesses waste. */
     STOCK_BYTES = 512 << 20,
     SIZES = 16,

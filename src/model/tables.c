@@ -7,7 +7,6 @@
 
 enum {
     FEWEST_RANKS = 256,
-    HUGE_PAGE = 2 << 20,
     /* Bounds what tables that stay nearly empty can waste. */
     ROOM = 4 * HUGE_PAGE
 };
