@@ -6,6 +6,7 @@
 #include "settings/settings.h"
 #include "workers/advance.h"
 #include "workers/bounds.h"
+#include "workers/probing.h"
 
 struct accounts accounts;
 
@@ -35,14 +36,6 @@ void account_add_leg(struct outing *outing)
     burst->short_legs += outing->leg.seconds < settings.shortest_parallel_burst;
 }
 
-static void note_traffic(struct place *place, double seconds, double traffic)
-{
-    place->probed_seconds += (float)seconds;
-
-    double weight = fmin(1, seconds / fmin(place->probed_seconds, LEAST_PROBED / 2));
-    place->traffic += (float)(weight * (traffic - place->traffic));
-}
-
 /* `probed` is NULL unless the burst has stayed at home for that place's sake. */
 static void pay_and_watch(struct outing *outing, const struct burst_record *burst,
                           struct place *probed)
@@ -55,7 +48,7 @@ static void pay_and_watch(struct outing *outing, const struct burst_record *burs
     outing->latest_traffic =
         (computation_traffic_of(outing->process).bytes - bytes_before) / burst->cpu_seconds;
     if (probed)
-        note_traffic(probed, burst->cpu_seconds, outing->latest_traffic);
+        probing_note(probed, burst->cpu_seconds, outing->latest_traffic);
 }
 
 static void pay_for_outing(struct outing *outing, const struct outing_record *record, double flops)

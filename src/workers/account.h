@@ -5,9 +5,6 @@
 #include "compute/burst.h"
 #include "workers/outing.h"
 
-/* The seconds of a place's bursts at home, after which its memory traffic is known. */
-#define LEAST_PROBED 0.05
-
 /* Seconds of this machine, in all bursts so far. */
 struct accounts {
     double seconds, seconds_away, seconds_in_turns;

@@ -11,15 +11,13 @@
 #include "workers/crowding.h"
 #include "workers/dispatch.h"
 #include "workers/legs.h"
+#include "workers/probing.h"
 
 /* Seconds. A place that is new is tried away, as long as that has wasted little of the run. */
 static const double COST_OF_TRIAL = 5e-6, FIRST_CREDIT = 2e-3, SHARE_FOR_TRIALS = 0.02;
 
 /* A burst that keeps coming home stays there, once that has cost this share of it. */
 static const double SHARE_FOR_RETURNS = 0.05;
-
-/* Probes of memory traffic see only bursts at home, and get this share of the workers' time. */
-static const double SHARE_FOR_PROBES = 0.04;
 
 enum {
     /* So many bursts in a row stay at home between two thoughts of dozing off. */
@@ -78,21 +76,6 @@ static void leave(struct outing *outing, double spent)
     leg_begin(outing);
 }
 
-static bool should_be_probed(const struct place *place, double seconds)
-{
-    static double credit;
-
-    if (!burst_compete)
-        return false;
-    if (place->probed_seconds < LEAST_PROBED)
-        return true;
-    credit += seconds * SHARE_FOR_PROBES;
-    if (credit <= 0)
-        return false;
-    credit -= seconds * (double)(worker_count - 1);
-    return true;
-}
-
 static bool is_worth_leaving(const struct forecast *forecast)
 {
     static double spent_on_trials;
@@ -115,6 +98,17 @@ static uint64_t place_key(const struct process *self, uintptr_t site)
     return hash_word(hash_word(site + (crowding << 48)) + depth) | 1;
 }
 
+static void plan_solo(struct outing *outing)
+{
+    const struct forecast *forecast = &outing->forecast;
+    struct slowdown *slowdown = &forecast->place->slowdown;
+
+    if (!slowdown_wants_solo(slowdown, forecast->expected) || dispatch_is_cold_at_home(outing))
+        return;
+    slowdown_count_solo(slowdown, forecast->expected, worker_count);
+    outing->solo_plan = (struct solo_plan){forecast->place, forecast->expected, LONGEST_TURN};
+}
+
 /*
  * A solo must find the caches as it would with one worker. So it is planned a turn of the rank's
  * loop ahead, and the short bursts that lead up to it stay at home. Returns whether this one does.
@@ -127,9 +121,8 @@ static bool stays_for_solo(struct outing *outing)
     bool is_comparable = forecast->routine && forecast->routine->company == COMPANY_OTHERS;
 
     if (plan->bursts_left == 0) {
-        if (is_comparable &&
-            slowdown_wants_solo(&forecast->place->slowdown, forecast->expected, worker_count))
-            *plan = (struct solo_plan){forecast->place, forecast->expected, LONGEST_TURN};
+        if (is_comparable)
+            plan_solo(outing);
         return false;
     }
     plan->bursts_left--;
@@ -153,7 +146,8 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     if (!is_worth_leaving(forecast) || !may_leave(self) ||
         must_take_turns(outing, forecast->expected))
         return;
-    outing->burst.is_probed = should_be_probed(forecast->place, forecast->expected);
+    outing->burst.is_probed =
+        burst_compete && probing_wants(forecast, dispatch_is_cold_at_home(outing), worker_count);
     if (outing->burst.is_probed || stays_for_solo(outing))
         return;
     outing->burst.traffic = forecast->place->traffic;

@@ -74,6 +74,20 @@ static bool is_short_and_alone(const struct outing *outing)
            outing->burst.spent < SHORTEST_ALONE && settings.shortest_parallel_burst > 0;
 }
 
+/* Where each rank has one. */
+static size_t own_member(const struct outing *outing)
+{
+    size_t turn = (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE);
+
+    return (lane_of(outing)->number + turn) % worker_count;
+}
+
+bool dispatch_is_cold_at_home(const struct outing *outing)
+{
+    return process_count() <= worker_count && outing->forecast.expected < TIME_ON_A_CORE &&
+           own_member(outing) != CHIEF;
+}
+
 /*
  * A rank keeps to its worker, as on a real machine. On another, its data would come from that one's
  * cache, which can be slower than from memory.
@@ -85,7 +99,7 @@ static void choose_member(struct outing *outing)
 
     job->is_reserved = process_count() <= worker_count || is_short_and_alone(outing);
     if (process_count() <= worker_count)
-        job->member = (lane + (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE)) % worker_count;
+        job->member = own_member(outing);
     else if (job->is_reserved)
         job->member = CHIEF;
     else

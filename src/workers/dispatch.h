@@ -9,6 +9,9 @@ void dispatch_start(size_t workers, void (*look_around)(void));
 /* On the process's stack, just before leg_begin(). */
 void dispatch_queue(struct outing *outing);
 
+/* Whether the coming burst would be slowed by staying, as its data is in another worker's cache. */
+bool dispatch_is_cold_at_home(const struct outing *outing);
+
 /* Waits until no burst runs on a worker. False if that takes more real seconds than `patience`. */
 bool dispatch_empty_crew(double patience);
 

@@ -19,6 +19,7 @@ struct place {
     bool is_landmark; /* its bursts have been long. It stays one, so that noise moves no trail */
     struct slowdown slowdown;
     float probed_seconds, traffic; /* the latter in bytes a second */
+    unsigned passes;               /* how many more bursts may leave on another rank's probes */
 };
 
 enum company {

@@ -11,6 +11,7 @@ noinst_LTLIBRARIES += %D%/libworkers.la
 	%D%/habits.c %D%/habits.h \
 	%D%/legs.c %D%/legs.h \
 	%D%/outing.h \
+	%D%/probing.c %D%/probing.h \
 	%D%/recall.c %D%/recall.h \
 	%D%/slowdown.c %D%/slowdown.h \
 	%D%/workers.c %D%/workers.h

@@ -19,6 +19,9 @@ static const double USUAL_SHARE = 0.012, SHARE_IF_SLOWED = 0.025;
 /* Seconds. Shorter bursts get only their share. */
 static const double SHORTEST_URGENT = 200e-6;
 
+/* The seconds that solos may still waste. */
+static double credit;
+
 void slowdown_note_pair(struct slowdown *slowdown, double in_company, double alone)
 {
     ratios_add(&slowdown->ratios, in_company / alone);
@@ -38,18 +41,19 @@ bool slowdown_is_unknowable(const struct slowdown *slowdown)
     return !slowdown_is_open(slowdown) && slowdown->ratios.error >= USELESS_ERROR;
 }
 
-bool slowdown_wants_solo(struct slowdown *slowdown, double seconds, size_t worker_count)
+bool slowdown_wants_solo(const struct slowdown *slowdown, double seconds)
 {
-    static double credit;
     bool is_urgent = slowdown->solo_count < FIRST_SOLOS && seconds >= SHORTEST_URGENT;
     /* Its own length has no say, or the burst before a solo would tend to be a long one. */
     bool is_due = credit > 0;
 
     credit += seconds * (slowdown->excess > 0 ? SHARE_IF_SLOWED : USUAL_SHARE);
-    if (!is_urgent && !is_due)
-        return false;
+    return is_urgent || is_due;
+}
+
+void slowdown_count_solo(struct slowdown *slowdown, double seconds, size_t worker_count)
+{
     /* The others first have to finish, which takes half a burst on average. */
     credit -= 1.5 * seconds * (double)(worker_count - 1);
     slowdown->solo_count++;
-    return true;
 }

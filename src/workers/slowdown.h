@@ -26,6 +26,9 @@ bool slowdown_is_open(const struct slowdown *slowdown);
 bool slowdown_is_unknowable(const struct slowdown *slowdown);
 
 /* Whether a burst of about that length should run alone, which keeps the other workers idle. */
-bool slowdown_wants_solo(struct slowdown *slowdown, double seconds, size_t worker_count);
+bool slowdown_wants_solo(const struct slowdown *slowdown, double seconds);
+
+/* Once one is planned. */
+void slowdown_count_solo(struct slowdown *slowdown, double seconds, size_t worker_count);
 
 #endif

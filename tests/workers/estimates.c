@@ -2,6 +2,7 @@
 #include "../unit/unit.h"
 
 #include "workers/habits.h"
+#include "workers/probing.h"
 
 #include <stdlib.h>
 
@@ -75,11 +76,52 @@ static void phases_between_readings_are_told_apart(void **state)
     }
 }
 
+/* Ranks with a worker each take steps of 1 ms. The first `warm` of them are not cold at home. */
+static void count_stays(int ranks, int warm, int steps, int stays[])
+{
+    struct place place = {0};
+    const struct forecast forecast = {.place = &place, .expected = 1e-3F};
+
+    for (int step = 0; step < steps; step++) {
+        for (int rank = 0; rank < ranks; rank++) {
+            if (!probing_wants(&forecast, rank >= warm, (size_t)ranks))
+                continue;
+            probing_note(&place, forecast.expected, 5e9);
+            stays[rank]++;
+        }
+    }
+    assert_true(place.probed_seconds >= LEAST_PROBED);
+    assert_float_equal(place.traffic / 5e9, 1, 1e-3);
+}
+
+static void probes_spare_a_rank_that_is_cold_at_home(void **state)
+{
+    int stays[2] = {0};
+
+    (void)state;
+    count_stays(2, 1, 1000, stays);
+    /* Half of the first 12.5 ms. The other has the rest of 50 ms, and 4% of both ranks' later time.
+     */
+    assert_int_equal(stays[1], 6);
+    assert_in_range(stays[0], 44 + 74, 44 + 78);
+}
+
+static void a_place_of_cold_ranks_alone_is_probed_at_once(void **state)
+{
+    int stays[2] = {0};
+
+    (void)state;
+    count_stays(2, 0, 26, stays);
+    assert_in_range(stays[0] + stays[1], 50, 51);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slowdown_is_found_through_noise),
         cmocka_unit_test(noise_alone_is_no_slowdown),
+        cmocka_unit_test(probes_spare_a_rank_that_is_cold_at_home),
+        cmocka_unit_test(a_place_of_cold_ranks_alone_is_probed_at_once),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
         cmocka_unit_test(phases_between_readings_are_told_apart),
     };

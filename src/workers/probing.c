@@ -1,0 +1,43 @@
+#include "workers/probing.h"
+
+#include <math.h>
+
+/* Of the workers' time, once a place's traffic is known. */
+static const double SHARE_FOR_PROBES = 0.04;
+
+/* Seconds that hold a few probes, and so give a first idea. */
+static const double LEAST_GLIMPSED = LEAST_PROBED / 4;
+
+/* A rank that would be cold at home leaves, as long as one that is not keeps staying. */
+static bool stays_at_new_place(struct place *place, bool is_cold_at_home, size_t worker_count)
+{
+    if (!is_cold_at_home) {
+        place->passes = (unsigned)worker_count;
+        return true;
+    }
+    if (place->passes == 0 || place->probed_seconds < LEAST_GLIMPSED)
+        return true;
+    place->passes--;
+    return false;
+}
+
+bool probing_wants(const struct forecast *forecast, bool is_cold_at_home, size_t worker_count)
+{
+    static double credit;
+
+    if (forecast->place->probed_seconds < LEAST_PROBED)
+        return stays_at_new_place(forecast->place, is_cold_at_home, worker_count);
+    credit += forecast->expected * SHARE_FOR_PROBES;
+    if (credit <= 0 || is_cold_at_home)
+        return false;
+    credit -= forecast->expected * (double)(worker_count - 1);
+    return true;
+}
+
+void probing_note(struct place *place, double seconds, double traffic)
+{
+    place->probed_seconds += (float)seconds;
+
+    double weight = fmin(1, seconds / fmin(place->probed_seconds, LEAST_PROBED / 2));
+    place->traffic += (float)(weight * (traffic - place->traffic));
+}
