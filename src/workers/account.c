@@ -110,6 +110,7 @@ void account_settle(struct process *self, struct burst_record *burst)
         outing->debt -= repaid;
         burst->flops -= repaid * burst_reference_speed();
     }
+    grain_note(&outing->grain, burst->cpu_seconds, settings.shortest_parallel_burst);
     if (place)
         learn(outing, &record, burst->cpu_seconds);
     outing->forecast = (struct forecast){0};

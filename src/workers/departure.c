@@ -144,6 +144,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     outing->burst.is_repeat =
         place_is_revisited(forecast->place) || (forecast->routine && forecast->routine->latest > 0);
     if (!is_worth_leaving(forecast) || !may_leave(self) ||
+        grain_keeps_home(outing->grain, forecast->expected) ||
         must_take_turns(outing, forecast->expected))
         return;
     outing->burst.is_probed =

@@ -7,6 +7,7 @@ noinst_LTLIBRARIES += %D%/libworkers.la
 	%D%/crowding.c %D%/crowding.h \
 	%D%/departure.c %D%/departure.h \
 	%D%/dispatch.c %D%/dispatch.h \
+	%D%/grain.h \
 	%D%/growth.c %D%/growth.h \
 	%D%/habits.c %D%/habits.h \
 	%D%/legs.c %D%/legs.h \

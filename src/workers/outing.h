@@ -10,6 +10,7 @@
 #include "process/copies/doors.h"
 #include "process/process.h"
 #include "workers/crew.h"
+#include "workers/grain.h"
 #include "workers/habits.h"
 
 #include <math.h>
@@ -24,6 +25,7 @@ struct outing {
     size_t latest_member;  /* of the crew */
     double debt;           /* charged already, and to come off its next bursts */
     double latest_traffic; /* of a burst at home, in bytes a second */
+    struct grain grain;
 
     struct solo_plan {
         const struct place *place;

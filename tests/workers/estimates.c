@@ -1,6 +1,7 @@
 /* What workers infer from the lengths of bursts, on series whose truth is known. */
 #include "../unit/unit.h"
 
+#include "workers/grain.h"
 #include "workers/habits.h"
 #include "workers/probing.h"
 
@@ -115,11 +116,38 @@ static void a_place_of_cold_ranks_alone_is_probed_at_once(void **state)
     assert_in_range(stays[0] + stays[1], 50, 51);
 }
 
+/* Each step is a burst of 3 ms, and so many of 0.5 us. */
+static struct grain grain_after_steps(int short_bursts)
+{
+    struct grain grain = {0};
+
+    for (int step = 0; step < 50; step++) {
+        grain_note(&grain, 3e-3, 6e-6);
+        for (int i = 0; i < short_bursts; i++)
+            grain_note(&grain, 0.5e-6, 6e-6);
+    }
+    return grain;
+}
+
+static void many_short_bursts_keep_the_long_ones_home(void **state)
+{
+    struct grain fine = grain_after_steps(4000);
+
+    (void)state;
+    assert_float_equal(fine.short_share, 2.0 / 5, 0.04);
+    assert_true(grain_keeps_home(fine, 3e-3));
+    assert_false(grain_keeps_home(fine, 0.1));
+    assert_false(grain_keeps_home(grain_after_steps(600), 3e-3));
+    grain_note(&fine, 0.1, 6e-6);
+    assert_false(grain_keeps_home(fine, 3e-3));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slowdown_is_found_through_noise),
         cmocka_unit_test(noise_alone_is_no_slowdown),
+        cmocka_unit_test(many_short_bursts_keep_the_long_ones_home),
         cmocka_unit_test(probes_spare_a_rank_that_is_cold_at_home),
         cmocka_unit_test(a_place_of_cold_ranks_alone_is_probed_at_once),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
