@@ -63,6 +63,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/spins/waits.c %D%/spins/waits.h \
 	%D%/traffic/allotment.h %D%/traffic/probe.h %D%/traffic/reuse.h \
 	%D%/traffic/rates.c %D%/traffic/rates.h \
+	%D%/traffic/tally.c %D%/traffic/tally.h \
 	%D%/traffic/traffic.c %D%/traffic/traffic.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
 if HAVE_ZYDIS

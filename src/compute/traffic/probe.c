@@ -89,8 +89,7 @@ static double rate_of_unused(uintptr_t *fastest)
 
 static void conclude(double rate, bool has_watched_enough)
 {
-    *(has_watched_enough ? &tally.streamed : &tally.perhaps_streamed) += rate;
-    tally.count++;
+    tally_add(&tally, rate, has_watched_enough);
     pause_probes();
 }
 

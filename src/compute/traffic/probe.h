@@ -7,21 +7,8 @@
 #ifndef ORRERY_COMPUTE_TRAFFIC_PROBE_H
 #define ORRERY_COMPUTE_TRAFFIC_PROBE_H
 
+#include "compute/traffic/tally.h"
 #include "process/process.h"
-
-/* A line that was still unused at the end of the burst. */
-struct open_watch {
-    uintptr_t address; /* 0 for none */
-    double seconds;    /* of computation, for which the rank's cache would keep it */
-};
-
-/* Sums of rates, in bytes a second of this machine. */
-struct probe_tally {
-    int count;
-    double streamed;
-    double perhaps_streamed; /* where the lines could not be watched for long enough */
-    struct open_watch open_watch;
-};
 
 /*
  * False if this machine cannot be probed. `cache_of` is called from a handler, and gives the bytes

@@ -33,6 +33,7 @@ struct habit {
     double probes;
     double streamed, perhaps_streamed; /* means, in bytes a second of this machine */
     double most_missed;                /* of the latter, as all of a rank's memory would be */
+    double peak;
     struct reuse reuse;
 };
 
@@ -56,6 +57,7 @@ static void learn(struct habit *habit, const struct process *self, struct probe_
 {
     double remembered = fmin(habit->probes, fmax(PROBES_REMEMBERED - tally.count, 0));
 
+    tally_doubt_highest(&tally, &habit->peak);
     habit->probes = remembered + tally.count;
     habit->streamed = (remembered * habit->streamed + haste * tally.streamed) / habit->probes;
     habit->perhaps_streamed =
