@@ -83,10 +83,8 @@ static void settle_alone(struct process *self, const void *caller)
 static uint64_t call_key(const struct process *self, const void *caller)
 {
     const uintptr_t page = 4096;
-    uintptr_t depth =
-        (uintptr_t)self->thread.context.stack.bottom - (uintptr_t)__builtin_frame_address(0);
 
-    return depth * page + (uintptr_t)caller % page;
+    return process_stack_level(self) * page + (uintptr_t)caller % page;
 }
 
 void burst_settle(struct process *self, const void *caller)

@@ -114,6 +114,12 @@ static inline uintptr_t process_site(const struct process *self, const void *ret
     return UNLIKELY(self->has_lane) ? lane_original_site(self->image->lane, site) : site;
 }
 
+/* On its own stack. It tells apart the callers of one site, and is the same in all ranks. */
+static inline uintptr_t process_stack_level(const struct process *self)
+{
+    return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)self->thread.context.stack.bottom;
+}
+
 /* Whether [low, high) is neither wholly inside one swapped segment nor wholly outside them all. */
 bool process_straddles(const struct process *process, const void *low, const void *high);
 

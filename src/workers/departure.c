@@ -91,11 +91,9 @@ static bool is_worth_leaving(const struct forecast *forecast)
 /* Ranks that have more company on their hosts have less cache, and so other traffic. */
 static uint64_t place_key(const struct process *self, uintptr_t site)
 {
-    uintptr_t depth =
-        (uintptr_t)self->thread.context.stack.bottom - (uintptr_t)__builtin_frame_address(0);
     uint64_t crowding = burst_compete ? (uint64_t)self->cpu->residents : 0;
 
-    return hash_word(hash_word(site + (crowding << 48)) + depth) | 1;
+    return hash_word(hash_word(site + (crowding << 48)) + process_stack_level(self)) | 1;
 }
 
 static void plan_solo(struct outing *outing)

@@ -74,7 +74,11 @@ static bool is_short_and_alone(const struct outing *outing)
            outing->burst.spent < SHORTEST_ALONE && settings.shortest_parallel_burst > 0;
 }
 
-/* Where each rank has one. */
+static bool has_worker_for_each_rank(void)
+{
+    return process_count() <= worker_count;
+}
+
 static size_t own_member(const struct outing *outing)
 {
     size_t turn = (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE);
@@ -84,7 +88,7 @@ static size_t own_member(const struct outing *outing)
 
 bool dispatch_is_cold_at_home(const struct outing *outing)
 {
-    return process_count() <= worker_count && outing->forecast.expected < TIME_ON_A_CORE &&
+    return has_worker_for_each_rank() && outing->forecast.expected < TIME_ON_A_CORE &&
            own_member(outing) != CHIEF;
 }
 
@@ -97,8 +101,8 @@ static void choose_member(struct outing *outing)
     struct crew_job *job = &outing->job;
     size_t lane = lane_of(outing)->number;
 
-    job->is_reserved = process_count() <= worker_count || is_short_and_alone(outing);
-    if (process_count() <= worker_count)
+    job->is_reserved = has_worker_for_each_rank() || is_short_and_alone(outing);
+    if (has_worker_for_each_rank())
         job->member = own_member(outing);
     else if (job->is_reserved)
         job->member = CHIEF;
@@ -314,7 +318,7 @@ static void make_round(struct event *event)
  */
 static bool is_time_for_round(const struct outing *outing)
 {
-    if (is_short_and_alone(outing) && process_count() > worker_count)
+    if (is_short_and_alone(outing) && !has_worker_for_each_rank())
         return false;
     if (process_count() <= lane_count || waiting_count >= lane_count)
         return true;

@@ -7,8 +7,7 @@
 
 #include <stdbool.h>
 
-/* The seconds of a rank's work that count. Beside a longer burst, refilling a cache costs little.
- */
+/* The seconds of a rank's work that count. Beside a longer burst, a cold cache costs little. */
 #define GRAIN_MEMORY 20e-3
 
 /* That of one rank. Zero at first. */

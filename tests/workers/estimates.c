@@ -101,8 +101,7 @@ static void probes_spare_a_rank_that_is_cold_at_home(void **state)
 
     (void)state;
     count_stays(2, 1, 1000, stays);
-    /* Half of the first 12.5 ms. The other has the rest of 50 ms, and 4% of both ranks' later time.
-     */
+    /* Half of the first 12.5 ms. The other has the rest of 50 ms, and 4% of all later time. */
     assert_int_equal(stays[1], 6);
     assert_in_range(stays[0], 44 + 74, 44 + 78);
 }

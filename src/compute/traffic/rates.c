@@ -25,7 +25,7 @@ static const double LEAST_WORTH_WARNING = 0.02;
 
 /* Bursts that end at one call, at one depth of the stack, and last about as long, are alike. */
 struct kind {
-    uintptr_t site, depth;
+    uintptr_t site, stack_level;
     double length_class, cache_bytes;
 };
 
@@ -85,9 +85,7 @@ static double probed_rate(const struct process *self, const struct burst_record 
     if (burst->cpu_seconds < SHORTEST_PROBED)
         return 0;
 
-    const struct kind kind = {process_site(self, burst->caller),
-                              (uintptr_t)__builtin_frame_address(0) -
-                                  (uintptr_t)self->thread.context.stack.bottom,
+    const struct kind kind = {process_site(self, burst->caller), process_stack_level(self),
                               floor(log2(burst->cpu_seconds) / 2), cache_of(self)};
     struct habit *habit = map_get(&habits, &kind, sizeof kind);
 

@@ -90,8 +90,7 @@ void stream_read_marks(struct stream *stream, const struct operands *now)
 
     if (shift != 0 && is_sweep(stream, shift, shift > 0 ? above : below)) {
         stream->sweep = shift;
-        /* The marks give only the nearest power of two, unless another array's operand was nearer.
-         */
+        /* The shift is more exact than the marks, unless it is to another array's operand. */
         bytes = bytes > 2 * fabs(shift) ? bytes : fabs(shift);
     }
     stream->rate = bytes / (STREAM_WINDOW * running_share);
