@@ -29,29 +29,32 @@ works 14000 4 4
 node memory-bandwidth=2GBps core-memory-bandwidth=250MBps
 works 4000 1 1
 
-# slowdown KERNEL BYTES SWEEPS: of 8 ranks, each of which could take all of the node's memory.
-slowdown() {
-    gives 0 smpirun -platform zone.xml -np 8 -ppn 8 --cfg=orrery/memory-traffic:0 ./kernels "$@"
-    alone=$(predicted)
-    gives 0 smpirun -platform zone.xml -np 8 -ppn 8 ./kernels "$@"
-    awk -v alone="$alone" -v shared="$(predicted)" 'BEGIN { print shared / alone }'
+# lasts_between LOW HIGH OPTION...: so many microseconds.
+lasts_between() {
+    limits="-v low=$1 -v high=$2"
+    shift 2
+    gives 0 smpirun -platform zone.xml "$@"
+    # shellcheck disable=SC2086 # a list of options
+    awk $limits -v time="$(predicted)" 'BEGIN { exit !(time > low && time < high) }'
 }
 
-# These are measured, so only orders of magnitude are told apart. The ranks read 1,536 MB and write
-# half as much, which is like copying 1,152 MB, however fast this machine's memory is.
+# is_unhindered KERNEL BYTES SWEEPS: on 8 ranks, each of which could take all of the node's memory.
+is_unhindered() {
+    gives 0 smpirun -platform zone.xml -np 8 -ppn 8 --cfg=orrery/memory-traffic:0 ./kernels "$@"
+    lasts_between 0 "$(predicted | awk '{ print 2 * $1 }')" -np 8 -ppn 8 ./kernels "$@"
+}
+
+# These are measured, and so held only to a factor of two. The ranks read 1,536 MB and write half as
+# much, which is like copying 1,152 MB, however fast this machine's memory is.
 node memory-bandwidth=1GBps cache-size=32MB
 for workers in 1 2; do
-    gives 0 smpirun -platform zone.xml -np 8 -ppn 8 --cfg=contexts/nthreads:$workers \
-        ./kernels stream 16000000 12
-    near "$(predicted)" 2000000 1750000 "a stream through memory, on $workers workers"
+    in_some_try "a stream is bound by memory, on $workers workers" lasts_between 576000 2304000 \
+        -np 8 -ppn 8 --cfg=contexts/nthreads:$workers ./kernels stream 16000000 12
 done
-# So short a run has few probes, and a busy machine can mislead one.
-least=$({ slowdown stream 100000 2000 && slowdown stream 100000 2000 && slowdown stream 100000 2000; } |
-    sort -g | head -n 1)
-near "$least" 1.5 1.5 "a stream in the cache"
-near "$(slowdown arithmetic 16000000 6)" 1.5 1.5 "arithmetic"
+in_some_try "a stream in the cache is not" is_unhindered stream 100000 2000
+in_some_try "arithmetic is not" is_unhindered arithmetic 16000000 6
 
 # A lone core has its limit too: 576 MB at 0.5 GB/s.
 node memory-bandwidth=100GBps core-memory-bandwidth=500MBps cache-size=4MB
-gives 0 smpirun -platform zone.xml -np 1 ./kernels stream 16000000 48
-near "$(predicted)" 2000000 1750000 "a stream on one core"
+in_some_try "a stream is bound by its core" lasts_between 576000 2304000 \
+    -np 1 ./kernels stream 16000000 48

@@ -108,7 +108,7 @@ static double spin(void)
 }
 
 /* With smpi/host-speed:3Gf. Both sides come from the CPU clock, whatever the machine's load. */
-static void measured(void)
+static double time_spin(void)
 {
     double start = MPI_Wtime();
     double spent = spin();
@@ -117,7 +117,12 @@ static void measured(void)
     smpi_bench_end();
     spin();
     smpi_bench_begin();
-    EXPECT(fabs((MPI_Wtime() - start) / (3 * spent) - 1) < 0.25);
+    return (MPI_Wtime() - start) / (3 * spent);
+}
+
+static void measured(void)
+{
+    EXPECT_MEASURED(time_spin, 0.75, 1.25);
 }
 
 PLAY_ONE_OF(SCENARIO(sleeps), SCENARIO(real_date), SCENARIO(other_thread), SCENARIO(charges),

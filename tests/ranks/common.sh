@@ -83,6 +83,18 @@ run_unmeasured() {
     run "$wanted" "$ranks" --cfg=smpi/simulate-computation:no --cfg=smpi/wtime:0 "$@"
 }
 
+# For a prediction that is compared with the CPU clock, which a shared core slows.
+# shellcheck disable=SC2034 # the scripts use it
+as_timed=--cfg=orrery/steady-pace:no
+
+# in_some_try CLAIM COMMAND...: the command judges real times, which this machine's other work can
+# spoil. So it has several tries, unless it calls fail.
+in_some_try() {
+    claim=$1
+    shift
+    "$@" || "$@" || "$@" || "$@" || "$@" || fail "not true: $claim"
+}
+
 says() {
     grep -Eq -- "$1" err || fail "standard error lacks: $1"
 }

@@ -12,15 +12,15 @@ says '^orrery: predicted time 1004.75 s on 3 ranks'
 run 0 2 ./clocks real_date
 run_unmeasured 0 2 ./clocks other_thread
 run_unmeasured 0 2 --cfg=smpi/host-speed:3Gf ./clocks charges
-run 0 2 $one_worker --cfg=smpi/host-speed:3Gf ./clocks measured
+run 0 2 $one_worker "$as_timed" --cfg=smpi/host-speed:3Gf ./clocks measured
 echo host0 >one_host
 run_unmeasured 0 3 -hostfile one_host ./clocks shared_core
 
 build sampling -Wshadow
 for scenario in stopping_rule drift places control_flow really_measured; do
-    run_unmeasured 0 3 ./sampling $scenario
+    run_unmeasured 0 3 "$as_timed" ./sampling $scenario
 done
-run 0 2 $one_worker --cfg=smpi/host-speed:3Gf ./sampling like_unsampled
+run 0 2 $one_worker "$as_timed" --cfg=smpi/host-speed:3Gf ./sampling like_unsampled
 run 1 2 ./sampling forbidden_call
 says "sampling.c:$(line_of sampling.c forbidden): rank . called MPI_Barrier inside this sampled"
 

@@ -21,6 +21,25 @@ static inline void expect_at(int holds, const char *claim, const char *file, int
 #define EXPECT(claim) expect_at(!!(claim), #claim, __FILE__, __LINE__)
 #define EXPECT_NEAR(actual, wanted) EXPECT(fabs((actual) - (wanted)) < 1e-6)
 
+/*
+ * `measure` gives a figure from real times, which this machine's other work can spoil. So it has
+ * several tries, all of which a fault would fail.
+ */
+#define EXPECT_MEASURED(measure, low, high) expect_measured(measure, low, high, __FILE__, __LINE__)
+
+static inline void expect_measured(double (*measure)(void), double low, double high,
+                                   const char *file, int line)
+{
+    const int most_tries = 12;
+    char claim[64];
+    double figure = measure();
+
+    for (int tries = 1; tries < most_tries && !(figure >= low && figure <= high); tries++)
+        figure = measure();
+    snprintf(claim, sizeof claim, "%.3g is from %.3g to %.3g", figure, low, high);
+    expect_at(figure >= low && figure <= high, claim, file, line);
+}
+
 static inline void join(void)
 {
     MPI_Init(NULL, NULL);

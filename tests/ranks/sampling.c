@@ -200,24 +200,40 @@ static void spin(void)
         continue;
 }
 
+/* The time of six visits, of which two run. Each call starts afresh. */
+static double time_sampled_spins(void)
+{
+    static int calls;
+    char tag[16];
+    double start = MPI_Wtime();
+
+    snprintf(tag, sizeof tag, "%d", calls++);
+    runs = 0;
+    SMPI_SAMPLE_LOCAL_TAG(int i = 0, i < 6, i++, 2, -1, tag) spin();
+    EXPECT(runs == 2);
+    return MPI_Wtime() - start;
+}
+
 /* Sampling is a request to measure, which holds with smpi/simulate-computation:no. */
 static void really_measured(void)
 {
-    SMPI_SAMPLE_LOCAL(int i = 0, i < 1000, i++, 3, -1) spin();
-    EXPECT(runs == 3 && fabs(MPI_Wtime() / (1000 * 0.02) - 1) < 0.1);
+    EXPECT_MEASURED(time_sampled_spins, 0.9 * 6 * 0.02, 1.1 * 6 * 0.02);
 }
 
-static void like_unsampled(void)
+static double sampled_over_whole(void)
 {
     double start = MPI_Wtime();
 
     for (int i = 0; i < 6; i++)
         spin();
-    double whole = MPI_Wtime() - start;
 
-    start = MPI_Wtime();
-    SMPI_SAMPLE_LOCAL(int i = 0, i < 6, i++, 2, -1) spin();
-    EXPECT(runs == 6 + 2 && fabs((MPI_Wtime() - start) / whole - 1) < 0.1);
+    double whole = MPI_Wtime() - start;
+    return time_sampled_spins() / whole;
+}
+
+static void like_unsampled(void)
+{
+    EXPECT_MEASURED(sampled_over_whole, 0.9, 1.1);
 }
 
 static void forbidden_call(void)

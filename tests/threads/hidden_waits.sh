@@ -13,7 +13,7 @@ done
 on 4 0 1 ./unseen spinning
 on 2 0 1 ./unseen counting
 declared_on 2 0 1 ./unseen counting
-on 8 0 1 ./unseen atomic_counter
+on 8 0 1 "$as_timed" ./unseen atomic_counter
 
 declared_on 2 1 1 ./unseen deadlock
 says "rank 0, thread 0: pthread_join"

@@ -97,18 +97,22 @@ static void every_thread_sends(void)
     EXPECT_WITHIN(MPI_Wtime(), 4, 1e-3);
 }
 
-/* The prediction is held to the CPU time that the same work has really taken. */
-static void measured_parts(void)
+/* The prediction, over a thread's share of the CPU time that the work has really taken. */
+static double time_measured_parts(void)
 {
-#pragma omp parallel
-    work(0);
-
     double start = MPI_Wtime();
     double cpu_start = real_cpu_time();
 #pragma omp parallel for schedule(dynamic)
     for (int i = 0; i < 3200; i++)
         compute(30000);
-    EXPECT_WITHIN(MPI_Wtime() - start, (real_cpu_time() - cpu_start) / omp_get_max_threads(), 0.5);
+    return (MPI_Wtime() - start) * omp_get_max_threads() / (real_cpu_time() - cpu_start);
+}
+
+static void measured_parts(void)
+{
+#pragma omp parallel
+    work(0);
+    EXPECT_MEASURED(time_measured_parts, 0.5, 1.5);
 }
 
 PLAY_ONE_OF(SCENARIO(equal_parts), SCENARIO(unequal_parts), SCENARIO(dependent_tasks),

@@ -13,5 +13,5 @@ for runtime in -lgomp "$llvm"; do
     for scenario in unequal_parts dependent_tasks every_thread_sends; do
         declared_on 4 0 2 ./team $scenario
     done
-    on 32 0 1 ./team measured_parts
+    on 32 0 1 "$as_timed" ./team measured_parts
 done

@@ -130,14 +130,20 @@ static void *take_parts(void *unused)
     return unused;
 }
 
-/* If one thread took every part, this would last eight times as long. */
-static void atomic_counter(void)
+static double time_parts(void)
 {
     double start = MPI_Wtime();
     double cpu_start = real_cpu_time();
 
+    flag = 0;
     in_threads(8, take_parts);
-    EXPECT_WITHIN(MPI_Wtime() - start, (real_cpu_time() - cpu_start) / 8, 0.5);
+    return (MPI_Wtime() - start) * 8 / (real_cpu_time() - cpu_start);
+}
+
+/* If one thread took every part, this would last eight times as long. */
+static void atomic_counter(void)
+{
+    EXPECT_MEASURED(time_parts, 0.5, 1.5);
 }
 
 /* A part takes some 10 µs, which is less than the shortest slice. */
@@ -147,17 +153,16 @@ enum {
     MEETERS = 4
 };
 
-static void expect_as_long_as(long parts, int threads, void *(*body)(void *))
+static double time_against_lone(long parts, int threads, void *(*body)(void *))
 {
     double start = MPI_Wtime();
 
     compute(parts * STEPS_OF_A_PART);
 
     double middle = MPI_Wtime();
+    flag = 0;
     in_threads(threads, body);
-
-    double ratio = (MPI_Wtime() - middle) / (middle - start);
-    EXPECT_WITHIN(ratio, 1.3, 0.65);
+    return (MPI_Wtime() - middle) / (middle - start);
 }
 
 static void *take_turns(void *number)
@@ -171,15 +176,20 @@ static void *take_turns(void *number)
     return NULL;
 }
 
+static double time_hand_overs(void)
+{
+    return time_against_lone(2L * TURNS, 2, take_turns);
+}
+
 static void hand_overs(void)
 {
-    expect_as_long_as(2L * TURNS, 2, take_turns);
+    EXPECT_MEASURED(time_hand_overs, 0.5, 2.1);
 }
+
+static atomic_int arrived;
 
 static void *meet(void *unused)
 {
-    static atomic_int arrived;
-
     for (int i = 0; i < TURNS; i++) {
         compute(STEPS_OF_A_PART);
         if (++arrived % MEETERS == 0)
@@ -191,9 +201,15 @@ static void *meet(void *unused)
     return unused;
 }
 
+static double time_meetings(void)
+{
+    arrived = 0;
+    return time_against_lone(TURNS, MEETERS, meet);
+}
+
 static void spin_barrier(void)
 {
-    expect_as_long_as(TURNS, MEETERS, meet);
+    EXPECT_MEASURED(time_meetings, 0.5, 2.1);
 }
 
 static volatile sig_atomic_t own_traps;

@@ -38,12 +38,14 @@ on 2 7 8 ./parallel aborts_beside_endless_loops
 on 2 7 8 -report run.json ./parallel aborts_beside_endless_loops
 on 2 7 24 --cfg=orrery/copies:8 ./parallel aborts_beside_endless_loops
 
-on 2 0 4 -analyze -report run.json ./parallel computes
-says '% .* work$'
-sampled=$(sed 's/.*"samples":[0-9]*,"seconds":\([^,]*\),.*/\1/' run.json)
-computed=$(sed 's/.*"computing":{"total":\([^,]*\),.*/\1/' run.json)
-awk "BEGIN { exit !($sampled > 0.7 * $computed) }" ||
-    fail "samples cover only $sampled s of $computed s: one worker's are missing"
+samples_cover_bursts() {
+    on 2 0 4 "$as_timed" -analyze -report run.json ./parallel computes
+    says '% .* work$'
+    sampled=$(sed 's/.*"samples":[0-9]*,"seconds":\([^,]*\),.*/\1/' run.json)
+    computed=$(sed 's/.*"computing":{"total":\([^,]*\),.*/\1/' run.json)
+    awk "BEGIN { exit !($sampled > 0.7 * $computed) }"
+}
+in_some_try "both workers are sampled" samples_cover_bursts
 # The bursts stay at home, where some copy's first sample is sure to be taken inside malloc().
 on 2 0 32 --cfg=orrery/copies:32 --cfg=orrery/parallel-burst:1 -report run.json ./parallel allocates
 grep -q '"name":"allocates"' run.json || fail "the report has no sample of the copies"
