@@ -64,13 +64,17 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/traffic/allotment.h %D%/traffic/probe.h %D%/traffic/reuse.h \
 	%D%/traffic/rates.c %D%/traffic/rates.h \
 	%D%/traffic/tally.c %D%/traffic/tally.h \
-	%D%/traffic/traffic.c %D%/traffic/traffic.h
+	%D%/traffic/traffic.c %D%/traffic/traffic.h \
+	%D%/traffic/unseen.c %D%/traffic/unseen.h \
+	%D%/traffic/windows.c %D%/traffic/windows.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
 if HAVE_ZYDIS
 %C%_libcompute_la_SOURCES += %D%/decoder.c %D%/decoder.h %D%/polling/stepper.c \
 	%D%/traffic/cache_lines.c %D%/traffic/cache_lines.h \
+	%D%/traffic/emulator.c %D%/traffic/emulator.h \
 	%D%/traffic/operands.c %D%/traffic/operands.h \
 	%D%/traffic/probe.c %D%/traffic/reuse.c \
+	%D%/traffic/scatter.c %D%/traffic/scatter.h \
 	%D%/traffic/streams.c %D%/traffic/streams.h \
 	%D%/intercept/instructions.c
 else

@@ -11,6 +11,7 @@
 #include "compute/functions/sampled.h"
 #include "compute/intercept/intercept.h"
 #include "compute/sampling/report.h"
+#include "compute/traffic/unseen.h"
 #include "debug/backtrace.h"
 #include "debug/debugger.h"
 #include "debug/source.h"
@@ -138,6 +139,7 @@ static _Noreturn void finish(double seconds)
     folded_sites_conclude();
     fold_report(!settings.replay_file &&
                 (settings.simulate_computation || sample_report_has_sites()));
+    unseen_traffic_report();
     if (settings.check)
         has_succeeded &= strict_conclude();
     else

@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "compute/pace/stopwatch.h"
+#include "compute/traffic/probe.h"
 #include "process/copies/loader.h"
 #include "process/image/real.h"
 #include "process/life.h"
@@ -86,17 +87,13 @@ static bool should_move(const struct process *self, const siginfo_t *cause)
  * A tick sends away a long burst that was not foreseen, or that a call has brought home. It also
  * frees the simulation's thread from one that it runs as a worker.
  */
-static void on_recall(int number, siginfo_t *cause, void *registers)
+static void consider_moving(const siginfo_t *cause, ucontext_t *registers)
 {
     struct process *self = lane_away ? lane_away->image->resident : process_running();
-    int own_errno = errno;
 
-    (void)number;
     if (cause->si_code == SI_TIMER && lane_away && cause->si_value.sival_int == ON_WORKER &&
-        recalls_sample) {
+        recalls_sample)
         recalls_sample(self, TICK * (1 + cause->si_overrun));
-        errno = own_errno;
-    }
     if (!self || !self->has_lane || loader_lock_depth > 0 || !is_in_own_code(registers))
         return;
     /* Outside a leg, libm may be serving our own decision to leave, or the way there and back. */
@@ -113,6 +110,16 @@ static void on_recall(int number, siginfo_t *cause, void *registers)
     }
     departure_in_mid_burst(self);
     adopt_frame(registers);
+}
+
+static void on_recall(int number, siginfo_t *cause, void *registers)
+{
+    int own_errno = errno;
+
+    (void)number;
+    consider_moving(cause, registers);
+    if (!lane_away && cause->si_code == SI_TIMER && cause->si_value.sival_int == AT_HOME)
+        probes_follow_tick(registers);
     errno = own_errno;
 }
 

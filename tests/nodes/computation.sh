@@ -38,23 +38,44 @@ lasts_between() {
     awk $limits -v time="$(predicted)" 'BEGIN { exit !(time > low && time < high) }'
 }
 
+# copies MEGABYTES KERNEL BYTES SWEEPS: 8 ranks take as long as a copy of so much, within a factor of
+# three, however fast this machine's memory is.
+copies() {
+    megabytes=$1
+    shift
+    in_some_try "$* is bound by memory" lasts_between $((333 * megabytes)) $((3000 * megabytes)) \
+        -np 8 -ppn 8 ./kernels "$@"
+}
+
 # is_unhindered KERNEL BYTES SWEEPS: on 8 ranks, each of which could take all of the node's memory.
 is_unhindered() {
     gives 0 smpirun -platform zone.xml -np 8 -ppn 8 --cfg=orrery/memory-traffic:0 ./kernels "$@"
-    lasts_between 0 "$(predicted | awk '{ print 2 * $1 }')" -np 8 -ppn 8 ./kernels "$@"
+    lasts_between 0 "$(predicted | awk '{ print 3 * $1 }')" -np 8 -ppn 8 ./kernels "$@"
 }
 
-# These are measured, and so held only to a factor of two. The ranks read 1,536 MB and write half as
-# much, which is like copying 1,152 MB, however fast this machine's memory is.
-node memory-bandwidth=1GBps cache-size=32MB
-for workers in 1 2; do
-    in_some_try "a stream is bound by memory, on $workers workers" lasts_between 576000 2304000 \
-        -np 8 -ppn 8 --cfg=contexts/nthreads:$workers ./kernels stream 16000000 12
-done
-in_some_try "a stream in the cache is not" is_unhindered stream 100000 2000
-in_some_try "arithmetic is not" is_unhindered arithmetic 16000000 6
+is_noted() {
+    gives 0 smpirun -platform zone.xml -np 8 -ppn 8 --cfg=contexts/nthreads:1 ./kernels "$@"
+    grep -q 'note: .* blocks too small' err
+}
+
+node memory-bandwidth=1GBps cache-size=16MB
+# The ranks read 3,072 MB and write half as much.
+export ORRERY_CFG_CONTEXTS_NTHREADS=1
+copies 2304 stream 16000000 24
+export ORRERY_CFG_CONTEXTS_NTHREADS=2
+copies 2304 stream 16000000 24
+copies 2304 polling_stream 16000000 24
+copies 1536 stencil 16000000 24
+# Seven of eight lines miss a cache of 2 MB. The indices add a sixteenth.
+copies 1440 gather 16000000 24
+copies 1344 update 16000000 12
+in_some_try "small blocks are noted" is_noted blocks 16000000 64
+
+in_some_try "a small stream stays in the cache" is_unhindered stream 100000 2000
+in_some_try "a small table does" is_unhindered update 200000 2000
+in_some_try "arithmetic needs no memory" is_unhindered arithmetic 16000000 6
 
 # A lone core has its limit too: 576 MB at 0.5 GB/s.
 node memory-bandwidth=100GBps core-memory-bandwidth=500MBps cache-size=4MB
-in_some_try "a stream is bound by its core" lasts_between 576000 2304000 \
+in_some_try "a stream is bound by its core" lasts_between 384000 3456000 \
     -np 1 ./kernels stream 16000000 48

@@ -39,11 +39,22 @@ static void a_high_rate_that_repeats_counts_in_full(void **state)
     assert_float_equal(believed(35, 0, &peak), 35, 1e-4);
 }
 
+static void a_dense_sweep_counts_in_full_at_once(void **state)
+{
+    struct probe_tally tally = {.highest_dense = 80e9};
+
+    (void)state;
+    tally_add(&tally, 80e9, true);
+    tally_doubt_highest(&tally, &(double){0});
+    assert_close(tally.streamed, 80e9, 1e-9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_high_rate_counts_as_an_ordinary_one),
         cmocka_unit_test(a_high_rate_that_repeats_counts_in_full),
+        cmocka_unit_test(a_dense_sweep_counts_in_full_at_once),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

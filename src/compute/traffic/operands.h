@@ -1,25 +1,38 @@
-/* The arrays that interrupted code is working on. */
+/* The arrays that interrupted code is working on. All of it may be called from a handler. */
 #ifndef ORRERY_COMPUTE_TRAFFIC_OPERANDS_H
 #define ORRERY_COMPUTE_TRAFFIC_OPERANDS_H
 
-#include <stdbool.h>
-#include <stdint.h>
-#include <ucontext.h>
+#include "compute/traffic/emulator.h"
 
 enum {
     MOST_OPERANDS = 64
 };
 
-/* An address in each, which the turn of the loop uses. Any may be unmapped. */
+/* An address in each, which a turn of the loop uses. Any may be unmapped. */
 struct operands {
+    uintptr_t loop; /* its lowest instruction, or 0 if the path does not come round */
     int count;
     struct operand {
-        uintptr_t address;
+        uintptr_t address, instruction;
         bool is_read, is_written;
+        bool is_scattered; /* only scatter_find() sets it */
     } items[MOST_OPERANDS];
 };
 
-/* May be called from a handler. */
+/* Takes the emulator once round the loop. */
+struct operands operands_of_turn(struct emulator *emulator);
+
 struct operands operands_near(const ucontext_t *context);
+
+/* NULL if the instruction has none. */
+const struct operand *operands_find(const struct operands *operands, uintptr_t instruction);
+
+/* Addresses this close are in one array, like the rows of a stencil. */
+static inline bool are_neighbours(uintptr_t one, uintptr_t other)
+{
+    const uintptr_t reach = 32 << 10;
+
+    return one - other + reach < 2 * reach;
+}
 
 #endif

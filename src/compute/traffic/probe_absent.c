@@ -8,8 +8,19 @@ bool probes_start(double (*cache_of)(const struct process *self))
     return false;
 }
 
-struct probe_tally probes_collect(void)
+void probes_follow_tick(const ucontext_t *registers)
 {
+    (void)registers;
+}
+
+bool probe_is_marking(void)
+{
+    return false;
+}
+
+struct probe_tally probes_collect(double brief_seconds)
+{
+    (void)brief_seconds;
     return (struct probe_tally){0};
 }
 

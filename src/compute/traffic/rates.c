@@ -2,10 +2,9 @@
 
 #include "base/map.h"
 #include "base/memory.h"
-#include "base/message.h"
 #include "compute/traffic/allotment.h"
 #include "compute/traffic/reuse.h"
-#include "process/peak_memory.h"
+#include "compute/traffic/unseen.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -17,16 +16,17 @@ enum {
     MOVES_IN_A_COPY = 2,
 };
 
-/* Seconds. No probe ends within a shorter burst. */
-static const double SHORTEST_PROBED = 50e-6;
+/* Seconds. A burst between these is brief: it passes a probe's marks, and holds no window. */
+static const double SHORTEST_PROBED = 1e-6, LONGEST_BRIEF = 50e-6;
 
-/* Seconds of such bursts. */
-static const double LEAST_WORTH_WARNING = 0.02;
+/* A line that a long burst has not used again is likely to be lost. A brief one shows nothing. */
+static const double MISSED_IF_LONG = 1, MISSED_IF_BRIEF = 0;
 
 /* Bursts that end at one call, at one depth of the stack, and last about as long, are alike. */
 struct kind {
     uintptr_t site, stack_level;
-    double length_class, cache_bytes;
+    double length_class; /* -INFINITY for brief ones */
+    double cache_bytes;
 };
 
 struct habit {
@@ -34,6 +34,7 @@ struct habit {
     double streamed, perhaps_streamed; /* means, in bytes a second of this machine */
     double most_missed;                /* of the latter, as all of a rank's memory would be */
     double peak;
+    double usual_seconds; /* of all bursts that end at the call; kept with its brief ones */
     struct reuse reuse;
 };
 
@@ -57,59 +58,87 @@ static void learn(struct habit *habit, const struct process *self, struct probe_
 {
     double remembered = fmin(habit->probes, fmax(PROBES_REMEMBERED - tally.count, 0));
 
+    unseen_note_probes(self, &tally);
     tally_doubt_highest(&tally, &habit->peak);
     habit->probes = remembered + tally.count;
     habit->streamed = (remembered * habit->streamed + haste * tally.streamed) / habit->probes;
     habit->perhaps_streamed =
         (remembered * habit->perhaps_streamed + haste * tally.perhaps_streamed) / habit->probes;
     if (tally.perhaps_streamed > 0)
-        habit->most_missed =
-            traffic_miss_rate(core_at(self->index), job_peak_bytes() / (double)process_count());
+        habit->most_missed = most_missed_by(self);
     if (tally.open_watch.address && habit->most_missed > 0)
         reuse_follow(self, tally.open_watch, &habit->reuse);
 }
 
-/* Until lines have been followed, all count as missed. */
-static double rate_of(const struct habit *habit)
+/* Until lines have been followed, `presumed` of them count as missed. */
+static double rate_of(const struct habit *habit, double presumed)
 {
-    double missed = (habit->reuse.missed + 1) / (habit->reuse.followed + 1);
+    double missed = (habit->reuse.missed + presumed) / (habit->reuse.followed + 1);
 
     return habit->streamed + habit->perhaps_streamed * fmin(missed, habit->most_missed);
 }
 
-/* In bytes copied, for a second of the burst on this machine. */
-static double probed_rate(const struct process *self, const struct burst_record *burst)
+static struct kind kind_of(const struct process *self, const struct burst_record *burst,
+                           double length_class)
 {
-    struct probe_tally tally = probes_collect();
-
-    if (burst->cpu_seconds < SHORTEST_PROBED)
-        return 0;
-
-    const struct kind kind = {process_site(self, burst->caller), process_stack_level(self),
-                              floor(log2(burst->cpu_seconds) / 2), cache_of(self)};
-    struct habit *habit = map_get(&habits, &kind, sizeof kind);
-
-    if (!habit && tally.count > 0)
-        habit = *map_slot(&habits, &kind, sizeof kind) = allocate_zeroed(1, sizeof *habit);
-    /* A burst that is charged less than it took has moved its bytes in that time. */
-    if (tally.count > 0)
-        learn(habit, self, tally, fmax(1, burst->raw_seconds / burst->cpu_seconds));
-    return habit ? rate_of(habit) / MOVES_IN_A_COPY : 0;
+    return (struct kind){process_site(self, burst->caller), process_stack_level(self), length_class,
+                         cache_of(self)};
 }
 
-/* Once enough has been computed for that to matter. */
-static void warn_of_unprobed(const struct process *self, const struct burst_record *burst)
+static struct habit *claim_habit(struct kind kind)
 {
-    static double seconds;
+    void **slot = map_slot(&habits, &kind, sizeof kind);
 
-    if (seconds >= LEAST_WORTH_WARNING || burst->cpu_seconds < SHORTEST_PROBED ||
-        cache_of(self) < 0)
-        return;
-    seconds += burst->cpu_seconds;
-    if (seconds >= LEAST_WORTH_WARNING)
-        warn("the traffic of computation to memory cannot be measured on this machine, so a "
-             "memory-bound program will scale too well. State it with "
-             "--cfg=orrery/memory-traffic:RATE, which may be 0");
+    if (!*slot)
+        *slot = allocate_zeroed(1, sizeof(struct habit));
+    return *slot;
+}
+
+/* The start of a probe makes such a burst several times as long, so its own length is of no use. */
+static double bytes_of_brief_and_probed(const struct process *self, struct habit *habit)
+{
+    struct probe_tally tally = probes_collect(habit->usual_seconds);
+
+    /* One such probe gives anything up to twice the rate, and so a poor idea of the cache's life.
+     */
+    if (habit->perhaps_streamed > 0)
+        tally.open_watch.seconds *= tally.perhaps_streamed / habit->perhaps_streamed;
+    learn(habit, self, tally, 1);
+    return rate_of(habit, MISSED_IF_BRIEF) * habit->usual_seconds;
+}
+
+static double bytes_of_long(const struct process *self, const struct burst_record *burst)
+{
+    const struct kind kind = kind_of(self, burst, floor(log2(burst->cpu_seconds) / 2));
+    struct probe_tally tally = probes_collect(0);
+
+    /* A burst that is charged less than it took has moved its bytes in that time. */
+    if (tally.count > 0)
+        learn(claim_habit(kind), self, tally, fmax(1, burst->raw_seconds / burst->cpu_seconds));
+
+    const struct habit *habit = map_get(&habits, &kind, sizeof kind);
+    return habit ? rate_of(habit, MISSED_IF_LONG) * burst->cpu_seconds : 0;
+}
+
+static double probed_bytes(const struct process *self, const struct burst_record *burst)
+{
+    const double weight_of_latest = 0.125;
+    double seconds = burst->cpu_seconds;
+
+    if (seconds < SHORTEST_PROBED) {
+        probes_collect(0);
+        return 0;
+    }
+
+    struct habit *brief = claim_habit(kind_of(self, burst, -INFINITY));
+    double usual = brief->usual_seconds;
+    if (probe_is_marking() && usual > 0 && usual < LONGEST_BRIEF)
+        return bytes_of_brief_and_probed(self, brief);
+    brief->usual_seconds += (usual > 0 ? weight_of_latest : 1) * (seconds - usual);
+    if (seconds >= LONGEST_BRIEF)
+        return bytes_of_long(self, burst);
+    probes_collect(0);
+    return rate_of(brief, MISSED_IF_BRIEF) * seconds;
 }
 
 double rates_bytes_of(const struct process *self, const struct burst_record *burst)
@@ -120,10 +149,11 @@ double rates_bytes_of(const struct process *self, const struct burst_record *bur
     if (!burst->caller)
         return 0;
     if (!are_probed) {
-        warn_of_unprobed(self, burst);
+        if (burst->cpu_seconds >= LONGEST_BRIEF && has_limited_memory(self))
+            unseen_note_unprobed(burst->cpu_seconds);
         return 0;
     }
-    return probed_rate(self, burst) * burst->cpu_seconds;
+    return probed_bytes(self, burst) / MOVES_IN_A_COPY;
 }
 
 void rates_start(void)

@@ -8,27 +8,46 @@ enum {
     /* Each way from an operand there is a mark for each doubling of this distance. */
     NEAREST_MARK = 2048,
     MARKS = 10,
-    LOOKS_REMEMBERED = 16,
-    /* In windows. A second look that comes sooner is no surer than the first. */
+    /* No prefetcher has come so far. */
+    MARK_BEYOND_PREFETCH = 1,
+    /* Of the bytes of a window at memory's speed, these are a tenth. */
+    MOST_GLIMPSED = 32 << 10,
+    /* In first windows. A second look that comes sooner is no surer than the first. */
     SHORTEST_SECOND_LOOK = 2
 };
 
-/* Of a window. Outside these bounds, the second look has found another loop. */
-static const double LEAST_SHARE = 0.2, MOST_SHARE = 1.25;
-
-/* In a virtual machine, code may lose half of a window to the signal that opens it. */
-static double running_share = 0.8;
+static double distance_of(const struct stream *stream, int mark)
+{
+    return ldexp(NEAREST_MARK * stream->phase, mark);
+}
 
 static uintptr_t mark_of(const struct stream *stream, int direction, int mark)
 {
-    return stream->first.address +
-           (uintptr_t)(intptr_t)(direction * ldexp(NEAREST_MARK * stream->phase, mark));
+    return stream->first.address + (uintptr_t)(intptr_t)(direction * distance_of(stream, mark));
 }
 
-struct stream stream_lay_marks(struct operand operand, double phase)
+static double shift_between(uintptr_t from, uintptr_t to)
 {
-    struct stream stream = {.first = operand, .phase = phase};
+    return (double)(intptr_t)(to - from);
+}
 
+struct stream stream_lay_marks(const struct operands *operands, int index, double phase)
+{
+    const struct operand operand = operands->items[index];
+    struct stream stream = {
+        .first = operand, .phase = phase, .room_above = INFINITY, .room_below = INFINITY};
+
+    for (int i = 0; i < operands->count; i++) {
+        double distance = shift_between(operand.address, operands->items[i].address);
+
+        if (distance > 0)
+            stream.room_above = fmin(stream.room_above, distance);
+        if (distance < 0)
+            stream.room_below = fmin(stream.room_below, -distance);
+    }
+    if (operand.is_scattered)
+        return stream;
+    stream.was_cold = line_state(mark_of(&stream, +1, MARK_BEYOND_PREFETCH)) == LINE_UNUSED;
     for (int mark = 0; mark < MARKS; mark++) {
         line_drop(mark_of(&stream, +1, mark));
         line_drop(mark_of(&stream, -1, mark));
@@ -46,13 +65,16 @@ static unsigned used_marks(const struct stream *stream, int direction)
     return used;
 }
 
-/* One unused mark may lie in a gap. Past two, any that is used is another array's. */
-static double bytes_marked(unsigned used)
+/*
+ * One unused mark may lie in a gap. Past two, or past another operand, any that is used may be
+ * another array's.
+ */
+static double bytes_marked(const struct stream *stream, unsigned used, double room)
 {
     double bytes = 0;
 
     for (int mark = 0, unused = 0; mark < MARKS && unused < 2; mark++) {
-        bool is_used = used >> mark & 1;
+        bool is_used = (used >> mark & 1) && distance_of(stream, mark) < room;
 
         unused = is_used ? 0 : unused + 1;
         bytes += is_used ? ldexp(NEAREST_MARK, mark) : 0;
@@ -60,17 +82,31 @@ static double bytes_marked(unsigned used)
     return bytes;
 }
 
+static double most_bytes_marked(const struct stream *stream, unsigned above, unsigned below)
+{
+    return fmax(bytes_marked(stream, above, stream->room_above),
+                bytes_marked(stream, below, stream->room_below));
+}
+
 /* To the nearest of the operands, with a sign. 0 if there is none. */
-static double shift_from(uintptr_t address, const struct operands *now)
+static double nearest_shift(uintptr_t address, const struct operands *now)
 {
     double nearest = 0;
 
     for (int i = 0; i < now->count; i++) {
-        double shift = (double)(intptr_t)(now->items[i].address - address);
+        double shift = shift_between(address, now->items[i].address);
 
         nearest = i == 0 || fabs(shift) < fabs(nearest) ? shift : nearest;
     }
     return nearest;
+}
+
+/* From `address` to where the stream is now. Another loop may have taken over its array. */
+static double shift_from(const struct stream *stream, uintptr_t address, const struct operands *now)
+{
+    const struct operand *same = operands_find(now, stream->first.instruction);
+
+    return same ? shift_between(address, same->address) : nearest_shift(address, now);
 }
 
 /* Some caches keep only the end of a stream. That is enough to tell a sweep from a jump. */
@@ -81,42 +117,68 @@ static bool is_sweep(const struct stream *stream, double shift, unsigned used)
     return last >= 0 && last < MARKS && (used >> last & 1);
 }
 
-void stream_read_marks(struct stream *stream, const struct operands *now)
+/* As a stencil's lower plane follows its upper, and finds the lines in the cache. */
+static bool is_followed(const struct stream *stream, double shift, const struct operands *now)
+{
+    for (int i = 0; i < now->count; i++) {
+        double share = shift_between(stream->first.address, now->items[i].address) / shift;
+
+        if (share > 0 && share < 1)
+            return true;
+    }
+    return false;
+}
+
+static bool has_leapt_far(const struct stream *stream, const struct operands *now)
+{
+    const struct operand *same = operands_find(now, stream->first.instruction);
+
+    return same && fabs(shift_between(stream->first.address, same->address)) >
+                       distance_of(stream, MARKS - 1);
+}
+
+void stream_read_marks(struct stream *stream, const struct operands *now, struct window window)
 {
     unsigned above = used_marks(stream, +1);
     unsigned below = used_marks(stream, -1);
-    double shift = shift_from(stream->first.address, now);
-    double bytes = fmax(bytes_marked(above), bytes_marked(below));
+    double shift = shift_from(stream, stream->first.address, now);
+    double bytes = most_bytes_marked(stream, above, below);
 
     if (shift != 0 && is_sweep(stream, shift, shift > 0 ? above : below)) {
-        stream->sweep = shift;
-        /* The shift is more exact than the marks, unless it is to another array's operand. */
-        bytes = bytes > 2 * fabs(shift) ? bytes : fabs(shift);
+        stream->sweep = is_followed(stream, shift, now) ? 0 : shift;
+        stream->is_dense = bytes >= fabs(shift) / 2;
+        bytes = fabs(stream->sweep);
+    } else {
+        stream->is_glimpsed = (above >> MARK_BEYOND_PREFETCH & 1) && bytes < MOST_GLIMPSED &&
+                              (stream->was_cold || has_leapt_far(stream, now));
     }
-    stream->rate = bytes / (STREAM_WINDOW * running_share);
+    stream->window = window;
+    stream->rate = bytes / window_running(window);
 }
 
-void stream_look_again(struct stream *stream, const struct operands *now, double seconds)
+double stream_read_last_marks(const struct stream *stream)
 {
-    static double looks;
+    if (stream->first.is_scattered)
+        return 0;
+    return most_bytes_marked(stream, used_marks(stream, +1), used_marks(stream, -1));
+}
 
-    if (now->count == 0 || seconds < SHORTEST_SECOND_LOOK * STREAM_WINDOW)
+void stream_look_again(struct stream *stream, const struct operands *now, struct window window)
+{
+    if (stream->first.is_scattered || now->count == 0 ||
+        window.seconds < SHORTEST_SECOND_LOOK * FIRST_WINDOW)
         return;
     /* This is surer than its line, which an interruption may have driven out of the cache. */
-    if (fabs(shift_from(stream->first.address, now)) < stream->rate * STREAM_WINDOW) {
+    if (fabs(nearest_shift(stream->first.address, now)) < stream->rate * FIRST_WINDOW) {
         stream->rate = 0;
         return;
     }
     if (stream->sweep == 0)
         return;
 
-    double shift = shift_from(stream->first.address + (uintptr_t)(intptr_t)stream->sweep, now);
-    double expected = shift * STREAM_WINDOW / seconds;
-    double share = expected != 0 ? stream->sweep / expected : 0;
-
-    if (share < LEAST_SHARE || share > MOST_SHARE)
-        return;
-    stream->rate = fabs(shift) / seconds;
-    looks = fmin(looks + 1, LOOKS_REMEMBERED);
-    running_share += (share - running_share) / (looks + 1);
+    double shift =
+        shift_from(stream, stream->first.address + (uintptr_t)(intptr_t)stream->sweep, now);
+    if (windows_compare(stream->window, stream->sweep, window, shift))
+        stream->rate =
+            fabs(stream->sweep + shift) / (window_running(stream->window) + window_running(window));
 }

@@ -3,26 +3,33 @@
 #define ORRERY_COMPUTE_TRAFFIC_STREAMS_H
 
 #include "compute/traffic/operands.h"
-
-/* The seconds between them. */
-#define STREAM_WINDOW 50e-6
+#include "compute/traffic/windows.h"
 
 struct stream {
     struct operand first;
     double phase; /* from 1 to 2: where in each doubling of the distance its mark is */
     double rate;  /* bytes a second */
     double sweep; /* the bytes by which it has surely moved, with a sign; or 0 */
+    struct window window;
+    double room_above, room_below; /* the bytes to the next operands */
+    bool is_dense;    /* it has used the marks all along its sweep, as no stride would */
+    bool was_cold;    /* what lay a little ahead was in no cache of this machine */
+    bool is_glimpsed; /* it has drawn on memory, and its loop has ended too soon to give a rate */
 };
 
-struct stream stream_lay_marks(struct operand operand, double phase);
+/* A scattered operand gets no marks, and only its owner gives it a rate. */
+struct stream stream_lay_marks(const struct operands *operands, int index, double phase);
 
 /* Sets its rate. */
-void stream_read_marks(struct stream *stream, const struct operands *now);
+void stream_read_marks(struct stream *stream, const struct operands *now, struct window window);
+
+/* The bytes that it has covered, once its loop has ended. */
+double stream_read_last_marks(const struct stream *stream);
 
 /*
- * So many seconds later. A sweep that has gone on gives a better rate, and corrects later windows.
- * One that is back where it began has no rate.
+ * After a second window. A sweep that has gone on gives a better rate. One that is back where it
+ * began has no rate.
  */
-void stream_look_again(struct stream *stream, const struct operands *now, double seconds);
+void stream_look_again(struct stream *stream, const struct operands *now, struct window window);
 
 #endif

@@ -17,7 +17,8 @@ void tally_add(struct probe_tally *tally, double rate, bool has_watched_enough)
 
 void tally_doubt_highest(struct probe_tally *tally, double *peak)
 {
-    double believed = fmax(ORDINARY_RATE, MOST_OVER_OTHERS * fmax(*peak, tally->runner_up));
+    double believed = fmax(fmax(ORDINARY_RATE, tally->highest_dense),
+                           MOST_OVER_OTHERS * fmax(*peak, tally->runner_up));
 
     *peak = fmax(*peak * pow(PEAK_LEFT_BY_PROBE, tally->count), fmin(tally->highest, believed));
     if (tally->highest <= believed)

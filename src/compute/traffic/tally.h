@@ -13,9 +13,11 @@ struct open_watch {
 
 struct probe_tally {
     int count;
-    double streamed;         /* a sum */
+    int glimpses;    /* those of them whose loop drew on memory, and was too short to give a rate */
+    double streamed; /* a sum */
     double perhaps_streamed; /* the same, where the lines could not be watched for long enough */
     double highest, runner_up;
+    double highest_dense; /* of those that no stride could have given */
     struct open_watch open_watch;
 };
 
@@ -23,7 +25,8 @@ void tally_add(struct probe_tally *tally, double rate, bool has_watched_enough);
 
 /*
  * A stride or a jump can pass for a sweep a hundred times as fast. So a high rate counts in full
- * only if another probe has come near it. `peak` remembers those of like bursts, and is 0 at first.
+ * only if it is dense, or another probe has come near it. `peak` remembers those of like bursts,
+ * and is 0 at first.
  */
 void tally_doubt_highest(struct probe_tally *tally, double *peak);
 

@@ -23,14 +23,9 @@ struct stall {
 static double share_in_own_region(const struct process *self)
 {
     const struct core *core = core_at(self->index);
-    const struct node_spec *spec = core->spec;
-    double ranks = 0;
+    double ranks = fmax(ranks_in_region(core), 1);
 
-    for (uint32_t cache = 0; cache < spec->caches; cache++)
-        if (cache * spec->regions / spec->caches == core->region)
-            ranks += core->node->cache_residents[cache];
-    return fmin(1,
-                core->node->core_count / (spec->regions * fmax(ranks, 1) * pthreads_cores(self)));
+    return fmin(1, core->node->core_count / (core->spec->regions * ranks * pthreads_cores(self)));
 }
 
 static struct demand demand_of(const struct process *self, double bytes)

@@ -1,0 +1,52 @@
+#include "compute/traffic/unseen.h"
+
+#include "base/message.h"
+#include "compute/traffic/allotment.h"
+
+enum {
+    FEWEST_TELLING_GLIMPSES = 5
+};
+
+/* Seconds of bursts, and a share of the probes. */
+static const double LEAST_UNPROBED = 0.02, LEAST_GLIMPSED = 0.25;
+
+static double probes, glimpses;
+
+void unseen_note_unprobed(double seconds)
+{
+    static double total;
+
+    if (total >= LEAST_UNPROBED)
+        return;
+    total += seconds;
+    if (total >= LEAST_UNPROBED)
+        warn("the traffic of computation to memory cannot be measured on this machine, so a "
+             "memory-bound program will scale too well. State it with "
+             "--cfg=orrery/memory-traffic:RATE, which may be 0");
+}
+
+static bool could_fill_memory(const struct process *self)
+{
+    const struct core *core = core_at(self->index);
+    double cores = ranks_in_region(core) * (has_team(self) ? pthreads_cores(self) : 1);
+
+    return cores * most_for_core(core->spec) > core->spec->memory_bandwidth / core->spec->regions &&
+           most_missed_by(self) > 0;
+}
+
+void unseen_note_probes(const struct process *self, const struct probe_tally *tally)
+{
+    probes += tally->count;
+    if (tally->glimpses > 0 && could_fill_memory(self))
+        glimpses += tally->glimpses;
+}
+
+void unseen_traffic_report(void)
+{
+    if (glimpses >= FEWEST_TELLING_GLIMPSES && glimpses >= LEAST_GLIMPSED * probes)
+        say("orrery: note: at least %.0f%% of the computation reads memory in blocks too small for "
+            "its traffic to be measured, so a full node may be slower than predicted. State it "
+            "with "
+            "--cfg=orrery/memory-traffic:RATE",
+            100 * glimpses / probes);
+}
