@@ -4,7 +4,8 @@
 #include "compute/traffic/scatter.h"
 
 /* Each has its counter in rax, its table in rdi, and any other array in rsi. */
-extern const char gather_loop[], gather_loop_middle[], hash_loop[], stride_loop[];
+extern const char gather_loop[], gather_loop_middle[], hash_loop[], stride_loop[], calling_loop[],
+    after_call[], within_callee[];
 
 __asm__(".text\n"
         "gather_loop: movslq (%rsi,%rax,4), %rdx\n"
@@ -25,6 +26,19 @@ __asm__(".text\n"
         "    add $1000000, %rdi\n"
         "    dec %rax\n"
         "    jne stride_loop\n"
+        "    ret\n"
+        "calling_loop: lea (%rdi,%rbx,8), %rsi\n"
+        "    call callee\n"
+        "after_call: movsd %xmm0, 0x100000(%rdi,%rbx,8)\n"
+        "    inc %rbx\n"
+        "    jne calling_loop\n"
+        "    ret\n"
+        "callee: push %rbx\n"
+        "    sub $16, %rsp\n"
+        "    mov %rsi, %rbx\n"
+        "within_callee: movsd (%rbx), %xmm0\n"
+        "    add $16, %rsp\n"
+        "    pop %rbx\n"
         "    ret\n");
 
 enum {
@@ -102,6 +116,32 @@ static void a_stride_is_not(void **state)
     assert_false(find(stopped_at(stride_loop, 9000, NULL), 0).items[0].is_scattered);
 }
 
+static void calls_are_followed_in_and_out(void **state)
+{
+    uintptr_t stack[] = {0, 0, 5, (uintptr_t)after_call};
+    ucontext_t context = stopped_at(calling_loop, 0, NULL);
+
+    (void)state;
+    context.uc_mcontext.gregs[REG_RSP] = (greg_t)(stack + 4);
+    context.uc_mcontext.gregs[REG_RBX] = 5;
+
+    struct operands from_caller = find(context, 0);
+    context.uc_mcontext.gregs[REG_RIP] = (greg_t)within_callee;
+    context.uc_mcontext.gregs[REG_RSP] = (greg_t)stack;
+    context.uc_mcontext.gregs[REG_RBX] = TABLE + 8 * 5;
+
+    const struct operands both[] = {from_caller, find(context, 0)};
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(both[i].loop, calling_loop);
+        assert_int_equal(both[i].count, 2);
+        assert_int_equal(both[i].items[0].address, TABLE + 8 * 5);
+        assert_int_equal(both[i].items[1].address, TABLE + 0x100000 + 8 * 5);
+    }
+
+    stack[3] = TABLE;
+    assert_int_equal(find(context, 0).loop, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,6 +149,7 @@ int main(void)
         cmocka_unit_test(a_loop_is_known_wherever_it_is_stopped),
         cmocka_unit_test(a_hashed_address_is_scattered),
         cmocka_unit_test(a_stride_is_not),
+        cmocka_unit_test(calls_are_followed_in_and_out),
     };
 
     return decoder_works() ? cmocka_run_group_tests(tests, NULL, NULL) : 1;

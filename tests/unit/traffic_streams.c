@@ -85,6 +85,25 @@ static void only_the_last_plane_of_a_stencil_counts(void **state)
     assert_close(probe(2, LENGTH_OF(before), before, after, ranges).rate, 0, 0);
 }
 
+static void columns_that_are_read_together_count_once(void **state)
+{
+    const struct range ranges[MOST_RANGES] = {{0, 840}};
+    double sum = 0;
+
+    (void)state;
+    for (int i = 0; i < 2; i++)
+        sum += probe(i, 2, (long[]){0, 40}, (long[]){800, 800}, ranges).rate;
+    assert_close(sum, 16e9, 1e-9);
+}
+
+static void an_operand_that_stays_behind_is_no_follower(void **state)
+{
+    const struct range ranges[MOST_RANGES] = {{0, 10}, {40, 840}};
+
+    (void)state;
+    assert_close(probe(1, 2, (long[]){0, 40}, (long[]){8, 840}, ranges).rate, 16e9, 1e-9);
+}
+
 /* Two arrays of 1 MB lie end to end. Each mark up to 256 KiB stands for as much again. */
 static void the_next_array_adds_nothing_to_a_sweep_that_starts_again(void **state)
 {
@@ -118,6 +137,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sweep_has_its_exact_rate),
         cmocka_unit_test(only_the_last_plane_of_a_stencil_counts),
+        cmocka_unit_test(columns_that_are_read_together_count_once),
+        cmocka_unit_test(an_operand_that_stays_behind_is_no_follower),
         cmocka_unit_test(the_next_array_adds_nothing_to_a_sweep_that_starts_again),
         cmocka_unit_test(a_stride_that_hits_a_mark_is_not_dense),
         cmocka_unit_test(a_small_block_is_only_glimpsed),

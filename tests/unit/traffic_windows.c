@@ -24,10 +24,12 @@ static void the_loss_is_guessed_and_then_learnt(void **state)
 {
     (void)state;
     assert_float_equal(running(50, 60), 40, 1e-3);
-    for (int i = 0; i < 20; i++)
+    assert_close(window_plan_second(10e-6), 125e-6, 1e-9);
+    for (int i = 0; i < 4; i++)
         assert_true(compare(30, 30));
-    assert_float_equal(running(50, 60), 30, 1.1);
-    assert_float_equal(running(200, 210), 180, 1.1);
+    assert_float_equal(running(50, 60), 30, 1e-3);
+    assert_float_equal(running(200, 210), 180, 1e-3);
+    assert_close(window_plan_second(10e-6), 50e-6, 1e-9);
 
     /* One window in four is held up. */
     for (int i = 0; i < 40; i++)

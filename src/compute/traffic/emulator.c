@@ -2,6 +2,13 @@
 
 #include "base/compiler.h"
 
+#include <string.h>
+
+enum {
+    PAGE = 4096,
+    WORD = 8
+};
+
 static struct value known(uintptr_t bits)
 {
     return (struct value){true, bits};
@@ -106,34 +113,89 @@ static struct value result_of(const struct emulator *self, const ZydisDecodedIns
     }
 }
 
-/* -1 unless it is a general register that gets a new value. The stack is taken to stay put. */
+/* -1 unless it is a general register that gets a new value. */
 static int written_slot(const ZydisDecodedOperand *operand)
 {
     if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER ||
         !(operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE))
         return -1;
-
-    int slot = decoder_enclosing_slot(operand->reg.value);
-    return slot == REG_RSP ? -1 : slot;
+    return decoder_enclosing_slot(operand->reg.value);
 }
 
-/* Loops are taken to go round, and other branches to fall through. 0 if it cannot be known. */
-static uintptr_t successor(uintptr_t next, const ZydisDecodedInstruction *decoded,
-                           const ZydisDecodedOperand *target)
+static void compute(struct emulator *self, const ZydisDecodedInstruction *decoded,
+                    const ZydisDecodedOperand *operands)
 {
-    switch (decoded->meta.category) {
-    case ZYDIS_CATEGORY_COND_BR:
-        return target->imm.value.s < 0 ? next + target->imm.value.s : next;
-    case ZYDIS_CATEGORY_UNCOND_BR:
-        return target->type == ZYDIS_OPERAND_TYPE_IMMEDIATE ? next + target->imm.value.s : 0;
-    case ZYDIS_CATEGORY_CALL:
-    case ZYDIS_CATEGORY_INTERRUPT:
-    case ZYDIS_CATEGORY_RET:
-    case ZYDIS_CATEGORY_SYSCALL:
-        return 0;
-    default:
-        return next;
+    int target = decoded->operand_count > 0 ? written_slot(&operands[0]) : -1;
+    struct value result = {0};
+
+    if (target >= 0 && operands[0].size >= 32)
+        result = result_of(self, decoded, operands);
+    for (int i = 0; i < decoded->operand_count; i++)
+        if (written_slot(&operands[i]) >= 0)
+            self->registers[written_slot(&operands[i])].is_known = false;
+    if (target >= 0 && operands[0].size == 32)
+        result.bits = (uint32_t)result.bits;
+    if (target >= 0)
+        self->registers[target] = result;
+}
+
+static void jump(struct emulator *self, struct value target)
+{
+    self->next_instruction = target.is_known ? target.bits : 0;
+}
+
+static struct value target_of(const struct emulator *self, const ZydisDecodedOperand *operand)
+{
+    if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+        return known(self->next_instruction + operand->imm.value.u);
+    return operand->type == ZYDIS_OPERAND_TYPE_POINTER ? (struct value){0}
+                                                       : value_of(self, operand);
+}
+
+static struct value pop(struct emulator *self)
+{
+    struct value top = load(self->registers[REG_RSP], WORD);
+
+    self->registers[REG_RSP].bits += WORD;
+    return top;
+}
+
+static void call(struct emulator *self, struct value target)
+{
+    if (self->call_count == MOST_EMULATED_CALLS) {
+        self->next_instruction = 0;
+        return;
     }
+
+    struct emulated_call *made = &self->calls[self->call_count++];
+    made->return_address = self->next_instruction;
+    memcpy(made->registers, self->registers, sizeof made->registers);
+    self->registers[REG_RSP].bits -= WORD;
+    jump(self, target);
+}
+
+static void return_from_call(struct emulator *self)
+{
+    static const int preserved[] = {REG_RBX, REG_RBP, REG_RSP, REG_R12, REG_R13, REG_R14, REG_R15};
+
+    if (self->call_count == 0) {
+        jump(self, pop(self));
+        return;
+    }
+
+    const struct emulated_call *made = &self->calls[--self->call_count];
+    for (size_t i = 0; i < LENGTH_OF(preserved); i++)
+        self->registers[preserved[i]] = made->registers[preserved[i]];
+    self->next_instruction = made->return_address;
+}
+
+/* A path that has been guessed may lead anywhere. */
+static bool may_fetch(struct emulator *self, uintptr_t address)
+{
+    if (address / PAGE != self->readable_page && !decoder_may_read(address))
+        return false;
+    self->readable_page = address / PAGE;
+    return true;
 }
 
 struct emulator emulator_at(const ucontext_t *context)
@@ -148,26 +210,41 @@ struct emulator emulator_at(const ucontext_t *context)
 bool emulator_fetch(struct emulator *self, ZydisDecodedInstruction *decoded,
                     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT])
 {
-    if (self->next_instruction == 0 || !decoder_read(self->next_instruction, decoded, operands))
+    uintptr_t address = self->next_instruction;
+
+    if (address < PAGE || !may_fetch(self, address) ||
+        !may_fetch(self, address + ZYDIS_MAX_INSTRUCTION_LENGTH - 1) ||
+        !decoder_read(address, decoded, operands))
         return false;
     self->next_instruction += decoded->length;
     return true;
 }
 
+/* Loops are taken to go round, and other branches to fall through. */
 void emulator_execute(struct emulator *self, const ZydisDecodedInstruction *decoded,
                       const ZydisDecodedOperand *operands)
 {
-    int target = decoded->operand_count > 0 ? written_slot(&operands[0]) : -1;
-    struct value result = {0};
+    ZydisInstructionCategory category = decoded->meta.category;
 
-    if (target >= 0 && operands[0].size >= 32)
-        result = result_of(self, decoded, operands);
-    for (int i = 0; i < decoded->operand_count; i++)
-        if (written_slot(&operands[i]) >= 0)
-            self->registers[written_slot(&operands[i])].is_known = false;
-    if (target >= 0 && operands[0].size == 32)
-        result.bits = (uint32_t)result.bits;
-    if (target >= 0)
-        self->registers[target] = result;
-    self->next_instruction = successor(self->next_instruction, decoded, operands);
+    if (category == ZYDIS_CATEGORY_COND_BR) {
+        if (operands[0].imm.value.s < 0)
+            jump(self, target_of(self, &operands[0]));
+    } else if (category == ZYDIS_CATEGORY_UNCOND_BR) {
+        jump(self, target_of(self, &operands[0]));
+    } else if (category == ZYDIS_CATEGORY_CALL) {
+        call(self, target_of(self, &operands[0]));
+    } else if (category == ZYDIS_CATEGORY_RET) {
+        return_from_call(self);
+    } else if (category == ZYDIS_CATEGORY_INTERRUPT || category == ZYDIS_CATEGORY_SYSCALL) {
+        self->next_instruction = 0;
+    } else if (decoded->mnemonic == ZYDIS_MNEMONIC_PUSH) {
+        self->registers[REG_RSP].bits -= WORD;
+    } else if (decoded->mnemonic == ZYDIS_MNEMONIC_POP && written_slot(&operands[0]) >= 0) {
+        self->registers[written_slot(&operands[0])] = pop(self);
+    } else if (decoded->mnemonic == ZYDIS_MNEMONIC_LEAVE) {
+        self->registers[REG_RSP] = self->registers[REG_RBP];
+        self->registers[REG_RBP] = pop(self);
+    } else {
+        compute(self, decoded, operands);
+    }
 }

@@ -13,10 +13,22 @@ struct value {
     uintptr_t bits;
 };
 
+enum {
+    MOST_EMULATED_CALLS = 3
+};
+
 /* It stores nothing, and may be used in a handler. */
 struct emulator {
     struct value registers[NGREG];
     uintptr_t next_instruction; /* 0 once it cannot be known */
+    uintptr_t readable_page;
+
+    /* The calls that it has made itself, which have left nothing on the stack. */
+    struct emulated_call {
+        uintptr_t return_address;
+        struct value registers[NGREG];
+    } calls[MOST_EMULATED_CALLS];
+    int call_count;
 };
 
 struct emulator emulator_at(const ucontext_t *context);

@@ -144,7 +144,7 @@ static void start_watching(void)
     probe.watches_enough = seconds >= probe.seconds_in_cache;
     double cpu_time = stopwatch_cpu_time();
     probe.idle_before_watch = stopwatch_wall_time() - cpu_time;
-    open_window(fmax(seconds - FIRST_WINDOW, FIRST_WINDOW));
+    open_window(window_plan_second(seconds - FIRST_WINDOW));
 }
 
 static void end_marking(const ucontext_t *registers, struct window window)

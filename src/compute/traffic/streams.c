@@ -7,7 +7,7 @@
 enum {
     /* Each way from an operand there is a mark for each doubling of this distance. */
     NEAREST_MARK = 2048,
-    MARKS = 10,
+    MARKS = 11,
     /* No prefetcher has come so far. */
     MARK_BEYOND_PREFETCH = 1,
     /* Of the bytes of a window at memory's speed, these are a tenth. */
@@ -120,6 +120,15 @@ static bool is_sweep(const struct stream *stream, double shift, unsigned used)
 /* As a stencil's lower plane follows its upper, and finds the lines in the cache. */
 static bool is_followed(const struct stream *stream, double shift, const struct operands *now)
 {
+    double lead = shift > 0 ? stream->room_below : stream->room_above;
+
+    /* Operands that lie close together may count as one by now. */
+    if (lead < fabs(shift)) {
+        uintptr_t behind = stream->first.address - (uintptr_t)(intptr_t)copysign(lead, shift);
+
+        if (fabs(nearest_shift(behind, now)) > lead)
+            return true;
+    }
     for (int i = 0; i < now->count; i++) {
         double share = shift_between(stream->first.address, now->items[i].address) / shift;
 

@@ -17,6 +17,9 @@ struct window {
 /* The seconds for which the program has run in it. */
 double window_running(struct window window);
 
+/* For a second window that should last that long. Some are longer, so that they can be compared. */
+double window_plan_second(double seconds);
+
 /*
  * One sweep has moved by so many bytes in each of two windows. They lose as much as each other, so
  * their difference shows its speed, and the loss. Returns false if it was not steady.
