@@ -64,12 +64,12 @@ export ORRERY_CFG_CONTEXTS_NTHREADS=1
 copies 2304 stream 16000000 24
 export ORRERY_CFG_CONTEXTS_NTHREADS=2
 copies 2304 stream 16000000 24
-copies 2304 polling_stream 16000000 24
+copies 4608 polling_stream 16000000 48
 copies 1536 stencil 16000000 24
-# Seven of eight lines miss a cache of 2 MB. The indices add a sixteenth.
-copies 1440 gather 16000000 24
-copies 1344 update 16000000 12
-in_some_try "small blocks are noted" is_noted blocks 16000000 64
+# A cache of 2 MB holds one line in sixteen. The indices add as much.
+copies 4096 gather 32000000 32
+copies 5760 update 32000000 24
+in_some_try "small blocks are noted" is_noted blocks 48000000 24
 
 in_some_try "a small stream stays in the cache" is_unhindered stream 100000 2000
 in_some_try "a small table does" is_unhindered update 200000 2000

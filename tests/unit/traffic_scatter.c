@@ -58,9 +58,9 @@ static ucontext_t stopped_at(const char *instruction, greg_t counter, const int3
     return context;
 }
 
-static struct operands find(ucontext_t context, double least_spread)
+static struct operands find(ucontext_t context, double cache_bytes)
 {
-    return scatter_find(&context, least_spread, &counters);
+    return scatter_find(&context, cache_bytes, &counters);
 }
 
 static double turns_until(greg_t counter)
@@ -72,18 +72,18 @@ static double turns_until(greg_t counter)
 
 static void a_gather_is_scattered_if_its_indices_leap(void **state)
 {
-    int32_t leaping[] = {500000, 20000, 900000, 300000, 0};
-    int32_t clustered[] = {500000, 20000, 20010, 300000, 0};
+    /* These cover 7 MB, and so an array of 9. */
+    int32_t leaping[] = {500000, 20000, 895000, 300000, 700000, 100000, 600000, 410000};
+    int32_t planes[] = {0, 400000, 800000, 1, 400001, 800001, 2, 400002};
 
     (void)state;
-    assert_false(find(stopped_at(gather_loop, 0, clustered), 1e6).items[1].is_scattered);
-    /* The four addresses cover 7.04 MB. */
-    assert_false(find(stopped_at(gather_loop, 0, leaping), 7.1e6).items[1].is_scattered);
+    assert_true(find(stopped_at(gather_loop, 0, planes), 1e6).items[1].misses == 0);
+    assert_true(find(stopped_at(gather_loop, 0, leaping), 9.1e6).items[1].misses == 0);
 
-    struct operands found = find(stopped_at(gather_loop, 0, leaping), 7e6);
+    struct operands found = find(stopped_at(gather_loop, 0, leaping), 3e6);
     assert_int_equal(found.count, 2);
-    assert_false(found.items[0].is_scattered);
-    assert_true(found.items[1].is_scattered);
+    assert_false(is_scattered(&found.items[0]));
+    assert_close(found.items[1].misses, 2.0 / 3, 1e-6);
     assert_int_equal(found.items[1].address, TABLE + 8 * 500000);
     assert_float_equal(turns_until(3000), 3000, 0);
     assert_float_equal(turns_until(-5), 0, 0);
@@ -92,7 +92,7 @@ static void a_gather_is_scattered_if_its_indices_leap(void **state)
 
 static void a_loop_is_known_wherever_it_is_stopped(void **state)
 {
-    int32_t indices[] = {500000, 20000, 900000, 300000, 0};
+    int32_t indices[16] = {0};
 
     (void)state;
     assert_int_equal(find(stopped_at(gather_loop, 0, indices), 0).loop, gather_loop);
@@ -106,14 +106,15 @@ static void a_hashed_address_is_scattered(void **state)
     (void)state;
     assert_int_equal(found.count, 1);
     assert_int_equal(found.items[0].address, TABLE + 8 * (12345 >> 8));
-    assert_true(found.items[0].is_scattered && found.items[0].is_read && found.items[0].is_written);
+    assert_true(is_scattered(&found.items[0]) && found.items[0].is_read &&
+                found.items[0].is_written);
     assert_float_equal(turns_until(2000), 7000, 0);
 }
 
 static void a_stride_is_not(void **state)
 {
     (void)state;
-    assert_false(find(stopped_at(stride_loop, 9000, NULL), 0).items[0].is_scattered);
+    assert_true(find(stopped_at(stride_loop, 9000, NULL), 0).items[0].misses == 0);
 }
 
 static void calls_are_followed_in_and_out(void **state)

@@ -15,7 +15,9 @@ struct operands {
     struct operand {
         uintptr_t address, instruction;
         bool is_read, is_written;
-        bool is_scattered; /* only scatter_find() sets it */
+        /* Only scatter_find() sets these, for one that is scattered. */
+        float misses; /* in a turn */
+        float array_bytes;
     } items[MOST_OPERANDS];
 };
 
@@ -26,6 +28,11 @@ struct operands operands_near(const ucontext_t *context);
 
 /* NULL if the instruction has none. */
 const struct operand *operands_find(const struct operands *operands, uintptr_t instruction);
+
+static inline bool is_scattered(const struct operand *operand)
+{
+    return operand->misses > 0;
+}
 
 /* Addresses this close are in one array, like the rows of a stencil. */
 static inline bool are_neighbours(uintptr_t one, uintptr_t other)

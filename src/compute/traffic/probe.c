@@ -66,9 +66,8 @@ static void open_window(double seconds)
 
 static void start_marking(const ucontext_t *registers)
 {
-    /* A few leaps cover less than their array. */
-    double least_spread = cache_of_process(probe.rank) / 4;
-    const struct operands operands = scatter_find(registers, least_spread, &probe.counters);
+    const struct operands operands =
+        scatter_find(registers, cache_of_process(probe.rank), &probe.counters);
     /* Steps of the golden ratio spread picks and marks evenly, so that their errors cancel. */
     double phase = fmod(0.618034 * started_count++, 1);
 
@@ -91,7 +90,7 @@ static double rate_of_unused(uintptr_t *fastest)
         const struct operand *first = &probe.streams[i].first;
         double rate = probe.streams[i].rate * (first->is_read + first->is_written);
 
-        if (line_state(first->address) != LINE_UNUSED)
+        if (stream_is_reused(&probe.streams[i], probe.planned))
             continue;
         sum += rate;
         *fastest = rate > most ? first->address : *fastest;
@@ -158,8 +157,8 @@ static void end_marking(const ucontext_t *registers, struct window window)
     for (int i = 0; i < probe.stream_count; i++) {
         struct stream *stream = &probe.streams[i];
 
-        if (stream->first.is_scattered) {
-            stream->rate = LINE_BYTES * turns / window_running(window);
+        if (is_scattered(&stream->first)) {
+            stream->rate = LINE_BYTES * turns * stream->first.misses / window_running(window);
             continue;
         }
         stream_read_marks(stream, &now, window);
@@ -275,7 +274,7 @@ bool probe_is_marking(void)
 static void end_with_brief_burst(double seconds)
 {
     for (int i = 0; i < probe.stream_count; i++)
-        probe.streams[i].rate = 2 * stream_read_last_marks(&probe.streams[i]) / seconds;
+        stream_read_last_marks(&probe.streams[i], seconds / 2);
     prepare_watch();
     probe.stage = WATCHING;
 }

@@ -4,8 +4,9 @@
 #include <sys/param.h>
 
 enum {
-    /* Three leaps tell scattered accesses from a stride, and from the end of a row. */
-    LEAPS = 3
+    /* So many tell scattered accesses from a stride or a few planes, and give the array's size. */
+    LEAPS = 7,
+    MOST_STALE_LEAPS = 2
 };
 
 /* A counter that claims more has been used for something else. */
@@ -13,20 +14,44 @@ static const double MOST_TURNS_A_SECOND = 2e9;
 
 /* Where an operand has been. */
 struct track {
-    uintptr_t latest, leap, lowest, highest;
+    uintptr_t addresses[1 + LEAPS];
+    int count;
+    int stale; /* leaps that were like the last, or to where it had been */
 };
 
-static bool leaps_again(struct track *track, const struct operand *operand,
-                        const struct operands *turn)
+static bool is_fresh(const struct track *track, uintptr_t address)
 {
-    const struct operand *next = operands_find(turn, operand->instruction);
+    const uintptr_t *latest = &track->addresses[track->count - 1];
 
-    if (!next || are_neighbours(next->address, track->latest) ||
-        next->address - track->latest == track->leap)
-        return false;
-    *track = (struct track){next->address, next->address - track->latest,
-                            MIN(track->lowest, next->address), MAX(track->highest, next->address)};
-    return true;
+    for (int i = 0; i < track->count; i++)
+        if (are_neighbours(address, track->addresses[i]))
+            return false;
+    return track->count < 2 || address - latest[0] != latest[0] - latest[-1];
+}
+
+static void extend(struct track *track, const struct operand *next)
+{
+    track->stale += !next || !is_fresh(track, next->address);
+    if (next)
+        track->addresses[track->count++] = next->address;
+}
+
+static void describe(struct operand *operand, const struct track *track, double cache_bytes)
+{
+    uintptr_t lowest = UINTPTR_MAX;
+    uintptr_t highest = 0;
+
+    for (int i = 0; i < track->count; i++) {
+        lowest = MIN(lowest, track->addresses[i]);
+        highest = MAX(highest, track->addresses[i]);
+    }
+
+    /* Random points cut an array into gaps that are equal on average. */
+    double bytes = (double)(highest - lowest) * (track->count + 1) / (track->count - 1);
+    if (bytes <= cache_bytes)
+        return;
+    operand->array_bytes = (float)bytes;
+    operand->misses = (float)((1 - cache_bytes / bytes) * (LEAPS - track->stale) / LEAPS);
 }
 
 static void keep_steady_counters(struct loop_counters *counters, const struct emulator *emulator,
@@ -43,7 +68,7 @@ static void keep_steady_counters(struct loop_counters *counters, const struct em
     }
 }
 
-struct operands scatter_find(const ucontext_t *context, double least_spread,
+struct operands scatter_find(const ucontext_t *context, double cache_bytes,
                              struct loop_counters *counters)
 {
     struct emulator emulator = emulator_at(context);
@@ -54,27 +79,21 @@ struct operands scatter_find(const ucontext_t *context, double least_spread,
     for (int slot = 0; slot < NGREG; slot++)
         counters->values[slot] = (uintptr_t)context->uc_mcontext.gregs[slot];
     keep_steady_counters(counters, &emulator, 1);
-    for (int i = 0; i < found.count; i++) {
-        uintptr_t address = found.items[i].address;
-
-        tracks[i] = (struct track){address, 0, address, address};
-        found.items[i].is_scattered = is_any_leaping;
-    }
+    for (int i = 0; i < found.count; i++)
+        tracks[i] = (struct track){.addresses = {found.items[i].address}, .count = 1};
     for (int leap = 0; leap < LEAPS && is_any_leaping; leap++) {
         const struct operands turn = operands_of_turn(&emulator);
 
         keep_steady_counters(counters, &emulator, 2 + leap);
         is_any_leaping = false;
         for (int i = 0; i < found.count; i++) {
-            struct operand *operand = &found.items[i];
-
-            operand->is_scattered &= leaps_again(&tracks[i], operand, &turn);
-            is_any_leaping |= operand->is_scattered;
+            extend(&tracks[i], operands_find(&turn, found.items[i].instruction));
+            is_any_leaping |= tracks[i].stale <= MOST_STALE_LEAPS;
         }
     }
-    for (int i = 0; i < found.count; i++)
-        found.items[i].is_scattered &=
-            (double)(tracks[i].highest - tracks[i].lowest) >= least_spread;
+    for (int i = 0; i < found.count && is_any_leaping; i++)
+        if (tracks[i].stale <= MOST_STALE_LEAPS)
+            describe(&found.items[i], &tracks[i], cache_bytes);
     return found;
 }
 

@@ -11,10 +11,10 @@ struct loop_counters {
 };
 
 /*
- * As operands_near(), and marks those that leap across at least so many bytes. It sets the counters
+ * As operands_near(), and describes those that leap about more than the cache. It sets the counters
  * if there is any such operand.
  */
-struct operands scatter_find(const ucontext_t *context, double least_spread,
+struct operands scatter_find(const ucontext_t *context, double cache_bytes,
                              struct loop_counters *counters);
 
 /* How often the loop has gone round, if the code is in it again. 0 if no counter tells. */

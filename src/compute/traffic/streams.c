@@ -12,6 +12,7 @@ enum {
     MARK_BEYOND_PREFETCH = 1,
     /* Of the bytes of a window at memory's speed, these are a tenth. */
     MOST_GLIMPSED = 32 << 10,
+    FAR_LEAP = 1 << 20,
     /* In first windows. A second look that comes sooner is no surer than the first. */
     SHORTEST_SECOND_LOOK = 2
 };
@@ -45,7 +46,7 @@ struct stream stream_lay_marks(const struct operands *operands, int index, doubl
         if (distance < 0)
             stream.room_below = fmin(stream.room_below, -distance);
     }
-    if (operand.is_scattered)
+    if (is_scattered(&operand))
         return stream;
     stream.was_cold = line_state(mark_of(&stream, +1, MARK_BEYOND_PREFETCH)) == LINE_UNUSED;
     for (int mark = 0; mark < MARKS; mark++) {
@@ -142,8 +143,7 @@ static bool has_leapt_far(const struct stream *stream, const struct operands *no
 {
     const struct operand *same = operands_find(now, stream->first.instruction);
 
-    return same && fabs(shift_between(stream->first.address, same->address)) >
-                       distance_of(stream, MARKS - 1);
+    return same && fabs(shift_between(stream->first.address, same->address)) > FAR_LEAP;
 }
 
 void stream_read_marks(struct stream *stream, const struct operands *now, struct window window)
@@ -165,16 +165,17 @@ void stream_read_marks(struct stream *stream, const struct operands *now, struct
     stream->rate = bytes / window_running(window);
 }
 
-double stream_read_last_marks(const struct stream *stream)
+void stream_read_last_marks(struct stream *stream, double seconds)
 {
-    if (stream->first.is_scattered)
-        return 0;
-    return most_bytes_marked(stream, used_marks(stream, +1), used_marks(stream, -1));
+    if (is_scattered(&stream->first))
+        return;
+    stream->rate =
+        most_bytes_marked(stream, used_marks(stream, +1), used_marks(stream, -1)) / seconds;
 }
 
 void stream_look_again(struct stream *stream, const struct operands *now, struct window window)
 {
-    if (stream->first.is_scattered || now->count == 0 ||
+    if (is_scattered(&stream->first) || now->count == 0 ||
         window.seconds < SHORTEST_SECOND_LOOK * FIRST_WINDOW)
         return;
     /* This is surer than its line, which an interruption may have driven out of the cache. */
@@ -190,4 +191,16 @@ void stream_look_again(struct stream *stream, const struct operands *now, struct
     if (windows_compare(stream->window, stream->sweep, window, shift))
         stream->rate =
             fabs(stream->sweep + shift) / (window_running(stream->window) + window_running(window));
+}
+
+bool stream_is_reused(const struct stream *stream, double seconds)
+{
+    /* With its prefetched neighbours, a scattered operand soon covers much of its array by chance.
+     */
+    const double telling_share = 0.03;
+
+    if (is_scattered(&stream->first) &&
+        stream->rate * seconds > telling_share * stream->first.array_bytes)
+        return false;
+    return line_state(stream->first.address) != LINE_UNUSED;
 }

@@ -23,13 +23,16 @@ struct stream stream_lay_marks(const struct operands *operands, int index, doubl
 /* Sets its rate. */
 void stream_read_marks(struct stream *stream, const struct operands *now, struct window window);
 
-/* The bytes that it has covered, once its loop has ended. */
-double stream_read_last_marks(const struct stream *stream);
+/* The same for a loop that has ended, after so many seconds. */
+void stream_read_last_marks(struct stream *stream, double seconds);
 
 /*
  * After a second window. A sweep that has gone on gives a better rate. One that is back where it
  * began has no rate.
  */
 void stream_look_again(struct stream *stream, const struct operands *now, struct window window);
+
+/* Whether the loop has come back to its first line, in so many seconds since that was dropped. */
+bool stream_is_reused(const struct stream *stream, double seconds);
 
 #endif
