@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # Sourced by each script of the suite, which then runs in a scratch folder.
 set -eu
+unset OMP_NUM_THREADS
 
 here=$(cd "$(dirname "$0")" && pwd)
 scratch=$(mktemp -d)

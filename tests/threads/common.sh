@@ -2,7 +2,6 @@
 # shellcheck source=tests/ranks/common.sh
 . "$(dirname "$0")/../ranks/common.sh"
 
-unset OMP_NUM_THREADS
 # The leak checker does not know the stacks of threads that are left at the end.
 export LSAN_OPTIONS=detect_leaks=0
 printf 'host%d\n' 0 1 2 3 >hosts
