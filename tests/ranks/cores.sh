@@ -3,7 +3,6 @@
 # shellcheck source=tests/ranks/common.sh
 . "$(dirname "$0")/common.sh"
 
-unset OMP_NUM_THREADS
 build bound -fopenmp
 run 0 50 -platform "$here/wide.xml" ./bound wide_host
 run 0 50 -platform "$here/wide.xml" ./bound teams

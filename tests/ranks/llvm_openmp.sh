@@ -6,7 +6,6 @@
 llvm=$(cc -print-file-name=libomp.so.5)
 [ -f "$llvm" ] || skip "LLVM's OpenMP runtime is not installed"
 
-unset OMP_NUM_THREADS
 export LSAN_OPTIONS=detect_leaks=0
 build bound -fopenmp -Wl,--no-as-needed "$llvm"
 run 0 3 ./bound teams

@@ -27,7 +27,6 @@ run_unmeasured 142 2 ./waiting watchdog
 says "rank 1 was killed by signal 14"
 
 build threaded -fopenmp
-unset OMP_NUM_THREADS
 for scenario in per_rank_teams mpi_inside_region background_thread; do
     run 0 3 ./threaded $scenario
 done
