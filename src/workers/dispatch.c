@@ -1,6 +1,7 @@
 #include "workers/dispatch.h"
 
 #include "base/memory.h"
+#include "compute/pace/pace.h"
 #include "compute/pace/stopwatch.h"
 #include "process/copies/copies.h"
 #include "process/image/real.h"
@@ -27,7 +28,7 @@ static const double PATIENCE_FOR_LANE = 1e-3;
 /* A burst that is the only one, and shorter than this, is not worth another thread's while. */
 static const double SHORTEST_ALONE = 50e-6;
 
-/* Ranks that have a worker each move on to the next after this, which shows the cores' paces. */
+/* Ranks that have a worker each stay on it for at least this long. */
 static const double TIME_ON_A_CORE = 0.05;
 
 /* Ranks that run in turns hold their temporary memory all at once: a second more for this much. */
@@ -79,11 +80,24 @@ static bool has_worker_for_each_rank(void)
     return process_count() <= worker_count;
 }
 
+/* To move on to the next worker shows what a slow core costs, and cools the rank's caches. */
+static size_t count_moves(void)
+{
+    static size_t count;
+    static double moved_at, unexplained_then;
+
+    if (pace_unexplained_seconds - unexplained_then > TIME_ON_A_CORE / 2 &&
+        stopwatch_wall_time() - moved_at > TIME_ON_A_CORE) {
+        count++;
+        moved_at = stopwatch_wall_time();
+        unexplained_then = pace_unexplained_seconds;
+    }
+    return count;
+}
+
 static size_t own_member(const struct outing *outing)
 {
-    size_t turn = (size_t)(stopwatch_wall_time() / TIME_ON_A_CORE);
-
-    return (lane_of(outing)->number + turn) % worker_count;
+    return (lane_of(outing)->number + count_moves()) % worker_count;
 }
 
 bool dispatch_is_cold_at_home(const struct outing *outing)

@@ -8,14 +8,21 @@ static const double SHARE_FOR_PROBES = 0.04;
 /* Seconds that hold a few probes, and so give a first idea. */
 static const double LEAST_GLIMPSED = LEAST_PROBED / 4;
 
+/* Seconds. A shorter burst would learn no more by staying than it gets from the other ranks'. */
+static const double LONGEST_GUESSED = LEAST_GLIMPSED / 4;
+
 /* A rank that would be cold at home leaves, as long as one that is not keeps staying. */
-static bool stays_at_new_place(struct place *place, bool is_cold_at_home, size_t worker_count)
+static bool stays_at_new_place(const struct forecast *forecast, bool is_cold_at_home,
+                               size_t worker_count)
 {
+    struct place *place = forecast->place;
+    bool is_short = place->is_known && forecast->expected < LONGEST_GUESSED;
+
     if (!is_cold_at_home) {
         place->passes = (unsigned)worker_count;
         return true;
     }
-    if (place->passes == 0 || place->probed_seconds < LEAST_GLIMPSED)
+    if (place->passes == 0 || (place->probed_seconds < LEAST_GLIMPSED && !is_short))
         return true;
     place->passes--;
     return false;
@@ -26,7 +33,7 @@ bool probing_wants(const struct forecast *forecast, bool is_cold_at_home, size_t
     static double credit;
 
     if (forecast->place->probed_seconds < LEAST_PROBED)
-        return stays_at_new_place(forecast->place, is_cold_at_home, worker_count);
+        return stays_at_new_place(forecast, is_cold_at_home, worker_count);
     credit += forecast->expected * SHARE_FOR_PROBES;
     if (credit <= 0 || is_cold_at_home)
         return false;

@@ -122,6 +122,19 @@ static void a_new_site_takes_the_pace_of_the_others(void **state)
     assert_float_equal(charge(0, 6, 1.3e-3, SHARED), 1e-3, 5e-5);
 }
 
+/* Only such time makes ranks change workers. */
+static void a_slow_core_is_unexplained_at_a_new_site_alone(void **state)
+{
+    double before = pace_unexplained_seconds;
+
+    (void)state;
+    charge(0, 3, 1.8e-3, SHARED);
+    charge(0, 8, 1e-3, FREE);
+    assert_true(pace_unexplained_seconds == before);
+    charge(0, 8, 2e-3, SHARED);
+    assert_close(pace_unexplained_seconds - before, 2e-3, 1e-6);
+}
+
 static void a_change_of_core_keeps_the_affinity(void **state)
 {
     cpu_set_t before;
@@ -144,6 +157,7 @@ int main(void)
         cmocka_unit_test(a_heavy_step_is_not_trimmed_away),
         cmocka_unit_test(work_that_shrinks_or_grows_does_not_lag),
         cmocka_unit_test(a_new_site_takes_the_pace_of_the_others),
+        cmocka_unit_test(a_slow_core_is_unexplained_at_a_new_site_alone),
         cmocka_unit_test(a_change_of_core_keeps_the_affinity),
     };
 

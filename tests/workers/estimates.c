@@ -77,11 +77,11 @@ static void phases_between_readings_are_told_apart(void **state)
     }
 }
 
-/* Ranks with a worker each take steps of 1 ms. The first `warm` of them are not cold at home. */
-static void count_stays(int ranks, int warm, int steps, int stays[])
+/* Ranks with a worker each take steps. The first `warm` of them are not cold at home. */
+static void count_stays(int ranks, int warm, int steps, float seconds, int stays[])
 {
-    struct place place = {0};
-    const struct forecast forecast = {.place = &place, .expected = 1e-3F};
+    struct place place = {.is_known = true};
+    const struct forecast forecast = {.place = &place, .expected = seconds};
 
     for (int step = 0; step < steps; step++) {
         for (int rank = 0; rank < ranks; rank++) {
@@ -100,10 +100,19 @@ static void probes_spare_a_rank_that_is_cold_at_home(void **state)
     int stays[2] = {0};
 
     (void)state;
-    count_stays(2, 1, 1000, stays);
-    /* Half of the first 12.5 ms. The other has the rest of 50 ms, and 4% of all later time. */
-    assert_int_equal(stays[1], 6);
-    assert_in_range(stays[0], 44 + 74, 44 + 78);
+    count_stays(2, 1, 1000, 1e-3F, stays);
+    /* The other has the first 50 ms, and 4% of all later time. */
+    assert_int_equal(stays[1], 0);
+    assert_in_range(stays[0], 50 + 74, 50 + 78);
+}
+
+static void its_long_bursts_stay_for_the_first_probes(void **state)
+{
+    int stays[2] = {0};
+
+    (void)state;
+    count_stays(2, 1, 20, 4e-3F, stays);
+    assert_int_equal(stays[1], 2);
 }
 
 static void a_place_of_cold_ranks_alone_is_probed_at_once(void **state)
@@ -111,7 +120,7 @@ static void a_place_of_cold_ranks_alone_is_probed_at_once(void **state)
     int stays[2] = {0};
 
     (void)state;
-    count_stays(2, 0, 26, stays);
+    count_stays(2, 0, 26, 1e-3F, stays);
     assert_in_range(stays[0] + stays[1], 50, 51);
 }
 
@@ -148,6 +157,7 @@ int main(void)
         cmocka_unit_test(noise_alone_is_no_slowdown),
         cmocka_unit_test(many_short_bursts_keep_the_long_ones_home),
         cmocka_unit_test(probes_spare_a_rank_that_is_cold_at_home),
+        cmocka_unit_test(its_long_bursts_stay_for_the_first_probes),
         cmocka_unit_test(a_place_of_cold_ranks_alone_is_probed_at_once),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
         cmocka_unit_test(phases_between_readings_are_told_apart),

@@ -49,6 +49,7 @@ struct routine {
 };
 
 double pace_shortest_stint = INFINITY;
+double pace_unexplained_seconds;
 
 static struct site *sites;
 static struct routine *routines;
@@ -72,17 +73,25 @@ static struct site *slot_of(uint64_t trail)
     return &sites[hash_word(trail) % SITES];
 }
 
+/* NULL unless they are telling. */
+static const struct ratios *ratios_of_site(const struct process *self, enum core_state state)
+{
+    const struct site *site = slot_of(self->pace.trail);
+    const struct ratios *slowed = &site->slowed[state];
+
+    return site->trail == self->pace.trail && ratios_are_telling(slowed, LARGEST_ERROR) ? slowed
+                                                                                        : NULL;
+}
+
 static double pace_in(const struct process *self, enum core_state state)
 {
     if (state == CORE_FREE)
         return 1;
 
-    const struct site *site = slot_of(self->pace.trail);
-    const struct ratios *slowed = &site->slowed[state];
-    if (site->trail != self->pace.trail || !ratios_are_telling(slowed, LARGEST_ERROR))
+    const struct ratios *slowed = ratios_of_site(self, state);
+    if (!slowed && ratios_are_telling(&slowed_anywhere[state], LARGEST_ERROR))
         slowed = &slowed_anywhere[state];
-    return ratios_are_telling(slowed, LARGEST_ERROR) ? fmax(1, fmin(slowed->median, LARGEST_PACE))
-                                                     : 1;
+    return slowed ? fmax(1, fmin(slowed->median, LARGEST_PACE)) : 1;
 }
 
 double pace_under(const struct process *self, float strain)
@@ -98,6 +107,8 @@ double pace_correct(struct process *self, struct stint stint)
     if (stint.seconds >= SHORTEST_LESSON) {
         core_states_note(stint);
         slow_in_a_row = last == CORE_FREE ? 0 : slow_in_a_row + stint.seconds;
+        if (last != CORE_FREE && !ratios_of_site(self, last))
+            pace_unexplained_seconds += stint.seconds;
         self->pace.seconds += (float)stint.seconds;
         self->pace.states |= 1U << first | 1U << last;
     }
