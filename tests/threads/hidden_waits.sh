@@ -5,7 +5,7 @@
 
 build unseen -pthread
 declared_on 4 0 2 ./unseen spinning
-for scenario in pipes full_pipe raw_futex left_behind; do
+for scenario in pipes empty_pipe full_pipe raw_futex left_behind; do
     on 4 0 2 ./unseen $scenario
     declared_on 4 0 2 ./unseen $scenario
     [ "$(wc -l <err)" = 1 ] || fail "$scenario draws a warning"

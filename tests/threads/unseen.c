@@ -80,6 +80,28 @@ static void pipes(void)
     finish(threads[1]);
 }
 
+static void *poll_in_vain(void *unused)
+{
+    for (int i = 0; i < 20000; i++) {
+        int milliseconds = i % 2;
+        double start = MPI_Wtime();
+
+        EXPECT(poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, milliseconds) == 0);
+        EXPECT(MPI_Wtime() - start >= 0.999e-3 * milliseconds);
+    }
+    return unused;
+}
+
+/* The ticks that cut long bursts neither fail a poll nor end it early. */
+static void empty_pipe(void)
+{
+    EXPECT(pipe(ends) == 0);
+
+    pthread_t thread = start(poll_in_vain, 0);
+    sleep(100);
+    finish(thread);
+}
+
 static void *drain_pipe(void *unused)
 {
     char bytes[4096];
@@ -256,7 +278,7 @@ static void left_behind(void)
     sleep(1);
 }
 
-PLAY_ONE_OF(SCENARIO(spinning), SCENARIO(counting), SCENARIO(pipes), SCENARIO(full_pipe),
-            SCENARIO(raw_futex), SCENARIO(atomic_counter), SCENARIO(hand_overs),
-            SCENARIO(spin_barrier), SCENARIO(own_trap_handler), SCENARIO(deadlock),
-            SCENARIO(left_behind))
+PLAY_ONE_OF(SCENARIO(spinning), SCENARIO(counting), SCENARIO(pipes), SCENARIO(empty_pipe),
+            SCENARIO(full_pipe), SCENARIO(raw_futex), SCENARIO(atomic_counter),
+            SCENARIO(hand_overs), SCENARIO(spin_barrier), SCENARIO(own_trap_handler),
+            SCENARIO(deadlock), SCENARIO(left_behind))

@@ -17,6 +17,7 @@
 #include <sys/param.h>
 #include <sys/select.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 enum {
     SELECTED_SETS = 3
@@ -56,13 +57,17 @@ struct file_wait {
     const sigset_t *mask;
 };
 
-static const struct timespec AT_ONCE;
+/* Even a call that does not wait fails if one of our timers fires during it. */
+static int call_at_once(const struct file_wait *wait, bool is_trial)
+{
+    const struct timespec at_once = {0};
+
+    return (int)TEMP_FAILURE_RETRY(wait->call(wait, &at_once, is_trial));
+}
 
 static bool is_ready(const struct watch *watch)
 {
-    const struct file_wait *wait = (const struct file_wait *)watch;
-
-    return wait->call(wait, &AT_ONCE, true) != 0;
+    return call_at_once((const struct file_wait *)watch, true) != 0;
 }
 
 static int wait_among_threads(struct file_wait *wait, const struct timespec *timeout)
@@ -77,7 +82,7 @@ static int wait_among_threads(struct file_wait *wait, const struct timespec *tim
     while (end == WAIT_WOKEN && !is_ready(&wait->watch))
         end = watchers_wait(self, &wait->watch);
 
-    int ready = end == WAIT_DISTURBED ? fail_with(EINTR) : wait->call(wait, &AT_ONCE, false);
+    int ready = end == WAIT_DISTURBED ? fail_with(EINTR) : call_at_once(wait, false);
     burst_resume(self);
     pthread_testcancel();
     return ready;
@@ -96,7 +101,9 @@ static int wait_for_files(struct file_wait wait, const char *name, const struct 
     if (!timeout || seconds_in(timeout) > 0)
         slices_hold();
 
-    int ready = wait.call(&wait, timeout, false);
+    /* A mask may admit a signal that is pending, which the program expects to hear of. */
+    bool is_instant = timeout && timeout->tv_sec == 0 && timeout->tv_nsec == 0 && !wait.mask;
+    int ready = is_instant ? call_at_once(&wait, false) : wait.call(&wait, timeout, false);
     if (ready == 0 && timeout && clocks_are_simulated())
         sleep_simulated(seconds_in(timeout));
     else if (self && self->has_threads)
