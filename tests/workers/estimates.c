@@ -26,6 +26,18 @@ static void a_slowdown_is_found_through_noise(void **state)
     ratios_clear(&slowdown.ratios);
 }
 
+static void a_rough_slowdown_counts_as_far_as_it_is_proven(void **state)
+{
+    static const double ratios[] = {1.48, 1.45, 1.67, 1.22, 1.45, 1.51, 1.67, 1.56};
+    struct slowdown slowdown = {0};
+
+    (void)state;
+    for (size_t i = 0; i < sizeof ratios / sizeof *ratios; i++)
+        slowdown_note_pair(&slowdown, ratios[i], 1);
+    assert_float_equal(slowdown.excess, 0.2, 0.01);
+    ratios_clear(&slowdown.ratios);
+}
+
 static void noise_alone_is_no_slowdown(void **state)
 {
     struct slowdown slowdown = {0};
@@ -154,6 +166,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_slowdown_is_found_through_noise),
+        cmocka_unit_test(a_rough_slowdown_counts_as_far_as_it_is_proven),
         cmocka_unit_test(noise_alone_is_no_slowdown),
         cmocka_unit_test(many_short_bursts_keep_the_long_ones_home),
         cmocka_unit_test(probes_spare_a_rank_that_is_cold_at_home),
