@@ -200,8 +200,8 @@ static void spin(void)
         continue;
 }
 
-/* The time of six visits, of which two run. Each call starts afresh. */
-static double time_sampled_spins(void)
+/* Each call starts afresh. */
+static double time_sampled_spins(int visits, int samples)
 {
     static int calls;
     char tag[16];
@@ -209,15 +209,20 @@ static double time_sampled_spins(void)
 
     snprintf(tag, sizeof tag, "%d", calls++);
     runs = 0;
-    SMPI_SAMPLE_LOCAL_TAG(int i = 0, i < 6, i++, 2, -1, tag) spin();
-    EXPECT(runs == 2);
+    SMPI_SAMPLE_LOCAL_TAG(int i = 0, i < visits, i++, samples, -1, tag) spin();
+    EXPECT(runs == samples);
     return MPI_Wtime() - start;
+}
+
+static double time_thousand_spins(void)
+{
+    return time_sampled_spins(1000, 3);
 }
 
 /* Sampling is a request to measure, which holds with smpi/simulate-computation:no. */
 static void really_measured(void)
 {
-    EXPECT_MEASURED(time_sampled_spins, 0.9 * 6 * 0.02, 1.1 * 6 * 0.02);
+    EXPECT_MEASURED(time_thousand_spins, 0.9 * 1000 * 0.02, 1.1 * 1000 * 0.02);
 }
 
 static double sampled_over_whole(void)
@@ -228,7 +233,7 @@ static double sampled_over_whole(void)
         spin();
 
     double whole = MPI_Wtime() - start;
-    return time_sampled_spins() / whole;
+    return time_sampled_spins(6, 2) / whole;
 }
 
 static void like_unsampled(void)
