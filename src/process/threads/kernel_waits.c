@@ -31,7 +31,7 @@ static bool is_file_ready(const struct watch *watch)
     const struct kernel_wait *wait = (const struct kernel_wait *)watch;
     struct pollfd file = {.fd = (int)wait->call->arguments[0], .events = wait->events};
 
-    return REAL(poll)(&file, 1, 0) != 0;
+    return REAL(poll)(&file, 1, 0) > 0;
 }
 
 static bool has_word_changed(const struct watch *watch)
