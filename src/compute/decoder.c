@@ -16,6 +16,8 @@ static struct {
     __typeof__(ZydisDecoderInit) *init;
     __typeof__(ZydisDecoderDecodeFull) *decode;
     __typeof__(ZydisRegisterGetLargestEnclosing) *widen;
+    __typeof__(ZydisEncoderDecodedInstructionToEncoderRequest) *describe;
+    __typeof__(ZydisEncoderEncodeInstruction) *encode;
 } zydis;
 
 static ZydisDecoder decoder;
@@ -26,6 +28,8 @@ bool decoder_works(void)
         {"ZydisDecoderInit", &zydis.init},
         {"ZydisDecoderDecodeFull", &zydis.decode},
         {"ZydisRegisterGetLargestEnclosing", &zydis.widen},
+        {"ZydisEncoderDecodedInstructionToEncoderRequest", &zydis.describe},
+        {"ZydisEncoderEncodeInstruction", &zydis.encode},
     };
     static bool has_tried;
     static bool works;
@@ -44,6 +48,19 @@ bool decoder_read(uintptr_t address, ZydisDecodedInstruction *decoded,
 {
     return ZYAN_SUCCESS(zydis.decode(&decoder, (const void *)address, ZYDIS_MAX_INSTRUCTION_LENGTH,
                                      decoded, operands));
+}
+
+bool decoder_describe(const ZydisDecodedInstruction *decoded, const ZydisDecodedOperand *operands,
+                      ZydisEncoderRequest *request)
+{
+    return ZYAN_SUCCESS(zydis.describe(decoded, operands, decoded->operand_count_visible, request));
+}
+
+size_t decoder_write(const ZydisEncoderRequest *request, void *code)
+{
+    ZyanUSize length = ZYDIS_MAX_INSTRUCTION_LENGTH;
+
+    return ZYAN_SUCCESS(zydis.encode(request, code, &length)) ? length : 0;
 }
 
 int decoder_slot(ZydisRegister name)

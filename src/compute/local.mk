@@ -61,21 +61,21 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/spins/stores.c %D%/spins/stores.h \
 	%D%/spins/traps.c %D%/spins/traps.h \
 	%D%/spins/waits.c %D%/spins/waits.h \
-	%D%/traffic/allotment.h %D%/traffic/probe.h %D%/traffic/reuse.h \
+	%D%/traffic/allotment.h %D%/traffic/probe.h %D%/traffic/reuse.h %D%/traffic/tally.h \
 	%D%/traffic/rates.c %D%/traffic/rates.h \
-	%D%/traffic/tally.c %D%/traffic/tally.h \
 	%D%/traffic/traffic.c %D%/traffic/traffic.h \
-	%D%/traffic/unseen.c %D%/traffic/unseen.h \
-	%D%/traffic/windows.c %D%/traffic/windows.h
+	%D%/traffic/unseen.c %D%/traffic/unseen.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
 if HAVE_ZYDIS
 %C%_libcompute_la_SOURCES += %D%/decoder.c %D%/decoder.h %D%/polling/stepper.c \
-	%D%/traffic/cache_lines.c %D%/traffic/cache_lines.h \
-	%D%/traffic/emulator.c %D%/traffic/emulator.h \
-	%D%/traffic/operands.c %D%/traffic/operands.h \
-	%D%/traffic/probe.c %D%/traffic/reuse.c \
-	%D%/traffic/scatter.c %D%/traffic/scatter.h \
-	%D%/traffic/streams.c %D%/traffic/streams.h \
+	%D%/preview/cache_lines.c %D%/preview/cache_lines.h \
+	%D%/preview/execution.c %D%/preview/execution.h \
+	%D%/preview/machine.c %D%/preview/machine.h \
+	%D%/preview/overlay.c %D%/preview/overlay.h \
+	%D%/preview/preview.c %D%/preview/preview.h \
+	%D%/preview/listing.c %D%/preview/listing.h \
+	%D%/preview/thunks.c %D%/preview/thunks.h \
+	%D%/traffic/probe.c %D%/traffic/reuse.c %D%/traffic/watch.c %D%/traffic/watch.h \
 	%D%/intercept/instructions.c
 else
 %C%_libcompute_la_SOURCES += %D%/polling/stepper_absent.c %D%/traffic/probe_absent.c \

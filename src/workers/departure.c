@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "compute/burst.h"
 #include "compute/folding/fold.h"
+#include "compute/traffic/reuse.h"
 #include "mpi/core/rank.h"
 #include "process/libc_state.h"
 #include "process/life.h"
@@ -133,6 +134,14 @@ static bool stays_for_solo(struct outing *outing)
     return outing->burst.is_solo;
 }
 
+static bool wants_probes(const struct outing *outing)
+{
+    bool is_cold = dispatch_is_cold_at_home(outing);
+
+    return probing_wants(&outing->forecast, is_cold, worker_count) ||
+           (!is_cold && reuse_awaits(outing->process, outing->forecast.expected));
+}
+
 static void begin_burst(struct outing *outing, uintptr_t site)
 {
     struct process *self = outing->process;
@@ -145,8 +154,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
         grain_keeps_home(outing->grain, forecast->expected) ||
         must_take_turns(outing, forecast->expected))
         return;
-    outing->burst.is_probed =
-        burst_compete && probing_wants(forecast, dispatch_is_cold_at_home(outing), worker_count);
+    outing->burst.is_probed = burst_compete && wants_probes(outing);
     if (outing->burst.is_probed || stays_for_solo(outing))
         return;
     outing->burst.traffic = forecast->place->traffic;

@@ -172,5 +172,6 @@ void recalls_start(void)
 
     signals_bring_fault_home = bring_fault_home;
     REAL(sigaction)(RECALL_SIGNAL, &action, NULL);
+    probes_leave_start_to_ticks();
     start_ticks(AT_HOME, TICK);
 }

@@ -53,11 +53,6 @@ is_unhindered() {
     lasts_between 0 "$(predicted | awk '{ print 3 * $1 }')" -np 8 -ppn 8 ./kernels "$@"
 }
 
-is_noted() {
-    gives 0 smpirun -platform zone.xml -np 8 -ppn 8 --cfg=contexts/nthreads:1 ./kernels "$@"
-    grep -q 'note: .* blocks too small' err
-}
-
 node memory-bandwidth=1GBps cache-size=16MB
 # The ranks read 3,072 MB and write half as much.
 export ORRERY_CFG_CONTEXTS_NTHREADS=1
@@ -69,7 +64,10 @@ copies 1536 stencil 16000000 24
 # A cache of 2 MB holds one line in sixteen. The indices add as much.
 copies 4096 gather 32000000 32
 copies 5760 update 32000000 24
-in_some_try "small blocks are noted" is_noted blocks 48000000 24
+copies 5760 deposit 32000000 24
+copies 2304 blocks 16000000 24
+copies 3072 stride 32000000 96
+copies 1536 transposition 16000000 24
 
 in_some_try "a small stream stays in the cache" is_unhindered stream 100000 2000
 in_some_try "a small table does" is_unhindered update 200000 2000

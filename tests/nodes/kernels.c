@@ -85,6 +85,40 @@ static KERNEL void update(double *data, size_t count)
     }
 }
 
+/* The same, where floating point gives the place. */
+static KERNEL void deposit(double *data, size_t count)
+{
+    double position = 0;
+
+    for (size_t i = 0; i < count / NUMBERS_IN_A_LINE; i++) {
+        position += 0.6180339887;
+        position -= position >= 1 ? 1 : 0;
+        data[(size_t)(position * (double)count)] += 1;
+    }
+}
+
+/* Reads one number of every fourth line. */
+static KERNEL void stride(double *data, size_t count)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < count; i += (size_t)4 * NUMBERS_IN_A_LINE)
+        sum += data[i];
+    sink = sum;
+}
+
+/* From one half to the other. */
+static KERNEL void transposition(double *data, size_t count)
+{
+    const size_t columns = 1000;
+    size_t rows = count / 2 / columns;
+    double *result = data + count / 2;
+
+    for (size_t column = 0; column < columns; column++)
+        for (size_t row = 0; row < rows; row++)
+            result[column * rows + row] = data[row * columns + column];
+}
+
 static void arithmetic(double *data, size_t count)
 {
     double value = data[0];
@@ -103,8 +137,10 @@ static void declared(void)
 static const struct kernel {
     const char *name;
     void (*sweep)(double *data, size_t count);
-} kernels[] = {SCENARIO(stream), SCENARIO(polling_stream), SCENARIO(blocks),    SCENARIO(stencil),
-               SCENARIO(gather), SCENARIO(update),         SCENARIO(arithmetic)};
+} kernels[] = {SCENARIO(stream),    SCENARIO(polling_stream), SCENARIO(blocks),
+               SCENARIO(stencil),   SCENARIO(gather),         SCENARIO(update),
+               SCENARIO(deposit),   SCENARIO(stride),         SCENARIO(transposition),
+               SCENARIO(arithmetic)};
 
 static double *make_data(size_t count)
 {

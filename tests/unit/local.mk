@@ -16,22 +16,17 @@ TESTS += %D%/events %D%/sharing
 endif
 
 if HAVE_CMOCKA
-check_PROGRAMS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule %D%/traffic_tally \
-	%D%/traffic_windows
-TESTS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule %D%/traffic_tally \
-	%D%/traffic_windows
+check_PROGRAMS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule
+TESTS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule
 %C%_folded_ranges_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
 %C%_headroom_LDADD = src/runtime/libheadroom.la $(UNIT_LIBS)
 %C%_pace_LDADD = src/compute/libcompute.la src/process/libprocess.la src/abi/libabi.la \
 	$(UNIT_LIBS)
 %C%_sampling_rule_LDADD = $(UNIT_LIBS)
-%C%_traffic_tally_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
-%C%_traffic_windows_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
 if HAVE_ZYDIS
-check_PROGRAMS += %D%/traffic_scatter %D%/traffic_streams
-TESTS += %D%/traffic_scatter %D%/traffic_streams
-%C%_traffic_scatter_LDADD = $(%C%_pace_LDADD)
-%C%_traffic_streams_LDADD = $(%C%_pace_LDADD)
+check_PROGRAMS += %D%/preview
+TESTS += %D%/preview
+%C%_preview_LDADD = $(%C%_pace_LDADD)
 endif
 endif
 

@@ -48,7 +48,7 @@ static void add_register(struct instruction *next, const ZydisDecodedOperand *op
 
     if (needs_old_value(operand) || operand->size < CLEARING_BITS)
         next->kept_read |= kept_bit(operand->reg.value);
-    if (operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE)
+    if (decoder_is_written(operand))
         next->kept_written |= kept_bit(operand->reg.value);
 }
 
@@ -67,7 +67,7 @@ static void add_memory(struct instruction *next, const greg_t *registers,
     struct memory_access access = {.address = (uintptr_t)memory->disp.value,
                                    .size = operand->size / 8,
                                    .reads = needs_old_value(operand),
-                                   .writes = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE};
+                                   .writes = decoder_is_written(operand)};
 
     next->kept_read |= kept_bit(memory->base) | kept_bit(memory->index);
     if (memory->type == ZYDIS_MEMOP_TYPE_AGEN)

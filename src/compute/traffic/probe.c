@@ -3,24 +3,19 @@
 #include "base/valgrind.h"
 #include "compute/decoder.h"
 #include "compute/pace/stopwatch.h"
-#include "compute/traffic/cache_lines.h"
-#include "compute/traffic/scatter.h"
-#include "compute/traffic/streams.h"
+#include "compute/traffic/watch.h"
 #include "process/image/addresses.h"
 #include "process/life.h"
 #include "process/ticker.h"
 
 #include <math.h>
-#include <sys/param.h>
+#include <sys/mman.h>
 
-enum {
-    /* So many operands stand for all. */
-    MOST_STREAMS = 6,
-    LINE_BYTES = 64
-};
+/* A pause is so many times as long as the probe before it: few while little is known. */
+static const double FIRST_PAUSE = 2, PAUSE_GROWTH = 0.25, HASTY_PAUSE = 5, LONGEST_PAUSE = 30;
 
-/* Seconds. Probes come quickly while little is known, and then cost next to nothing. */
-static const double SHORTEST_PAUSE = 1e-3, PAUSE_GROWTH = 1e-4, LONGEST_PAUSE = 40e-3;
+/* Seconds. A probe counts as at least so long. */
+static const double LEAST_COST = 0.5e-3;
 
 /* Bytes a second. No node is short of this much for each core. */
 static const double LEAST_RATE = 1e8;
@@ -28,167 +23,167 @@ static const double LEAST_RATE = 1e8;
 /* This machine's shared cache surely keeps a line for so many bytes, and seconds. */
 static const double MOST_WATCHED_BYTES = 8e6, LONGEST_WATCH = 4e-3;
 
+/* A preview is somewhat longer than the windows of late, in instructions. */
+static const double FIRST_REACH = 300e3, LEAST_REACH = 20e3, SPARE_REACH = 1.3, REACH_KEPT = 0.9;
+
+/* To deliver a timer's signal takes up to so many times as long as to set it. */
+static const double DELIVERY_OVER_SETTING = 2.5;
+
 static struct ticker starter, pacer;
 static double (*cache_of_process)(const struct process *self);
 static unsigned started_count;
-static bool follows_other_timer, is_due;
+static double reach = FIRST_REACH;
+static bool follows_other_timer, is_due, is_hastened, expects_brief_burst;
 static struct probe_tally tally;
 
 static struct {
     const struct process *rank; /* NULL between probes */
-    struct stream streams[MOST_STREAMS];
-    int stream_count;
-    double weight; /* of each */
-    uintptr_t loop;
-    struct loop_counters counters;
-    double opened_at, planned; /* of the window */
-    double idle_before_watch, seconds_in_cache;
     enum {
-        MARKING,
-        MARKING_AGAIN,
+        TIMING,
+        TIMING_PREVIEWED,
         WATCHING
     } stage;
-    bool watches_enough;
+    double phase;
+    double cost; /* in seconds */
+    struct preview preview;
+    double set_at, opened_at, planned; /* of the window, or the watch */
+    double idle_before;
+    struct watch watch;
+    double seconds_of_use, seconds_in_cache; /* of its lines */
+    double fresh_rate;                       /* at which the burst came to those, in bytes */
 } probe;
 
-static void pause_probes(void)
+/* When a handler began. */
+struct arrival {
+    double wall_time, cpu_time;
+};
+
+static struct arrival arrive(void)
 {
-    probe.rank = NULL;
-    ticker_plan(&starter, fmin(SHORTEST_PAUSE + PAUSE_GROWTH * started_count, LONGEST_PAUSE));
+    /* The kernel likes to preempt on the way out of a reading of the CPU clock. */
+    double wall_time = stopwatch_wall_time();
+
+    return (struct arrival){wall_time, stopwatch_cpu_time()};
 }
 
-static void open_window(double seconds)
+static void plan_next(double longest_pause)
 {
-    ticker_plan(&pacer, seconds);
-    probe.planned = seconds;
+    double pause = fmin(FIRST_PAUSE + PAUSE_GROWTH * started_count, longest_pause);
+
+    ticker_plan(&starter, pause * fmax(probe.cost, LEAST_COST));
+}
+
+void probes_hasten(void)
+{
+    if (probe.rank || is_due || is_hastened)
+        return;
+    plan_next(HASTY_PAUSE);
+    is_hastened = true;
+}
+
+/* The last act of a handler, none of which is charged. */
+static void leave(struct arrival arrival)
+{
+    double cpu_time = stopwatch_cpu_time();
+
+    stopwatch_discount(cpu_time - arrival.cpu_time);
+    probe.cost += cpu_time - arrival.cpu_time;
+    if (!probe.rank) {
+        plan_next(LONGEST_PAUSE);
+        return;
+    }
+    probe.set_at = stopwatch_wall_time();
+    probe.idle_before = probe.set_at - cpu_time;
+    ticker_plan(&pacer, probe.planned);
     probe.opened_at = stopwatch_wall_time();
+    stopwatch_discount(fmin(probe.opened_at - probe.set_at, PROBE_WINDOW));
 }
 
-static void start_marking(const ucontext_t *registers)
+/* In a virtual machine, to set a timer and to deliver its signal take much of a window. */
+static double seconds_run_until(double now)
 {
-    const struct operands operands =
-        scatter_find(registers, cache_of_process(probe.rank), &probe.counters);
-    /* Steps of the golden ratio spread picks and marks evenly, so that their errors cancel. */
-    double phase = fmod(0.618034 * started_count++, 1);
+    double setting = probe.opened_at - probe.set_at;
 
-    probe.stream_count = MIN(operands.count, MOST_STREAMS);
-    probe.weight = (double)operands.count / MAX(probe.stream_count, 1);
-    for (int i = 0; i < probe.stream_count; i++)
-        probe.streams[i] =
-            stream_lay_marks(&operands, (int)((i + phase) * probe.weight), 1 + phase);
-    probe.loop = operands.loop;
-    open_window(FIRST_WINDOW);
+    return fmax(probe.planned - setting, now - probe.opened_at - DELIVERY_OVER_SETTING * setting);
 }
 
-/* Sets `fastest` to the line of the one that adds most. What is read and written crosses twice. */
-static double rate_of_unused(uintptr_t *fastest)
+/* After the pause of a preview, memory is faster for a while. So hindsight is tried first. */
+static void start_timing(const ucontext_t *registers, bool is_previewed)
 {
-    double sum = 0;
-    double most = 0;
-
-    for (int i = 0; i < probe.stream_count; i++) {
-        const struct operand *first = &probe.streams[i].first;
-        double rate = probe.streams[i].rate * (first->is_read + first->is_written);
-
-        if (stream_is_reused(&probe.streams[i], probe.planned))
-            continue;
-        sum += rate;
-        *fastest = rate > most ? first->address : *fastest;
-        most = fmax(most, rate);
-    }
-    return probe.weight * sum;
+    if (is_previewed)
+        probe.preview = preview_run(registers, (uint32_t)reach);
+    else
+        preview_remember(registers);
+    probe.stage = is_previewed ? TIMING_PREVIEWED : TIMING;
+    probe.planned = PROBE_WINDOW;
 }
 
-static void conclude(double rate, bool has_watched_enough)
+static void conclude(bool has_watched_enough)
 {
-    bool is_glimpse = false;
-    bool is_dense = true;
+    double rate = watch_traffic(&probe.watch) / probe.seconds_of_use;
 
-    for (int i = 0; i < probe.stream_count; i++) {
-        is_glimpse |= probe.streams[i].is_glimpsed;
-        is_dense &= probe.streams[i].is_dense || probe.streams[i].rate == 0;
-    }
-    tally.glimpses += is_glimpse;
-    if (is_dense)
-        tally.highest_dense = fmax(tally.highest_dense, rate);
-    tally_add(&tally, rate, has_watched_enough);
-    pause_probes();
+    *(has_watched_enough ? &tally.streamed : &tally.perhaps_streamed) += rate;
+    tally.count++;
+    probe.rank = NULL;
 }
 
-/* Returns the rate of all operands. */
-static double prepare_watch(void)
+/* The seconds in which the burst goes through that many bytes that are new to it. */
+static double time_to_fill(double cache_bytes)
 {
-    double rate = 0;
+    return cache_bytes / fmax(probe.fresh_rate, LEAST_RATE);
+}
 
-    for (int i = 0; i < probe.stream_count; i++) {
-        rate += probe.weight * probe.streams[i].rate;
-        line_drop(probe.streams[i].first.address);
-    }
-    /* A cache is of no use to a sweep of twice its size. */
-    probe.seconds_in_cache = 2 * cache_of_process(probe.rank) / fmax(rate, LEAST_RATE);
-    return rate;
+/* Of the lines that were used until that date of the preview, in so many seconds. */
+static void choose_watch(uint32_t date, double seconds)
+{
+    /* As for copies, a cache is of less and less use to a sweep of up to twice its size. */
+    double cache_bytes = (1 + probe.phase) * cache_of_process(probe.rank);
+
+    probe.watch = watch_choose(&probe.preview, date, cache_bytes, probe.phase);
+    probe.seconds_of_use = seconds;
+    probe.fresh_rate = probe.watch.bytes / seconds;
+    probe.seconds_in_cache = time_to_fill(cache_bytes) - seconds / 2;
 }
 
 static void start_watching(void)
 {
-    double rate = prepare_watch();
+    double rate = probe.fresh_rate;
 
-    if (rate < LEAST_RATE) {
-        conclude(0, true);
+    if (rate < LEAST_RATE)
+        probe.watch.bytes = 0;
+    if (rate < LEAST_RATE || probe.watch.is_settled || probe.seconds_in_cache < PROBE_WINDOW / 2) {
+        conclude(true);
         return;
     }
-
-    double seconds = fmin(fmin(probe.seconds_in_cache, MOST_WATCHED_BYTES / rate), LONGEST_WATCH);
+    watch_begin(&probe.watch);
     probe.stage = WATCHING;
-    probe.watches_enough = seconds >= probe.seconds_in_cache;
-    double cpu_time = stopwatch_cpu_time();
-    probe.idle_before_watch = stopwatch_wall_time() - cpu_time;
-    open_window(window_plan_second(seconds - FIRST_WINDOW));
+    probe.planned = fmin(probe.seconds_in_cache, fmin(MOST_WATCHED_BYTES / rate, LONGEST_WATCH));
 }
 
-static void end_marking(const ucontext_t *registers, struct window window)
+static void end_timing(const ucontext_t *registers, double seconds)
 {
-    const struct operands now = operands_near(registers);
-    bool is_same_loop = now.loop != 0 && now.loop == probe.loop;
-    double turns =
-        is_same_loop ? scatter_count_turns(&probe.counters, registers, window.seconds) : 0;
-    bool has_restarted = false;
+    int64_t date = -1;
 
-    for (int i = 0; i < probe.stream_count; i++) {
-        struct stream *stream = &probe.streams[i];
-
-        if (is_scattered(&stream->first)) {
-            stream->rate = LINE_BYTES * turns * stream->first.misses / window_running(window);
-            continue;
-        }
-        stream_read_marks(stream, &now, window);
-        has_restarted |= is_same_loop && stream->rate > 0 && stream->sweep == 0;
-    }
-    /* The marks have seen only the end of the array. */
-    if (has_restarted && probe.stage == MARKING) {
-        probe.stage = MARKING_AGAIN;
-        start_marking(registers);
-    } else {
-        start_watching();
-    }
-}
-
-/* A thread that was off its core had no chance to come back to its lines, or has lost them. */
-static void end_watching(const ucontext_t *registers, struct window window)
-{
-    const struct operands operands = operands_near(registers);
-
-    for (int i = 0; i < probe.stream_count; i++)
-        stream_look_again(&probe.streams[i], &operands, window);
-
-    double rate = rate_of_unused(&(uintptr_t){0});
-    /* The kernel likes to preempt on the way out of a reading of the CPU clock. */
-    double now = stopwatch_wall_time();
-
-    if (now - stopwatch_cpu_time() > probe.idle_before_watch + FIRST_WINDOW)
-        pause_probes();
+    expects_brief_burst = false;
+    if (probe.stage == TIMING)
+        probe.preview = preview_in_hindsight(registers, (uint32_t)(2 * reach), &date);
     else
-        conclude(rate, probe.watches_enough);
+        date = preview_date_of(registers);
+
+    if (date >= 0) {
+        reach = fmax(fmax(SPARE_REACH * (double)date, REACH_KEPT * reach), LEAST_REACH);
+        reach = fmin(reach, LONGEST_PREVIEW);
+        choose_watch((uint32_t)date, seconds);
+        start_watching();
+    } else if (probe.stage == TIMING) {
+        start_timing(registers, true);
+    } else if (probe.preview.could_go_on && reach < LONGEST_PREVIEW) {
+        reach = fmin(2 * reach, LONGEST_PREVIEW);
+        start_timing(registers, true);
+    } else {
+        tally.failures++;
+        probe.rank = NULL;
+    }
 }
 
 static const struct process *computing_rank(void)
@@ -198,43 +193,60 @@ static const struct process *computing_rank(void)
     return self && self->in_program && self->is_timed && !self->is_studied ? self : NULL;
 }
 
+/* Such a thread has had no chance to come back to its lines, or has lost them. */
+static bool was_off_core(struct arrival arrival)
+{
+    if (probe_is_timing())
+        return arrival.wall_time - probe.set_at > 2 * PROBE_WINDOW ||
+               probe.opened_at - probe.set_at > PROBE_WINDOW / 2;
+    return arrival.wall_time - arrival.cpu_time > probe.idle_before + PROBE_WINDOW;
+}
+
 static void on_pace(const ucontext_t *registers)
 {
-    double now = stopwatch_wall_time();
-    struct window window = {probe.planned, now - probe.opened_at};
-    /* Such a window has found the thread off its core. */
-    bool is_late = probe.stage != WATCHING && window.seconds > 2 * FIRST_WINDOW;
-
     /* Its burst has ended, and probes_collect() has the rest. */
     if (!probe.rank || !probe.rank->in_program)
         return;
-    if (computing_rank() != probe.rank || is_late) {
-        pause_probes();
-        stopwatch_leave_out(now);
+
+    struct arrival arrival = arrive();
+    double seconds = seconds_run_until(arrival.wall_time);
+
+    if (computing_rank() != probe.rank || was_off_core(arrival)) {
+        probe.rank = NULL;
+        leave(arrival);
         return;
     }
-    if (probe.stage == WATCHING)
-        end_watching(registers, window);
-    else
-        end_marking(registers, window);
-    stopwatch_leave_out(now - window.seconds + window_running(window));
+    stopwatch_discount(arrival.wall_time - probe.opened_at - seconds);
+    if (probe_is_timing()) {
+        end_timing(registers, seconds);
+    } else {
+        watch_end(&probe.watch);
+        conclude(probe.planned >= probe.seconds_in_cache);
+    }
+    leave(arrival);
 }
 
 static void start_probe(const ucontext_t *registers)
 {
     const struct process *self = computing_rank();
-    double now = stopwatch_wall_time();
 
     /* A stand-in may be about to make a call that a signal would cut short. */
     if (!self || cache_of_process(self) < 0 ||
         objects_is_ours((const void *)registers->uc_mcontext.gregs[REG_RIP])) {
-        pause_probes();
+        if (!follows_other_timer)
+            plan_next(HASTY_PAUSE);
         return;
     }
+
+    struct arrival arrival = arrive();
+
+    is_due = is_hastened = false;
     probe.rank = self;
-    probe.stage = MARKING;
-    start_marking(registers);
-    stopwatch_leave_out(now);
+    probe.cost = 0;
+    /* Steps of the golden ratio spread evenly, so that errors cancel. */
+    probe.phase = fmod(0.618034 * started_count++, 1);
+    start_timing(registers, expects_brief_burst);
+    leave(arrival);
 }
 
 static void on_start(const ucontext_t *registers)
@@ -245,51 +257,67 @@ static void on_start(const ucontext_t *registers)
         start_probe(registers);
 }
 
-void probes_follow_tick(const ucontext_t *registers)
+void probes_leave_start_to_ticks(void)
 {
     follows_other_timer = true;
-    if (!is_due)
-        return;
-    is_due = false;
-    start_probe(registers);
+}
+
+void probes_follow_tick(const ucontext_t *registers)
+{
+    if (is_due)
+        start_probe(registers);
+}
+
+static bool is_code(uintptr_t address)
+{
+    const struct object *object = object_at((const void *)address);
+
+    return object && (object_access_at(object, address) & PROT_EXEC);
 }
 
 bool probes_start(double (*cache_of)(const struct process *self))
 {
-    if (RUNNING_ON_VALGRIND || !decoder_may_read((uintptr_t)&cache_of) || !decoder_works())
+    if (RUNNING_ON_VALGRIND || !decoder_may_read((uintptr_t)&cache_of) || !previews_start(is_code))
         return false;
     cache_of_process = cache_of;
     ticker_create(&starter, CLOCK_THREAD_CPUTIME_ID, on_start);
     ticker_create(&pacer, CLOCK_MONOTONIC, on_pace);
-    pause_probes();
+    plan_next(FIRST_PAUSE);
     return true;
 }
 
-bool probe_is_marking(void)
+bool probe_is_timing(void)
 {
-    return probe.rank && probe.stage == MARKING;
+    return probe.rank && probe.stage != WATCHING;
 }
 
-/* On average, a probe starts halfway through. */
-static void end_with_brief_burst(double seconds)
+static void end_with_burst(double brief_seconds)
 {
-    for (int i = 0; i < probe.stream_count; i++)
-        stream_read_last_marks(&probe.streams[i], seconds / 2);
-    prepare_watch();
-    probe.stage = WATCHING;
+    /* Bursts of very different lengths may end at one call. */
+    expects_brief_burst = brief_seconds > 0 && stopwatch_wall_time() - probe.opened_at <
+                                                   brief_seconds + PROBE_WINDOW / 4;
+    ticker_plan(&pacer, 0);
+    if (probe.stage == TIMING || (probe.stage == TIMING_PREVIEWED && !expects_brief_burst)) {
+        probe.rank = NULL;
+        return;
+    }
+    /* On average, a probe starts halfway through a brief burst. */
+    if (probe_is_timing())
+        choose_watch(probe.preview.length, brief_seconds / 2);
+    else
+        watch_end(&probe.watch);
+    if (probe.watch.count > 0)
+        tally.open_watch =
+            (struct open_watch){probe.watch.lines[(int)(probe.phase * probe.watch.count)].address,
+                                time_to_fill(2 * cache_of_process(probe.rank))};
+    conclude(false);
 }
 
 struct probe_tally probes_collect(double brief_seconds)
 {
     if (probe.rank) {
-        ticker_plan(&pacer, 0);
-        if (probe.stage == MARKING && brief_seconds > 0)
-            end_with_brief_burst(brief_seconds);
-        tally.open_watch.seconds = probe.seconds_in_cache;
-        if (probe.stage == WATCHING)
-            conclude(rate_of_unused(&tally.open_watch.address), false);
-        else
-            pause_probes();
+        end_with_burst(brief_seconds);
+        plan_next(LONGEST_PAUSE);
     }
 
     struct probe_tally found = tally;

@@ -1,8 +1,8 @@
 /*
  * Finds how fast the running burst draws on memory, with no counter of the processor's. A probe
- * interrupts it, drops lines around its operands from the caches, and soon sees which are back:
- * that gives each array's rate. It counts as traffic if the operand's line is not used again, while
- * more bytes go by than the simulated core has cache for.
+ * interrupts it twice, a window apart, and a preview lists the lines that it uses in between.
+ * Then some of those lines are watched, while more bytes go by than the
+ * simulated core has cache for.
  */
 #ifndef ORRERY_COMPUTE_TRAFFIC_PROBE_H
 #define ORRERY_COMPUTE_TRAFFIC_PROBE_H
@@ -12,20 +12,26 @@
 
 #include <ucontext.h>
 
+/* Seconds. */
+#define PROBE_WINDOW 50e-6
+
 /*
  * False if this machine cannot be probed. `cache_of` is called from a handler, and gives the bytes
  * of cache that the process has, or a negative number if it is to be left alone.
  */
 bool probes_start(double (*cache_of)(const struct process *self));
 
-/*
- * For the end of another CPU timer's handler, which would take most of a probe's first window. From
- * then on, probes start only there.
- */
+/* For a job with another CPU timer, whose handler would take most of a window. */
+void probes_leave_start_to_ticks(void);
+
+/* At the end of that handler. */
 void probes_follow_tick(const ucontext_t *registers);
 
-/* Whether the burst that has just ended has cut a first window short. */
-bool probe_is_marking(void);
+/* Between bursts, when too little is known of them: brings the next probe forward. */
+void probes_hasten(void);
+
+/* Whether the burst that has just ended has cut a window short. */
+bool probe_is_timing(void);
 
 /*
  * At the end of each measured burst. Returns what the probes have found in it. `brief_seconds` is 0

@@ -8,12 +8,20 @@ bool probes_start(double (*cache_of)(const struct process *self))
     return false;
 }
 
+void probes_leave_start_to_ticks(void)
+{
+}
+
 void probes_follow_tick(const ucontext_t *registers)
 {
     (void)registers;
 }
 
-bool probe_is_marking(void)
+void probes_hasten(void)
+{
+}
+
+bool probe_is_timing(void)
 {
     return false;
 }
@@ -32,4 +40,10 @@ void reuse_follow(const struct process *self, struct open_watch watch, struct re
 void reuse_look(const struct process *self, double seconds)
 {
     (void)self, (void)seconds;
+}
+
+bool reuse_awaits(const struct process *self, double seconds)
+{
+    (void)self, (void)seconds;
+    return false;
 }

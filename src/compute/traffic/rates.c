@@ -8,37 +8,39 @@
 #include "settings/settings.h"
 
 #include <math.h>
+#include <sys/param.h>
 
 enum {
+    /* So many give a first idea. */
+    FIRST_PROBES = 6,
     /* Older probes fade, as a program's habits may change. */
     PROBES_REMEMBERED = 64,
     /* The node's bandwidths count bytes copied, each of which is read and written. */
     MOVES_IN_A_COPY = 2,
+    /* Each is four times as long as the last. */
+    LENGTH_CLASSES = 12
 };
 
-/* Seconds. A burst between these is brief: it passes a probe's marks, and holds no window. */
-static const double SHORTEST_PROBED = 1e-6, LONGEST_BRIEF = 50e-6;
+/* Seconds. From this length up to a probe's window, a burst is brief. */
+static const double SHORTEST_PROBED = 1e-6;
 
 /* A line that a long burst has not used again is likely to be lost. A brief one shows nothing. */
 static const double MISSED_IF_LONG = 1, MISSED_IF_BRIEF = 0;
 
-/* Bursts that end at one call, at one depth of the stack, and last about as long, are alike. */
-struct kind {
-    uintptr_t site, stack_level;
-    double length_class; /* -INFINITY for brief ones */
-    double cache_bytes;
-};
-
 struct habit {
-    double probes;
+    double probes, failures, seconds_waited;
     double streamed, perhaps_streamed; /* means, in bytes a second of this machine */
     double most_missed;                /* of the latter, as all of a rank's memory would be */
-    double peak;
-    double usual_seconds; /* of all bursts that end at the call; kept with its brief ones */
     struct reuse reuse;
 };
 
-static struct map habits;
+/* Bursts that end at one call, at one depth of the stack, and last about as long, are alike. */
+struct site {
+    double usual_seconds;
+    struct habit brief, by_length[LENGTH_CLASSES];
+};
+
+static struct map sites;
 static bool are_probed;
 
 static double cache_of(const struct process *self)
@@ -58,8 +60,6 @@ static void learn(struct habit *habit, const struct process *self, struct probe_
 {
     double remembered = fmin(habit->probes, fmax(PROBES_REMEMBERED - tally.count, 0));
 
-    unseen_note_probes(self, &tally);
-    tally_doubt_highest(&tally, &habit->peak);
     habit->probes = remembered + tally.count;
     habit->streamed = (remembered * habit->streamed + haste * tally.streamed) / habit->probes;
     habit->perhaps_streamed =
@@ -70,54 +70,69 @@ static void learn(struct habit *habit, const struct process *self, struct probe_
         reuse_follow(self, tally.open_watch, &habit->reuse);
 }
 
+static void call_for_probes(struct habit *habit, double seconds)
+{
+    const double seconds_for_a_probe = 2e-3;
+
+    habit->seconds_waited += seconds;
+    if (habit->probes + habit->failures >= FIRST_PROBES ||
+        habit->seconds_waited < seconds_for_a_probe)
+        return;
+    habit->seconds_waited = 0;
+    probes_hasten();
+}
+
 /* Until lines have been followed, `presumed` of them count as missed. */
 static double rate_of(const struct habit *habit, double presumed)
 {
-    double missed = (habit->reuse.missed + presumed) / (habit->reuse.followed + 1);
+    const struct reuse *reuse = &habit->reuse;
+    double missed = reuse->followed > 0 ? reuse->missed / reuse->followed : presumed;
 
     return habit->streamed + habit->perhaps_streamed * fmin(missed, habit->most_missed);
 }
 
-static struct kind kind_of(const struct process *self, const struct burst_record *burst,
-                           double length_class)
+static struct site *site_of(const struct process *self, const struct burst_record *burst)
 {
-    return (struct kind){process_site(self, burst->caller), process_stack_level(self), length_class,
-                         cache_of(self)};
-}
-
-static struct habit *claim_habit(struct kind kind)
-{
-    void **slot = map_slot(&habits, &kind, sizeof kind);
+    const struct {
+        uintptr_t call, stack_level;
+        double cache_bytes;
+    } key = {process_site(self, burst->caller), process_stack_level(self), cache_of(self)};
+    void **slot = map_slot(&sites, &key, sizeof key);
 
     if (!*slot)
-        *slot = allocate_zeroed(1, sizeof(struct habit));
+        *slot = allocate_zeroed(1, sizeof(struct site));
     return *slot;
 }
 
 /* The start of a probe makes such a burst several times as long, so its own length is of no use. */
-static double bytes_of_brief_and_probed(const struct process *self, struct habit *habit)
+static double bytes_of_brief_and_probed(const struct process *self, struct site *site)
 {
-    struct probe_tally tally = probes_collect(habit->usual_seconds);
+    struct habit *habit = &site->brief;
+    struct probe_tally tally = probes_collect(site->usual_seconds);
 
-    /* One such probe gives anything up to twice the rate, and so a poor idea of the cache's life.
+    /* One such probe gives up to twice the rate, and so a poor idea of a line's life in the cache.
      */
     if (habit->perhaps_streamed > 0)
         tally.open_watch.seconds *= tally.perhaps_streamed / habit->perhaps_streamed;
-    learn(habit, self, tally, 1);
-    return rate_of(habit, MISSED_IF_BRIEF) * habit->usual_seconds;
+    if (tally.count > 0)
+        learn(habit, self, tally, 1);
+    return rate_of(habit, MISSED_IF_BRIEF) * site->usual_seconds;
 }
 
-static double bytes_of_long(const struct process *self, const struct burst_record *burst)
+static double bytes_of_long(const struct process *self, struct site *site,
+                            const struct burst_record *burst)
 {
-    const struct kind kind = kind_of(self, burst, floor(log2(burst->cpu_seconds) / 2));
+    int length_class = ilogb(burst->cpu_seconds / PROBE_WINDOW) / 2;
+    struct habit *habit = &site->by_length[MIN(length_class, LENGTH_CLASSES - 1)];
     struct probe_tally tally = probes_collect(0);
 
+    unseen_note_probes(self, &tally);
     /* A burst that is charged less than it took has moved its bytes in that time. */
     if (tally.count > 0)
-        learn(claim_habit(kind), self, tally, fmax(1, burst->raw_seconds / burst->cpu_seconds));
-
-    const struct habit *habit = map_get(&habits, &kind, sizeof kind);
-    return habit ? rate_of(habit, MISSED_IF_LONG) * burst->cpu_seconds : 0;
+        learn(habit, self, tally, fmax(1, burst->raw_seconds / burst->cpu_seconds));
+    habit->failures += tally.failures;
+    call_for_probes(habit, burst->cpu_seconds);
+    return rate_of(habit, MISSED_IF_LONG) * burst->cpu_seconds;
 }
 
 static double probed_bytes(const struct process *self, const struct burst_record *burst)
@@ -130,15 +145,16 @@ static double probed_bytes(const struct process *self, const struct burst_record
         return 0;
     }
 
-    struct habit *brief = claim_habit(kind_of(self, burst, -INFINITY));
-    double usual = brief->usual_seconds;
-    if (probe_is_marking() && usual > 0 && usual < LONGEST_BRIEF)
-        return bytes_of_brief_and_probed(self, brief);
-    brief->usual_seconds += (usual > 0 ? weight_of_latest : 1) * (seconds - usual);
-    if (seconds >= LONGEST_BRIEF)
-        return bytes_of_long(self, burst);
+    struct site *site = site_of(self, burst);
+    double usual = site->usual_seconds;
+    if (probe_is_timing() && usual > 0 && usual < PROBE_WINDOW)
+        return bytes_of_brief_and_probed(self, site);
+    site->usual_seconds += (usual > 0 ? weight_of_latest : 1) * (seconds - usual);
+    if (seconds >= PROBE_WINDOW)
+        return bytes_of_long(self, site, burst);
     probes_collect(0);
-    return rate_of(brief, MISSED_IF_BRIEF) * seconds;
+    call_for_probes(&site->brief, seconds);
+    return rate_of(&site->brief, MISSED_IF_BRIEF) * seconds;
 }
 
 double rates_bytes_of(const struct process *self, const struct burst_record *burst)
@@ -149,7 +165,7 @@ double rates_bytes_of(const struct process *self, const struct burst_record *bur
     if (!burst->caller)
         return 0;
     if (!are_probed) {
-        if (burst->cpu_seconds >= LONGEST_BRIEF && has_limited_memory(self))
+        if (burst->cpu_seconds >= PROBE_WINDOW && has_limited_memory(self))
             unseen_note_unprobed(burst->cpu_seconds);
         return 0;
     }

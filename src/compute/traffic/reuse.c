@@ -1,8 +1,10 @@
 #include "compute/traffic/reuse.h"
 
 #include "base/memory.h"
-#include "compute/traffic/cache_lines.h"
+#include "compute/preview/cache_lines.h"
 #include "settings/settings.h"
+
+#include <math.h>
 
 struct followed_line {
     struct open_watch watch;
@@ -25,12 +27,32 @@ void reuse_follow(const struct process *self, struct open_watch watch, struct re
     line_count++;
 }
 
-void reuse_look(const struct process *self, double seconds)
+/* NULL if it has none. */
+static struct followed_line *line_of(const struct process *self)
 {
     struct followed_line *line =
         line_count > 0 ? sparse_array_at(&line_of_rank, (size_t)self->index) : NULL;
 
-    if (!line || !line->reuse)
+    return line && line->reuse ? line : NULL;
+}
+
+bool reuse_awaits(const struct process *self, double seconds)
+{
+    const struct followed_line *line = line_of(self);
+
+    return line && seconds < line->watch.seconds;
+}
+
+static double chance_of_loss(const struct followed_line *line, double seconds)
+{
+    return fmax(0, fmin(2 * seconds / line->watch.seconds - 1, 1));
+}
+
+void reuse_look(const struct process *self, double seconds)
+{
+    struct followed_line *line = line_of(self);
+
+    if (!line)
         return;
 
     /* A longer burst may have used it too late. */
@@ -42,6 +64,8 @@ void reuse_look(const struct process *self, double seconds)
         line_drop(line->watch.address))
         return;
     line->reuse->followed += state != LINE_UNREADABLE;
+    if (state == LINE_USED)
+        line->reuse->missed += chance_of_loss(line, line->seconds - seconds / 2);
     line->reuse->missed += state == LINE_UNUSED;
     line->reuse = NULL;
     line_count--;

@@ -15,4 +15,7 @@ void reuse_follow(const struct process *self, struct open_watch watch, struct re
 /* After each of the rank's bursts. INFINITY stands for one that was not run here. */
 void reuse_look(const struct process *self, double seconds);
 
+/* Whether a burst of that length would help to an answer, if it ran here. */
+bool reuse_awaits(const struct process *self, double seconds);
+
 #endif

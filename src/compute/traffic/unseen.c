@@ -4,13 +4,13 @@
 #include "compute/traffic/allotment.h"
 
 enum {
-    FEWEST_TELLING_GLIMPSES = 5
+    FEWEST_TELLING_FAILURES = 5
 };
 
 /* Seconds of bursts, and a share of the probes. */
-static const double LEAST_UNPROBED = 0.02, LEAST_GLIMPSED = 0.25;
+static const double LEAST_UNPROBED = 0.02, LEAST_FAILED = 0.5;
 
-static double probes, glimpses;
+static double probes, failures;
 
 void unseen_note_unprobed(double seconds)
 {
@@ -36,17 +36,16 @@ static bool could_fill_memory(const struct process *self)
 
 void unseen_note_probes(const struct process *self, const struct probe_tally *tally)
 {
-    probes += tally->count;
-    if (tally->glimpses > 0 && could_fill_memory(self))
-        glimpses += tally->glimpses;
+    probes += tally->count + tally->failures;
+    if (tally->failures > 0 && could_fill_memory(self))
+        failures += tally->failures;
 }
 
 void unseen_traffic_report(void)
 {
-    if (glimpses >= FEWEST_TELLING_GLIMPSES && glimpses >= LEAST_GLIMPSED * probes)
-        say("orrery: note: at least %.0f%% of the computation reads memory in blocks too small for "
-            "its traffic to be measured, so a full node may be slower than predicted. State it "
-            "with "
+    if (failures >= FEWEST_TELLING_FAILURES && failures >= LEAST_FAILED * probes)
+        say("orrery: note: the traffic to memory of %.0f%% of the computation could not be "
+            "measured, so a full node may be slower than predicted. State it with "
             "--cfg=orrery/memory-traffic:RATE",
-            100 * glimpses / probes);
+            100 * failures / probes);
 }

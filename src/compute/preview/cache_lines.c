@@ -1,4 +1,4 @@
-#include "compute/traffic/cache_lines.h"
+#include "compute/preview/cache_lines.h"
 
 #include "base/compiler.h"
 #include "compute/decoder.h"
@@ -21,6 +21,14 @@ bool line_drop(uintptr_t address)
         return false;
     flush(address);
     return true;
+}
+
+void line_drop_soon(uintptr_t address)
+{
+    if (__builtin_cpu_supports("clflushopt"))
+        __asm__ volatile("clflushopt (%0)" : : "r"(address) : "memory");
+    else
+        flush(address);
 }
 
 static uint64_t read_counter(void)

@@ -1,0 +1,22 @@
+/* Carries out instructions on copies of registers and memory. It may be called from a handler. */
+#ifndef ORRERY_COMPUTE_PREVIEW_EXECUTION_H
+#define ORRERY_COMPUTE_PREVIEW_EXECUTION_H
+
+#include "compute/preview/listing.h"
+#include "compute/preview/overlay.h"
+
+struct execution {
+    struct machine machine;
+    struct overlay memory;
+    struct instruction *next;
+    bool has_vectors;
+    bool is_stopped;
+};
+
+void execution_begin(struct execution *self, const struct machine *start, bool has_vectors);
+
+/* Goes on for so many instructions. False if it cannot: `next` and the memory's fault then say why.
+ */
+bool execution_advance(struct execution *self, uint32_t instructions);
+
+#endif
