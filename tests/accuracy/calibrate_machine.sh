@@ -64,12 +64,13 @@ refuses "short:[0-9]*: .* before their line 'end'" orrery calibrate --from short
 sed '1s/2/3/' saved >newer
 refuses 'newer:1: .*only versions 1 to 2' orrery calibrate --from newer -o again.xml
 
-# A host has the speed of the slowest busy core. With the same processor here, the simulating
-# machine has that of a core alone.
+# A host has the speed of the slowest busy core, at quiet times. With the same processor here, the
+# simulating machine has that of a core alone.
 {
     grep -v '^speed\|^memory\|^copy\|^between\|^end' "$here/timings_version_1.txt"
     sed -n '/^processor/{p;q}' saved
-    printf 'speed 4e9 2e9\nspeed 4e9 6e9\nmemory 8e9 2e9\ncopy 500 1e-3\ncopy 1500 4e-3\nend\n'
+    printf 'speed %s\n' '4e9 3e9' '4e9 3e9' '4e9 1e9' '1e9 1e9' '4e9 6e9'
+    printf 'memory 8e9 2e9\ncopy 500 1e-3\ncopy 1500 4e-3\nend\n'
 } >one_node
 gives 0 orrery calibrate --from one_node -o one.xml
 shows '^Speed of a core: 3 Gflop/s'

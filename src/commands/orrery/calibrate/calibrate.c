@@ -151,10 +151,10 @@ static double speed_of_this_machine(const struct timings *there)
 
     /* On the same processor, a second measurement would add only its noise. */
     if (here.processor && there->processor && strcmp(here.processor, there->processor) == 0)
-        return 1 / samples_mean(&there->speed.alone);
+        return 1 / samples_undisturbed(&there->speed.alone);
     if (here.speed.alone.count == 0)
         die("cannot time this machine: give --host-speed");
-    return 1 / samples_mean(&here.speed.alone);
+    return 1 / samples_undisturbed(&here.speed.alone);
 }
 
 static void choose_speeds(struct machine *machine, const struct request *request)
@@ -162,7 +162,8 @@ static void choose_speeds(struct machine *machine, const struct request *request
     const struct timings *timings = machine->timings;
     bool is_measured = timings->speed.together.count > 0;
 
-    machine->speed = is_measured ? 1 / samples_mean(&timings->speed.together) : NOMINAL_SPEED;
+    machine->speed =
+        is_measured ? 1 / samples_undisturbed(&timings->speed.together) : NOMINAL_SPEED;
     machine->host_speed = request->host_speed;
     if (machine->host_speed == 0)
         machine->host_speed = is_measured ? speed_of_this_machine(timings) : NOMINAL_SPEED;

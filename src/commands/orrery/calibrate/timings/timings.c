@@ -10,8 +10,6 @@
 /* An overhead may be too short for the clock, and errors are shares of times. */
 static const double SHORTEST_TIME = 1e-10;
 
-static const double TRIMMED = 0.05;
-
 void samples_add(struct samples *samples, double bytes, double value)
 {
     samples->items =
@@ -41,19 +39,19 @@ double samples_median(const struct samples *samples, double otherwise)
     return samples->count > 0 ? median_value(samples->items, samples->count) : otherwise;
 }
 
-double samples_mean(const struct samples *samples)
+double samples_undisturbed(const struct samples *samples)
 {
     double *values = values_of(samples->items, samples->count);
 
     gsl_sort(values, 1, samples->count);
-    double mean = gsl_stats_trmean_from_sorted_data(TRIMMED, values, 1, samples->count);
+    double quartile = gsl_stats_quantile_from_sorted_data(values, 1, samples->count, 0.25);
     free(values);
-    return mean;
+    return quartile;
 }
 
 double rates_slowdown(const struct rates *rates)
 {
-    return samples_mean(&rates->together) / samples_mean(&rates->alone);
+    return samples_undisturbed(&rates->together) / samples_undisturbed(&rates->alone);
 }
 
 static int by_bytes(const void *left, const void *right)

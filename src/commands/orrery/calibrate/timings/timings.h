@@ -95,8 +95,9 @@ void samples_add(struct samples *samples, double bytes, double value);
 /* Of all the values, whatever their sizes; `otherwise` if there is none. */
 double samples_median(const struct samples *samples, double otherwise);
 
-/* Without the highest and lowest twentieth. There must be a value. */
-double samples_mean(const struct samples *samples);
+/* The lower quartile: what other jobs add to a time lasts only for a while. There must be a value.
+ */
+double samples_undisturbed(const struct samples *samples);
 
 /* How many times longer work takes together than alone. */
 double rates_slowdown(const struct rates *rates);
