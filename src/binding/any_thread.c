@@ -48,7 +48,7 @@ struct rank *rank_for_stranger(const char *name)
 
 double PMPI_Wtime(void)
 {
-    struct process *self = burst_interrupt();
+    struct process *self = burst_interrupt_at(__builtin_return_address(0));
 
     /* A callback or a child cannot suspend. */
     if (!self)

@@ -23,15 +23,17 @@
 /* For a call that is not made by a rank's thread: a copy of its rank, or the job's end. */
 COLD struct rank *rank_for_stranger(const char *name);
 
-/*
- * For calls that involve no other rank. Their time is part of the computation around them.
- * Always inlined, so that the return address is the entry point's.
- */
+/* It and its callers here are always inlined, so that the return address is the entry point's. */
+static ALWAYS_INLINE const void *programs_caller(void)
+{
+    return UNLIKELY(orrery_fortran_caller) ? orrery_fortran_caller : __builtin_return_address(0);
+}
+
+/* For calls that involve no other rank. Their time is part of the computation around them. */
 static ALWAYS_INLINE struct rank *call_begin_local(struct call *call, const char *name)
 {
     struct rank *self = (struct rank *)process_current;
-    const void *caller =
-        UNLIKELY(orrery_fortran_caller) ? orrery_fortran_caller : __builtin_return_address(0);
+    const void *caller = programs_caller();
 
     orrery_fortran_caller = NULL;
     if (UNLIKELY(!self || !on_simulation_thread))
@@ -45,12 +47,13 @@ static ALWAYS_INLINE struct rank *call_begin_local(struct call *call, const char
 
 static ALWAYS_INLINE struct rank *call_begin(struct call *call, const char *name)
 {
+    const void *caller = programs_caller();
     struct rank *self = call_begin_local(call, name);
 
     call->pauses_computation = self->process.in_program;
     if (LIKELY(call->pauses_computation)) {
         call->is_observed = true;
-        burst_end(&self->process);
+        burst_end_at(&self->process, caller);
     } else {
         call->is_observed = self->caller->awaits_translation;
         self->caller->awaits_translation = false;

@@ -18,9 +18,9 @@ enum mpi_abi orrery_abi_of_program(void)
     return abi ? abi : ABI_STANDARD;
 }
 
-struct process *orrery_pause_program(void)
+struct process *orrery_pause_program(const void *caller)
 {
-    struct process *paused = burst_interrupt();
+    struct process *paused = burst_interrupt_at(caller);
 
     if (paused)
         ((struct rank *)paused)->caller->awaits_translation = true;

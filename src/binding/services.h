@@ -12,7 +12,7 @@ EXPORTED enum mpi_abi orrery_abi_of_program(void);
  * Around the translation of a call that is not local, which so takes no simulated time. The first
  * may suspend, and gives what the second takes.
  */
-EXPORTED struct process *orrery_pause_program(void);
+EXPORTED struct process *orrery_pause_program(const void *caller);
 EXPORTED void orrery_resume_program(struct process *paused, const void *caller);
 
 /* Handles and sentinels may be variables of the program, of which each of its copies has its own.

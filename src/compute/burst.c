@@ -67,6 +67,7 @@ double burst_measure(struct process *self)
 void (*burst_compete)(struct process *self, const struct burst_record *burst);
 
 const struct burst_lane_rules *burst_lane_rules;
+const struct burst_trial_rules *burst_trial_rules;
 
 static void settle_alone(struct process *self, const void *caller)
 {
@@ -77,6 +78,8 @@ static void settle_alone(struct process *self, const void *caller)
         burst_lane_rules->pay(self, &burst);
     else
         burst_pay(self, &burst);
+    if ((burst.raw_seconds > 0 || self->is_on_trial) && burst_trial_rules)
+        burst_trial_rules->end(self, &burst);
 }
 
 /* A call's place in its page, and its depth, are the same in all ranks and copies of a program. */
@@ -133,18 +136,25 @@ void burst_begin_slowly(struct process *self)
         slices_begin_burst(self);
     if (self->has_signals_due)
         signals_take_due(self);
+    if (self->is_on_trial)
+        burst_trial_rules->begin(self);
     if (self->is_studied)
         burst_resume_study(self);
 }
 
-struct process *burst_interrupt(void)
+struct process *burst_interrupt_at(const void *caller)
 {
     struct process *self = process_running();
 
     if (!self || !self->in_program)
         return NULL;
-    burst_end(self);
+    burst_end_at(self, caller);
     return self;
+}
+
+struct process *burst_interrupt(void)
+{
+    return burst_interrupt_at(__builtin_return_address(0));
 }
 
 void burst_resume(struct process *interrupted)

@@ -62,12 +62,26 @@ struct burst_record burst_read(struct process *self);
 void burst_settle(struct process *self, const void *caller);
 
 /* On leaving the program's code. May suspend, as burst_charge() does. */
-static ALWAYS_INLINE void burst_end(struct process *self)
+static ALWAYS_INLINE void burst_end_at(struct process *self, const void *caller)
 {
     self->in_program = false;
     if (self->is_timed | self->has_threads)
-        burst_settle(self, __builtin_return_address(0));
+        burst_settle(self, caller);
 }
+
+static ALWAYS_INLINE void burst_end(struct process *self)
+{
+    burst_end_at(self, __builtin_return_address(0));
+}
+
+/* NULL unless the cost of cold caches is looked for. */
+extern const struct burst_trial_rules {
+    /* Both for a process that `is_on_trial`. Its other bursts run wherever any would. */
+    bool (*prepares_next)(const struct process *self);
+    void (*begin)(struct process *self);
+    /* Once a burst is charged, if it was long or its process is on trial. */
+    void (*end)(struct process *self, const struct burst_record *burst);
+} * burst_trial_rules;
 
 /* Called last in burst_begin(), for a process that `is_studied`. */
 extern void (*burst_resume_study)(struct process *self);
@@ -80,7 +94,7 @@ static inline void burst_begin(struct process *self)
     self->in_program = true;
     if (self->is_timed)
         stopwatch_start();
-    if (UNLIKELY(self->has_signals_due | self->is_studied | self->has_threads))
+    if (UNLIKELY(self->has_signals_due | self->is_studied | self->is_on_trial | self->has_threads))
         burst_begin_slowly(self);
 }
 
@@ -111,9 +125,10 @@ static inline void burst_go_on_anywhere(struct process *self)
 
 /*
  * For entry points that may be reached from anywhere. Ends the burst and returns its process, or
- * returns NULL to a callback, to our own code and to other kernel threads. Both keep errno.
+ * returns NULL to a callback, to our own code and to other kernel threads. All keep errno.
  */
 struct process *burst_interrupt(void);
+struct process *burst_interrupt_at(const void *caller);
 void burst_resume(struct process *interrupted);
 
 #endif

@@ -42,6 +42,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/intercept/patch.c %D%/intercept/patch.h \
 	%D%/intercept/symbols.c %D%/intercept/symbols.h \
 	%D%/intercept/crossing.h %D%/intercept/instructions.h \
+	%D%/pace/coldness.c %D%/pace/coldness.h \
 	%D%/pace/gauge.c %D%/pace/gauge.h \
 	%D%/pace/pace.c %D%/pace/pace.h \
 	%D%/pace/ratios.c %D%/pace/ratios.h \
@@ -64,22 +65,24 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/traffic/allotment.h %D%/traffic/probe.h %D%/traffic/reuse.h %D%/traffic/tally.h \
 	%D%/traffic/rates.c %D%/traffic/rates.h \
 	%D%/traffic/traffic.c %D%/traffic/traffic.h \
-	%D%/traffic/unseen.c %D%/traffic/unseen.h
+	%D%/traffic/unseen.c %D%/traffic/unseen.h \
+	%D%/warming/comparison.c %D%/warming/comparison.h %D%/warming/warming.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
 if HAVE_ZYDIS
 %C%_libcompute_la_SOURCES += %D%/decoder.c %D%/decoder.h %D%/polling/stepper.c \
 	%D%/preview/cache_lines.c %D%/preview/cache_lines.h \
 	%D%/preview/execution.c %D%/preview/execution.h \
-	%D%/preview/machine.c %D%/preview/machine.h \
+	%D%/preview/processor.c %D%/preview/processor.h \
 	%D%/preview/overlay.c %D%/preview/overlay.h \
 	%D%/preview/preview.c %D%/preview/preview.h \
-	%D%/preview/listing.c %D%/preview/listing.h \
+	%D%/preview/decoded.c %D%/preview/decoded.h \
 	%D%/preview/thunks.c %D%/preview/thunks.h \
 	%D%/traffic/probe.c %D%/traffic/reuse.c %D%/traffic/watch.c %D%/traffic/watch.h \
+	%D%/warming/warming.c %D%/warming/working_set.c %D%/warming/working_set.h \
 	%D%/intercept/instructions.c
 else
 %C%_libcompute_la_SOURCES += %D%/polling/stepper_absent.c %D%/traffic/probe_absent.c \
-	%D%/intercept/instructions_absent.c
+	%D%/intercept/instructions_absent.c %D%/warming/warming_absent.c
 endif
 
 smpiinclude_HEADERS += \

@@ -24,6 +24,7 @@ struct process {
     bool has_signals_due;
     bool has_threads;      /* it has started one: see threads/pthreads.h */
     bool is_studied;       /* stepped, to see whether it is in a loop that only waits */
+    bool is_on_trial;      /* its bursts show what cold caches cost: see compute/warming */
     bool is_call_harmless; /* to that study */
     bool is_napping;       /* through turns of a loop that only waits; resuming it ends that */
     bool has_lane;         /* its image is one of several copies of the program */
@@ -36,7 +37,11 @@ struct process {
     double speedup; /* of the functions that it is inside, by -speedup. Else 0 */
     struct {
         uint64_t trail;       /* a digest of its latest calls */
+        uint64_t calls;       /* the same of the last two, which name the place of a burst */
         float seconds;        /* of the present burst, as measured */
+        float coldness;       /* what it has been divided by for cold caches; or 0 */
+        float excused;        /* seconds of interrupts, of late */
+        bool is_warm;         /* its data was fetched before it */
         unsigned char states; /* a bit for each state that its cores were in */
     } pace;
     struct looking *looking; /* NULL until it polls or reads a clock */

@@ -12,6 +12,7 @@
 #include "compute/layout.h"
 #include "compute/pace/pace.h"
 #include "compute/traffic/traffic.h"
+#include "compute/warming/warming.h"
 #include "debug/crash.h"
 #include "libc/heap.h"
 #include "libc/libraries.h"
@@ -158,6 +159,7 @@ void job_run(int argc, char **argv, const struct later_programs *later)
     stalls_watch();
     layout_start();
     computation_traffic_start();
+    warming_start();
     parallel_start();
     engine_run(isatty(STDERR_FILENO) ? progress_show : NULL);
     ending_conclude();

@@ -85,7 +85,8 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
 static void correct_at_home(struct outing *outing, struct outing_record *record,
                             struct burst_record *burst)
 {
-    if (outing->company != COMPANY_OTHERS || burst->cpu_seconds == 0)
+    if (outing->company != COMPANY_OTHERS || outing->process->pace.is_warm ||
+        burst->cpu_seconds == 0)
         return;
 
     double charged = burst->cpu_seconds / outing_slowdown(outing);

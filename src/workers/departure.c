@@ -48,6 +48,8 @@ static bool may_leave(const struct process *self)
     if (self != process_running() || !self->in_program || !self->is_timed || self->ties > 0 ||
         self->open_samples || self->is_studied || rank_current_call(self))
         return false;
+    if (self->is_on_trial && burst_trial_rules->prepares_next(self))
+        return false;
     /* Its threads take turns with it, and its timers signal the simulation's thread. */
     if (self->has_threads || (state && state->alarms))
         return false;

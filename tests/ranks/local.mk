@@ -1,5 +1,6 @@
 # End-to-end tests of what makes a rank a process. Each builds its programs with the staged smpicc.
 RANKS_TESTS = \
+	%D%/caches.sh \
 	%D%/children.sh \
 	%D%/computation.sh \
 	%D%/cores.sh \
@@ -28,6 +29,7 @@ TESTS += $(RANKS_TESTS)
 EXTRA_DIST += $(RANKS_TESTS) $(TOOL_TESTS) \
 	%D%/annotated.c \
 	%D%/bound.c \
+	%D%/cached.c \
 	%D%/clocks.c \
 	%D%/common.sh \
 	%D%/ending.c \

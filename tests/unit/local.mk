@@ -16,13 +16,14 @@ TESTS += %D%/events %D%/sharing
 endif
 
 if HAVE_CMOCKA
-check_PROGRAMS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule
-TESTS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule
+check_PROGRAMS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule %D%/warming
+TESTS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule %D%/warming
 %C%_folded_ranges_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
 %C%_headroom_LDADD = src/runtime/libheadroom.la $(UNIT_LIBS)
 %C%_pace_LDADD = src/compute/libcompute.la src/process/libprocess.la src/abi/libabi.la \
 	$(UNIT_LIBS)
 %C%_sampling_rule_LDADD = $(UNIT_LIBS)
+%C%_warming_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
 if HAVE_ZYDIS
 check_PROGRAMS += %D%/preview
 TESTS += %D%/preview

@@ -135,6 +135,28 @@ static void a_slow_core_is_unexplained_at_a_new_site_alone(void **state)
     assert_close(pace_unexplained_seconds - before, 2e-3, 1e-6);
 }
 
+static void a_lone_interrupt_is_not_charged(void **state)
+{
+    (void)state;
+    for (int step = 0; step < STEPS; step++) {
+        double seconds = step == 10 ? 50e-6 : 10e-6;
+
+        assert_close(charge(1, 9, seconds, FREE), 10e-6, 1e-6);
+    }
+}
+
+static void extra_work_in_some_steps_is_charged(void **state)
+{
+    const int steps = 1000;
+    double charged = 0;
+
+    (void)state;
+    for (int step = 0; step < steps; step++)
+        charged += charge(2, 10, step % 10 == 9 ? 60e-6 : 10e-6, FREE);
+    assert_close(charged, steps * 15e-6, 0.05);
+    assert_close(charge(2, 10, 500e-6, FREE), 500e-6, 1e-6);
+}
+
 static void a_change_of_core_keeps_the_affinity(void **state)
 {
     cpu_set_t before;
@@ -158,6 +180,8 @@ int main(void)
         cmocka_unit_test(work_that_shrinks_or_grows_does_not_lag),
         cmocka_unit_test(a_new_site_takes_the_pace_of_the_others),
         cmocka_unit_test(a_slow_core_is_unexplained_at_a_new_site_alone),
+        cmocka_unit_test(a_lone_interrupt_is_not_charged),
+        cmocka_unit_test(extra_work_in_some_steps_is_charged),
         cmocka_unit_test(a_change_of_core_keeps_the_affinity),
     };
 

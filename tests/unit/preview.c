@@ -188,15 +188,15 @@ static void agrees(kernel_function *kernel)
         /* The real call comes first, as it binds the library's functions. */
         uint64_t expected = kernel(&subject);
         const ucontext_t context = about_to_call((uintptr_t)kernel, &subject, 0);
-        struct machine start;
+        struct processor start;
 
         subject = original;
-        listing_reset(true, NULL);
-        machine_copy_from(&start, &context);
+        decoded_reset(true, NULL);
+        processor_copy_from(&start, &context);
         execution_begin(&execution, &start, true);
         assert_false(execution_advance(&execution, LONGEST_PREVIEW));
         assert_ptr_equal(execution.next->address, the_end);
-        assert_int_equal(execution.machine.registers[REG_RAX], expected);
+        assert_int_equal(execution.processor.registers[REG_RAX], expected);
         assert_memory_equal(&subject, &original, sizeof subject);
     }
 }
@@ -260,7 +260,7 @@ static void hindsight_has_the_stack_as_it_was(void **state)
 
     (void)state;
     *left = COUNT;
-    preview_remember(&context);
+    preview_remember(&context, NULL);
     *left -= turns;
     context.uc_mcontext.gregs[REG_RDI] += turns * sizeof(double);
     preview_in_hindsight(&context, LONGEST_PREVIEW, &date);
@@ -288,7 +288,7 @@ static int set_up(void **state)
     (void)state;
     fill(0);
     execution.memory = overlay_create(COUNT);
-    return previews_start(NULL) ? 0 : 1;
+    return previews_start() ? 0 : 1;
 }
 
 int main(void)

@@ -222,7 +222,7 @@ static int cross(struct signature *signature, const mpi_word *given, const void 
 int orrery_translate(struct signature *signature, const mpi_word *given, const void *caller,
                      enum language language)
 {
-    struct process *paused = signature->is_local ? NULL : orrery_pause_program();
+    struct process *paused = signature->is_local ? NULL : orrery_pause_program(caller);
     int error = cross(signature, given, caller, language);
 
     if (paused)

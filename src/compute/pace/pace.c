@@ -1,6 +1,7 @@
 #include "compute/pace/pace.h"
 
 #include "base/memory.h"
+#include "compute/pace/coldness.h"
 #include "compute/pace/ratios.h"
 #include "compute/pace/states.h"
 
@@ -17,13 +18,20 @@ enum {
 };
 
 /* Seconds. Shorter bursts teach nothing, and so a program that has no others pays for no gauge. */
-static const double SHORTEST_LESSON = 10e-6, SHORTEST_CORRECTED = 1e-6;
+static const double SHORTEST_LESSON = 4e-6, SHORTEST_CORRECTED = 1e-6;
 
 /* A series whose length has changed by more may be doing other work each time. */
 static const double LARGEST_STEADY_CHANGE = 1.2;
 
 /* Shares: what counts of a corrected burst's excess, and the largest excess that is doubted. */
 static const double NEWS_IF_DISTURBED = 0.25, LARGEST_DOUBTED = 0.7;
+
+/*
+ * Seconds that an interrupt may take, of this machine or of its hypervisor. A rank is excused a few
+ * of them at once, and this share of its time in all.
+ */
+static const double SHORTEST_INTERRUPT = 8e-6, LONGEST_INTERRUPT = 100e-6, MOST_EXCUSED = 200e-6;
+static const double SHARE_EXCUSED = 0.03;
 
 static const double LARGEST_ERROR = 0.1, LARGEST_PACE = 2.5;
 
@@ -96,7 +104,17 @@ static double pace_in(const struct process *self, enum core_state state)
 
 double pace_under(const struct process *self, float strain)
 {
-    return pace_in(self, core_state_of(strain));
+    return pace_in(self, core_state_of(strain)) * coldness_at_most(self->pace.calls);
+}
+
+static double with_own_caches(struct process *self, double seconds)
+{
+    if (!coldness_is_known || self->pace.is_warm || seconds == 0)
+        return seconds;
+
+    double corrected = coldness_correct(self->pace.calls, seconds);
+    self->pace.coldness = (float)(seconds / corrected);
+    return corrected;
 }
 
 double pace_correct(struct process *self, struct stint stint)
@@ -112,7 +130,8 @@ double pace_correct(struct process *self, struct stint stint)
         self->pace.seconds += (float)stint.seconds;
         self->pace.states |= 1U << first | 1U << last;
     }
-    return stint.seconds / 2 * (1 / pace_in(self, first) + 1 / pace_in(self, last));
+    return with_own_caches(self, stint.seconds / 2 *
+                                     (1 / pace_in(self, first) + 1 / pace_in(self, last)));
 }
 
 void pace_note_move(struct process *self)
@@ -181,9 +200,6 @@ static void learn(const struct process *self, struct routine *routine, enum core
  */
 static double trim(const struct routine *routine, double seconds)
 {
-    if (!routine->series.is_steady)
-        return seconds;
-
     double expected = routine->latest * fmaxf(1, routine->latest / routine->earlier);
     double excess = seconds - expected;
     if (excess <= 0 || excess > LARGEST_DOUBTED * expected)
@@ -191,16 +207,46 @@ static double trim(const struct routine *routine, double seconds)
     return expected + NEWS_IF_DISTURBED * excess;
 }
 
-double pace_conclude(struct process *self, double seconds)
+/*
+ * Among hundreds of ranks, one is interrupted in every step, and all would wait for it. Work that
+ * truly grows is soon past what can be excused.
+ */
+static double without_interrupt(struct process *self, const struct routine *routine, double seconds)
+{
+    double expected = fmaxf(routine->latest, routine->earlier);
+    double excess = seconds - expected;
+    double real_excess = excess * fmaxf(1, self->pace.coldness);
+    double excused = fmax(0, self->pace.excused - SHARE_EXCUSED * seconds);
+    bool is_interrupt = routine->earlier > 0 && seconds > LARGEST_STEADY_CHANGE * expected &&
+                        real_excess > SHORTEST_INTERRUPT && real_excess < LONGEST_INTERRUPT &&
+                        excused + excess < MOST_EXCUSED;
+
+    self->pace.excused = (float)(is_interrupt ? excused + excess : excused);
+    return is_interrupt ? expected : seconds;
+}
+
+static double conclude_routine(struct process *self, double seconds)
 {
     struct routine *routine = claim_routine(self);
     bool is_disturbed = self->pace.states != 1U << CORE_FREE;
-    double charged = is_disturbed ? trim(routine, seconds) : seconds;
+    double charged = without_interrupt(self, routine, seconds);
 
+    /* Cold caches make any routine unsteady. */
+    if ((is_disturbed && routine->series.is_steady) ||
+        (self->pace.coldness > 1 && routine->earlier > 0))
+        charged = trim(routine, charged);
     routine->earlier = routine->latest;
     routine->latest = (float)seconds;
     if (__builtin_popcount(self->pace.states) == 1)
         learn(self, routine, (enum core_state)__builtin_ctz(self->pace.states));
+    return charged;
+}
+
+double pace_conclude(struct process *self, double seconds)
+{
+    /* Its bursts differ on purpose. */
+    double charged = self->is_on_trial ? seconds : conclude_routine(self, seconds);
+
     self->pace.seconds = 0;
     self->pace.states = 0;
     return charged;

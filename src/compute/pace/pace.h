@@ -37,8 +37,11 @@ void pace_seek_free_core(void);
 static inline void pace_pass(struct process *self, uint64_t call)
 {
     const int bits_per_call = 8;
+    uint64_t digest = hash_word(call);
 
-    self->pace.trail = (self->pace.trail << bits_per_call) + hash_word(call);
+    self->pace.trail = (self->pace.trail << bits_per_call) + digest;
+    self->pace.calls = self->pace.calls << 32 | digest >> 32;
+    self->pace.coldness = 0;
 }
 
 #endif

@@ -7,18 +7,18 @@ enum {
     LEGACY_VECTOR_REGISTERS = 16
 };
 
-void execution_begin(struct execution *self, const struct machine *start, bool has_vectors)
+void execution_begin(struct execution *self, const struct processor *start, bool has_vectors)
 {
-    self->machine = *start;
+    self->processor = *start;
     overlay_clear(&self->memory);
-    self->next = listing_at(start->interrupted_at);
+    self->next = decoded_at(start->interrupted_at);
     self->has_vectors = has_vectors;
     self->is_stopped = false;
 }
 
 static uint64_t sum_of(const struct execution *self, const struct operand *operand)
 {
-    const uint64_t *registers = self->machine.registers;
+    const uint64_t *registers = self->processor.registers;
 
     return operand->constant + registers[operand->base] +
            registers[operand->index] * operand->scale;
@@ -36,22 +36,23 @@ static uint64_t value_of(struct execution *self, const struct operand *operand)
 
 static void push(struct execution *self, uint64_t value)
 {
-    self->machine.registers[REG_RSP] -= WORD;
-    overlay_store(&self->memory, self->machine.registers[REG_RSP], WORD, &value);
+    self->processor.registers[REG_RSP] -= WORD;
+    overlay_store(&self->memory, self->processor.registers[REG_RSP], WORD, &value);
 }
 
 static uint64_t pop(struct execution *self)
 {
     uint64_t value = 0;
 
-    overlay_load(&self->memory, self->machine.registers[REG_RSP], WORD, &value);
-    self->machine.registers[REG_RSP] += WORD;
+    overlay_load(&self->memory, self->processor.registers[REG_RSP], WORD, &value);
+    self->processor.registers[REG_RSP] += WORD;
     return value;
 }
 
 static void set_result(struct execution *self, const struct instruction *now, uint64_t value)
 {
-    self->machine.registers[now->result.slot] = now->result.bytes == WORD ? value : (uint32_t)value;
+    self->processor.registers[now->result.slot] =
+        now->result.bytes == WORD ? value : (uint32_t)value;
 }
 
 static void compute_in_memory(struct execution *self, const struct instruction *now)
@@ -60,10 +61,10 @@ static void compute_in_memory(struct execution *self, const struct instruction *
     uintptr_t address = sum_of(self, operand);
 
     if (operand->is_read)
-        overlay_load(&self->memory, address, operand->bytes, self->machine.operand);
-    now->thunk(&self->machine);
+        overlay_load(&self->memory, address, operand->bytes, self->processor.operand);
+    now->thunk(&self->processor);
     if (operand->is_written)
-        overlay_store(&self->memory, address, operand->bytes, self->machine.operand);
+        overlay_store(&self->memory, address, operand->bytes, self->processor.operand);
 }
 
 static void only_touch(struct execution *self, const struct operand *operand)
@@ -76,22 +77,22 @@ static void divide(struct execution *self, const struct instruction *now)
 {
     const uint64_t all = UINT64_MAX >> (64 - 8 * now->division.bytes);
     uint64_t divisor = value_of(self, &now->operand) & all;
-    uint64_t high = self->machine.registers[REG_RDX] & all;
-    bool is_negative = (self->machine.registers[REG_RAX] & all) > all / 2;
+    uint64_t high = self->processor.registers[REG_RDX] & all;
+    bool is_negative = (self->processor.registers[REG_RAX] & all) > all / 2;
     bool fits = now->division.is_signed
                     ? divisor != 0 && divisor != all && high == (is_negative ? all : 0)
                     : high < divisor;
 
     self->is_stopped = !fits;
-    memcpy(self->machine.operand, &divisor, sizeof divisor);
+    memcpy(self->processor.operand, &divisor, sizeof divisor);
     if (fits)
-        now->thunk(&self->machine);
+        now->thunk(&self->processor);
 }
 
 static void move_string(struct execution *self, const struct instruction *now, size_t bytes)
 {
-    uint64_t *registers = self->machine.registers;
-    uint8_t *data = self->machine.operand;
+    uint64_t *registers = self->processor.registers;
+    uint8_t *data = self->processor.operand;
     bool is_copy = now->action == DO_COPY_STRING;
 
     if (!self->has_vectors) {
@@ -114,7 +115,7 @@ static void move_string(struct execution *self, const struct instruction *now, s
 static bool finishes_string(struct execution *self, const struct instruction *now)
 {
     uint64_t once = 1;
-    uint64_t *left = now->string.repeats ? &self->machine.registers[REG_RCX] : &once;
+    uint64_t *left = now->string.repeats ? &self->processor.registers[REG_RCX] : &once;
     uint64_t count = *left > 0 ? (*left - 1) % (CACHE_LINE / now->string.bytes) + 1 : 0;
 
     move_string(self, now, count * now->string.bytes);
@@ -122,9 +123,10 @@ static bool finishes_string(struct execution *self, const struct instruction *no
     return *left == 0;
 }
 
-static int64_t index_in_lane(const struct machine *machine, const struct lanes *lanes, size_t lane)
+static int64_t index_in_lane(const struct processor *processor, const struct lanes *lanes,
+                             size_t lane)
 {
-    const uint8_t *bytes = &machine->vectors[lanes->indices][lane * lanes->index_bytes];
+    const uint8_t *bytes = &processor->vectors[lanes->indices][lane * lanes->index_bytes];
     int64_t wide = 0;
 
     memcpy(&wide, bytes, lanes->index_bytes);
@@ -133,17 +135,17 @@ static int64_t index_in_lane(const struct machine *machine, const struct lanes *
 
 static void move_lanes(struct execution *self, const struct instruction *now)
 {
-    struct machine *machine = &self->machine;
+    struct processor *processor = &self->processor;
     const struct lanes *lanes = &now->lanes;
-    uint8_t *data = machine->vectors[lanes->data];
+    uint8_t *data = processor->vectors[lanes->data];
     size_t size = now->operand.bytes;
 
     for (size_t lane = 0; lane < lanes->count; lane++) {
         uintptr_t address = sum_of(self, &now->operand) +
-                            (uint64_t)index_in_lane(machine, lanes, lane) * now->operand.scale;
+                            (uint64_t)index_in_lane(processor, lanes, lane) * now->operand.scale;
         bool is_on = lanes->has_mask_in_vector
-                         ? machine->vectors[lanes->mask][(lane + 1) * size - 1] > INT8_MAX
-                         : machine->masks[lanes->mask] >> lane & 1;
+                         ? processor->vectors[lanes->mask][(lane + 1) * size - 1] > INT8_MAX
+                         : processor->masks[lanes->mask] >> lane & 1;
 
         if (is_on && now->action == DO_GATHER)
             overlay_load(&self->memory, address, size, data + lane * size);
@@ -153,21 +155,21 @@ static void move_lanes(struct execution *self, const struct instruction *now)
     if (now->action == DO_GATHER)
         memset(data + lanes->count * size, 0, VECTOR_BYTES - lanes->count * size);
     if (lanes->has_mask_in_vector)
-        memset(machine->vectors[lanes->mask], 0, VECTOR_BYTES);
+        memset(processor->vectors[lanes->mask], 0, VECTOR_BYTES);
     else
-        machine->masks[lanes->mask] = 0;
+        processor->masks[lanes->mask] = 0;
 }
 
-static void clear_vectors(struct machine *machine, size_t first_byte)
+static void clear_vectors(struct processor *processor, size_t first_byte)
 {
     for (int i = 0; i < LEGACY_VECTOR_REGISTERS; i++)
-        memset(&machine->vectors[i][first_byte], 0, VECTOR_BYTES - first_byte);
+        memset(&processor->vectors[i][first_byte], 0, VECTOR_BYTES - first_byte);
 }
 
 static struct instruction *leap(struct instruction *now, uintptr_t address)
 {
     if (!now->target || now->target->address != address)
-        now->target = listing_at(address);
+        now->target = decoded_at(address);
     return now->target;
 }
 
@@ -182,7 +184,7 @@ static struct instruction *call(struct execution *self, struct instruction *now)
 /* Returns the one that follows. */
 static ALWAYS_INLINE struct instruction *execute(struct execution *self, struct instruction *now)
 {
-    struct machine *machine = &self->machine;
+    struct processor *processor = &self->processor;
 
     switch (now->action) {
     case DO_STOP:
@@ -192,7 +194,7 @@ static ALWAYS_INLINE struct instruction *execute(struct execution *self, struct 
     case DO_NOTHING:
         break;
     case DO_COMPUTE:
-        now->thunk(machine);
+        now->thunk(processor);
         break;
     case DO_COMPUTE_IN_MEMORY:
         compute_in_memory(self, now);
@@ -213,11 +215,11 @@ static ALWAYS_INLINE struct instruction *execute(struct execution *self, struct 
         set_result(self, now, pop(self));
         break;
     case DO_LEAVE:
-        machine->registers[REG_RSP] = machine->registers[REG_RBP];
-        machine->registers[REG_RBP] = pop(self);
+        processor->registers[REG_RSP] = processor->registers[REG_RBP];
+        processor->registers[REG_RBP] = pop(self);
         break;
     case DO_BRANCH:
-        if (machine_meets(machine, now->condition))
+        if (processor_meets(processor, now->condition))
             return leap(now, now->operand.constant);
         break;
     case DO_JUMP:
@@ -236,11 +238,11 @@ static ALWAYS_INLINE struct instruction *execute(struct execution *self, struct 
         move_lanes(self, now);
         break;
     case DO_CLEAR_VECTORS:
-        clear_vectors(machine, now->first_cleared_byte);
+        clear_vectors(processor, now->first_cleared_byte);
         break;
     }
     if (!now->next)
-        now->next = listing_at(now->end);
+        now->next = decoded_at(now->end);
     return now->next;
 }
 
@@ -263,10 +265,10 @@ bool execution_advance(struct execution *self, uint32_t instructions)
     alignas(16) struct _libc_fpstate own;
     struct instruction *now = self->next;
 
-    swap_floating(&own, &self->machine.floating);
+    swap_floating(&own, &self->processor.floating);
     for (uint32_t i = 0; i < instructions && goes_on(self); i++, self->memory.date++)
         now = execute(self, now);
     self->next = now;
-    swap_floating(&self->machine.floating, &own);
+    swap_floating(&self->processor.floating, &own);
     return goes_on(self);
 }

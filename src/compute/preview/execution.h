@@ -2,18 +2,18 @@
 #ifndef ORRERY_COMPUTE_PREVIEW_EXECUTION_H
 #define ORRERY_COMPUTE_PREVIEW_EXECUTION_H
 
-#include "compute/preview/listing.h"
+#include "compute/preview/decoded.h"
 #include "compute/preview/overlay.h"
 
 struct execution {
-    struct machine machine;
+    struct processor processor;
     struct overlay memory;
     struct instruction *next;
     bool has_vectors;
     bool is_stopped;
 };
 
-void execution_begin(struct execution *self, const struct machine *start, bool has_vectors);
+void execution_begin(struct execution *self, const struct processor *start, bool has_vectors);
 
 /* Goes on for so many instructions. False if it cannot: `next` and the memory's fault then say why.
  */

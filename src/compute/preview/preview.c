@@ -1,6 +1,7 @@
 #include "compute/preview/preview.h"
 
 #include "base/memory.h"
+#include "base/valgrind.h"
 #include "compute/preview/execution.h"
 
 #include <string.h>
@@ -25,7 +26,6 @@ struct landmark {
 
 static struct execution ahead, search;
 static struct landmark *landmarks;
-static bool (*is_known_code)(uintptr_t address);
 
 /* The digests of the states that the code is about to go through. */
 static struct {
@@ -34,20 +34,30 @@ static struct {
 } trail;
 
 static struct {
-    struct machine machine;
+    struct processor processor;
     struct snapshot stack;
+    bool (*is_code)(uintptr_t address);
 } remembered;
 
-bool previews_start(bool (*is_code)(uintptr_t address))
+static bool prepare(void)
 {
-    if (!listing_start())
+    if (RUNNING_ON_VALGRIND || !decoder_may_read((uintptr_t) & (char){0}) || !decoded_start())
         return false;
-    machines_start();
-    is_known_code = is_code;
+    processors_start();
     ahead.memory = overlay_create(MOST_LINES);
     search.memory = overlay_create(SEARCH_LENGTH);
     landmarks = reserve_zeroed(LANDMARK_SLOTS, sizeof *landmarks);
     return true;
+}
+
+bool previews_start(void)
+{
+    static bool has_tried;
+    static bool works;
+
+    works = has_tried ? works : prepare();
+    has_tried = true;
+    return works;
 }
 
 /* Its own, or the free slot for it. */
@@ -62,7 +72,7 @@ static struct landmark *landmark_for(uint64_t digest)
 
 static uint64_t digest_of(const struct execution *execution)
 {
-    return machine_digest(&execution->machine, execution->next->address);
+    return processor_digest(&execution->processor, execution->next->address);
 }
 
 static void leave_landmark(void)
@@ -74,9 +84,9 @@ static void leave_landmark(void)
         *landmark = (struct landmark){digest, ahead.memory.date};
 }
 
-static void begin(const struct machine *start, bool has_vectors, const struct snapshot *stack)
+static void begin(const struct processor *start, bool has_vectors, const struct snapshot *stack)
 {
-    listing_reset(has_vectors, stack ? is_known_code : NULL);
+    decoded_reset(has_vectors, stack ? remembered.is_code : NULL);
     memset(landmarks, 0, LANDMARK_SLOTS * sizeof *landmarks);
     execution_begin(&ahead, start, has_vectors);
     ahead.memory.snapshot = stack;
@@ -97,9 +107,9 @@ static struct preview run_until(uint32_t date)
 
 static struct preview run_ahead(const ucontext_t *context, uint32_t date, bool has_vectors)
 {
-    struct machine start;
+    struct processor start;
 
-    machine_copy_from(&start, context);
+    processor_copy_from(&start, context);
     begin(&start, has_vectors, NULL);
 
     const struct preview preview = run_until(date);
@@ -122,9 +132,9 @@ struct preview preview_run(const ucontext_t *context, uint32_t most_instructions
 
 static void lay_trail(const ucontext_t *context)
 {
-    struct machine start;
+    struct processor start;
 
-    machine_copy_from(&start, context);
+    processor_copy_from(&start, context);
     execution_begin(&search, &start, ahead.has_vectors);
     trail.count = 0;
     do
@@ -152,10 +162,11 @@ int64_t preview_date_of(const ucontext_t *context)
     return date_of_trail();
 }
 
-void preview_remember(const ucontext_t *context)
+void preview_remember(const ucontext_t *context, bool (*is_code)(uintptr_t address))
 {
-    machine_copy_from(&remembered.machine, context);
-    snapshot_take(&remembered.stack, remembered.machine.registers[REG_RSP] - RED_ZONE);
+    remembered.is_code = is_code;
+    processor_copy_from(&remembered.processor, context);
+    snapshot_take(&remembered.stack, remembered.processor.registers[REG_RSP] - RED_ZONE);
 }
 
 static struct preview run_again(const ucontext_t *present, uint32_t most_instructions,
@@ -163,7 +174,7 @@ static struct preview run_again(const ucontext_t *present, uint32_t most_instruc
 {
     struct preview preview;
 
-    begin(&remembered.machine, has_vectors, &remembered.stack);
+    begin(&remembered.processor, has_vectors, &remembered.stack);
     lay_trail(present);
     do {
         preview = run_until(ahead.memory.date + SEARCH_INTERVAL);

@@ -17,8 +17,8 @@ static const int spares[] = {0, 1, 2, 6, 8, 9, 10, 11};
 enum {
     /* Only RAX, RCX and RDX are used without being named. They stand for themselves. */
     KEPT_REGISTERS = 3,
-    /* That of RDI, which points to the machine. */
-    MACHINE_REGISTER = ZYDIS_REGISTER_RDI
+    /* That of RDI, which points to the copy. */
+    PROCESSOR_REGISTER = ZYDIS_REGISTER_RDI
 };
 
 /* Of one thunk. */
@@ -105,8 +105,8 @@ static bool has_stand_in(const ZydisDecodedOperand *operand)
            is_between(name, ZYDIS_REGISTER_ST0, ZYDIS_REGISTER_X87TAG);
 }
 
-static bool stays_in_machine(const ZydisDecodedInstruction *decoded,
-                             const ZydisDecodedOperand *operands)
+static bool stays_in_processor(const ZydisDecodedInstruction *decoded,
+                               const ZydisDecodedOperand *operands)
 {
     /* The number of a bit may lead far from the operand. */
     if (decoded->meta.category == ZYDIS_CATEGORY_BITBYTE &&
@@ -171,10 +171,10 @@ static ZydisEncoderOperand in_register(ZydisRegister name)
     return (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_REGISTER, .reg.value = name};
 }
 
-static ZydisEncoderOperand in_machine(size_t offset, size_t bytes)
+static ZydisEncoderOperand in_processor(size_t offset, size_t bytes)
 {
     return (ZydisEncoderOperand){.type = ZYDIS_OPERAND_TYPE_MEMORY,
-                                 .mem = {.base = (ZydisRegister)MACHINE_REGISTER,
+                                 .mem = {.base = (ZydisRegister)PROCESSOR_REGISTER,
                                          .displacement = (ZyanI64)offset,
                                          .size = (ZyanU16)bytes}};
 }
@@ -219,18 +219,18 @@ static void move_vector(struct draft *draft, ZydisRegister name, bool is_store)
 {
     const size_t half = VECTOR_BYTES / 2;
     int number = vector_number(name);
-    size_t home = offsetof(struct machine, vectors) + (size_t)number * VECTOR_BYTES;
+    size_t home = offsetof(struct processor, vectors) + (size_t)number * VECTOR_BYTES;
 
     if (!draft->is_avx) {
-        add_move(draft, ZYDIS_MNEMONIC_MOVUPS, name, in_machine(home, half / 2), is_store);
+        add_move(draft, ZYDIS_MNEMONIC_MOVUPS, name, in_processor(home, half / 2), is_store);
     } else if (name >= ZYDIS_REGISTER_ZMM0) {
-        add_move(draft, ZYDIS_MNEMONIC_VMOVUPS, name, in_machine(home, VECTOR_BYTES), is_store);
+        add_move(draft, ZYDIS_MNEMONIC_VMOVUPS, name, in_processor(home, VECTOR_BYTES), is_store);
     } else {
         add_move(draft, ZYDIS_MNEMONIC_VMOVUPS, ZYDIS_REGISTER_YMM0 + number,
-                 in_machine(home, half), is_store);
+                 in_processor(home, half), is_store);
         for (size_t top = half; top < VECTOR_BYTES && is_store && has_avx512; top += WORD)
             add(draft, ZYDIS_MNEMONIC_MOV, 2,
-                (ZydisEncoderOperand[]){in_machine(home + top, WORD), constant(0)});
+                (ZydisEncoderOperand[]){in_processor(home + top, WORD), constant(0)});
     }
 }
 
@@ -242,14 +242,14 @@ static void move_register(struct draft *draft, const ZydisDecodedOperand *operan
     if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER)
         return;
     if (slot >= 0) {
-        size_t home = offsetof(struct machine, registers) + (size_t)slot * WORD;
+        size_t home = offsetof(struct processor, registers) + (size_t)slot * WORD;
 
         add_move(draft, ZYDIS_MNEMONIC_MOV, ZYDIS_REGISTER_RAX + draft->stand_ins[slot],
-                 in_machine(home, WORD), is_store);
+                 in_processor(home, WORD), is_store);
     } else if (is_mask(name)) {
-        size_t home = offsetof(struct machine, masks) + (size_t)(name - ZYDIS_REGISTER_K0) * WORD;
+        size_t home = offsetof(struct processor, masks) + (size_t)(name - ZYDIS_REGISTER_K0) * WORD;
 
-        add_move(draft, ZYDIS_MNEMONIC_KMOVQ, name, in_machine(home, WORD), is_store);
+        add_move(draft, ZYDIS_MNEMONIC_KMOVQ, name, in_processor(home, WORD), is_store);
     } else if (vector_number(name) >= 0) {
         move_vector(draft, name, is_store);
     }
@@ -257,7 +257,7 @@ static void move_register(struct draft *draft, const ZydisDecodedOperand *operan
 
 static void move_flags(struct draft *draft, bool is_store)
 {
-    const ZydisEncoderOperand home = in_machine(offsetof(struct machine, flags), 2);
+    const ZydisEncoderOperand home = in_processor(offsetof(struct processor, flags), 2);
     const ZydisEncoderOperand overflow = in_register(ZYDIS_REGISTER_AL);
 
     if (is_store) {
@@ -287,7 +287,7 @@ static void add_instruction(struct draft *draft, const ZydisDecodedInstruction *
         int slot = decoder_enclosing_slot(operand->reg.value);
 
         if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
-            *operand = in_machine(offsetof(struct machine, operand), operand->mem.size);
+            *operand = in_processor(offsetof(struct processor, operand), operand->mem.size);
         else if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER && slot >= 0)
             operand->reg.value = renamed(operand->reg.value, draft->stand_ins[slot]);
     }
@@ -317,7 +317,7 @@ thunk_function *thunk_make(const ZydisDecodedInstruction *decoded,
     struct draft draft = {.end = free_room};
     uint8_t *start = free_room;
 
-    if (start + LONGEST_THUNK > room + ROOM || !stays_in_machine(decoded, operands))
+    if (start + LONGEST_THUNK > room + ROOM || !stays_in_processor(decoded, operands))
         return NULL;
     for (int i = 0; i < decoded->operand_count; i++)
         draft.is_avx |= decoded->encoding != ZYDIS_INSTRUCTION_ENCODING_LEGACY &&

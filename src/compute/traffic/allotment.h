@@ -17,6 +17,17 @@ static inline bool has_team(const struct process *self)
     return self->has_threads && pthreads_cores(self) > 1;
 }
 
+/* The bytes that each of its threads has. */
+static inline double cache_share_of(const struct process *self)
+{
+    const struct core *core = core_at(self->index);
+    const struct node *node = core->node;
+
+    if (has_team(self))
+        return node->spec->cache_size * node->spec->caches / node->core_count;
+    return node->spec->cache_size / node->cache_residents[core->cache];
+}
+
 /* Those that start in the region of that core. */
 static inline double ranks_in_region(const struct core *core)
 {

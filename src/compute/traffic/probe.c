@@ -1,7 +1,5 @@
 #include "compute/traffic/probe.h"
 
-#include "base/valgrind.h"
-#include "compute/decoder.h"
 #include "compute/pace/stopwatch.h"
 #include "compute/traffic/watch.h"
 #include "process/image/addresses.h"
@@ -107,13 +105,20 @@ static double seconds_run_until(double now)
     return fmax(probe.planned - setting, now - probe.opened_at - DELIVERY_OVER_SETTING * setting);
 }
 
+static bool is_code(uintptr_t address)
+{
+    const struct object *object = object_at((const void *)address);
+
+    return object && (object_access_at(object, address) & PROT_EXEC);
+}
+
 /* After the pause of a preview, memory is faster for a while. So hindsight is tried first. */
 static void start_timing(const ucontext_t *registers, bool is_previewed)
 {
     if (is_previewed)
         probe.preview = preview_run(registers, (uint32_t)reach);
     else
-        preview_remember(registers);
+        preview_remember(registers, is_code);
     probe.stage = is_previewed ? TIMING_PREVIEWED : TIMING;
     probe.planned = PROBE_WINDOW;
 }
@@ -268,16 +273,9 @@ void probes_follow_tick(const ucontext_t *registers)
         start_probe(registers);
 }
 
-static bool is_code(uintptr_t address)
-{
-    const struct object *object = object_at((const void *)address);
-
-    return object && (object_access_at(object, address) & PROT_EXEC);
-}
-
 bool probes_start(double (*cache_of)(const struct process *self))
 {
-    if (RUNNING_ON_VALGRIND || !decoder_may_read((uintptr_t)&cache_of) || !previews_start(is_code))
+    if (!previews_start())
         return false;
     cache_of_process = cache_of;
     ticker_create(&starter, CLOCK_THREAD_CPUTIME_ID, on_start);

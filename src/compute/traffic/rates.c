@@ -45,14 +45,7 @@ static bool are_probed;
 
 static double cache_of(const struct process *self)
 {
-    const struct core *core = core_at(self->index);
-    const struct node *node = core->node;
-
-    if (!has_limited_memory(self))
-        return -1;
-    if (has_team(self))
-        return node->spec->cache_size * node->spec->caches / node->core_count;
-    return node->spec->cache_size / node->cache_residents[core->cache];
+    return has_limited_memory(self) ? cache_share_of(self) : -1;
 }
 
 static void learn(struct habit *habit, const struct process *self, struct probe_tally tally,

@@ -1,4 +1,4 @@
-#include "compute/preview/machine.h"
+#include "compute/preview/processor.h"
 
 #include <cpuid.h>
 #include <string.h>
@@ -34,7 +34,7 @@ enum {
 
 static unsigned offsets[PARTS] = {[XMM] = XMM_OFFSET};
 
-void machines_start(void)
+void processors_start(void)
 {
     unsigned unused = 0;
 
@@ -55,7 +55,7 @@ static const uint8_t *find_part(const ucontext_t *context, enum part part)
     return in_use >> part & 1 ? area + offsets[part] : NULL;
 }
 
-static void copy_vectors(struct machine *self, const ucontext_t *context)
+static void copy_vectors(struct processor *self, const ucontext_t *context)
 {
     static const struct {
         enum part part;
@@ -72,12 +72,12 @@ static void copy_vectors(struct machine *self, const ucontext_t *context)
     }
 }
 
-void machine_copy_from(struct machine *self, const ucontext_t *context)
+void processor_copy_from(struct processor *self, const ucontext_t *context)
 {
     greg_t flags = context->uc_mcontext.gregs[REG_EFL];
     const uint8_t *masks = find_part(context, MASKS);
 
-    *self = (struct machine){
+    *self = (struct processor){
         .interrupted_at = (uintptr_t)context->uc_mcontext.gregs[REG_RIP],
         .flags = {.overflow = (flags & OVERFLOW_FLAG) != 0, .others = (uint8_t)flags},
         .floating = *context->uc_mcontext.fpregs};
@@ -89,7 +89,7 @@ void machine_copy_from(struct machine *self, const ucontext_t *context)
         memcpy(self->masks, masks, sizeof self->masks);
 }
 
-bool machine_meets(const struct machine *self, unsigned condition)
+bool processor_meets(const struct processor *self, unsigned condition)
 {
     unsigned flags = self->flags.others;
     bool is_less = ((flags & SIGN) != 0) != self->flags.overflow;
@@ -101,7 +101,7 @@ bool machine_meets(const struct machine *self, unsigned condition)
     return tests[condition / 2] != condition % 2;
 }
 
-uint64_t machine_digest(const struct machine *self, uintptr_t instruction)
+uint64_t processor_digest(const struct processor *self, uintptr_t instruction)
 {
     const uint64_t multiplier = 0x9e3779b97f4a7c15;
     uint64_t digest = instruction;

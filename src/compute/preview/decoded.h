@@ -1,7 +1,7 @@
 /* The instructions that a preview meets, each decoded once. All of it may be called from a handler.
  */
-#ifndef ORRERY_COMPUTE_PREVIEW_LISTING_H
-#define ORRERY_COMPUTE_PREVIEW_LISTING_H
+#ifndef ORRERY_COMPUTE_PREVIEW_DECODED_H
+#define ORRERY_COMPUTE_PREVIEW_DECODED_H
 
 #include "compute/preview/thunks.h"
 
@@ -66,15 +66,15 @@ struct instruction {
 };
 
 /* Call it first, outside a handler. False if this machine cannot have any. */
-bool listing_start(void);
+bool decoded_start(void);
 
 /*
  * Forgets them all. Without vectors, the new ones leave out what only acts on those, or on x87.
  * `is_code` is for a preview that may go astray, or else NULL: other bytes could ask for any
  * extension of the processor, and so none of their vector instructions is run.
  */
-void listing_reset(bool has_vectors, bool (*is_code)(uintptr_t address));
+void decoded_reset(bool has_vectors, bool (*is_code)(uintptr_t address));
 
-struct instruction *listing_at(uintptr_t address);
+struct instruction *decoded_at(uintptr_t address);
 
 #endif

@@ -1,4 +1,4 @@
-#include "compute/preview/listing.h"
+#include "compute/preview/decoded.h"
 
 #include "base/memory.h"
 
@@ -19,14 +19,14 @@ static uintptr_t readable_page;
 static bool computes_vectors;
 static bool (*is_known_code)(uintptr_t address);
 
-bool listing_start(void)
+bool decoded_start(void)
 {
     instructions = reserve_zeroed(MOST_INSTRUCTIONS, sizeof *instructions);
     slots = reserve_zeroed(SLOTS, sizeof *slots);
     return decoder_works() && thunks_start();
 }
 
-void listing_reset(bool has_vectors, bool (*is_code)(uintptr_t address))
+void decoded_reset(bool has_vectors, bool (*is_code)(uintptr_t address))
 {
     memset(slots, 0, SLOTS * sizeof *slots);
     instruction_count = 0;
@@ -287,7 +287,7 @@ static void decode(struct instruction *entry, uintptr_t address)
     entry->action = decoder_has_no_effect(&decoded) ? DO_NOTHING : plan(entry, &decoded, operands);
 }
 
-struct instruction *listing_at(uintptr_t address)
+struct instruction *decoded_at(uintptr_t address)
 {
     const uintptr_t odd_stride = 40503;
     static struct instruction overflow = {.action = DO_STOP};

@@ -1,6 +1,6 @@
 /* A copy of the registers of interrupted code. For x86-64. */
-#ifndef ORRERY_COMPUTE_PREVIEW_MACHINE_H
-#define ORRERY_COMPUTE_PREVIEW_MACHINE_H
+#ifndef ORRERY_COMPUTE_PREVIEW_PROCESSOR_H
+#define ORRERY_COMPUTE_PREVIEW_PROCESSOR_H
 
 #include <stdalign.h>
 #include <stdbool.h>
@@ -16,7 +16,7 @@ enum {
     VECTOR_BYTES = 64
 };
 
-struct machine {
+struct processor {
     uint64_t registers[GENERAL_REGISTERS + 1];
     uintptr_t interrupted_at;
     /* As SETO and LAHF leave them in AX. */
@@ -32,14 +32,14 @@ struct machine {
 };
 
 /* Call it before the next, outside a handler. */
-void machines_start(void);
+void processors_start(void);
 
-void machine_copy_from(struct machine *self, const ucontext_t *context);
+void processor_copy_from(struct processor *self, const ucontext_t *context);
 
 /* `condition` is the low half of a conditional jump's opcode. */
-bool machine_meets(const struct machine *self, unsigned condition);
+bool processor_meets(const struct processor *self, unsigned condition);
 
 /* Of the general registers, before that instruction. Never 0. */
-uint64_t machine_digest(const struct machine *self, uintptr_t instruction);
+uint64_t processor_digest(const struct processor *self, uintptr_t instruction);
 
 #endif
