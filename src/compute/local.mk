@@ -73,6 +73,7 @@ if HAVE_ZYDIS
 	%D%/preview/cache_lines.c %D%/preview/cache_lines.h \
 	%D%/preview/execution.c %D%/preview/execution.h \
 	%D%/preview/processor.c %D%/preview/processor.h \
+	%D%/preview/guard.c %D%/preview/guard.h \
 	%D%/preview/overlay.c %D%/preview/overlay.h \
 	%D%/preview/preview.c %D%/preview/preview.h \
 	%D%/preview/decoded.c %D%/preview/decoded.h \

@@ -89,7 +89,7 @@ static void give_up(int number)
 
 static void on_crash(int number, siginfo_t *cause, void *registers)
 {
-    if (signals_must_repeat_at_home(cause, registers))
+    if (signals_mend_fault(cause, registers))
         return;
     if (REAL(getpid)() != job_pid) {
         REAL(signal)(number, SIG_DFL);

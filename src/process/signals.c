@@ -43,6 +43,7 @@ struct wake_up {
 bool (*signals_route_sigchld)(const siginfo_t *cause);
 
 void (*signals_bring_fault_home)(ucontext_t *registers);
+bool (*signals_excuse_fault)(ucontext_t *registers);
 
 static struct sigaction job_actions[NSIG];
 static signal_bits customised; /* by any process */
@@ -162,20 +163,23 @@ static bool route(siginfo_t *cause, void *registers)
     return true;
 }
 
-bool signals_must_repeat_at_home(const siginfo_t *cause, ucontext_t *registers)
+bool signals_mend_fault(const siginfo_t *cause, ucontext_t *registers)
 {
     const signal_bits faults =
         bit_of(SIGSEGV) | bit_of(SIGBUS) | bit_of(SIGFPE) | bit_of(SIGILL) | bit_of(SIGABRT);
 
-    if (!lane_away || !(faults & bit_of(cause->si_signo)))
+    if (!(faults & bit_of(cause->si_signo)))
         return false;
+    if (!lane_away)
+        return on_simulation_thread && cause->si_code > 0 && signals_excuse_fault &&
+               signals_excuse_fault(registers);
     signals_bring_fault_home(registers);
     return cause->si_code > 0;
 }
 
 static void on_signal(int number, siginfo_t *cause, void *registers)
 {
-    if (signals_must_repeat_at_home(cause, registers))
+    if (signals_mend_fault(cause, registers))
         return;
 
     struct process *resident = process_resident();

@@ -69,10 +69,12 @@ bool signals_take_own_trap(const siginfo_t *cause, ucontext_t *registers);
 #define RECALL_SIGNAL (SIGRTMAX - 4)
 
 /*
- * First in a handler of faults. Takes a process that has failed on a worker home, through the hook.
- * If it returns true, so should the handler: the instruction will fail again, to the right one.
+ * First in a handler of faults. If it returns true, so should the handler. Through these hooks, it
+ * takes a process that has failed on a worker home, where it fails again, or excuses a fault of
+ * ours.
  */
-bool signals_must_repeat_at_home(const siginfo_t *cause, ucontext_t *registers);
+bool signals_mend_fault(const siginfo_t *cause, ucontext_t *registers);
 extern void (*signals_bring_fault_home)(ucontext_t *registers);
+extern bool (*signals_excuse_fault)(ucontext_t *registers);
 
 #endif

@@ -27,7 +27,8 @@ TESTS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule %D%/warming
 if HAVE_ZYDIS
 check_PROGRAMS += %D%/preview
 TESTS += %D%/preview
-%C%_preview_LDADD = $(%C%_pace_LDADD)
+%C%_preview_LDADD = src/compute/libcompute.la src/process/libprocess.la src/model/libmodel.la \
+	src/platform/libplatform.la src/engine/libengine.la src/abi/libabi.la $(UNIT_LIBS)
 endif
 endif
 

@@ -4,9 +4,12 @@
 #include "compute/preview/execution.h"
 #include "compute/preview/preview.h"
 #include "compute/traffic/watch.h"
+#include "process/life.h"
+#include "process/signals.h"
 
 #include <immintrin.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define KERNEL __attribute__((noinline, no_sanitize("address", "undefined")))
 
@@ -191,7 +194,7 @@ static void agrees(kernel_function *kernel)
         struct processor start;
 
         subject = original;
-        decoded_reset(true, NULL);
+        decoded_reset(true);
         processor_copy_from(&start, &context);
         execution_begin(&execution, &start, true);
         assert_false(execution_advance(&execution, LONGEST_PREVIEW));
@@ -232,6 +235,33 @@ static void it_stops_where_it_would_fault_or_stray(void **state)
     assert_int_equal(length_until_stop(NULL, NULL, 0), 1);
 }
 
+static void on_fault(int number, siginfo_t *cause, void *registers)
+{
+    (void)number;
+    if (!signals_mend_fault(cause, registers))
+        abort();
+}
+
+static void a_page_that_goes_meanwhile_does_no_harm(void **state)
+{
+    const size_t size = 4096;
+    const struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+    void *page = mmap(NULL, size, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    const ucontext_t context = about_to_call((uintptr_t)load_loop, page, 100);
+    struct processor start;
+
+    (void)state;
+    on_simulation_thread = true;
+    assert_int_equal(sigaction(SIGSEGV, &action, NULL), 0);
+    decoded_reset(true);
+    processor_copy_from(&start, &context);
+    execution_begin(&execution, &start, true);
+    assert_true(execution_advance(&execution, 8));
+    assert_int_equal(munmap(page, size), 0);
+    assert_false(execution_advance(&execution, LONGEST_PREVIEW));
+    assert_ptr_equal(execution.next->address, the_end);
+}
+
 static void a_loop_is_found_again_by_its_registers(void **state)
 {
     const int instructions_in_a_turn = 4;
@@ -260,7 +290,7 @@ static void hindsight_has_the_stack_as_it_was(void **state)
 
     (void)state;
     *left = COUNT;
-    preview_remember(&context, NULL);
+    preview_remember(&context);
     *left -= turns;
     context.uc_mcontext.gregs[REG_RDI] += turns * sizeof(double);
     preview_in_hindsight(&context, LONGEST_PREVIEW, &date);
@@ -296,6 +326,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_computes_what_the_processor_does),
         cmocka_unit_test(it_stops_where_it_would_fault_or_stray),
+        cmocka_unit_test(a_page_that_goes_meanwhile_does_no_harm),
         cmocka_unit_test(a_loop_is_found_again_by_its_registers),
         cmocka_unit_test(hindsight_has_the_stack_as_it_was),
         cmocka_unit_test(only_lines_that_are_left_behind_are_traffic)};

@@ -17,7 +17,6 @@ static uint16_t *slots; /* an index, plus one */
 static size_t instruction_count;
 static uintptr_t readable_page;
 static bool computes_vectors;
-static bool (*is_known_code)(uintptr_t address);
 
 bool decoded_start(void)
 {
@@ -26,13 +25,12 @@ bool decoded_start(void)
     return decoder_works() && thunks_start();
 }
 
-void decoded_reset(bool has_vectors, bool (*is_code)(uintptr_t address))
+void decoded_reset(bool has_vectors)
 {
     memset(slots, 0, SLOTS * sizeof *slots);
     instruction_count = 0;
     readable_page = UINTPTR_MAX;
     computes_vectors = has_vectors;
-    is_known_code = is_code;
     thunks_forget();
 }
 
@@ -130,8 +128,6 @@ static enum action plan_computing(struct instruction *entry, const ZydisDecodedI
     entry->operand.is_read |= has_mask(decoded);
     if (action != DO_COMPUTE && !computes_vectors)
         return action;
-    if (action != DO_COMPUTE && is_known_code && !is_known_code(entry->address))
-        return DO_STOP;
     entry->thunk = thunk_make(decoded, operands);
     if (!entry->thunk)
         return DO_STOP;

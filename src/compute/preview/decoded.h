@@ -68,12 +68,8 @@ struct instruction {
 /* Call it first, outside a handler. False if this machine cannot have any. */
 bool decoded_start(void);
 
-/*
- * Forgets them all. Without vectors, the new ones leave out what only acts on those, or on x87.
- * `is_code` is for a preview that may go astray, or else NULL: other bytes could ask for any
- * extension of the processor, and so none of their vector instructions is run.
- */
-void decoded_reset(bool has_vectors, bool (*is_code)(uintptr_t address));
+/* Forgets them all. Without vectors, the new ones leave out what only acts on those, or on x87. */
+void decoded_reset(bool has_vectors);
 
 struct instruction *decoded_at(uintptr_t address);
 

@@ -1,5 +1,7 @@
 #include "compute/preview/execution.h"
 
+#include "compute/preview/guard.h"
+
 #include <string.h>
 
 enum {
@@ -265,10 +267,12 @@ bool execution_advance(struct execution *self, uint32_t instructions)
     alignas(16) struct _libc_fpstate own;
     struct instruction *now = self->next;
 
+    guard_begin();
     swap_floating(&own, &self->processor.floating);
     for (uint32_t i = 0; i < instructions && goes_on(self); i++, self->memory.date++)
         now = execute(self, now);
     self->next = now;
     swap_floating(&self->processor.floating, &own);
+    guard_end();
     return goes_on(self);
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/valgrind.h"
 #include "compute/preview/execution.h"
+#include "compute/preview/guard.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -36,7 +37,6 @@ static struct {
 static struct {
     struct processor processor;
     struct snapshot stack;
-    bool (*is_code)(uintptr_t address);
 } remembered;
 
 static bool prepare(void)
@@ -86,7 +86,7 @@ static void leave_landmark(void)
 
 static void begin(const struct processor *start, bool has_vectors, const struct snapshot *stack)
 {
-    decoded_reset(has_vectors, stack ? remembered.is_code : NULL);
+    decoded_reset(has_vectors);
     memset(landmarks, 0, LANDMARK_SLOTS * sizeof *landmarks);
     execution_begin(&ahead, start, has_vectors);
     ahead.memory.snapshot = stack;
@@ -113,7 +113,9 @@ static struct preview run_ahead(const ucontext_t *context, uint32_t date, bool h
     begin(&start, has_vectors, NULL);
 
     const struct preview preview = run_until(date);
+    guard_begin();
     overlay_cool(&ahead.memory);
+    guard_end();
     return preview;
 }
 
@@ -162,9 +164,8 @@ int64_t preview_date_of(const ucontext_t *context)
     return date_of_trail();
 }
 
-void preview_remember(const ucontext_t *context, bool (*is_code)(uintptr_t address))
+void preview_remember(const ucontext_t *context)
 {
-    remembered.is_code = is_code;
     processor_copy_from(&remembered.processor, context);
     snapshot_take(&remembered.stack, remembered.processor.registers[REG_RSP] - RED_ZONE);
 }

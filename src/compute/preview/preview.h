@@ -31,9 +31,8 @@ struct preview preview_run(const ucontext_t *context, uint32_t most_instructions
 /* The date in the latest preview that the code has come to since. -1 if it is not there. */
 int64_t preview_date_of(const ucontext_t *context);
 
-/* Keeps the registers and the top of the stack, at little cost. `is_code` is as for
- * decoded_reset(). */
-void preview_remember(const ucontext_t *context, bool (*is_code)(uintptr_t address));
+/* Keeps the registers and the top of the stack, at little cost. */
+void preview_remember(const ucontext_t *context);
 
 /*
  * A preview from that moment until a little past the present, whose date it sets. That is -1 if the

@@ -7,7 +7,6 @@
 #include "process/ticker.h"
 
 #include <math.h>
-#include <sys/mman.h>
 
 /* A pause is so many times as long as the probe before it: few while little is known. */
 static const double FIRST_PAUSE = 2, PAUSE_GROWTH = 0.25, HASTY_PAUSE = 5, LONGEST_PAUSE = 30;
@@ -105,20 +104,13 @@ static double seconds_run_until(double now)
     return fmax(probe.planned - setting, now - probe.opened_at - DELIVERY_OVER_SETTING * setting);
 }
 
-static bool is_code(uintptr_t address)
-{
-    const struct object *object = object_at((const void *)address);
-
-    return object && (object_access_at(object, address) & PROT_EXEC);
-}
-
 /* After the pause of a preview, memory is faster for a while. So hindsight is tried first. */
 static void start_timing(const ucontext_t *registers, bool is_previewed)
 {
     if (is_previewed)
         probe.preview = preview_run(registers, (uint32_t)reach);
     else
-        preview_remember(registers, is_code);
+        preview_remember(registers);
     probe.stage = is_previewed ? TIMING_PREVIEWED : TIMING;
     probe.planned = PROBE_WINDOW;
 }

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/word_map.h"
 #include "compute/decoder.h"
+#include "compute/preview/guard.h"
 #include "compute/preview/preview.h"
 
 #include <math.h>
@@ -106,6 +107,8 @@ void working_set_fetch(void)
     const int passes = 3;
 
     drop_unreadable();
+    guard_begin();
     for (int pass = 0; pass < passes; pass++)
         load_lines();
+    guard_end();
 }
