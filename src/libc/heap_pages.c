@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "process/image/page_watch.h"
 
 #include <errno.h>
 #include <stdbool.h>
@@ -13,7 +14,6 @@
 
 enum {
     LARGEST_PAGED_BLOCK = 16 << 20,
-    SMALLEST_PAGE = 4 << 10,
     /* For the whole job, which bounds what wrong guesses waste. */
     STOCK_BYTES = 512 << 20,
     SIZES = 16,
@@ -44,17 +44,26 @@ static struct pages pages_within(void *block, size_t size)
     return (struct pages){(char *)start, ((uintptr_t)block + size - start) / page * page};
 }
 
-static double share_in_memory(struct pages pages)
+static double share_written(struct pages pages)
 {
-    static unsigned char flags[LARGEST_PAGED_BLOCK / SMALLEST_PAGE];
-    size_t count = pages.bytes / (size_t)getpagesize();
-    size_t present = 0;
+    size_t count = pages.bytes / WATCHED_PAGE;
+    struct page_survey survey = page_survey_begin();
+    size_t written = page_survey_count_own(survey, pages.start, count);
+
+    page_survey_end(survey);
+    return (double)written / (double)count;
+}
+
+static bool is_untouched(struct pages pages)
+{
+    static unsigned char flags[LARGEST_PAGED_BLOCK / WATCHED_PAGE];
 
     if (mincore(pages.start, pages.bytes, flags) != 0)
-        return 0;
-    for (size_t i = 0; i < count; i++)
-        present += flags[i] & 1;
-    return (double)present / (double)count;
+        return false;
+    for (size_t i = 0; i < pages.bytes / WATCHED_PAGE; i++)
+        if (flags[i] & 1)
+            return false;
+    return true;
 }
 
 static struct pages reserve_stock(void)
@@ -90,7 +99,7 @@ static void fill(struct pages pages)
 
 void heap_pages_offer(void *block, size_t size)
 {
-    if (size < LEAST_PAGED_BLOCK || size > LARGEST_PAGED_BLOCK)
+    if (size < LEAST_PAGED_BLOCK || size > LARGEST_PAGED_BLOCK || !page_watch_works())
         return;
 
     struct kind *kind = &kinds[hash_word(size) % SIZES];
@@ -100,10 +109,10 @@ void heap_pages_offer(void *block, size_t size)
     if (kind->size != size)
         *kind = (struct kind){.size = size};
     if (kind->count % BLOCKS_PER_WITNESS == 1)
-        kind->is_used = share_in_memory(kind->witness) >= LEAST_USED;
+        kind->is_used = share_written(kind->witness) >= LEAST_USED;
     if (kind->count++ % BLOCKS_PER_WITNESS == 0)
         kind->witness = pages;
-    else if (kind->is_used && share_in_memory(pages) == 0)
+    else if (kind->is_used && is_untouched(pages))
         fill(pages);
     errno = own_errno;
 }

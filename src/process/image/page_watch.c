@@ -63,6 +63,22 @@ void page_survey_writes(struct page_survey survey, const char *first, size_t cou
     }
 }
 
+size_t page_survey_count_own(struct page_survey survey, const char *first, size_t count)
+{
+    uint64_t entries[ENTRIES_AT_ONCE];
+    size_t own = 0;
+
+    for (size_t done = 0; done < count; done += ENTRIES_AT_ONCE) {
+        size_t part = MIN(count - done, ENTRIES_AT_ONCE);
+
+        if (!read_entries(survey, (uintptr_t)first + done * WATCHED_PAGE, part, entries))
+            return count;
+        for (size_t i = 0; i < part; i++)
+            own += is_written(entries[i]) && (entries[i] & (IS_OURS_ALONE | IS_SWAPPED));
+    }
+    return own;
+}
+
 bool page_survey_finds_child(struct page_survey survey)
 {
     uint64_t entry = 0;
