@@ -61,7 +61,12 @@ struct burst_record burst_read(struct process *self)
 
 double burst_measure(struct process *self)
 {
-    return burst_read(self).flops;
+    /* What is known of cold caches is for the program's bursts, not for a sample or an operator. */
+    self->pace.is_warm = true;
+
+    double flops = burst_read(self).flops;
+    self->pace.is_warm = false;
+    return flops;
 }
 
 void (*burst_compete)(struct process *self, const struct burst_record *burst);

@@ -41,7 +41,7 @@ struct process {
         float seconds;        /* of the present burst, as measured */
         float coldness;       /* what it has been divided by for cold caches; or 0 */
         float excused;        /* seconds of interrupts, of late */
-        bool is_warm;         /* its data was fetched before it */
+        bool is_warm;         /* it needs no correction for those */
         unsigned char states; /* a bit for each state that its cores were in */
     } pace;
     struct looking *looking; /* NULL until it polls or reads a clock */

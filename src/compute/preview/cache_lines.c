@@ -3,6 +3,8 @@
 #include "base/compiler.h"
 #include "compute/decoder.h"
 
+#include <cpuid.h>
+
 enum {
     PAGE = 4096
 };
@@ -23,9 +25,20 @@ bool line_drop(uintptr_t address)
     return true;
 }
 
+static bool has_quick_flush(void)
+{
+    const unsigned features_leaf = 7;
+    static unsigned features;
+    unsigned unused = 0;
+
+    if (features == 0)
+        __get_cpuid_count(features_leaf, 0, &unused, &features, &unused, &unused);
+    return features & bit_CLFLUSHOPT;
+}
+
 void line_drop_soon(uintptr_t address)
 {
-    if (__builtin_cpu_supports("clflushopt"))
+    if (has_quick_flush())
         __asm__ volatile("clflushopt (%0)" : : "r"(address) : "memory");
     else
         flush(address);

@@ -86,7 +86,7 @@ static size_t part_in_line(uintptr_t address, size_t size)
 
 static uint64_t bits_of(uintptr_t address, size_t size)
 {
-    return UINT64_MAX >> (CACHE_LINE - size) << address % CACHE_LINE;
+    return (size < CACHE_LINE ? (UINT64_C(1) << size) - 1 : UINT64_MAX) << address % CACHE_LINE;
 }
 
 /* A line half a page away shows whether the page is cached: no prefetcher has been there yet. */

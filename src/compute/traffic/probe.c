@@ -26,10 +26,14 @@ static const double FIRST_REACH = 300e3, LEAST_REACH = 20e3, SPARE_REACH = 1.3, 
 /* To deliver a timer's signal takes up to so many times as long as to set it. */
 static const double DELIVERY_OVER_SETTING = 2.5;
 
+/* Where that is slow, a window is longer. */
+static const double WINDOW_OVER_SETTING = 3;
+
 static struct ticker starter, pacer;
 static double (*cache_of_process)(const struct process *self);
 static unsigned started_count;
 static double reach = FIRST_REACH;
+static double usual_setting; /* seconds, near the median */
 static bool follows_other_timer, is_due, is_hastened, expects_brief_burst;
 static struct probe_tally tally;
 
@@ -94,6 +98,7 @@ static void leave(struct arrival arrival)
     ticker_plan(&pacer, probe.planned);
     probe.opened_at = stopwatch_wall_time();
     stopwatch_discount(fmin(probe.opened_at - probe.set_at, PROBE_WINDOW));
+    usual_setting += copysign(PROBE_WINDOW / 25, probe.opened_at - probe.set_at - usual_setting);
 }
 
 /* In a virtual machine, to set a timer and to deliver its signal take much of a window. */
@@ -112,7 +117,7 @@ static void start_timing(const ucontext_t *registers, bool is_previewed)
     else
         preview_remember(registers);
     probe.stage = is_previewed ? TIMING_PREVIEWED : TIMING;
-    probe.planned = PROBE_WINDOW;
+    probe.planned = fmax(PROBE_WINDOW, WINDOW_OVER_SETTING * usual_setting);
 }
 
 static void conclude(bool has_watched_enough)
@@ -194,8 +199,8 @@ static const struct process *computing_rank(void)
 static bool was_off_core(struct arrival arrival)
 {
     if (probe_is_timing())
-        return arrival.wall_time - probe.set_at > 2 * PROBE_WINDOW ||
-               probe.opened_at - probe.set_at > PROBE_WINDOW / 2;
+        return arrival.wall_time - probe.set_at > 2 * probe.planned ||
+               probe.opened_at - probe.set_at > probe.planned / 2;
     return arrival.wall_time - arrival.cpu_time > probe.idle_before + PROBE_WINDOW;
 }
 

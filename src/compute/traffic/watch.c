@@ -16,8 +16,9 @@ static size_t pick(int part, size_t parts, size_t total, double phase)
 {
     double within = fmod(phase + 0.618034 * part * part, 1);
     size_t start = part * total / parts;
+    size_t end = (part + 1) * total / parts;
 
-    return start + (size_t)(within * (double)((part + 1) * total / parts - start));
+    return start + (size_t)(within * (double)(end - start));
 }
 
 struct watch watch_choose(const struct preview *preview, uint32_t date, double cache_bytes,

@@ -30,6 +30,7 @@ static const double FIRST_CREDIT = 4.5e-3, SHARE_FOR_TRIALS = 0.007;
 /* Seconds. A shorter burst is not the one that a place is known for. */
 static const double SHORTEST_COMPARED = 0.5e-6;
 
+/* The seconds of computation that `usual_seconds` looks back on. */
 static const double USUAL_MEMORY = 2e-3;
 
 /* Bytes. Any core has the first, and no preview lists more than the other. */

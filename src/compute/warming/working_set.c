@@ -40,16 +40,17 @@ static void add_line(uintptr_t address)
     lines.items[lines.count++] = address;
 }
 
-static __attribute__((noinline)) bool add_from(ucontext_t *context, double most_seconds)
+static __attribute__((noinline)) bool add_from(const ucontext_t *saved, double most_seconds)
 {
     /* No vector register outlasts a call, and getcontext() has its own layout for the modes. */
-    struct _libc_fpstate vectors = {.cwd = context->uc_mcontext.fpregs->cwd,
-                                    .mxcsr = context->uc_mcontext.fpregs->mxcsr};
+    struct _libc_fpstate vectors = {.cwd = saved->uc_mcontext.fpregs->cwd,
+                                    .mxcsr = saved->uc_mcontext.fpregs->mxcsr};
+    ucontext_t context = *saved;
 
-    context->uc_mcontext.fpregs = &vectors;
+    context.uc_mcontext.fpregs = &vectors;
 
     const struct preview preview = preview_run(
-        context, (uint32_t)fmin(fmax(most_seconds, 0) * PREVIEWED_A_SECOND, LONGEST_PREVIEW));
+        &context, (uint32_t)fmin(fmax(most_seconds, 0) * PREVIEWED_A_SECOND, LONGEST_PREVIEW));
     for (size_t i = 0; i < preview.line_count; i++)
         add_line(preview.lines[i].address);
     return !preview.could_go_on;
@@ -85,6 +86,8 @@ static UNSANITIZED void load_lines(void)
 static void drop_unreadable(void)
 {
     const uintptr_t page_size = 4096;
+    static char readable;
+    static char unreadable;
     struct word_map state_of_page = {0};
     size_t kept = 0;
 
@@ -92,8 +95,8 @@ static void drop_unreadable(void)
         void **state = word_map_slot(&state_of_page, lines.items[i] / page_size + 1);
 
         if (!*state)
-            *state = decoder_may_read(lines.items[i]) ? (void *)&lines : (void *)&is_listed;
-        if (*state == &lines)
+            *state = decoder_may_read(lines.items[i]) ? &readable : &unreadable;
+        if (*state == &readable)
             lines.items[kept++] = lines.items[i];
     }
     lines.count = kept;
