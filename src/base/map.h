@@ -43,4 +43,7 @@ static inline uint64_t hash_word(uint64_t word)
     return word ^ (word >> 32);
 }
 
+/* Its multiples, less their whole parts, fall evenly however many are taken. */
+static const double GOLDEN_SECTION = 0.6180339887498949;
+
 #endif

@@ -24,8 +24,8 @@ struct process {
     bool has_signals_due;
     bool has_threads;      /* it has started one: see threads/pthreads.h */
     bool is_studied;       /* stepped, to see whether it is in a loop that only waits */
-    bool is_on_trial;      /* its bursts show what cold caches cost: see compute/warming */
     bool is_call_harmless; /* to that study */
+    bool is_on_trial;      /* its bursts show what cold caches cost: see compute/warming */
     bool is_napping;       /* through turns of a loop that only waits; resuming it ends that */
     bool has_lane;         /* its image is one of several copies of the program */
     unsigned ties; /* frames of ours that its code will return to: it goes to no worker meanwhile */

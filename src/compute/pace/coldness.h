@@ -17,8 +17,7 @@ double coldness_correct(uint64_t place, double seconds);
 /* The most that it divides any burst at that place by. */
 double coldness_at_most(uint64_t place);
 
-/* Such bursts have taken so many seconds as they come, and so many with their data in the caches.
- */
+/* Such bursts have taken so many seconds as they come, and so many with their data cached. */
 void coldness_learn(uint64_t place, double cold, double warm);
 
 #endif

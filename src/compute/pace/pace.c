@@ -104,7 +104,9 @@ static double pace_in(const struct process *self, enum core_state state)
 
 double pace_under(const struct process *self, float strain)
 {
-    return pace_in(self, core_state_of(strain)) * coldness_at_most(self->pace.calls);
+    double coldness = coldness_is_known ? coldness_at_most(self->pace.calls) : 1;
+
+    return pace_in(self, core_state_of(strain)) * coldness;
 }
 
 static double with_own_caches(struct process *self, double seconds)

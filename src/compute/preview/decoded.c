@@ -1,6 +1,7 @@
 #include "compute/preview/decoded.h"
 
 #include "base/memory.h"
+#include "process/image/lane.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -65,7 +66,7 @@ static struct operand operand_of(const struct instruction *entry,
         if (memory->base == ZYDIS_REGISTER_RIP)
             found.constant += entry->end;
         if (memory->segment == ZYDIS_REGISTER_FS && is_used)
-            found.constant += (uintptr_t)__builtin_thread_pointer();
+            found.constant += (uintptr_t)thread_pointer_now();
     }
     return found;
 }

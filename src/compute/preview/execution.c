@@ -248,7 +248,7 @@ static ALWAYS_INLINE struct instruction *execute(struct execution *self, struct 
     return now->next;
 }
 
-static bool goes_on(const struct execution *self)
+bool execution_goes_on(const struct execution *self)
 {
     return !self->is_stopped && self->memory.fault == OVERLAY_WORKS;
 }
@@ -269,10 +269,10 @@ bool execution_advance(struct execution *self, uint32_t instructions)
 
     guard_begin();
     swap_floating(&own, &self->processor.floating);
-    for (uint32_t i = 0; i < instructions && goes_on(self); i++, self->memory.date++)
+    for (uint32_t i = 0; i < instructions && execution_goes_on(self); i++, self->memory.date++)
         now = execute(self, now);
     self->next = now;
     swap_floating(&self->processor.floating, &own);
     guard_end();
-    return goes_on(self);
+    return execution_goes_on(self);
 }

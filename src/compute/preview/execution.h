@@ -15,6 +15,8 @@ struct execution {
 
 void execution_begin(struct execution *self, const struct processor *start, bool has_vectors);
 
+bool execution_goes_on(const struct execution *self);
+
 /* Goes on for so many instructions. False if it cannot: `next` and the memory's fault then say why.
  */
 bool execution_advance(struct execution *self, uint32_t instructions);

@@ -92,7 +92,7 @@ static uint64_t bits_of(uintptr_t address, size_t size)
 /* A line half a page away shows whether the page is cached: no prefetcher has been there yet. */
 static enum line_state state_of_page(const struct overlay *self, uintptr_t address)
 {
-    if (self->minds_caches)
+    if (!self->snapshot)
         return line_state(address ^ PAGE / 2);
     return decoder_may_read(address) ? LINE_USED : LINE_UNREADABLE;
 }

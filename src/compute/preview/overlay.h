@@ -36,9 +36,9 @@ struct snapshot {
 };
 
 struct overlay {
-    const struct snapshot *snapshot; /* if there is one, it hides that part of memory */
-    bool minds_caches;               /* for overlay_cool() */
-    uint32_t date;                   /* its user counts instructions here */
+    /* In hindsight. It hides that part of memory, and the caches then no longer matter. */
+    const struct snapshot *snapshot;
+    uint32_t date; /* its user counts instructions here */
     enum overlay_fault fault;
     struct used_line *lines; /* in the order of their first use */
     size_t line_count, capacity;

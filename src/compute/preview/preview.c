@@ -10,8 +10,7 @@
 
 enum {
     MOST_LINES = 1 << 17,
-    /* In instructions. Registers may repeat for a while, so a search goes past several landmarks.
-     */
+    /* In instructions. Registers may repeat for a while, so a search passes several landmarks. */
     LANDMARK_SPACING = 256,
     SEARCH_LENGTH = 4 * LANDMARK_SPACING,
     SEARCH_INTERVAL = 64 * LANDMARK_SPACING,
@@ -90,12 +89,11 @@ static void begin(const struct processor *start, bool has_vectors, const struct 
     memset(landmarks, 0, LANDMARK_SLOTS * sizeof *landmarks);
     execution_begin(&ahead, start, has_vectors);
     ahead.memory.snapshot = stack;
-    ahead.memory.minds_caches = !stack;
 }
 
 static struct preview run_until(uint32_t date)
 {
-    bool goes_on = execution_advance(&ahead, 0);
+    bool goes_on = execution_goes_on(&ahead);
 
     while (goes_on && ahead.memory.date < MIN(date, LONGEST_PREVIEW)) {
         leave_landmark();
@@ -105,12 +103,9 @@ static struct preview run_until(uint32_t date)
                             goes_on};
 }
 
-static struct preview run_ahead(const ucontext_t *context, uint32_t date, bool has_vectors)
+static struct preview run_ahead(const struct processor *start, uint32_t date, bool has_vectors)
 {
-    struct processor start;
-
-    processor_copy_from(&start, context);
-    begin(&start, has_vectors, NULL);
+    begin(start, has_vectors, NULL);
 
     const struct preview preview = run_until(date);
     guard_begin();
@@ -127,9 +122,12 @@ static bool has_lacked_vectors(void)
 
 struct preview preview_run(const ucontext_t *context, uint32_t most_instructions)
 {
-    const struct preview preview = run_ahead(context, most_instructions, false);
+    struct processor start;
 
-    return has_lacked_vectors() ? run_ahead(context, most_instructions, true) : preview;
+    processor_copy_from(&start, context);
+
+    const struct preview preview = run_ahead(&start, most_instructions, false);
+    return has_lacked_vectors() ? run_ahead(&start, most_instructions, true) : preview;
 }
 
 static void lay_trail(const ucontext_t *context)

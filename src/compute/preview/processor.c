@@ -1,5 +1,8 @@
 #include "compute/preview/processor.h"
 
+#include "base/compiler.h"
+#include "base/map.h"
+
 #include <cpuid.h>
 #include <string.h>
 
@@ -63,7 +66,7 @@ static void copy_vectors(struct processor *self, const ucontext_t *context)
     } slices[] = {
         {XMM, 0, 0, 16}, {YMM_TOPS, 0, 16, 16}, {ZMM_TOPS, 0, 32, 32}, {LAST_ZMMS, 16, 0, 64}};
 
-    for (size_t i = 0; i < sizeof slices / sizeof *slices; i++) {
+    for (size_t i = 0; i < LENGTH_OF(slices); i++) {
         const uint8_t *saved = find_part(context, slices[i].part);
 
         for (size_t j = 0; saved && j < REGISTERS_IN_A_PART; j++)
@@ -103,10 +106,9 @@ bool processor_meets(const struct processor *self, unsigned condition)
 
 uint64_t processor_digest(const struct processor *self, uintptr_t instruction)
 {
-    const uint64_t multiplier = 0x9e3779b97f4a7c15;
     uint64_t digest = instruction;
 
     for (int slot = 0; slot < GENERAL_REGISTERS; slot++)
-        digest = (digest ^ digest >> 32 ^ self->registers[slot]) * multiplier;
+        digest = hash_word(digest ^ self->registers[slot]);
     return digest | 1;
 }

@@ -1,5 +1,6 @@
 #include "compute/traffic/probe.h"
 
+#include "base/map.h"
 #include "compute/pace/stopwatch.h"
 #include "compute/traffic/watch.h"
 #include "process/image/addresses.h"
@@ -245,8 +246,8 @@ static void start_probe(const ucontext_t *registers)
     is_due = is_hastened = false;
     probe.rank = self;
     probe.cost = 0;
-    /* Steps of the golden ratio spread evenly, so that errors cancel. */
-    probe.phase = fmod(0.618034 * started_count++, 1);
+    /* Phases fall evenly, so that errors cancel. */
+    probe.phase = fmod(GOLDEN_SECTION * started_count++, 1);
     start_timing(registers, expects_brief_burst);
     leave(arrival);
 }

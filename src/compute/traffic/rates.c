@@ -103,8 +103,7 @@ static double bytes_of_brief_and_probed(const struct process *self, struct site 
     struct habit *habit = &site->brief;
     struct probe_tally tally = probes_collect(site->usual_seconds);
 
-    /* One such probe gives up to twice the rate, and so a poor idea of a line's life in the cache.
-     */
+    /* One such probe gives up to twice the rate, and so a poor idea of a line's life. */
     if (habit->perhaps_streamed > 0)
         tally.open_watch.seconds *= tally.perhaps_streamed / habit->perhaps_streamed;
     if (tally.count > 0)

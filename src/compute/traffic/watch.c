@@ -1,5 +1,6 @@
 #include "compute/traffic/watch.h"
 
+#include "base/map.h"
 #include "compute/preview/cache_lines.h"
 
 #include <math.h>
@@ -14,7 +15,7 @@ static bool is_kept(const struct used_line *line, uint32_t date, uint32_t lost_a
  */
 static size_t pick(int part, size_t parts, size_t total, double phase)
 {
-    double within = fmod(phase + 0.618034 * part * part, 1);
+    double within = fmod(phase + GOLDEN_SECTION * part * part, 1);
     size_t start = part * total / parts;
     size_t end = (part + 1) * total / parts;
 

@@ -29,8 +29,7 @@ void page_survey_end(struct page_survey survey);
 /* Sets the flags of those that were written, and leaves the others. */
 void page_survey_writes(struct page_survey survey, const char *first, size_t count, bool *flags);
 
-/* Of anonymous memory. One that has only been read is the kernel's page of zeros, and is left out.
- */
+/* Of anonymous memory. One that has only been read is the page of zeros, and is left out. */
 size_t page_survey_count_own(struct page_survey survey, const char *first, size_t count);
 
 /* Whether a copy of this process that was forked since the last call still has our mappings. */

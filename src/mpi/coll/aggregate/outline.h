@@ -2,11 +2,9 @@
 #ifndef ORRERY_MPI_COLL_AGGREGATE_OUTLINE_H
 #define ORRERY_MPI_COLL_AGGREGATE_OUTLINE_H
 
+#include "base/map.h"
 #include "mpi/coll/aggregate/pattern.h"
 #include "mpi/coll/aggregate/terrain.h"
-
-/* Its multiples, less their whole parts, fall evenly however many are taken. */
-static const double GOLDEN_SECTION = 0.6180339887498949;
 
 enum {
     OPENING_ROUNDS = 4 /* of scattered batches, which stand only for themselves */

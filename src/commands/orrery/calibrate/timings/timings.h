@@ -95,8 +95,7 @@ void samples_add(struct samples *samples, double bytes, double value);
 /* Of all the values, whatever their sizes; `otherwise` if there is none. */
 double samples_median(const struct samples *samples, double otherwise);
 
-/* The lower quartile: what other jobs add to a time lasts only for a while. There must be a value.
- */
+/* The lower quartile: what other jobs add to a time does not last. There must be a value. */
 double samples_undisturbed(const struct samples *samples);
 
 /* How many times longer work takes together than alone. */
