@@ -51,6 +51,8 @@ struct burst_record burst_read(struct process *self)
         if (!burst_lane_rules)
             pace_seek_free_core();
     }
+    if (UNLIKELY(self->is_on_trial))
+        seconds = burst_cache_rules->excuse(self, seconds);
 
     /* A sample stands for many runs of its block, so none is too short to count. */
     double flops = self->open_samples ? seconds * burst_reference_speed() : burst_flops(seconds);
@@ -72,7 +74,7 @@ double burst_measure(struct process *self)
 void (*burst_compete)(struct process *self, const struct burst_record *burst);
 
 const struct burst_lane_rules *burst_lane_rules;
-const struct burst_trial_rules *burst_trial_rules;
+const struct burst_cache_rules *burst_cache_rules;
 
 static void settle_alone(struct process *self, const void *caller)
 {
@@ -83,8 +85,8 @@ static void settle_alone(struct process *self, const void *caller)
         burst_lane_rules->pay(self, &burst);
     else
         burst_pay(self, &burst);
-    if ((burst.raw_seconds > 0 || self->is_on_trial) && burst_trial_rules)
-        burst_trial_rules->end(self, &burst);
+    if ((burst.raw_seconds > 0 || self->pace.is_warm || self->is_on_trial) && burst_cache_rules)
+        burst_cache_rules->end(self, &burst);
 }
 
 /* A call's place in its page, and its depth, are the same in all ranks and copies of a program. */
@@ -135,6 +137,13 @@ void burst_charge(struct process *self, double flops)
 
 void (*burst_resume_study)(struct process *self);
 
+void burst_start_stopwatch(struct process *self)
+{
+    if (burst_cache_rules)
+        burst_cache_rules->warm_here(self);
+    stopwatch_start();
+}
+
 void burst_begin_slowly(struct process *self)
 {
     if (self->has_threads)
@@ -142,7 +151,7 @@ void burst_begin_slowly(struct process *self)
     if (self->has_signals_due)
         signals_take_due(self);
     if (self->is_on_trial)
-        burst_trial_rules->begin(self);
+        burst_cache_rules->begin_on_trial(self);
     if (self->is_studied)
         burst_resume_study(self);
 }

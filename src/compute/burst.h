@@ -74,17 +74,27 @@ static ALWAYS_INLINE void burst_end(struct process *self)
     burst_end_at(self, __builtin_return_address(0));
 }
 
-/* NULL unless the cost of cold caches is looked for. */
-extern const struct burst_trial_rules {
-    /* Both for a process that `is_on_trial`. Its other bursts run wherever any would. */
+/* NULL unless bursts are charged as with caches of their own. */
+extern const struct burst_cache_rules {
+    /* Before the stopwatch starts. For a worker it comes in two parts, of which the second runs
+     * there. */
+    void (*warm_here)(struct process *self);
+    double (*plan_fetch)(const struct process *self);
+    void (*fetch)(struct process *self, double planned_bytes);
+
+    /* For a process that `is_on_trial`. A burst that it prepares must stay at home. */
     bool (*prepares_next)(const struct process *self);
-    void (*begin)(struct process *self);
-    /* Once a burst is charged, if it was long or its process is on trial. */
+    void (*begin_on_trial)(struct process *self);
+    double (*excuse)(struct process *self, double seconds);
+
+    /* Once a burst is charged, if it was long or warmed, or its process is on trial. */
     void (*end)(struct process *self, const struct burst_record *burst);
-} * burst_trial_rules;
+} * burst_cache_rules;
 
 /* Called last in burst_begin(), for a process that `is_studied`. */
 extern void (*burst_resume_study)(struct process *self);
+
+void burst_start_stopwatch(struct process *self);
 
 COLD void burst_begin_slowly(struct process *self);
 
@@ -93,7 +103,7 @@ static inline void burst_begin(struct process *self)
 {
     self->in_program = true;
     if (self->is_timed)
-        stopwatch_start();
+        burst_start_stopwatch(self);
     if (UNLIKELY(self->has_signals_due | self->is_studied | self->is_on_trial | self->has_threads))
         burst_begin_slowly(self);
 }

@@ -66,7 +66,14 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/traffic/rates.c %D%/traffic/rates.h \
 	%D%/traffic/traffic.c %D%/traffic/traffic.h \
 	%D%/traffic/unseen.c %D%/traffic/unseen.h \
-	%D%/warming/comparison.c %D%/warming/comparison.h %D%/warming/warming.h
+	%D%/warming/comparison.c %D%/warming/comparison.h \
+	%D%/warming/early.c %D%/warming/early.h \
+	%D%/warming/extents.c %D%/warming/extents.h \
+	%D%/warming/holdings.c %D%/warming/holdings.h \
+	%D%/warming/trial.c %D%/warming/trial.h \
+	%D%/warming/visits.c %D%/warming/visits.h \
+	%D%/warming/warming.c %D%/warming/warming.h \
+	%D%/warming/working_set.h
 %C%_libcompute_la_CPPFLAGS = $(AM_CPPFLAGS) -DZYDIS_SONAME='"$(ZYDIS_SONAME)"'
 if HAVE_ZYDIS
 %C%_libcompute_la_SOURCES += %D%/decoder.c %D%/decoder.h %D%/polling/stepper.c \
@@ -79,11 +86,11 @@ if HAVE_ZYDIS
 	%D%/preview/decoded.c %D%/preview/decoded.h \
 	%D%/preview/thunks.c %D%/preview/thunks.h \
 	%D%/traffic/probe.c %D%/traffic/reuse.c %D%/traffic/watch.c %D%/traffic/watch.h \
-	%D%/warming/warming.c %D%/warming/working_set.c %D%/warming/working_set.h \
+	%D%/warming/working_set.c \
 	%D%/intercept/instructions.c
 else
 %C%_libcompute_la_SOURCES += %D%/polling/stepper_absent.c %D%/traffic/probe_absent.c \
-	%D%/intercept/instructions_absent.c %D%/warming/warming_absent.c
+	%D%/intercept/instructions_absent.c %D%/warming/working_set_absent.c
 endif
 
 smpiinclude_HEADERS += \

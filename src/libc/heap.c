@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "compute/folding/fold.h"
+#include "compute/warming/holdings.h"
 #include "libc/heap.h"
 #include "libc/heap_pages.h"
 #include "process/copies/copies.h"
@@ -76,6 +77,20 @@ static struct process *interrupt_to_watch(size_t size, const void *caller)
     return is_watched ? burst_interrupt() : NULL;
 }
 
+static void *held(void *block, size_t size)
+{
+    if (holdings_are_kept)
+        holdings_add(block, size);
+    return block;
+}
+
+static void *let_go(void *block)
+{
+    if (holdings_are_kept)
+        holdings_remove(block);
+    return block;
+}
+
 /* NULL for an ordinary block. */
 static COLD void *fold_by_site(size_t size, const void *caller)
 {
@@ -96,7 +111,7 @@ static COLD void *shown(void *block, size_t size, const void *caller)
     burst_resume(self);
     if (heap_blocks_are_listed)
         heap_blocks_add(block, size, caller);
-    return block;
+    return held(block, size);
 }
 
 /* Too frequent to end the burst for. What the watcher frees is not the program's. */
@@ -149,7 +164,7 @@ static __attribute__((noinline)) void *allocate_of_worker(void *(*real)(size_t, 
         errno = ENOMEM;
     else if (heap_on_block_of_worker)
         heap_on_block_of_worker(block, bytes);
-    return block;
+    return held(block, bytes);
 }
 
 EXPORTED void *malloc(size_t size)
@@ -157,7 +172,7 @@ EXPORTED void *malloc(size_t size)
     if (is_large(size))
         return allocate_large(size, false, __builtin_return_address(0));
     return is_for_worker(size) ? allocate_of_worker(REAL(memalign), 1, size, size)
-                               : REAL(malloc)(size);
+                               : held(REAL(malloc)(size), size);
 }
 
 EXPORTED void *calloc(size_t count, size_t size)
@@ -167,7 +182,7 @@ EXPORTED void *calloc(size_t count, size_t size)
     if (!__builtin_mul_overflow(count, size, &bytes) && is_large(bytes))
         return allocate_large(bytes, true, __builtin_return_address(0));
     return is_for_worker(bytes) ? allocate_of_worker(REAL(calloc), count, size, bytes)
-                                : REAL(calloc)(count, size);
+                                : held(REAL(calloc)(count, size), bytes);
 }
 
 static bool is_large_and_foldable(size_t alignment, size_t size)
@@ -180,7 +195,7 @@ static void *allocate_aligned(void *(*real)(size_t alignment, size_t size), size
 {
     if (!is_large_and_foldable(alignment, size))
         return is_for_worker(size) ? allocate_of_worker(real, alignment, size, size)
-                                   : real(alignment, size);
+                                   : held(real(alignment, size), size);
 
     void *block = fold_by_site(size, caller);
     return block ? block : shown(real(alignment, size), size, caller);
@@ -200,7 +215,7 @@ EXPORTED int posix_memalign(void **result, size_t alignment, size_t size)
 {
     bool is_valid = alignment >= sizeof(void *) && powerof2(alignment);
 
-    if (!is_large_and_foldable(alignment, size) && !(is_valid && is_for_worker(size)))
+    if (!is_valid)
         return REAL(posix_memalign)(result, alignment, size);
 
     void *block = allocate_aligned(REAL(memalign), alignment, size, __builtin_return_address(0));
@@ -220,7 +235,7 @@ static void free_beside_folds(void *block)
     if (block && (settings.sampled_functions || settings.sample_file) &&
         malloc_usable_size(block) <= LARGEST_WIPED)
         explicit_bzero(block, malloc_usable_size(block));
-    REAL(free)(block);
+    REAL(free)(let_go(block));
 }
 
 EXPORTED void free(void *block)
@@ -232,7 +247,7 @@ EXPORTED void free(void *block)
     if (UNLIKELY(folds_exist))
         free_beside_folds(block);
     else
-        REAL(free)(block);
+        REAL(free)(let_go(block));
 }
 
 /* An ordinary block's data may matter, so its size alone never gets it folded. */
@@ -248,7 +263,7 @@ static COLD void *grow_large(void *block, size_t size, const void *caller)
         show_release(block);
     if (heap_blocks_are_listed)
         heap_blocks_remove(block);
-    return shown(REAL(realloc)(block, size), size, caller);
+    return shown(REAL(realloc)(let_go(block), size), size, caller);
 }
 
 /* A folded block stays folded while it is large. */
@@ -259,7 +274,7 @@ EXPORTED void *realloc(void *block, size_t size)
     if (!folded_size && is_large(size))
         return grow_large(block, size, __builtin_return_address(0));
     if (!folded_size)
-        return REAL(realloc)(block, size);
+        return held(REAL(realloc)(let_go(block), size), size);
 
     bool stays_folded = size >= settings.folding_threshold && fold_covers(block, folded_size);
     void *moved = NULL;

@@ -48,7 +48,7 @@ static bool may_leave(const struct process *self)
     if (self != process_running() || !self->in_program || !self->is_timed || self->ties > 0 ||
         self->open_samples || self->is_studied || rank_current_call(self))
         return false;
-    if (self->is_on_trial && burst_trial_rules->prepares_next(self))
+    if (self->is_on_trial && burst_cache_rules->prepares_next(self))
         return false;
     /* Its threads take turns with it, and its timers signal the simulation's thread. */
     if (self->has_threads || (state && state->alarms))
@@ -160,6 +160,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     if (outing->burst.is_probed || stays_for_solo(outing))
         return;
     outing->burst.traffic = forecast->place->traffic;
+    outing->bytes_to_fetch = burst_cache_rules ? burst_cache_rules->plan_fetch(self) : 0;
     leave(outing, 0);
 }
 

@@ -1,7 +1,7 @@
 #include "workers/legs.h"
 
 #include "base/memory.h"
-#include "compute/pace/stopwatch.h"
+#include "compute/burst.h"
 #include "process/copies/copies.h"
 #include "process/life.h"
 #include "settings/settings.h"
@@ -68,6 +68,9 @@ void leg_begin(struct outing *outing)
     context_leave_for_host(&self->thread.context);
 
     struct instruments *own = &instruments[outing->job.member];
+    if (outing->bytes_to_fetch > 0)
+        burst_cache_rules->fetch(self, outing->bytes_to_fetch);
+    outing->bytes_to_fetch = 0;
     errno = own_errno;
     atomic_store_explicit(&outing->strain_at_start, own->gauge.strain, memory_order_relaxed);
     stopwatch_start_own(&own->watch);

@@ -11,6 +11,7 @@ enum {
 /* Zero at first. */
 struct comparison {
     int count;
+    double reference; /* the seconds of a warm one before them; or 0 */
     double seconds[COMPARED_BURSTS];
 };
 
@@ -21,10 +22,7 @@ struct verdict {
 /* Of the next burst. */
 bool comparison_wants_warmth(const struct comparison *self);
 
-static inline bool comparison_is_complete(const struct comparison *self)
-{
-    return self->count == COMPARED_BURSTS;
-}
+bool comparison_is_complete(const struct comparison *self);
 
 struct verdict comparison_judge(const struct comparison *self);
 

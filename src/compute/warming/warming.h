@@ -1,7 +1,7 @@
 /*
- * Finds what a rank loses by sharing this machine's caches with the others. In a trial, the lines
- * of one rank's loop are listed. If its own cache would hold them, they are fetched before some of
- * its bursts, off the clock, and those are compared with the rest.
+ * Ranks share this machine's caches, and each should be charged as with its own. At first, a rank
+ * that would fit its cache is fetched before each burst. Trials then find what that gains, or what
+ * a larger rank would, and a ratio takes the place of the fetches.
  */
 #ifndef ORRERY_COMPUTE_WARMING_WARMING_H
 #define ORRERY_COMPUTE_WARMING_WARMING_H

@@ -1,0 +1,64 @@
+#include "compute/warming/early.h"
+
+#include "base/map.h"
+#include "base/system/real_cores.h"
+#include "compute/traffic/allotment.h"
+#include "compute/warming/holdings.h"
+#include "compute/warming/visits.h"
+
+#include <math.h>
+
+enum {
+    MARKS = 1 << 13,
+    /* Bursts that no trial could judge by then are too irregular for one. */
+    MOST_TURNS = 64
+};
+
+/* Bytes. Any core of this machine has the first, and its shared cache keeps the other. */
+static const double LEAST_SHARE = 1 << 20, MOST_CACHE = 7 << 20;
+
+/* Bytes a second. No burst uses more, so a shorter one would gain little of what a fetch costs. */
+static const double FASTEST_USE = 400e9;
+
+/* A new place may lead to a long burst. */
+static bool is_tried[MARKS];
+
+/* A host that does not describe its caches has this machine's. */
+double cache_bytes_of(const struct process *self)
+{
+    static double real_share;
+    const struct cpu *cpu = self->cpu;
+
+    if (nodes_are_modelled && core_at(self->index)->spec->cache_size > 0)
+        return fmin(cache_share_of(self), MOST_CACHE);
+    if (real_share == 0)
+        real_share = fmax(real_cache_bytes("") / (double)real_core_count(), LEAST_SHARE);
+    return fmin(real_share, MOST_CACHE) * fmin(1, (double)cpu->spec->cores / cpu->residents);
+}
+
+static double bytes_for_place(uint64_t place)
+{
+    const struct visits *seen = visits_at(place);
+
+    if (!seen)
+        return is_tried[hash_word(place) % MARKS] ? 0 : INFINITY;
+    if (seen->is_judged || seen->seconds < SHORTEST_WARMED || visits_exceed(seen, MOST_TURNS))
+        return 0;
+    return FASTEST_USE * seen->seconds;
+}
+
+double early_bytes_for(const struct process *self)
+{
+    /* A sample stands for many runs, and is never corrected. */
+    double bytes = self->open_samples ? INFINITY : bytes_for_place(self->pace.calls);
+
+    if (bytes == 0 || self->has_threads || self->is_studied)
+        return 0;
+    bytes = fmin(bytes, cache_bytes_of(self));
+    return holdings_may_fit(self, bytes) ? bytes : 0;
+}
+
+void early_note_end(uint64_t place)
+{
+    is_tried[hash_word(place) % MARKS] = true;
+}

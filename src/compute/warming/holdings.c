@@ -1,0 +1,160 @@
+#include "compute/warming/holdings.h"
+
+#include "compute/warming/extents.h"
+#include "process/image/page_watch.h"
+#include "process/image/real.h"
+#include "process/life.h"
+#include "process/safe_loads.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+enum {
+    /* A smaller block shares its pages, and is not missed when it is freed. */
+    LEAST_REMOVED = 16 << 10,
+    /* Of addresses, most of which may never be used. */
+    MOST_SPANNED = 64 << 20,
+    /* Each costs the program a few nanoseconds, which are measured. */
+    MOST_CALLS_FOLLOWED = 1 << 15,
+    PAGES_AT_ONCE = 256
+};
+
+struct holdings {
+    bool is_lost;
+    unsigned calls;
+    size_t least_bytes; /* as they were last counted, less what has been freed since */
+    struct extents heap;
+};
+
+bool holdings_are_kept;
+
+/* NULL if there is no memory. Not allocate(), which would come back here. */
+static struct holdings *holdings_of(struct process *self)
+{
+    if (UNLIKELY(!self->holdings))
+        self->holdings = REAL(calloc)(1, sizeof *self->holdings);
+    return self->holdings;
+}
+
+/* NULL unless the caller is a rank's program, and its calls are still followed. */
+static struct holdings *follow_call(void)
+{
+    struct process *self = lane_away ? lane_away->image->resident : process_running();
+    struct holdings *holdings = self && (lane_away || self->in_program) ? holdings_of(self) : NULL;
+
+    if (!holdings || holdings->is_lost)
+        return NULL;
+    holdings->is_lost = ++holdings->calls > MOST_CALLS_FOLLOWED;
+    return holdings;
+}
+
+static struct range pages_around(uintptr_t start, size_t size)
+{
+    return (struct range){start - start % WATCHED_PAGE, roundup(start + size, WATCHED_PAGE)};
+}
+
+void holdings_add(void *block, size_t size)
+{
+    struct holdings *holdings = block ? follow_call() : NULL;
+
+    if (holdings)
+        holdings->is_lost |= !extents_add(&holdings->heap, pages_around((uintptr_t)block, size));
+}
+
+void holdings_remove(void *block)
+{
+    struct holdings *holdings = block ? follow_call() : NULL;
+    size_t size = holdings ? REAL(malloc_usable_size)(block) : 0;
+    uintptr_t start = (uintptr_t)block;
+
+    if (size < LEAST_REMOVED)
+        return;
+
+    struct range within = {roundup(start, WATCHED_PAGE),
+                           (start + size) / WATCHED_PAGE * WATCHED_PAGE};
+    holdings->is_lost |= !extents_cut(&holdings->heap, within);
+    holdings->least_bytes -= MIN(holdings->least_bytes, size);
+}
+
+bool holdings_may_fit(const struct process *self, double bytes)
+{
+    const struct holdings *holdings = self->holdings;
+
+    return !holdings || (!holdings->is_lost && holdings->heap.bytes <= MOST_SPANNED &&
+                         (double)holdings->least_bytes <= bytes);
+}
+
+/* Only pages in use, as to read another would spare the program a fault, or cost it one. */
+static size_t visit_range(struct range range, bool is_loaded)
+{
+    unsigned char flags[PAGES_AT_ONCE];
+    size_t bytes = 0;
+
+    for (uintptr_t at = range.start; at < range.end; at += sizeof flags * WATCHED_PAGE) {
+        size_t count = MIN(sizeof flags, (range.end - at) / WATCHED_PAGE);
+
+        if (mincore((void *)at, count * WATCHED_PAGE, flags) != 0)
+            continue;
+        for (size_t page = 0; page < count; page++) {
+            if (!(flags[page] & 1))
+                continue;
+            bytes += WATCHED_PAGE;
+            if (is_loaded)
+                safe_load_lines(at + page * WATCHED_PAGE, WATCHED_PAGE);
+        }
+    }
+    return bytes;
+}
+
+/* The program's own largest, since those of its libraries are many, and hardly used. */
+static struct range globals_of(const struct image *image)
+{
+    struct range program = objects_program(&image->objects)->extent;
+    struct segment largest = {0};
+
+    for (size_t i = 0; i < image->data.count; i++) {
+        const struct segment *each = &image->data.items[i];
+
+        if (range_holds(program, each->start) && each->size > largest.size)
+            largest = *each;
+    }
+    return pages_around(largest.start, MIN(largest.size, MOST_SPANNED));
+}
+
+static struct range frames_of(const struct process *self)
+{
+    const struct stack *stack = &self->thread.context.stack;
+    size_t level = MIN(process_stack_level(self), stack->size);
+
+    return pages_around((uintptr_t)stack->bottom + level, stack->size - level);
+}
+
+static size_t visit_all(const struct process *self, bool is_loaded)
+{
+    const struct extents *heap = &self->holdings->heap;
+    size_t bytes = visit_range(globals_of(self->image), is_loaded);
+
+    for (size_t i = 0; i < heap->count; i++)
+        bytes += visit_range(heap->items[i], is_loaded);
+    return bytes + visit_range(frames_of(self), is_loaded);
+}
+
+bool holdings_fetch(struct process *self, double most_bytes)
+{
+    /* A cache takes lines that are used once for a stream, and soon drops them. */
+    const int passes = 2;
+    int own_errno = errno;
+    bool fits = holdings_of(self) && holdings_may_fit(self, most_bytes);
+
+    if (fits) {
+        self->holdings->least_bytes = visit_all(self, false);
+        fits = holdings_may_fit(self, most_bytes);
+    }
+    for (int pass = 0; fits && pass < passes; pass++)
+        visit_all(self, true);
+    errno = own_errno;
+    return fits;
+}

@@ -1,0 +1,45 @@
+#include "compute/warming/visits.h"
+
+#include "base/map.h"
+
+#include <math.h>
+
+enum {
+    PLACES = 1 << 10
+};
+
+/* The seconds of computation that `usual_seconds` looks back on. */
+static const double USUAL_MEMORY = 2e-3;
+
+static struct visits table[PLACES];
+static double usual_seconds;
+
+static struct visits *slot_of(uint64_t place)
+{
+    return &table[hash_word(place) % PLACES];
+}
+
+struct visits *visits_at(uint64_t place)
+{
+    struct visits *seen = slot_of(place);
+
+    return seen->place == place && seen->count > 0 ? seen : NULL;
+}
+
+const struct visits *visits_note(uint64_t place, double seconds)
+{
+    const double weight_of_latest = 0.125;
+    struct visits *seen = slot_of(place);
+
+    if (!visits_at(place))
+        *seen = (struct visits){.place = place, .seconds = seconds};
+    seen->count++;
+    seen->seconds += weight_of_latest * (seconds - seen->seconds);
+    usual_seconds += (seconds - usual_seconds) * fmin(1, seconds / USUAL_MEMORY);
+    return seen;
+}
+
+bool visits_matter(const struct visits *self)
+{
+    return self->seconds >= usual_seconds / 2;
+}

@@ -1,6 +1,0 @@
-/* For a build that cannot read instructions. */
-#include "compute/warming/warming.h"
-
-void warming_start(void)
-{
-}
