@@ -46,8 +46,10 @@ struct burst_record burst_read(struct process *self)
     double raw_seconds = 0;
 
     if (self->pace.states) {
-        raw_seconds = self->pace.seconds;
+        double slowness = seconds > 0 ? self->pace.seconds / seconds : 1;
+
         seconds = pace_conclude(self, seconds);
+        raw_seconds = slowness * seconds;
         if (!burst_lane_rules)
             pace_seek_free_core();
     }

@@ -38,7 +38,7 @@ void burst_charge(struct process *self, double flops);
 struct burst_record {
     double flops;
     double cpu_seconds;   /* on this machine; 0 if it was skipped */
-    double raw_seconds;   /* the same before any correction; 0 if there can be none */
+    double raw_seconds;   /* the same at the pace that it had; 0 if it is too short to tell */
     const void *caller;   /* of the function that ended it; NULL if it did not run */
     double skipped_bytes; /* of memory traffic, as its samples had */
 };

@@ -1,11 +1,18 @@
-/* Each rank keeps adding up its own 400 KB. Rank 0 prints the median nanoseconds of a turn. */
+/*
+ * cached heap|mapped TURNS: each rank keeps adding up its own 400 KB. Rank 0 prints the median
+ * nanoseconds of a turn.
+ */
 #include "expect.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     NUMBERS_IN_A_LINE = 8,
     LINES = 6007,
     STRIDE = 1031,
-    TURNS = 301
+    MOST_TURNS = 301
 };
 
 static volatile double sink;
@@ -29,24 +36,45 @@ static int by_value(const void *left, const void *right)
            (*(const double *)left < *(const double *)right);
 }
 
-int main(void)
+/* A page of the heap that is in use, and that no one may read. */
+static void *forbidden_page(void)
 {
-    static double seconds[TURNS];
-    double *data = malloc(sizeof(double[LINES][NUMBERS_IN_A_LINE]));
+    char *page = aligned_alloc(getpagesize(), getpagesize());
+
+    *(volatile char *)page = 1;
+    EXPECT(mprotect(page, getpagesize(), PROT_NONE) == 0);
+    return page;
+}
+
+int main(int argc, char **argv)
+{
+    static double seconds[MOST_TURNS];
+    const size_t bytes = sizeof(double[LINES][NUMBERS_IN_A_LINE]);
 
     join();
+    EXPECT(argc == 3);
+
+    int turns = (int)strtol(argv[2], NULL, 10);
+    double *block = strcmp(argv[1], "heap") == 0 ? malloc(bytes) : NULL;
+    double *data =
+        block ? block
+              : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *page = forbidden_page();
+
     for (int i = 0; i < LINES * NUMBERS_IN_A_LINE; i++)
         data[i] = i;
-    for (int turn = 0; turn < TURNS; turn++) {
+    for (int turn = 0; turn < turns; turn++) {
         double start = MPI_Wtime();
 
         add_up(data);
         seconds[turn] = MPI_Wtime() - start;
         MPI_Barrier(MPI_COMM_WORLD);
     }
-    qsort(seconds, TURNS, sizeof *seconds, by_value);
+    qsort(seconds, turns, sizeof *seconds, by_value);
     if (rank == 0)
-        printf("%.0f\n", 1e9 * seconds[TURNS / 2]);
-    free(data);
+        printf("%.0f\n", 1e9 * seconds[turns / 2]);
+    mprotect(page, getpagesize(), PROT_READ | PROT_WRITE);
+    free(page);
+    free(block);
     return MPI_Finalize();
 }

@@ -1,8 +1,9 @@
-/* What a trial with warmed caches concludes, and what bursts are charged then. In microseconds. */
+/* What is fetched, what a trial concludes, and what bursts are charged then. In microseconds. */
 #include "unit.h"
 
 #include "compute/pace/coldness.h"
 #include "compute/warming/comparison.h"
+#include "compute/warming/extents.h"
 
 /* The bursts do the work of that cycle, and take so many times as long without their data. */
 static struct verdict verdict_on(const double *cycle, int length, int first, double coldness)
@@ -65,11 +66,67 @@ static void bursts_are_corrected_by_their_place_and_length(void **state)
     assert_close(coldness_correct(1, 24), 8, 1e-6);
 }
 
+static void two_cold_bursts_as_short_as_a_warm_one_end_a_comparison(void **state)
+{
+    struct comparison comparison = {.count = 2, .reference = 100, .seconds = {104, 97}};
+
+    (void)state;
+    assert_true(comparison_is_complete(&comparison));
+    assert_close(comparison_judge(&comparison).warm, 97, 0);
+    comparison.seconds[1] = 130;
+    assert_false(comparison_is_complete(&comparison));
+}
+
+enum {
+    ADDRESSES = 1000
+};
+
+static void assert_holds_exactly(const struct extents *extents, const bool *is_held)
+{
+    bool is_listed[ADDRESSES] = {false};
+    size_t bytes = 0;
+
+    for (size_t i = 0; i < extents->count; i++) {
+        assert_true(extents->items[i].start < extents->items[i].end);
+        assert_true(i == 0 || extents->items[i - 1].end < extents->items[i].start);
+        for (uintptr_t at = extents->items[i].start; at < extents->items[i].end; at++, bytes++)
+            is_listed[at] = true;
+    }
+    assert_memory_equal(is_listed, is_held, ADDRESSES);
+    assert_int_equal(extents->bytes, bytes);
+}
+
+static void extents_agree_with_a_flag_for_each_address(void **state)
+{
+    static struct extents extents;
+    static bool is_held[ADDRESSES];
+    struct dice dice = dice_seeded(1);
+    int refusals = 0;
+
+    (void)state;
+    for (int step = 0; step < 20000; step++) {
+        uintptr_t length = roll_below(&dice, step % 200 == 0 ? ADDRESSES / 2 : 5);
+        uintptr_t start = roll_below(&dice, ADDRESSES - (int)length);
+        struct range range = {start, start + length};
+        bool is_added = roll_below(&dice, 2);
+        bool has_room = is_added ? extents_add(&extents, range) : extents_cut(&extents, range);
+
+        assert_true(has_room || extents.count == MOST_EXTENTS);
+        refusals += !has_room;
+        for (uintptr_t at = range.start; has_room && at < range.end; at++)
+            is_held[at] = is_added;
+        assert_holds_exactly(&extents, is_held);
+    }
+    assert_true(refusals > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steady_bursts_show_what_they_lose),
         cmocka_unit_test(no_cycle_of_work_passes_for_a_gain),
+        cmocka_unit_test(two_cold_bursts_as_short_as_a_warm_one_end_a_comparison),
+        cmocka_unit_test(extents_agree_with_a_flag_for_each_address),
         cmocka_unit_test(bursts_are_corrected_by_their_place_and_length)};
 
     return cmocka_run_group_tests(tests, NULL, NULL);

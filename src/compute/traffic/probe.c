@@ -15,9 +15,6 @@ static const double FIRST_PAUSE = 2, PAUSE_GROWTH = 0.25, HASTY_PAUSE = 5, LONGE
 /* Seconds. A probe counts as at least so long. */
 static const double LEAST_COST = 0.5e-3;
 
-/* Bytes a second. No node is short of this much for each core. */
-static const double LEAST_RATE = 1e8;
-
 /* This machine's shared cache surely keeps a line for so many bytes, and seconds. */
 static const double MOST_WATCHED_BYTES = 8e6, LONGEST_WATCH = 4e-3;
 
@@ -126,14 +123,9 @@ static void conclude(bool has_watched_enough)
     double rate = watch_traffic(&probe.watch) / probe.seconds_of_use;
 
     *(has_watched_enough ? &tally.streamed : &tally.perhaps_streamed) += rate;
+    tally.fresh += probe.fresh_rate;
     tally.count++;
     probe.rank = NULL;
-}
-
-/* The seconds in which the burst goes through that many bytes that are new to it. */
-static double time_to_fill(double cache_bytes)
-{
-    return cache_bytes / fmax(probe.fresh_rate, LEAST_RATE);
 }
 
 /* Of the lines that were used until that date of the preview, in so many seconds. */
@@ -145,7 +137,7 @@ static void choose_watch(uint32_t date, double seconds)
     probe.watch = watch_choose(&probe.preview, date, cache_bytes, probe.phase);
     probe.seconds_of_use = seconds;
     probe.fresh_rate = probe.watch.bytes / seconds;
-    probe.seconds_in_cache = time_to_fill(cache_bytes) - seconds / 2;
+    probe.seconds_in_cache = cache_bytes / fmax(probe.fresh_rate, LEAST_RATE) - seconds / 2;
 }
 
 static void start_watching(void)
@@ -303,9 +295,7 @@ static void end_with_burst(double brief_seconds)
     else
         watch_end(&probe.watch);
     if (probe.watch.count > 0)
-        tally.open_watch =
-            (struct open_watch){probe.watch.lines[(int)(probe.phase * probe.watch.count)].address,
-                                time_to_fill(2 * cache_of_process(probe.rank))};
+        tally.open_line = probe.watch.lines[(int)(probe.phase * probe.watch.count)].address;
     conclude(false);
 }
 

@@ -32,14 +32,19 @@ struct probe_tally probes_collect(double brief_seconds)
     return (struct probe_tally){0};
 }
 
-void reuse_follow(const struct process *self, struct open_watch watch, struct reuse *reuse)
+void reuse_follow(const struct process *self, uintptr_t address, double rate, struct reuse *reuse)
 {
-    (void)self, (void)watch, (void)reuse;
+    (void)self, (void)address, (void)rate, (void)reuse;
 }
 
-void reuse_look(const struct process *self, double seconds)
+void reuse_look(const struct process *self, double seconds, double rate)
 {
-    (void)self, (void)seconds;
+    (void)self, (void)seconds, (void)rate;
+}
+
+void reuse_abandon(const struct process *self)
+{
+    (void)self;
 }
 
 bool reuse_awaits(const struct process *self, double seconds)

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "compute/traffic/allotment.h"
+#include "compute/traffic/probe.h"
 #include "compute/traffic/reuse.h"
 #include "compute/traffic/unseen.h"
 #include "settings/settings.h"
@@ -24,13 +25,10 @@ enum {
 /* Seconds. From this length up to a probe's window, a burst is brief. */
 static const double SHORTEST_PROBED = 1e-6;
 
-/* A line that a long burst has not used again is likely to be lost. A brief one shows nothing. */
-static const double MISSED_IF_LONG = 1, MISSED_IF_BRIEF = 0;
-
 struct habit {
     double probes, failures, seconds_waited;
-    double streamed, perhaps_streamed; /* means, in bytes a second of this machine */
-    double most_missed;                /* of the latter, as all of a rank's memory would be */
+    double fresh, streamed, perhaps_streamed; /* means, in bytes a second of this machine */
+    double most_missed;                       /* of the last, as all of a rank's memory would be */
     struct reuse reuse;
 };
 
@@ -54,13 +52,14 @@ static void learn(struct habit *habit, const struct process *self, struct probe_
     double remembered = fmin(habit->probes, fmax(PROBES_REMEMBERED - tally.count, 0));
 
     habit->probes = remembered + tally.count;
+    habit->fresh = (remembered * habit->fresh + haste * tally.fresh) / habit->probes;
     habit->streamed = (remembered * habit->streamed + haste * tally.streamed) / habit->probes;
     habit->perhaps_streamed =
         (remembered * habit->perhaps_streamed + haste * tally.perhaps_streamed) / habit->probes;
     if (tally.perhaps_streamed > 0)
         habit->most_missed = most_missed_by(self);
-    if (tally.open_watch.address && habit->most_missed > 0)
-        reuse_follow(self, tally.open_watch, &habit->reuse);
+    if (tally.open_line && habit->most_missed > 0)
+        reuse_follow(self, tally.open_line, habit->fresh, &habit->reuse);
 }
 
 static void call_for_probes(struct habit *habit, double seconds)
@@ -75,13 +74,14 @@ static void call_for_probes(struct habit *habit, double seconds)
     probes_hasten();
 }
 
-/* Until lines have been followed, `presumed` of them count as missed. */
-static double rate_of(const struct habit *habit, double presumed)
+/* Until lines have been followed, they count as missed if the burst alone overfills the cache. */
+static double bytes_of(const struct habit *habit, const struct process *self, double seconds)
 {
     const struct reuse *reuse = &habit->reuse;
-    double missed = reuse->followed > 0 ? reuse->missed / reuse->followed : presumed;
+    double missed = reuse->followed > 0 ? reuse->missed / reuse->followed
+                                        : habit->fresh * seconds > cache_of(self);
 
-    return habit->streamed + habit->perhaps_streamed * fmin(missed, habit->most_missed);
+    return (habit->streamed + habit->perhaps_streamed * fmin(missed, habit->most_missed)) * seconds;
 }
 
 static struct site *site_of(const struct process *self, const struct burst_record *burst)
@@ -103,12 +103,10 @@ static double bytes_of_brief_and_probed(const struct process *self, struct site 
     struct habit *habit = &site->brief;
     struct probe_tally tally = probes_collect(site->usual_seconds);
 
-    /* One such probe gives up to twice the rate, and so a poor idea of a line's life. */
-    if (habit->perhaps_streamed > 0)
-        tally.open_watch.seconds *= tally.perhaps_streamed / habit->perhaps_streamed;
+    reuse_look(self, site->usual_seconds, habit->fresh);
     if (tally.count > 0)
         learn(habit, self, tally, 1);
-    return rate_of(habit, MISSED_IF_BRIEF) * site->usual_seconds;
+    return bytes_of(habit, self, site->usual_seconds);
 }
 
 static double bytes_of_long(const struct process *self, struct site *site,
@@ -118,13 +116,14 @@ static double bytes_of_long(const struct process *self, struct site *site,
     struct habit *habit = &site->by_length[MIN(length_class, LENGTH_CLASSES - 1)];
     struct probe_tally tally = probes_collect(0);
 
+    reuse_look(self, burst->cpu_seconds, habit->fresh);
     unseen_note_probes(self, &tally);
     /* A burst that is charged less than it took has moved its bytes in that time. */
     if (tally.count > 0)
         learn(habit, self, tally, fmax(1, burst->raw_seconds / burst->cpu_seconds));
     habit->failures += tally.failures;
     call_for_probes(habit, burst->cpu_seconds);
-    return rate_of(habit, MISSED_IF_LONG) * burst->cpu_seconds;
+    return bytes_of(habit, self, burst->cpu_seconds);
 }
 
 static double probed_bytes(const struct process *self, const struct burst_record *burst)
@@ -134,6 +133,7 @@ static double probed_bytes(const struct process *self, const struct burst_record
 
     if (seconds < SHORTEST_PROBED) {
         probes_collect(0);
+        reuse_look(self, seconds, 0);
         return 0;
     }
 
@@ -145,17 +145,19 @@ static double probed_bytes(const struct process *self, const struct burst_record
     if (seconds >= PROBE_WINDOW)
         return bytes_of_long(self, site, burst);
     probes_collect(0);
+    reuse_look(self, seconds, site->brief.fresh);
     call_for_probes(&site->brief, seconds);
-    return rate_of(&site->brief, MISSED_IF_BRIEF) * seconds;
+    return bytes_of(&site->brief, self, seconds);
 }
 
 double rates_bytes_of(const struct process *self, const struct burst_record *burst)
 {
     if (settings.memory_traffic > 0)
         return settings.memory_traffic / MOVES_IN_A_COPY * burst->cpu_seconds * burst_scale(self);
-    reuse_look(self, burst->caller ? burst->cpu_seconds : INFINITY);
-    if (!burst->caller)
+    if (!burst->caller) {
+        reuse_abandon(self);
         return 0;
+    }
     if (!are_probed) {
         if (burst->cpu_seconds >= PROBE_WINDOW && has_limited_memory(self))
             unseen_note_unprobed(burst->cpu_seconds);

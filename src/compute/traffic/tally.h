@@ -4,18 +4,16 @@
 
 #include <stdint.h>
 
-/* A line that was still unused at the end of the burst. */
-struct open_watch {
-    uintptr_t address; /* 0 for none */
-    double seconds;    /* of computation. The rank's cache would surely keep it for half as long */
-};
+/* No node is short of this much for each core. */
+#define LEAST_RATE 1e8
 
 struct probe_tally {
     int count;
     int failures;            /* further probes, which could not follow the code */
     double streamed;         /* a sum */
     double perhaps_streamed; /* the same, where the lines could not be watched for long enough */
-    struct open_watch open_watch;
+    double fresh;            /* a sum, of the rates at which lines were new to the window */
+    uintptr_t open_line;     /* one that was still unused at the end of the burst; or 0 */
 };
 
 #endif
