@@ -1,6 +1,7 @@
 /* The calls that need no rank's thread: a child of fork() may make them, or a constructor. */
 #include "base/text.h"
 #include "binding/entry.h"
+#include "compute/glance.h"
 #include "compute/polling/look.h"
 #include "compute/sampling/sample.h"
 #include "libc/time/clocks.h"
@@ -46,21 +47,31 @@ struct rank *rank_for_stranger(const char *name)
     return &copy;
 }
 
-double PMPI_Wtime(void)
+double wtime_for(const void *caller)
 {
-    struct process *self = burst_interrupt_at(__builtin_return_address(0));
+    double now = 0;
+
+    if (glance_at_home(&now))
+        return now;
+
+    struct process *self = burst_interrupt_at(caller);
 
     /* A callback or a child cannot suspend. */
     if (!self)
         return clocks_peek();
     sample_forbid_call(self, "MPI_Wtime");
 
-    uintptr_t site = process_site(self, __builtin_return_address(0));
+    uintptr_t site = process_site(self, caller);
     OBSERVE(clock_read((struct rank *)self, site));
 
-    double now = look_at_clock(self);
+    now = look_at_clock(self);
     burst_begin_anywhere(self, site);
     return now;
+}
+
+double PMPI_Wtime(void)
+{
+    return wtime_for(__builtin_return_address(0));
 }
 PROFILED(Wtime);
 

@@ -1,7 +1,9 @@
 #include "binding/shortcuts.h"
 
 #include "binding/entry.h"
+#include "libc/time/clocks.h"
 #include "process/copies/doors.h"
+#include "workers/legs.h"
 
 #include <dlfcn.h>
 
@@ -47,6 +49,51 @@ static int size_on_worker(MPI_Comm comm, int *size)
     return MPI_SUCCESS;
 }
 
+static double wtime_on_worker(void)
+{
+    double now = 0;
+
+    if (leg_glance(&now))
+        return now;
+    doors_pass();
+    return wtime_for(__builtin_return_address(0));
+}
+
+static int clock_on_worker(clockid_t id, struct timespec *reading)
+{
+    double now = 0;
+
+    if (clocks_tell_date(id) && leg_glance(&now)) {
+        *reading = clocks_reading_at(id, now);
+        return 0;
+    }
+    doors_pass();
+    return clocks_read_for(__builtin_return_address(0), id, reading);
+}
+
+static int day_on_worker(struct timeval *reading, void *zone)
+{
+    double now = 0;
+
+    if (!zone && leg_glance(&now)) {
+        *reading = span_coarsely(clocks_reading_at(CLOCK_REALTIME, now));
+        return 0;
+    }
+    doors_pass();
+    return clocks_read_day_for(__builtin_return_address(0), reading, zone);
+}
+
+/* A clock is alike in every ABI. */
+static void add_clock(const char *name, uintptr_t on_worker)
+{
+    const struct objects *objects = &image_first()->objects;
+    void *target = dlsym(RTLD_DEFAULT, name);
+    const struct object *owner = object_at(target);
+
+    if (owner && (owner == objects->ours || owner == objects->our_translator))
+        door_add_shortcut((uintptr_t)target, on_worker);
+}
+
 /* A translator of another ABI, or a profiler, may have taken the name. */
 static question *add_shortcut(const char *name, question *on_worker)
 {
@@ -61,4 +108,7 @@ void shortcuts_start(void)
 {
     ask_rank = add_shortcut("PMPI_Comm_rank", rank_on_worker);
     ask_size = add_shortcut("PMPI_Comm_size", size_on_worker);
+    add_clock("PMPI_Wtime", (uintptr_t)wtime_on_worker);
+    add_clock("clock_gettime", (uintptr_t)clock_on_worker);
+    add_clock("gettimeofday", (uintptr_t)day_on_worker);
 }

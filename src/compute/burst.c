@@ -1,5 +1,6 @@
 #include "compute/burst.h"
 
+#include "compute/glance.h"
 #include "compute/pace/pace.h"
 #include "compute/slices.h"
 #include "model/noise.h"
@@ -83,10 +84,14 @@ static void settle_alone(struct process *self, const void *caller)
     struct burst_record burst = burst_read(self);
 
     burst.caller = caller;
+    if (UNLIKELY(self->glances))
+        glances_price(self, &burst);
     if (self->has_lane && burst_lane_rules)
         burst_lane_rules->pay(self, &burst);
     else
         burst_pay(self, &burst);
+    if (UNLIKELY(self->glances))
+        glances_settle(self, &burst);
     if ((burst.raw_seconds > 0 || self->pace.is_warm || self->is_on_trial) && burst_cache_rules)
         burst_cache_rules->end(self, &burst);
 }

@@ -2,6 +2,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 %C%_libcompute_la_SOURCES = \
 	%D%/burst.c %D%/burst.h \
 	%D%/declared.c \
+	%D%/glance.c %D%/glance.h \
 	%D%/layout.c %D%/layout.h \
 	%D%/slices.c %D%/slices.h \
 	%D%/fitting/arguments.c %D%/fitting/arguments.h \

@@ -5,6 +5,7 @@
 #include "base/message.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "compute/glance.h"
 #include "compute/intercept/intercept.h"
 #include "debug/backtrace.h"
 #include "debug/lines.h"
@@ -143,5 +144,6 @@ void marker_watch(const char *text, size_t step_count, void (*begin_step)(struct
         return;
     }
     patience = MAX(step_count / SHARE_OF_PATIENCE, LEAST_PATIENCE);
+    glances_are_forbidden = true;
     observers_add(&observer);
 }

@@ -19,7 +19,7 @@ struct place {
     bool is_landmark; /* its bursts have been long. It stays one, so that noise moves no trail */
     struct slowdown slowdown;
     float probed_seconds, traffic; /* the latter in bytes a second */
-    unsigned passes;               /* how many more bursts may leave on another rank's probes */
+    float unprobed_seconds; /* of bursts that have left on another rank's probes, since its last */
 };
 
 enum company {

@@ -1,7 +1,7 @@
 #include "workers/legs.h"
 
 #include "base/memory.h"
-#include "compute/burst.h"
+#include "compute/glance.h"
 #include "process/copies/copies.h"
 #include "process/life.h"
 #include "settings/settings.h"
@@ -84,6 +84,14 @@ void leg_discount(const struct outing *outing, double seconds)
         stopwatch_discount_own(&instruments[outing->job.member].watch, seconds);
     else
         stopwatch_discount(seconds);
+}
+
+bool leg_glance(double *now)
+{
+    struct process *self = lane_away->image->resident;
+    const struct outing *outing = self->outing;
+
+    return glance_at_clock(self, &instruments[outing->job.member].watch, outing->burst.spent, now);
 }
 
 void leg_end(void)

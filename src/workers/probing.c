@@ -19,12 +19,13 @@ static bool stays_at_new_place(const struct forecast *forecast, bool is_cold_at_
     bool is_short = place->is_known && forecast->expected < LONGEST_GUESSED;
 
     if (!is_cold_at_home) {
-        place->passes = (unsigned)worker_count;
+        place->unprobed_seconds = 0;
         return true;
     }
-    if (place->passes == 0 || (place->probed_seconds < LEAST_GLIMPSED && !is_short))
+    if (place->unprobed_seconds > (double)worker_count * fmax(forecast->expected, LONGEST_GUESSED) ||
+        (place->probed_seconds < LEAST_GLIMPSED && !is_short))
         return true;
-    place->passes--;
+    place->unprobed_seconds += forecast->expected;
     return false;
 }
 

@@ -41,6 +41,7 @@ static inline void pace_pass(struct process *self, uint64_t call)
 
     self->pace.trail = (self->pace.trail << bits_per_call) + digest;
     self->pace.calls = self->pace.calls << 32 | digest >> 32;
+    self->pace.count++;
     self->pace.coldness = 0;
     self->pace.is_warm = false;
 }

@@ -94,6 +94,17 @@ double stopwatch_added(void)
     return at_home.added;
 }
 
+struct stopwatch *stopwatch_at_home(void)
+{
+    return &at_home;
+}
+
+double stopwatch_glance(struct stopwatch *watch)
+{
+    watch->started_at += own_cost;
+    return watch->added + 1e-9 * (double)(read_clock(CLOCK_MONOTONIC) - watch->started_at);
+}
+
 static int64_t stop_in_nanoseconds(struct stopwatch *watch)
 {
     int64_t now = watch->stopped_at = read_clock(CLOCK_MONOTONIC);

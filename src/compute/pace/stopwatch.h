@@ -42,6 +42,11 @@ void stopwatch_start_own(struct stopwatch *watch);
 void stopwatch_discount_own(struct stopwatch *watch, double seconds);
 double stopwatch_stop_own(struct stopwatch *watch);
 
+struct stopwatch *stopwatch_at_home(void);
+
+/* The seconds so far, any off the CPU included. Like those of the stop, they leave its cost out. */
+double stopwatch_glance(struct stopwatch *watch);
+
 /* That of its thread, or a little more. */
 double stopwatch_cpu_time_at_start(const struct stopwatch *watch);
 

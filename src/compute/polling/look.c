@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/burst.h"
+#include "compute/glance.h"
 #include "compute/polling/loops.h"
 #include "process/threads/pthreads.h"
 #include "settings/settings.h"
@@ -15,12 +16,14 @@ enum {
     FREE_LOOKS = 1000,
     /* A process that only watches its clock must still let the others run, and perhaps abort. */
     READINGS_PER_TURN = 4096,
+    CLOSE_READINGS_BEFORE_GLANCES = 64,
     COSTLY_SWAP_BYTES = 64 << 10,
 };
 
 /* Seconds. */
 static const double LEAST_COST = 1e-8;
 static const double WORKING_BURST = 2e-6;
+static const double CLOSE_READING = 8e-6;
 static const double LONGEST_LEAD = 5e-6;
 
 bool pollers_exist;
@@ -51,6 +54,27 @@ static void take_news(struct looking *looking)
         loops_leave(looking->loops);
 }
 
+static void count_looks(struct looking *looking, unsigned count)
+{
+    looking->looks += count;
+    looking->streak += MIN(count, UINT_MAX - looking->streak);
+    looking->credit += MIN((long)count, MAX(MOST_CREDIT - looking->credit, 0));
+}
+
+/* Returns how many there were. */
+static unsigned count_glances(struct process *self)
+{
+    struct looking *looking = self->looking;
+    unsigned count = self->glances ? glances_collect(self) : 0;
+
+    if (count > 0) {
+        count_looks(looking, count);
+        looking->looks_at_latest_reading = looking->looks;
+        looking->flops_at_latest_end += count * settings.wtime_time * self->cpu->spec->speed;
+    }
+    return count;
+}
+
 double look_begin(struct process *self, double seconds)
 {
     struct looking *looking = looking_of(self);
@@ -59,12 +83,14 @@ double look_begin(struct process *self, double seconds)
     if (UNLIKELY(self->is_studied) && settings.simulate_computation)
         burst_charge(self, looking->streak_flops / MAX(looking->streak, 1));
 
+    bool starts_streak = looking->streak == 0;
+    unsigned glances = count_glances(self);
     double flops = self->flops_done - looking->flops_at_latest_end;
     looking->streak_flops += flops;
-    if (flops > WORKING_BURST * burst_reference_speed() && !self->is_studied)
+    if (flops > (glances + 1) * WORKING_BURST * burst_reference_speed() && !self->is_studied)
         break_streak(looking);
 
-    if (looking->streak == 0)
+    if (starts_streak || looking->streak == 0)
         looking->streak_start = self->thread.clock;
 
     if (seconds > 0)
@@ -90,9 +116,7 @@ double look_linger(struct process *self, enum look_kind kind)
     struct looking *looking = self->looking;
 
     look_excuse_call(self);
-    looking->looks++;
-    looking->streak += looking->streak < UINT_MAX;
-    looking->credit += looking->credit < MOST_CREDIT;
+    count_looks(looking, 1);
     if ((int)kind & POLLS) {
         pollers_exist = true;
         looking->vain_polls++;
@@ -110,18 +134,25 @@ void look_end(struct process *self, bool has_found)
 
     looking->latest_end = self->thread.clock;
     looking->flops_at_latest_end = self->flops_done;
-    if (!has_found)
-        return;
-    poll_news++;
-    take_news(looking);
+    looking->bursts_at_latest_end = self->pace.count;
+    if (has_found) {
+        poll_news++;
+        take_news(looking);
+    }
+    if (UNLIKELY(looking->close_readings == CLOSE_READINGS_BEFORE_GLANCES))
+        glances_allow(self, loops_spare_looks(looking));
 }
 
 static double look_alone(struct process *self, enum look_kind kind)
 {
     double cost = look_begin(self, settings.wtime_time);
+    struct looking *looking = self->looking;
 
-    if ((self->looking->looks + 1) % READINGS_PER_TURN == 0 || processes_in_lockstep)
+    if (looking->looks - looking->looks_at_latest_turn >= READINGS_PER_TURN ||
+        processes_in_lockstep) {
+        looking->looks_at_latest_turn = looking->looks;
         thread_catch_up(&self->thread);
+    }
     look_linger(self, kind);
 
     double now = self->thread.clock;
@@ -132,8 +163,20 @@ static double look_alone(struct process *self, enum look_kind kind)
     return now;
 }
 
+static void note_reading(const struct process *self, struct looking *looking)
+{
+    double flops = self->flops_done - looking->flops_at_latest_end;
+    bool is_close = (uint16_t)(self->pace.count - looking->bursts_at_latest_end) == 1 &&
+                    flops < CLOSE_READING * burst_reference_speed();
+
+    if (looking->close_readings < CLOSE_READINGS_BEFORE_GLANCES)
+        looking->close_readings = is_close ? looking->close_readings + 1 : 0;
+}
+
 double look_at_clock(struct process *self)
 {
+    note_reading(self, looking_of(self));
+
     double now = look_alone(self, LOOK_AT_CLOCK);
 
     self->looking->looks_at_latest_reading = self->looking->looks;

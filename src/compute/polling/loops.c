@@ -226,6 +226,15 @@ __attribute__((noinline)) double loops_consider(struct process *self, int kind)
     return skipped;
 }
 
+unsigned loops_spare_looks(const struct looking *looking)
+{
+    const struct loops *loops = looking->loops;
+
+    if (loops && (loops->has_just_proven || loops->current || loops->candidate.study))
+        return 0;
+    return (unsigned)MAX(MAX(LOOKS_BEFORE_STUDY - (long)looking->streak, -looking->credit), 0);
+}
+
 void loops_leave(struct loops *loops)
 {
     loops->current = NULL;

@@ -19,6 +19,9 @@ static const double NAP_SHARE = 2.5e-4;
 /* The slow part of look_linger(), whose result it gives. May suspend. */
 double loops_consider(struct process *self, int kind);
 
+/* How many may go by unseen, as no loop could be recognised or studied meanwhile. */
+unsigned loops_spare_looks(const struct looking *looking);
+
 /* After news, the process has to reach a loop's anchor again. */
 void loops_leave(struct loops *loops);
 

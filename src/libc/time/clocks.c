@@ -1,5 +1,6 @@
 #include "libc/stand_in.h"
 
+#include "compute/glance.h"
 #include "compute/polling/look.h"
 #include "libc/time/clocks.h"
 #include "process/image/addresses.h"
@@ -56,18 +57,13 @@ bool clocks_are_simulated(void)
     return on_simulation_thread && process_current;
 }
 
-static enum clock_kind kind_of(clockid_t id)
+static enum clock_kind kind_for_rank(clockid_t id)
 {
-    /* Some libraries are constructed before the launch, when no simulated time has passed. */
-    bool is_booting = on_simulation_thread && !process_resident();
-
-    if (!is_booting && !clocks_are_simulated())
-        return REAL_CLOCK;
     switch (id) {
     case CLOCK_REALTIME:
     case CLOCK_REALTIME_COARSE:
     case CLOCK_TAI:
-        return is_booting ? REAL_CLOCK : CALENDAR_CLOCK;
+        return CALENDAR_CLOCK;
     case CLOCK_MONOTONIC:
     case CLOCK_MONOTONIC_COARSE:
     case CLOCK_MONOTONIC_RAW:
@@ -81,6 +77,21 @@ static enum clock_kind kind_of(clockid_t id)
             return REAL_CLOCK;
         return THREAD_CPU_CLOCK;
     }
+}
+
+static enum clock_kind kind_of(clockid_t id)
+{
+    enum clock_kind kind = kind_for_rank(id);
+
+    /* Some libraries are constructed before the launch, when no simulated time has passed. */
+    if (on_simulation_thread && !process_resident())
+        return kind == CALENDAR_CLOCK ? REAL_CLOCK : kind;
+    return clocks_are_simulated() ? kind : REAL_CLOCK;
+}
+
+bool clocks_tell_date(clockid_t id)
+{
+    return kind_for_rank(id) == CALENDAR_CLOCK || kind_for_rank(id) == STEADY_CLOCK;
 }
 
 double clocks_peek(void)
@@ -99,14 +110,14 @@ double clocks_computed(const struct process *process, clockid_t id)
                        id == CLOCK_PROCESS_CPUTIME_ID ? PROCESS_CPU_CLOCK : THREAD_CPU_CLOCK);
 }
 
-static double simulated_seconds(enum clock_kind kind)
+static double simulated_seconds(const void *caller, enum clock_kind kind)
 {
     struct process *resident = process_resident();
 
     if (!resident)
         return 0;
 
-    struct process *interrupted = burst_interrupt();
+    struct process *interrupted = burst_interrupt_at(caller);
     double computed = kind >= PROCESS_CPU_CLOCK ? computed_by(resident, kind) : 0;
     double now = interrupted ? look_at_clock(interrupted) : clocks_peek();
 
@@ -134,27 +145,34 @@ double clocks_until(clockid_t id, const struct timespec *date)
     return seconds_in(&since_start) - clocks_peek();
 }
 
-static int read_clock(clockid_t id, struct timespec *reading)
+struct timespec clocks_reading_at(clockid_t id, double date)
+{
+    struct timespec reading = span_of_seconds(date);
+
+    reading.tv_sec += kind_for_rank(id) == CALENDAR_CLOCK ? first_date : 0;
+    return reading;
+}
+
+static int read_clock(const void *caller, clockid_t id, struct timespec *reading)
 {
     enum clock_kind kind = kind_of(id);
 
     if (kind == REAL_CLOCK)
         return REAL(clock_gettime)(id, reading);
-    *reading = span_of_seconds(simulated_seconds(kind));
-    reading->tv_sec += kind == CALENDAR_CLOCK ? first_date : 0;
+    *reading = clocks_reading_at(id, simulated_seconds(caller, kind));
     return 0;
 }
 
-static struct timeval coarsely(struct timespec reading)
+struct timeval span_coarsely(struct timespec span)
 {
-    return (struct timeval){reading.tv_sec, reading.tv_nsec / (NANOSECONDS / MICROSECONDS)};
+    return (struct timeval){span.tv_sec, span.tv_nsec / (NANOSECONDS / MICROSECONDS)};
 }
 
-static struct timespec read_calendar(void)
+static struct timespec read_calendar(const void *caller)
 {
     struct timespec now;
 
-    read_clock(CLOCK_REALTIME, &now);
+    read_clock(caller, CLOCK_REALTIME, &now);
     return now;
 }
 
@@ -168,6 +186,20 @@ static void return_anywhere(const void *caller)
         burst_begin_anywhere(self, process_site(self, caller));
 }
 
+int clocks_read_for(const void *caller, clockid_t id, struct timespec *reading)
+{
+    double now = 0;
+
+    if (clocks_tell_date(id) && glance_at_home(&now)) {
+        *reading = clocks_reading_at(id, now);
+        return 0;
+    }
+
+    int result = read_clock(caller, id, reading);
+    return_anywhere(caller);
+    return result;
+}
+
 EXPORTED int clock_gettime(clockid_t id, struct timespec *reading)
 {
     const void *caller = __builtin_return_address(0);
@@ -177,26 +209,28 @@ EXPORTED int clock_gettime(clockid_t id, struct timespec *reading)
     /* An allocator holds its locks while it reads the time, so no other rank may run. */
     if (caller != relay && objects_is_in_allocator(caller))
         return REAL(clock_gettime)(id, reading);
+    return clocks_read_for(caller, id, reading);
+}
 
-    int result = read_clock(id, reading);
-    return_anywhere(caller);
-    return result;
+int clocks_read_day_for(const void *caller, struct timeval *reading, void *zone)
+{
+    struct timespec now;
+
+    if (zone)
+        REAL(gettimeofday)(reading, zone);
+    clocks_read_for(caller, CLOCK_REALTIME, &now);
+    *reading = span_coarsely(now);
+    return 0;
 }
 
 EXPORTED int gettimeofday(struct timeval *reading, void *zone)
 {
-    struct timespec now = read_calendar();
-
-    if (zone)
-        REAL(gettimeofday)(reading, zone);
-    *reading = coarsely(now);
-    return_anywhere(__builtin_return_address(0));
-    return 0;
+    return clocks_read_day_for(__builtin_return_address(0), reading, zone);
 }
 
 EXPORTED time_t time(time_t *reading)
 {
-    time_t now = read_calendar().tv_sec;
+    time_t now = read_calendar(__builtin_return_address(0)).tv_sec;
 
     if (reading)
         *reading = now;
@@ -207,7 +241,7 @@ EXPORTED int timespec_get(struct timespec *reading, int base)
 {
     if (base != TIME_UTC)
         return REAL(timespec_get)(reading, base);
-    *reading = read_calendar();
+    *reading = read_calendar(__builtin_return_address(0));
     return base;
 }
 
@@ -215,14 +249,14 @@ EXPORTED clock_t clock(void)
 {
     struct timespec used;
 
-    read_clock(CLOCK_PROCESS_CPUTIME_ID, &used);
+    read_clock(__builtin_return_address(0), CLOCK_PROCESS_CPUTIME_ID, &used);
     return_anywhere(__builtin_return_address(0));
     return used.tv_sec * CLOCKS_PER_SEC + used.tv_nsec / (NANOSECONDS / CLOCKS_PER_SEC);
 }
 
 EXPORTED int ftime(struct timeb *reading)
 {
-    struct timespec now = read_calendar();
+    struct timespec now = read_calendar(__builtin_return_address(0));
 
     *reading =
         (struct timeb){.time = now.tv_sec, .millitm = now.tv_nsec / (NANOSECONDS / MILLISECONDS)};
@@ -237,14 +271,15 @@ EXPORTED int getrusage(__rusage_who_t who, struct rusage *usage)
 
     if (result != 0 || who == RUSAGE_CHILDREN || !clocks_are_simulated())
         return result;
-    read_clock(who == RUSAGE_SELF ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID, &used);
-    usage->ru_utime = coarsely(used);
+    read_clock(__builtin_return_address(0), who == RUSAGE_SELF ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID, &used);
+    usage->ru_utime = span_coarsely(used);
     usage->ru_stime = (struct timeval){0};
     return 0;
 }
 
 EXPORTED clock_t times(struct tms *usage)
 {
+    const void *caller = __builtin_return_address(0);
     clock_t real = REAL(times)(usage);
     double ticks_per_second = (double)REAL(sysconf)(_SC_CLK_TCK);
 
@@ -253,8 +288,8 @@ EXPORTED clock_t times(struct tms *usage)
     /* As for the C library's, the argument may be null. */
     __asm__("" : "+r"(usage));
     if (usage) {
-        usage->tms_utime = (clock_t)(simulated_seconds(PROCESS_CPU_CLOCK) * ticks_per_second);
+        usage->tms_utime = (clock_t)(simulated_seconds(caller, PROCESS_CPU_CLOCK) * ticks_per_second);
         usage->tms_stime = 0;
     }
-    return (clock_t)(simulated_seconds(STEADY_CLOCK) * ticks_per_second);
+    return (clock_t)(simulated_seconds(caller, STEADY_CLOCK) * ticks_per_second);
 }

@@ -5,6 +5,7 @@
 #include "process/process.h"
 
 #include <stdbool.h>
+#include <sys/time.h>
 #include <time.h>
 
 enum {
@@ -39,5 +40,14 @@ static inline double seconds_in(const struct timespec *span)
 }
 
 struct timespec span_of_seconds(double seconds);
+struct timeval span_coarsely(struct timespec span);
+
+/* Whether it gives the simulated date to a rank, and what it reads at one. Both suit any thread. */
+bool clocks_tell_date(clockid_t id);
+struct timespec clocks_reading_at(clockid_t id, double date);
+
+/* clock_gettime() and gettimeofday(), as called from there. They may return on a worker. */
+int clocks_read_for(const void *caller, clockid_t id, struct timespec *reading);
+int clocks_read_day_for(const void *caller, struct timeval *reading, void *zone);
 
 #endif
