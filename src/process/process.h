@@ -41,15 +41,15 @@ struct process {
         float seconds;        /* of the present burst, as measured */
         float coldness;       /* what it has been divided by for cold caches; or 0 */
         float excused;        /* seconds of interrupts, of late */
-        uint16_t count; /* of its bursts, which wraps around */
+        uint16_t count;       /* of its bursts, which wraps around */
         bool is_warm;         /* the burst needs no correction for cold caches */
         unsigned char states; /* a bit for each state that its cores were in */
     } pace;
-    struct glances *glances; /* NULL until it reads a clock very often */
+    struct glances *glances;   /* NULL until it reads a clock very often */
     struct holdings *holdings; /* NULL until its memory is followed */
-    struct looking *looking; /* NULL until it polls or reads a clock */
-    struct outing *outing;   /* NULL until workers consider it */
-    struct libc_state *libc; /* NULL until it needs any */
+    struct looking *looking;   /* NULL until it polls or reads a clock */
+    struct outing *outing;     /* NULL until workers consider it */
+    struct libc_state *libc;   /* NULL until it needs any */
 };
 
 /* Whose code or callback runs. NULL otherwise. */

@@ -53,7 +53,7 @@ struct outing {
     /* A worker has these while it runs a leg. */
     struct crew_job job;
     struct registers *host;
-    double bytes_to_fetch; /* at most, before the next leg */
+    double bytes_to_fetch;            /* at most, before the next leg */
     _Atomic double cpu_time_at_start; /* infinite until the leg starts */
     _Atomic float strain_at_start;
     struct stint leg;

@@ -22,7 +22,8 @@ static bool stays_at_new_place(const struct forecast *forecast, bool is_cold_at_
         place->unprobed_seconds = 0;
         return true;
     }
-    if (place->unprobed_seconds > (double)worker_count * fmax(forecast->expected, LONGEST_GUESSED) ||
+    if (place->unprobed_seconds >
+            (double)worker_count * fmax(forecast->expected, LONGEST_GUESSED) ||
         (place->probed_seconds < LEAST_GLIMPSED && !is_short))
         return true;
     place->unprobed_seconds += forecast->expected;

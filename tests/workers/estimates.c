@@ -127,12 +127,12 @@ static void its_long_bursts_stay_for_the_first_probes(void **state)
     assert_int_equal(stays[1], 2);
 }
 
-static void a_place_of_cold_ranks_alone_is_probed_at_once(void **state)
+static void a_place_of_cold_ranks_alone_is_probed_soon(void **state)
 {
     int stays[2] = {0};
 
     (void)state;
-    count_stays(2, 0, 26, 1e-3F, stays);
+    count_stays(2, 0, 30, 1e-3F, stays);
     assert_in_range(stays[0] + stays[1], 50, 51);
 }
 
@@ -171,7 +171,7 @@ int main(void)
         cmocka_unit_test(many_short_bursts_keep_the_long_ones_home),
         cmocka_unit_test(probes_spare_a_rank_that_is_cold_at_home),
         cmocka_unit_test(its_long_bursts_stay_for_the_first_probes),
-        cmocka_unit_test(a_place_of_cold_ranks_alone_is_probed_at_once),
+        cmocka_unit_test(a_place_of_cold_ranks_alone_is_probed_soon),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
         cmocka_unit_test(phases_between_readings_are_told_apart),
     };

@@ -1,5 +1,5 @@
 # Workers, and the copies of a program that they run. A sanitized job has neither.
-WORKERS_TESTS = %D%/again.sh %D%/choice.sh %D%/races.sh %D%/side_by_side.sh
+WORKERS_TESTS = %D%/again.sh %D%/choice.sh %D%/races.sh %D%/side_by_side.sh %D%/timers.sh
 
 if !SANITIZED
 TESTS += $(WORKERS_TESTS)
@@ -18,4 +18,5 @@ EXTRA_DIST += $(WORKERS_TESTS) \
 	%D%/medley.c \
 	%D%/medley_plugin.c \
 	%D%/parallel.c \
+	%D%/pieces.c \
 	%D%/thrower.cpp

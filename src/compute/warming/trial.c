@@ -80,7 +80,8 @@ static struct point *point_of(const struct process *self)
 /* While the other ranks are fetched, this one too is cold only to be compared. */
 static bool is_left_cold(const struct point *point)
 {
-    return point && point->comparison.reference > 0 && !comparison_is_complete(&point->comparison) &&
+    return point && point->comparison.reference > 0 &&
+           !comparison_is_complete(&point->comparison) &&
            !comparison_wants_warmth(&point->comparison);
 }
 

@@ -1,5 +1,6 @@
 #include "compute/warming/warming.h"
 
+#include "base/valgrind.h"
 #include "compute/burst.h"
 #include "compute/warming/early.h"
 #include "compute/warming/holdings.h"
@@ -60,6 +61,9 @@ void warming_start(void)
                                                    .end = end_burst};
 
     if (!settings.corrects_pace || !settings.simulate_computation || process_count() == 1)
+        return;
+    /* It would report the loads, and its times owe nothing to the caches. */
+    if (RUNNING_ON_VALGRIND)
         return;
     holdings_are_kept = true;
     burst_cache_rules = &rules;

@@ -271,7 +271,8 @@ EXPORTED int getrusage(__rusage_who_t who, struct rusage *usage)
 
     if (result != 0 || who == RUSAGE_CHILDREN || !clocks_are_simulated())
         return result;
-    read_clock(__builtin_return_address(0), who == RUSAGE_SELF ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID, &used);
+    read_clock(__builtin_return_address(0),
+               who == RUSAGE_SELF ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID, &used);
     usage->ru_utime = span_coarsely(used);
     usage->ru_stime = (struct timeval){0};
     return 0;
@@ -288,7 +289,8 @@ EXPORTED clock_t times(struct tms *usage)
     /* As for the C library's, the argument may be null. */
     __asm__("" : "+r"(usage));
     if (usage) {
-        usage->tms_utime = (clock_t)(simulated_seconds(caller, PROCESS_CPU_CLOCK) * ticks_per_second);
+        usage->tms_utime =
+            (clock_t)(simulated_seconds(caller, PROCESS_CPU_CLOCK) * ticks_per_second);
         usage->tms_stime = 0;
     }
     return (clock_t)(simulated_seconds(caller, STEADY_CLOCK) * ticks_per_second);

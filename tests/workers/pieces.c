@@ -1,0 +1,138 @@
+/* Scenarios in which a clock is read around every small piece of work. */
+#include "../ranks/expect.h"
+
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <time.h>
+
+enum {
+    PIECES = 3000,
+    STEPS = 20
+};
+
+/* A chain of about a microsecond, whose speed no neighbour changes. */
+static __attribute__((noinline)) void do_piece(void)
+{
+    static volatile double kept = 1;
+    double value = kept;
+
+    for (int i = 0; i < 300; i++)
+        value = 1 + 1 / value;
+    kept = value;
+}
+
+static double read_steady_clock(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static double read_calendar(void)
+{
+    static time_t first;
+    struct timeval now;
+
+    gettimeofday(&now, NULL);
+    first = first ? first : now.tv_sec;
+    return (double)(now.tv_sec - first) + (double)now.tv_usec * 1e-6;
+}
+
+/* Returns the last reading. */
+static double time_pieces(double (*read_clock)(void))
+{
+    double latest = read_clock();
+
+    for (int i = 0; i < PIECES; i++) {
+        do_piece();
+
+        double now = read_clock();
+        EXPECT(now >= latest);
+        latest = now;
+    }
+    return latest;
+}
+
+static void keeps_order_with(double (*read_clock)(void))
+{
+    for (int step = 0; step < STEPS; step++) {
+        double latest = time_pieces(read_clock);
+
+        MPI_Allreduce(MPI_IN_PLACE, &latest, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+        EXPECT(read_clock() >= latest);
+    }
+}
+
+/* No clock goes back, and no message arrives before a date that its sender had read. */
+static void keeps_order(void)
+{
+    read_calendar();
+    keeps_order_with(MPI_Wtime);
+    keeps_order_with(read_steady_clock);
+    keeps_order_with(read_calendar);
+}
+
+static double timed_over_plain(void)
+{
+    double seconds[2] = {0, 0};
+
+    for (int step = 0; step < STEPS; step++) {
+        double start = MPI_Wtime();
+
+        for (int i = 0; i < PIECES; i++)
+            do_piece();
+        let_others_run();
+
+        double middle = MPI_Wtime();
+        time_pieces(MPI_Wtime);
+        let_others_run();
+        seconds[0] += middle - start;
+        seconds[1] += MPI_Wtime() - middle;
+    }
+    MPI_Bcast(seconds, 2, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+    return seconds[1] / seconds[0];
+}
+
+static void adds_up(void)
+{
+    EXPECT_MEASURED(timed_over_plain, 0.85, 1.15);
+}
+
+/* A call of the C library would take the rank to the simulation's thread. */
+static long kernel_thread(void)
+{
+    long result = SYS_gettid;
+
+#ifdef __x86_64__
+    __asm__ volatile("syscall" : "+a"(result) : : "rcx", "r11");
+#endif
+    return result;
+}
+
+static void uses_several_threads(void)
+{
+    long extremes[2] = {0, 0};
+
+    for (int step = 0; extremes[0] == -extremes[1]; step++) {
+        EXPECT(step < 1000);
+        time_pieces(MPI_Wtime);
+        extremes[0] = kernel_thread();
+        extremes[1] = -extremes[0];
+        MPI_Allreduce(MPI_IN_PLACE, extremes, 2, MPI_LONG, MPI_MAX, MPI_COMM_WORLD);
+    }
+}
+
+/* An hour's turns could not all be run. */
+static void still_skips_waits(void)
+{
+    const double hour = 3600;
+    double end = time_pieces(MPI_Wtime) + hour;
+
+    while (MPI_Wtime() < end)
+        continue;
+    EXPECT(MPI_Wtime() - end < 0.001 * hour);
+}
+
+PLAY_ONE_OF(SCENARIO(keeps_order), SCENARIO(adds_up), SCENARIO(uses_several_threads),
+            SCENARIO(still_skips_waits))
