@@ -47,8 +47,9 @@ struct rank *rank_for_stranger(const char *name)
     return &copy;
 }
 
-double wtime_for(const void *caller)
+double PMPI_Wtime(void)
 {
+    const void *caller = __builtin_return_address(0);
     double now = 0;
 
     if (glance_at_home(&now))
@@ -67,11 +68,6 @@ double wtime_for(const void *caller)
     now = look_at_clock(self);
     burst_begin_anywhere(self, site);
     return now;
-}
-
-double PMPI_Wtime(void)
-{
-    return wtime_for(__builtin_return_address(0));
 }
 PROFILED(Wtime);
 

@@ -23,9 +23,6 @@
 /* For a call that is not made by a rank's thread: a copy of its rank, or the job's end. */
 COLD struct rank *rank_for_stranger(const char *name);
 
-/* MPI_Wtime(), as called from there. It may return on a worker. */
-double wtime_for(const void *caller);
-
 /* It and its callers here are always inlined, so that the return address is the entry point's. */
 static ALWAYS_INLINE const void *programs_caller(void)
 {

@@ -186,7 +186,8 @@ static void return_anywhere(const void *caller)
         burst_begin_anywhere(self, process_site(self, caller));
 }
 
-int clocks_read_for(const void *caller, clockid_t id, struct timespec *reading)
+/* It may return on a worker. */
+static int glance_or_read(const void *caller, clockid_t id, struct timespec *reading)
 {
     double now = 0;
 
@@ -209,23 +210,18 @@ EXPORTED int clock_gettime(clockid_t id, struct timespec *reading)
     /* An allocator holds its locks while it reads the time, so no other rank may run. */
     if (caller != relay && objects_is_in_allocator(caller))
         return REAL(clock_gettime)(id, reading);
-    return clocks_read_for(caller, id, reading);
+    return glance_or_read(caller, id, reading);
 }
 
-int clocks_read_day_for(const void *caller, struct timeval *reading, void *zone)
+EXPORTED int gettimeofday(struct timeval *reading, void *zone)
 {
     struct timespec now;
 
     if (zone)
         REAL(gettimeofday)(reading, zone);
-    clocks_read_for(caller, CLOCK_REALTIME, &now);
+    glance_or_read(__builtin_return_address(0), CLOCK_REALTIME, &now);
     *reading = span_coarsely(now);
     return 0;
-}
-
-EXPORTED int gettimeofday(struct timeval *reading, void *zone)
-{
-    return clocks_read_day_for(__builtin_return_address(0), reading, zone);
 }
 
 EXPORTED time_t time(time_t *reading)

@@ -46,8 +46,4 @@ struct timeval span_coarsely(struct timespec span);
 bool clocks_tell_date(clockid_t id);
 struct timespec clocks_reading_at(clockid_t id, double date);
 
-/* clock_gettime() and gettimeofday(), as called from there. They may return on a worker. */
-int clocks_read_for(const void *caller, clockid_t id, struct timespec *reading);
-int clocks_read_day_for(const void *caller, struct timeval *reading, void *zone);
-
 #endif

@@ -20,6 +20,7 @@ struct door {
     uintptr_t at_home, away; /* where it leads */
     uintptr_t target;
     bool is_followed;
+    uintptr_t shortcut;
 };
 
 __attribute__((used)) struct door door_table[MOST_DOORS];
@@ -55,7 +56,7 @@ __attribute__((used)) void door_leave(struct door_return *record)
 }
 
 #ifdef __x86_64__
-extern HIDDEN const char door_code[], door_hall[];
+extern HIDDEN const char door_code[], door_hall[], door_porch[];
 
 /*
  * The hall keeps the arguments and jumps, so the function sees the program as its caller. To follow
@@ -79,7 +80,7 @@ __asm__(
                     "1:jmp *8(%r11)\n"
                     "  .balign " TEXT_OF(
                         DOOR_BYTES) "\n"
-                                    "  .set door_offset, door_offset + 32\n"
+                                    "  .set door_offset, door_offset + 40\n"
                                     "  .endr\n"
                                     "  .cfi_endproc\n"
                                     ".size door_code, . - door_code\n"
@@ -145,9 +146,31 @@ __asm__(
                                     "  .cfi_endproc\n"
                                     ".size door_hall, . - door_hall\n"
                                     ".popsection");
+
+/* A shortcut that declines leaves no frame, so a polling loop looks the same from any thread. */
+__asm__(".pushsection .text\n"
+        ".type door_porch, @function\n"
+        "door_porch:\n"
+        "  .cfi_startproc\n"
+        "  endbr64\n"
+        "  .irp register, r11, rsi, rdi\n"
+        "  push %\\register\n"
+        "  .cfi_adjust_cfa_offset 8\n"
+        "  .endr\n"
+        "  call *32(%r11)\n"
+        "  .irp register, rdi, rsi, r11\n"
+        "  pop %\\register\n"
+        "  .cfi_adjust_cfa_offset -8\n"
+        "  .endr\n"
+        "  test %eax, %eax\n"
+        "  jnz door_hall\n"
+        "  ret\n"
+        "  .cfi_endproc\n"
+        ".size door_porch, . - door_porch\n"
+        ".popsection");
 #else
 /* No lane is made on other processors. */
-static const char door_code[1], door_hall[1];
+static const char door_code[1], door_hall[1], door_porch[1];
 #endif
 
 static uintptr_t add_door(struct door door)
@@ -179,13 +202,13 @@ static uintptr_t make_way_to(uintptr_t target, const char *name)
     case PASSAGE_FREE:
         return target;
     case PASSAGE_PAST_STAND_IN:
-        return add_door((struct door){target, (uintptr_t)real_function(name), target, false});
+        return add_door((struct door){target, (uintptr_t)real_function(name), target, false, 0});
     case PASSAGE_TO_MPI:
-        return add_door((struct door){target, hall, target, false});
+        return add_door((struct door){target, hall, target, false, 0});
     case PASSAGE_THERE_AND_BACK:
-        return add_door((struct door){hall, hall, target, true});
+        return add_door((struct door){hall, hall, target, true, 0});
     default:
-        return add_door((struct door){hall, hall, target, false});
+        return add_door((struct door){hall, hall, target, false, 0});
     }
 }
 
@@ -202,13 +225,13 @@ uintptr_t door_for(uintptr_t address, const char *name)
 
 uintptr_t door_to_own(uintptr_t function)
 {
-    return add_door((struct door){(uintptr_t)door_hall, (uintptr_t)door_hall, function, false});
+    return add_door((struct door){(uintptr_t)door_hall, (uintptr_t)door_hall, function, false, 0});
 }
 
 void door_add_shortcut(uintptr_t target, uintptr_t on_worker)
 {
     *map_slot(&known, &target, sizeof target) =
-        (void *)add_door((struct door){target, on_worker, target, false});
+        (void *)add_door((struct door){target, (uintptr_t)door_porch, target, false, on_worker});
 }
 
 uintptr_t door_target(uintptr_t address)

@@ -32,7 +32,16 @@ uintptr_t door_for(uintptr_t address, const char *name);
 /* The same, for a function of ours that takes the place of one. */
 uintptr_t door_to_own(uintptr_t function);
 
-/* Before any copy is made: on a worker, that function is called instead of the other. */
+/* Unless it is declined, the call returns 0, or this number if its type is double. */
+struct door_answer {
+    int is_declined;
+    double number;
+};
+
+/*
+ * Before any copy is made: on a worker, a function that returns such an answer is tried before the
+ * target. Both take at most two arguments, neither of floating point.
+ */
 void door_add_shortcut(uintptr_t target, uintptr_t on_worker);
 
 /* The function behind a door. Any other address stays as it is. */
