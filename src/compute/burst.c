@@ -54,7 +54,7 @@ struct burst_record burst_read(struct process *self)
         if (!burst_lane_rules)
             pace_seek_free_core();
     }
-    if (UNLIKELY(self->is_on_trial))
+    if (UNLIKELY(self->is_on_trial || self->open_samples) && burst_cache_rules)
         seconds = burst_cache_rules->excuse(self, seconds);
 
     /* A sample stands for many runs of its block, so none is too short to count. */

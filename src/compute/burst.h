@@ -85,6 +85,8 @@ extern const struct burst_cache_rules {
     /* For a process that `is_on_trial`. A burst that it prepares must stay at home. */
     bool (*prepares_next)(const struct process *self);
     void (*begin_on_trial)(struct process *self);
+
+    /* For such a process or a sample: takes off what it has lost by being left cold for a test. */
     double (*excuse)(struct process *self, double seconds);
 
     /* Once a burst is charged, if it was long or warmed, or its process is on trial. */

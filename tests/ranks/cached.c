@@ -1,9 +1,10 @@
 /*
- * cached heap|mapped TURNS: each rank keeps adding up its own 400 KB. Rank 0 prints the median
- * nanoseconds of a turn.
+ * cached heap|mapped|sampled TURNS: each rank keeps adding up its own 400 KB. Rank 0 prints the
+ * median nanoseconds of a turn.
  */
 #include "expect.h"
 
+#include <stdbool.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -28,6 +29,12 @@ add_up(const double *data)
         line += line + STRIDE < LINES ? STRIDE : STRIDE - LINES;
     }
     sink = sum;
+}
+
+static void sample(const double *data)
+{
+    SMPI_SAMPLE_LOCAL(5, -1)
+    add_up(data);
 }
 
 static int by_value(const void *left, const void *right)
@@ -55,7 +62,8 @@ int main(int argc, char **argv)
     EXPECT(argc == 3);
 
     int turns = (int)strtol(argv[2], NULL, 10);
-    double *block = strcmp(argv[1], "heap") == 0 ? malloc(bytes) : NULL;
+    bool is_sampled = strcmp(argv[1], "sampled") == 0;
+    double *block = strcmp(argv[1], "mapped") != 0 ? malloc(bytes) : NULL;
     double *data =
         block ? block
               : mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -66,7 +74,10 @@ int main(int argc, char **argv)
     for (int turn = 0; turn < turns; turn++) {
         double start = MPI_Wtime();
 
-        add_up(data);
+        if (is_sampled)
+            sample(data);
+        else
+            add_up(data);
         seconds[turn] = MPI_Wtime() - start;
         MPI_Barrier(MPI_COMM_WORLD);
     }

@@ -19,5 +19,6 @@ for workers in 1 2; do
     # A sanitizer has a heap of its own.
     if [ -z "$ORRERY_TEST_CFLAGS" ]; then
         in_some_try "nor in a short run" scales $workers heap 5
+        in_some_try "nor in samples" scales $workers sampled 21
     fi
 done

@@ -4,6 +4,7 @@
 #include "base/system/real_cores.h"
 #include "compute/traffic/allotment.h"
 #include "compute/warming/holdings.h"
+#include "compute/warming/samples.h"
 #include "compute/warming/visits.h"
 
 #include <math.h>
@@ -47,10 +48,15 @@ static double bytes_for_place(uint64_t place)
     return FASTEST_USE * seen->seconds;
 }
 
+static double bytes_for_sample(uint64_t place)
+{
+    return samples_want_fetch(place) ? INFINITY : 0;
+}
+
 double early_bytes_for(const struct process *self)
 {
-    /* A sample stands for many runs, and is never corrected. */
-    double bytes = self->open_samples ? INFINITY : bytes_for_place(self->pace.calls);
+    double bytes =
+        self->open_samples ? bytes_for_sample(self->pace.calls) : bytes_for_place(self->pace.calls);
 
     if (bytes == 0 || self->has_threads || self->is_studied)
         return 0;

@@ -278,7 +278,7 @@ void trial_consider(struct process *self, double seconds, double raw_seconds)
     credit += SHARE_FOR_TRIALS * raw_seconds;
     if (trial.rank && ++trial.absence > LONGEST_ABSENCE * process_count())
         end_trial();
-    if (trial.rank || self->has_threads || self->open_samples || !visits_exceed(seen, 1))
+    if (trial.rank || self->has_threads || !visits_exceed(seen, 1))
         return;
     if (self->pace.is_warm ? !seen->is_judged : is_worth_a_list(seen))
         begin_trial(self, seen, seconds);
