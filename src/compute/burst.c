@@ -54,7 +54,7 @@ struct burst_record burst_read(struct process *self)
         if (!burst_lane_rules)
             pace_seek_free_core();
     }
-    if (UNLIKELY(self->is_on_trial || self->open_samples) && burst_cache_rules)
+    if (UNLIKELY(self->is_on_trial | self->pace.is_warm | self->pace.is_spot_checked))
         seconds = burst_cache_rules->excuse(self, seconds);
 
     /* A sample stands for many runs of its block, so none is too short to count. */
@@ -67,10 +67,10 @@ struct burst_record burst_read(struct process *self)
 double burst_measure(struct process *self)
 {
     /* What is known of cold caches is for the program's bursts, not for a sample or an operator. */
-    self->pace.is_warm = true;
+    self->pace.is_uncorrected = true;
 
     double flops = burst_read(self).flops;
-    self->pace.is_warm = false;
+    self->pace.is_uncorrected = self->pace.is_warm = self->pace.is_spot_checked = false;
     return flops;
 }
 

@@ -79,14 +79,15 @@ extern const struct burst_cache_rules {
     /* Before the stopwatch starts. For a worker it comes in two parts, of which the second runs
      * there. */
     void (*warm_here)(struct process *self);
-    double (*plan_fetch)(const struct process *self);
+    double (*plan_fetch)(struct process *self);
     void (*fetch)(struct process *self, double planned_bytes);
 
     /* For a process that `is_on_trial`. A burst that it prepares must stay at home. */
     bool (*prepares_next)(const struct process *self);
     void (*begin_on_trial)(struct process *self);
 
-    /* For such a process or a sample: takes off what it has lost by being left cold for a test. */
+    /* For such a process, or a burst that is warm or spot-checked. Takes off what a test has cost.
+     */
     double (*excuse)(struct process *self, double seconds);
 
     /* Once a burst is charged, if it was long or warmed, or its process is on trial. */

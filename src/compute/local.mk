@@ -71,7 +71,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/warming/early.c %D%/warming/early.h \
 	%D%/warming/extents.c %D%/warming/extents.h \
 	%D%/warming/holdings.c %D%/warming/holdings.h \
-	%D%/warming/samples.c %D%/warming/samples.h \
+	%D%/warming/spot_checks.c %D%/warming/spot_checks.h \
 	%D%/warming/trial.c %D%/warming/trial.h \
 	%D%/warming/visits.c %D%/warming/visits.h \
 	%D%/warming/warming.c %D%/warming/warming.h \

@@ -36,14 +36,16 @@ struct process {
     double flops_done, seconds_slept;
     double speedup; /* of the functions that it is inside, by -speedup. Else 0 */
     struct {
-        uint64_t trail;       /* a digest of its latest calls */
-        uint64_t calls;       /* the same of the last two, which name the place of a burst */
-        float seconds;        /* of the present burst, as measured */
-        float coldness;       /* what it has been divided by for cold caches; or 0 */
-        float excused;        /* seconds of interrupts, of late */
-        uint16_t count;       /* of its bursts, which wraps around */
-        bool is_warm;         /* the burst needs no correction for cold caches */
-        unsigned char states; /* a bit for each state that its cores were in */
+        uint64_t trail;           /* a digest of its latest calls */
+        uint64_t calls;           /* the same of the last two, which name the place of a burst */
+        float seconds;            /* of the present burst, as measured */
+        float coldness;           /* what it has been divided by for cold caches; or 0 */
+        float excused;            /* seconds of interrupts, of late */
+        uint16_t count;           /* of its bursts, which wraps around */
+        bool is_warm : 1;         /* its memory was fetched for the burst */
+        bool is_spot_checked : 1; /* it was not, to see what that costs */
+        bool is_uncorrected : 1;  /* what is known of cold caches does not apply */
+        unsigned char states;     /* a bit for each state that its cores were in */
     } pace;
     struct glances *glances;   /* NULL until it reads a clock very often */
     struct holdings *holdings; /* NULL until its memory is followed */

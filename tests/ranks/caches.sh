@@ -7,7 +7,7 @@ build cached
 
 # scales WORKERS MEMORY TURNS: a turn among 256 ranks takes as long as alone, within a factor of two.
 scales() {
-    run 0 1 ./cached "$2" "$3"
+    run 0 1 ./cached heap "$3"
     alone=$(cat out)
     run 0 256 --cfg=contexts/nthreads:"$1" ./cached "$2" "$3"
     [ "$(cat out)" -lt $((2 * alone)) ] && [ "$(cat out)" -gt $((alone / 2)) ]

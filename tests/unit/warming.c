@@ -4,7 +4,7 @@
 #include "compute/pace/coldness.h"
 #include "compute/warming/comparison.h"
 #include "compute/warming/extents.h"
-#include "compute/warming/samples.h"
+#include "compute/warming/spot_checks.h"
 
 /* The bursts do the work of that cycle, and take so many times as long without their data. */
 static struct verdict verdict_on(const double *cycle, int length, int first, double coldness)
@@ -121,26 +121,26 @@ static void extents_agree_with_a_flag_for_each_address(void **state)
     assert_true(refusals > 0);
 }
 
-/* Of 50 samples that take 4 when they are fetched. Each must be charged that. */
+/* Of 50 bursts that take 4 when they are fetched. Each must be charged that. */
 static int count_fetches(uint64_t place, double cold)
 {
     int fetches = 0;
 
-    for (int i = 0; i < 50; i++) {
-        bool is_fetched = samples_want_fetch(place);
-
-        if (is_fetched)
-            samples_note_fetch(place, 30);
-        fetches += is_fetched;
-        assert_close(samples_conclude(place, is_fetched ? 4 : cold), 4, 0.1);
+    for (int i = 0; i < 50 && !spot_checks_show_no_gain(place); i++) {
+        if (spot_check_begin(place)) {
+            assert_close(cold - spot_check_conclude(place, cold), 4, 0.1);
+        } else {
+            spot_checks_note_warm(place, 4);
+            fetches++;
+        }
     }
     return fetches;
 }
 
-static void samples_are_fetched_only_where_that_gains(void **state)
+static void spot_checks_end_only_the_fetches_that_gain_nothing(void **state)
 {
     (void)state;
-    assert_int_equal(count_fetches(1, 4.1), 3);
+    assert_int_equal(count_fetches(1, 4.1), 2);
     assert_int_equal(count_fetches(2, 24), 46);
 }
 
@@ -150,7 +150,7 @@ int main(void)
         cmocka_unit_test(steady_bursts_show_what_they_lose),
         cmocka_unit_test(no_cycle_of_work_passes_for_a_gain),
         cmocka_unit_test(two_cold_bursts_as_short_as_a_warm_one_end_a_comparison),
-        cmocka_unit_test(samples_are_fetched_only_where_that_gains),
+        cmocka_unit_test(spot_checks_end_only_the_fetches_that_gain_nothing),
         cmocka_unit_test(extents_agree_with_a_flag_for_each_address),
         cmocka_unit_test(bursts_are_corrected_by_their_place_and_length)};
 

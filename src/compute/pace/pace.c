@@ -111,7 +111,7 @@ double pace_under(const struct process *self, float strain)
 
 static double with_own_caches(struct process *self, double seconds)
 {
-    if (!coldness_is_known || self->pace.is_warm || seconds == 0)
+    if (!coldness_is_known || self->pace.is_warm || self->pace.is_uncorrected || seconds == 0)
         return seconds;
 
     double corrected = coldness_correct(self->pace.calls, seconds);

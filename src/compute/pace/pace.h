@@ -43,7 +43,7 @@ static inline void pace_pass(struct process *self, uint64_t call)
     self->pace.calls = self->pace.calls << 32 | digest >> 32;
     self->pace.count++;
     self->pace.coldness = 0;
-    self->pace.is_warm = false;
+    self->pace.is_warm = self->pace.is_spot_checked = false;
 }
 
 #endif

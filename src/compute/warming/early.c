@@ -4,7 +4,7 @@
 #include "base/system/real_cores.h"
 #include "compute/traffic/allotment.h"
 #include "compute/warming/holdings.h"
-#include "compute/warming/samples.h"
+#include "compute/warming/spot_checks.h"
 #include "compute/warming/visits.h"
 
 #include <math.h>
@@ -43,22 +43,21 @@ static double bytes_for_place(uint64_t place)
 
     if (!seen)
         return is_tried[hash_word(place) % MARKS] ? 0 : INFINITY;
-    if (seen->is_judged || seen->seconds < SHORTEST_WARMED || visits_exceed(seen, MOST_TURNS))
-        return 0;
-    return FASTEST_USE * seen->seconds;
-}
 
-static double bytes_for_sample(uint64_t place)
-{
-    return samples_want_fetch(place) ? INFINITY : 0;
+    /* The mean would be slow to forget a first burst that was long. */
+    double seconds = fmaxf(seen->latest[0], seen->latest[1]);
+    if (seen->is_judged || seconds < SHORTEST_WARMED || visits_exceed(seen, MOST_TURNS))
+        return 0;
+    return FASTEST_USE * seconds;
 }
 
 double early_bytes_for(const struct process *self)
 {
-    double bytes =
-        self->open_samples ? bytes_for_sample(self->pace.calls) : bytes_for_place(self->pace.calls);
+    /* A sample stands for many runs, and is never corrected. */
+    double bytes = self->open_samples ? INFINITY : bytes_for_place(self->pace.calls);
 
-    if (bytes == 0 || self->has_threads || self->is_studied)
+    if (bytes == 0 || self->has_threads || self->is_studied ||
+        spot_checks_show_no_gain(self->pace.calls))
         return 0;
     bytes = fmin(bytes, cache_bytes_of(self));
     return holdings_may_fit(self, bytes) ? bytes : 0;

@@ -87,6 +87,11 @@ bool holdings_may_fit(const struct process *self, double bytes)
                          (double)holdings->least_bytes <= bytes);
 }
 
+size_t holdings_bytes(const struct process *self)
+{
+    return self->holdings ? self->holdings->least_bytes : 0;
+}
+
 /* Only pages in use, as to read another would spare the program a fault, or cost it one. */
 static size_t visit_range(struct range range, bool is_loaded)
 {

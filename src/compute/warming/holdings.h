@@ -16,6 +16,9 @@ void holdings_remove(void *block);
 /* False if they are known to be more. */
 bool holdings_may_fit(const struct process *self, double bytes);
 
+/* As of its latest fetch. */
+size_t holdings_bytes(const struct process *self);
+
 /* On the rank's own stack. Brings them into this core's caches, unless they are more. */
 bool holdings_fetch(struct process *self, double most_bytes);
 

@@ -33,7 +33,7 @@ const struct visits *visits_note(uint64_t place, double seconds)
 
     if (!visits_at(place))
         *seen = (struct visits){.place = place, .seconds = seconds};
-    seen->count++;
+    seen->latest[seen->count++ % 2] = (float)seconds;
     seen->seconds += weight_of_latest * (seconds - seen->seconds);
     usual_seconds += (seconds - usual_seconds) * fmin(1, seconds / USUAL_MEMORY);
     return seen;

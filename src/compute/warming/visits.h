@@ -11,6 +11,7 @@ struct visits {
     uint64_t place;
     size_t count;
     double seconds; /* of late */
+    float latest[2];
     bool is_judged;
 };
 

@@ -2,23 +2,42 @@
 
 #include "base/valgrind.h"
 #include "compute/burst.h"
-#include "compute/pace/stopwatch.h"
 #include "compute/warming/early.h"
 #include "compute/warming/holdings.h"
-#include "compute/warming/samples.h"
+#include "compute/warming/spot_checks.h"
 #include "compute/warming/trial.h"
 #include "compute/warming/visits.h"
 #include "settings/settings.h"
 
 #include <math.h>
 
+/* Bytes a second. Cold caches cost a burst no more than to fetch all of its rank's memory so. */
+static const double SLOWEST_FETCH = 5e9;
+
 /* The rank that was fetched on the simulation's thread, until another begins a burst. */
 static const struct process *warm_at_home;
 
-static double plan_fetch(const struct process *self)
+static double bytes_wanted(const struct process *self)
 {
     warm_at_home = NULL;
     return self->is_on_trial ? 0 : early_bytes_for(self);
+}
+
+/* A rank's first burst at a place may spend its time on new pages, which would hide a gain. */
+static bool is_fit_to_check(const struct process *self)
+{
+    const struct visits *seen = visits_at(self->pace.calls);
+
+    return self->open_samples || (seen && seen->count >= process_count());
+}
+
+static double plan_fetch(struct process *self)
+{
+    double most_bytes = bytes_wanted(self);
+
+    self->pace.is_spot_checked =
+        most_bytes > 0 && is_fit_to_check(self) && spot_check_begin(self->pace.calls);
+    return self->pace.is_spot_checked ? 0 : most_bytes;
 }
 
 static void fetch(struct process *self, double most_bytes)
@@ -29,25 +48,24 @@ static void fetch(struct process *self, double most_bytes)
 static void warm_here(struct process *self)
 {
     bool is_still_warm = self == warm_at_home;
-    double most_bytes = plan_fetch(self);
-    double start = self->open_samples ? stopwatch_wall_time() : 0;
 
     if (is_still_warm)
-        self->pace.is_warm = most_bytes > 0;
+        self->pace.is_warm = bytes_wanted(self) > 0;
     else
-        fetch(self, most_bytes);
-    if (!is_still_warm && !self->pace.is_warm)
-        return;
-    warm_at_home = self;
-    if (self->open_samples)
-        samples_note_fetch(self->pace.calls, stopwatch_wall_time() - start);
+        fetch(self, plan_fetch(self));
+    if (is_still_warm || self->pace.is_warm)
+        warm_at_home = self;
 }
 
 static double excuse(struct process *self, double seconds)
 {
-    if (self->open_samples)
-        return samples_conclude(self->pace.calls, seconds);
-    return trial_excuse(self, seconds);
+    if (self->is_on_trial)
+        return trial_excuse(self, seconds);
+    if (self->pace.is_spot_checked)
+        return seconds - fmin(spot_check_conclude(self->pace.calls, seconds),
+                              (double)holdings_bytes(self) / SLOWEST_FETCH);
+    spot_checks_note_warm(self->pace.calls, seconds);
+    return seconds;
 }
 
 static void end_burst(struct process *self, const struct burst_record *burst)
