@@ -41,6 +41,9 @@ static double bytes_for_place(uint64_t place)
 {
     const struct visits *seen = visits_at(place);
 
+    /* A rank's first burst has nothing to find. */
+    if (place == 0)
+        return 0;
     if (!seen)
         return is_tried[hash_word(place) % MARKS] ? 0 : INFINITY;
 

@@ -19,7 +19,9 @@ enum {
     MOST_TURNS = COMPARED_BURSTS + 6,
     /* A trial is given up after so many bursts of its rank, or so many long ones of each other. */
     MOST_BURSTS = 4096,
-    LONGEST_ABSENCE = 64
+    LONGEST_ABSENCE = 64,
+    /* Or once so many that were fetched have turned out short. */
+    MOST_WASTED = 64
 };
 
 /* Of a trail, those of the last five calls. */
@@ -42,7 +44,7 @@ static struct {
     uint64_t place;       /* the one that it began at */
     double seconds;       /* of the burst there */
     int visits_left;      /* of its first turn, in which it lists lines */
-    size_t bursts, bursts_in_turn, absence;
+    size_t bursts, bursts_in_turn, absence, wasted;
     double credit_at_start;
     double longest_fetch;
     double excused; /* of the present burst */
@@ -215,6 +217,8 @@ static void conclude(void)
 
 static bool is_over(void)
 {
+    if (trial.wasted > MOST_WASTED)
+        return true;
     if (trial.visits_left > 0)
         return trial.bursts >= MOST_BURSTS;
     if (trial.bursts >= MOST_TURNS * trial.bursts_in_turn)
@@ -234,6 +238,7 @@ void trial_end_burst(struct process *self, double seconds)
 
     trial.bursts++;
     trial.absence = 0;
+    trial.wasted += trial.is_whole && self->pace.is_warm && !is_long;
     if (point)
         compare(point, seconds + trial.excused);
     if (is_long && trial.visits_left > 0 && self->pace.calls == trial.place &&
