@@ -127,8 +127,8 @@ static int count_fetches(uint64_t place, double cold)
     int fetches = 0;
 
     for (int i = 0; i < 50 && !spot_checks_show_no_gain(place); i++) {
-        if (spot_check_begin(place)) {
-            assert_close(cold - spot_check_conclude(place, cold), 4, 0.1);
+        if (spot_check_begin(place, false)) {
+            assert_close(cold - spot_check_conclude(place, cold, false), 4, 0.1);
         } else {
             spot_checks_note_warm(place, 4);
             fetches++;
@@ -141,7 +141,9 @@ static void spot_checks_end_only_the_fetches_that_gain_nothing(void **state)
 {
     (void)state;
     assert_int_equal(count_fetches(1, 4.1), 2);
-    assert_int_equal(count_fetches(2, 24), 46);
+    assert_int_equal(count_fetches(2, 24), 47);
+    assert_close(spot_checks_gain(1), 0, 0);
+    assert_close(spot_checks_gain(2), 20, 0);
 }
 
 int main(void)

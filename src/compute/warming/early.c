@@ -21,6 +21,9 @@ static const double LEAST_SHARE = 1 << 20, MOST_CACHE = 7 << 20;
 /* Bytes a second. No burst uses more, so a shorter one would gain little of what a fetch costs. */
 static const double FASTEST_USE = 400e9;
 
+/* A fetch is surer than a ratio, so it goes on where the burst wins back this share of its time. */
+static const double LEAST_REPAID = 1.0 / 3;
+
 /* A new place may lead to a long burst. */
 static bool is_tried[MARKS];
 
@@ -49,8 +52,10 @@ static double bytes_for_place(uint64_t place)
 
     /* The mean would be slow to forget a first burst that was long. */
     double seconds = fmaxf(seen->latest[0], seen->latest[1]);
-    if (seen->is_judged || seconds < SHORTEST_WARMED || visits_exceed(seen, MOST_TURNS))
+    if (seconds < SHORTEST_WARMED || visits_are_minor(seen))
         return 0;
+    if (seen->is_judged || visits_exceed(seen, MOST_TURNS))
+        return spot_checks_gain(place) * holdings_fetch_rate() / LEAST_REPAID;
     return FASTEST_USE * seconds;
 }
 

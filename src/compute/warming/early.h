@@ -1,4 +1,4 @@
-/* Until a place's bursts can be corrected, a rank that fits its cache is fetched before each. */
+/* A rank that fits its cache is fetched before a place's bursts, at least until a trial ends. */
 #ifndef ORRERY_COMPUTE_WARMING_EARLY_H
 #define ORRERY_COMPUTE_WARMING_EARLY_H
 

@@ -1,5 +1,6 @@
 #include "compute/warming/holdings.h"
 
+#include "compute/pace/stopwatch.h"
 #include "compute/warming/extents.h"
 #include "process/image/page_watch.h"
 #include "process/image/real.h"
@@ -30,6 +31,8 @@ struct holdings {
 };
 
 bool holdings_are_kept;
+
+static _Atomic double fetch_rate = 10e9;
 
 /* NULL if there is no memory. Not allocate(), which would come back here. */
 static struct holdings *holdings_of(struct process *self)
@@ -85,6 +88,22 @@ bool holdings_may_fit(const struct process *self, double bytes)
 
     return !holdings || (!holdings->is_lost && holdings->heap.bytes <= MOST_SPANNED &&
                          (double)holdings->least_bytes <= bytes);
+}
+
+double holdings_fetch_rate(void)
+{
+    return fetch_rate;
+}
+
+/* A few pages would show only the cost of the system calls. */
+static void note_fetch(size_t bytes, double seconds)
+{
+    const size_t least_telling = 64 << 10;
+    const double weight_of_latest = 0.125;
+    double rate = fetch_rate;
+
+    if (bytes >= least_telling && seconds > 0)
+        fetch_rate = rate + weight_of_latest * ((double)bytes / seconds - rate);
 }
 
 size_t holdings_bytes(const struct process *self)
@@ -152,6 +171,7 @@ bool holdings_fetch(struct process *self, double most_bytes)
     /* A cache takes lines that are used once for a stream, and soon drops them. */
     const int passes = 2;
     int own_errno = errno;
+    double start = stopwatch_wall_time();
     bool fits = holdings_of(self) && holdings_may_fit(self, most_bytes);
 
     if (fits) {
@@ -160,6 +180,8 @@ bool holdings_fetch(struct process *self, double most_bytes)
     }
     for (int pass = 0; fits && pass < passes; pass++)
         visit_all(self, true);
+    if (fits)
+        note_fetch(self->holdings->least_bytes, stopwatch_wall_time() - start);
     errno = own_errno;
     return fits;
 }

@@ -16,6 +16,9 @@ void holdings_remove(void *block);
 /* False if they are known to be more. */
 bool holdings_may_fit(const struct process *self, double bytes);
 
+/* In bytes a second, of late. */
+double holdings_fetch_rate(void);
+
 /* As of its latest fetch. */
 size_t holdings_bytes(const struct process *self);
 

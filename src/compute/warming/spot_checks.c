@@ -7,17 +7,24 @@
 enum {
     /* The table forgets rather than grow. */
     PLACES = 1 << 10,
-    CHECKS_TO_PASS = 2,
-    MOST_FAILED_CHECKS = 4
+    MOST_CHECKS = 5,
+    ALIKE_TO_PROVE = 2,
+    GAINS_TO_PROVE = 3
 };
 
-static const double ALIKE = 1.1;
+static const double ALIKE = 1.1, CLEAR_GAIN = 1.25;
+
+struct outcomes {
+    uint8_t count, alike, gains;
+    float least_gain; /* seconds */
+};
 
 static struct checked_place {
     uint64_t place;
     float warm; /* the seconds of the latest that was fetched */
     /* Some are due if the one before was alike. Workers begin many bursts before one ends. */
-    uint8_t due, passed, failed;
+    int due;
+    struct outcomes first, later;
 } table[PLACES];
 
 static struct checked_place *entry_for(uint64_t place)
@@ -34,39 +41,56 @@ static bool are_alike(double one, double other)
     return fmax(one, other) < ALIKE * fmin(one, other);
 }
 
+static double gain_in(const struct outcomes *outcomes)
+{
+    return outcomes->gains >= GAINS_TO_PROVE ? outcomes->least_gain : 0;
+}
+
+double spot_checks_gain(uint64_t place)
+{
+    const struct checked_place *entry = entry_for(place);
+
+    return fmax(gain_in(&entry->first), gain_in(&entry->later));
+}
+
 bool spot_checks_show_no_gain(uint64_t place)
 {
-    return entry_for(place)->passed >= CHECKS_TO_PASS;
+    return entry_for(place)->later.alike >= ALIKE_TO_PROVE && spot_checks_gain(place) == 0;
 }
 
 void spot_checks_note_warm(uint64_t place, double seconds)
 {
     struct checked_place *entry = entry_for(place);
 
-    entry->due = are_alike(seconds, entry->warm) ? CHECKS_TO_PASS : 0;
+    entry->due = are_alike(seconds, entry->warm) ? ALIKE_TO_PROVE : 0;
     entry->warm = (float)seconds;
 }
 
-bool spot_check_begin(uint64_t place)
+bool spot_check_begin(uint64_t place, bool may_be_first)
 {
     struct checked_place *entry = entry_for(place);
+    struct outcomes *outcomes = may_be_first ? &entry->first : &entry->later;
 
-    if (entry->due == 0 || entry->failed >= MOST_FAILED_CHECKS)
+    if (entry->due == 0 || outcomes->count == MOST_CHECKS || gain_in(outcomes) > 0)
         return false;
     entry->due--;
+    outcomes->count++;
     return true;
 }
 
-double spot_check_conclude(uint64_t place, double seconds)
+double spot_check_conclude(uint64_t place, double seconds, bool may_be_first)
 {
     struct checked_place *entry = entry_for(place);
+    struct outcomes *outcomes = may_be_first ? &entry->first : &entry->later;
+    float excess = fmaxf(0, (float)seconds - entry->warm);
 
     if (entry->warm == 0)
         return 0;
     if (are_alike(seconds, entry->warm)) {
-        entry->passed++;
+        outcomes->alike++;
         return 0;
     }
-    entry->failed++;
-    return fmax(0, seconds - entry->warm);
+    if (seconds > CLEAR_GAIN * entry->warm)
+        outcomes->least_gain = outcomes->gains++ > 0 ? fminf(outcomes->least_gain, excess) : excess;
+    return excess;
 }

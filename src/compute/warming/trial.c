@@ -2,6 +2,7 @@
 
 #include "compute/pace/coldness.h"
 #include "compute/pace/stopwatch.h"
+#include "compute/warming/allowance.h"
 #include "compute/warming/comparison.h"
 #include "compute/warming/early.h"
 #include "compute/warming/holdings.h"
@@ -67,8 +68,9 @@ static void end_trial(void)
 static struct point *point_of(const struct process *self)
 {
     const struct point wanted = {.place = self->pace.calls, .trail = self->pace.trail & POINT_BITS};
+    const struct visits *seen = visits_at(wanted.place);
 
-    if (!visits_at(wanted.place))
+    if (!seen || (trial.is_whole && visits_are_minor(seen)))
         return NULL;
     for (struct point *each = trial.points; each < trial.points + trial.point_count; each++)
         if (each->place == wanted.place && each->trail == wanted.trail)
@@ -89,8 +91,12 @@ static bool is_left_cold(const struct point *point)
 
 bool trial_prepares_next(const struct process *self)
 {
-    if (trial.is_whole || trial.visits_left > 0)
-        return visits_at(self->pace.calls);
+    const struct visits *seen = visits_at(self->pace.calls);
+
+    if (trial.is_whole)
+        return seen && !visits_are_minor(seen);
+    if (trial.visits_left > 0)
+        return seen;
 
     const struct point *point = point_of(self);
     return point && comparison_wants_warmth(&point->comparison);
@@ -123,6 +129,7 @@ static void fetch_whole(struct process *self, double start)
     if (is_left_cold(point_of(self)))
         return;
     self->pace.is_warm = holdings_fetch(self, cache_bytes_of(self));
+    allowance_spend(holdings_bytes(self));
     trial.longest_fetch = fmax(trial.longest_fetch, stopwatch_wall_time() - start);
     if (!self->pace.is_warm)
         end_trial();
@@ -267,6 +274,11 @@ static void begin_trial(struct process *self, const struct visits *seen, double 
     }
 }
 
+static bool is_worth_a_fetch(const struct visits *seen)
+{
+    return !seen->is_judged && !visits_are_minor(seen);
+}
+
 static bool is_worth_a_list(const struct visits *seen)
 {
     if (cannot_list || !visits_matter(seen) ||
@@ -285,6 +297,6 @@ void trial_consider(struct process *self, double seconds, double raw_seconds)
         end_trial();
     if (trial.rank || self->has_threads || !visits_exceed(seen, 1))
         return;
-    if (self->pace.is_warm ? !seen->is_judged : is_worth_a_list(seen))
+    if (self->pace.is_warm ? is_worth_a_fetch(seen) : is_worth_a_list(seen))
         begin_trial(self, seen, seconds);
 }

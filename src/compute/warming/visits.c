@@ -5,7 +5,8 @@
 #include <math.h>
 
 enum {
-    PLACES = 1 << 10
+    PLACES = 1 << 10,
+    REMEMBERED_BURSTS = 64 /* of each rank */
 };
 
 /* The seconds of computation that `usual_seconds` looks back on. */
@@ -13,6 +14,7 @@ static const double USUAL_MEMORY = 2e-3;
 
 static struct visits table[PLACES];
 static double usual_seconds;
+static double longest_repeated; /* the seconds of such a place, which fade */
 
 static struct visits *slot_of(uint64_t place)
 {
@@ -36,10 +38,20 @@ const struct visits *visits_note(uint64_t place, double seconds)
     seen->latest[seen->count++ % 2] = (float)seconds;
     seen->seconds += weight_of_latest * (seconds - seen->seconds);
     usual_seconds += (seconds - usual_seconds) * fmin(1, seconds / USUAL_MEMORY);
+    longest_repeated *= 1 - 1 / (double)(REMEMBERED_BURSTS * process_count());
+    if (visits_exceed(seen, 1))
+        longest_repeated = fmax(longest_repeated, seen->seconds);
     return seen;
 }
 
 bool visits_matter(const struct visits *self)
 {
     return self->seconds >= usual_seconds / 2;
+}
+
+bool visits_are_minor(const struct visits *self)
+{
+    const double least_share = 1.0 / 16;
+
+    return self->seconds < least_share * longest_repeated;
 }

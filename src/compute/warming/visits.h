@@ -29,4 +29,7 @@ static inline bool visits_exceed(const struct visits *self, size_t turns)
 /* Whether they last about as long as the long burst that the job is most likely to be in. */
 bool visits_matter(const struct visits *self);
 
+/* Whether they are a small part of a loop that has much longer ones. */
+bool visits_are_minor(const struct visits *self);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/valgrind.h"
 #include "compute/burst.h"
+#include "compute/warming/allowance.h"
 #include "compute/warming/early.h"
 #include "compute/warming/holdings.h"
 #include "compute/warming/spot_checks.h"
@@ -11,8 +12,8 @@
 
 #include <math.h>
 
-/* Bytes a second. Cold caches cost a burst no more than to fetch all of its rank's memory so. */
-static const double SLOWEST_FETCH = 5e9;
+/* Cold caches cost a burst no more than so many fetches take, even if it misses at random. */
+static const double MOST_EXCUSED = 4;
 
 /* The rank that was fetched on the simulation's thread, until another begins a burst. */
 static const struct process *warm_at_home;
@@ -23,12 +24,11 @@ static double bytes_wanted(const struct process *self)
     return self->is_on_trial ? 0 : early_bytes_for(self);
 }
 
-/* A rank's first burst at a place may spend its time on new pages, which would hide a gain. */
-static bool is_fit_to_check(const struct process *self)
+static bool may_be_first(const struct process *self)
 {
     const struct visits *seen = visits_at(self->pace.calls);
 
-    return self->open_samples || (seen && seen->count >= process_count());
+    return !self->open_samples && !(seen && seen->count >= process_count());
 }
 
 static double plan_fetch(struct process *self)
@@ -36,8 +36,11 @@ static double plan_fetch(struct process *self)
     double most_bytes = bytes_wanted(self);
 
     self->pace.is_spot_checked =
-        most_bytes > 0 && is_fit_to_check(self) && spot_check_begin(self->pace.calls);
-    return self->pace.is_spot_checked ? 0 : most_bytes;
+        most_bytes > 0 && spot_check_begin(self->pace.calls, may_be_first(self));
+    if (most_bytes == 0 || self->pace.is_spot_checked || !allowance_covers(self->pace.calls))
+        return 0;
+    allowance_spend(holdings_bytes(self));
+    return most_bytes;
 }
 
 static void fetch(struct process *self, double most_bytes)
@@ -62,8 +65,8 @@ static double excuse(struct process *self, double seconds)
     if (self->is_on_trial)
         return trial_excuse(self, seconds);
     if (self->pace.is_spot_checked)
-        return seconds - fmin(spot_check_conclude(self->pace.calls, seconds),
-                              (double)holdings_bytes(self) / SLOWEST_FETCH);
+        return seconds - fmin(spot_check_conclude(self->pace.calls, seconds, may_be_first(self)),
+                              MOST_EXCUSED * (double)holdings_bytes(self) / holdings_fetch_rate());
     spot_checks_note_warm(self->pace.calls, seconds);
     return seconds;
 }
@@ -73,6 +76,7 @@ static void end_burst(struct process *self, const struct burst_record *burst)
     uint64_t place = self->pace.calls;
     double seconds = burst->cpu_seconds * fmax(self->pace.coldness, 1);
 
+    allowance_earn(burst->raw_seconds);
     if (self->open_samples)
         return;
     if (self->pace.is_warm)

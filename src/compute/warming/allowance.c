@@ -1,0 +1,26 @@
+#include "compute/warming/allowance.h"
+
+#include "compute/warming/spot_checks.h"
+
+#include <math.h>
+
+/* In bytes: some 10 ms, and 2% of the computation. */
+static const double FIRST_CREDIT = 200e6, CREDIT_A_SECOND = 400e6;
+
+static double credit = FIRST_CREDIT;
+
+void allowance_earn(double seconds_computed)
+{
+    credit += CREDIT_A_SECOND * seconds_computed;
+}
+
+/* A large debt would keep a later phase from being tried. */
+void allowance_spend(size_t bytes)
+{
+    credit = fmax(credit - (double)bytes, -FIRST_CREDIT);
+}
+
+bool allowance_covers(uint64_t place)
+{
+    return credit > 0 || spot_checks_gain(place) > 0;
+}
