@@ -1,11 +1,15 @@
 #include "compute/warming/allowance.h"
 
+#include "compute/warming/holdings.h"
 #include "compute/warming/spot_checks.h"
 
 #include <math.h>
 
 /* In bytes: some 10 ms, and 2% of the computation. */
 static const double FIRST_CREDIT = 200e6, CREDIT_A_SECOND = 400e6;
+
+/* A place whose bursts win back this share of a fetch needs no credit. */
+static const double LEAST_REPAID = 1.0 / 8;
 
 static double credit = FIRST_CREDIT;
 
@@ -20,7 +24,8 @@ void allowance_spend(size_t bytes)
     credit = fmax(credit - (double)bytes, -FIRST_CREDIT);
 }
 
-bool allowance_covers(uint64_t place)
+bool allowance_covers(uint64_t place, size_t bytes)
 {
-    return credit > 0 || spot_checks_gain(place) > 0;
+    return credit > 0 ||
+           spot_checks_gain(place) * holdings_fetch_rate() > LEAST_REPAID * (double)bytes;
 }

@@ -9,7 +9,7 @@
 void allowance_earn(double seconds_computed);
 void allowance_spend(size_t bytes);
 
-/* Whether a burst at that place may be fetched now. */
-bool allowance_covers(uint64_t place);
+/* Whether so many bytes may now be fetched for a burst at that place. */
+bool allowance_covers(uint64_t place, size_t bytes);
 
 #endif

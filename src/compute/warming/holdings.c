@@ -20,7 +20,8 @@ enum {
     MOST_SPANNED = 64 << 20,
     /* Each costs the program a few nanoseconds, which are measured. */
     MOST_CALLS_FOLLOWED = 1 << 15,
-    PAGES_AT_ONCE = 256
+    PAGES_AT_ONCE = 256,
+    MOST_RUNS = 192
 };
 
 struct holdings {
@@ -111,26 +112,34 @@ size_t holdings_bytes(const struct process *self)
     return self->holdings ? self->holdings->least_bytes : 0;
 }
 
-/* Only pages in use, as to read another would spare the program a fault, or cost it one. */
-static size_t visit_range(struct range range, bool is_loaded)
+/* Pages in use. To read another would spare the program a fault, or cost it one. */
+struct resident {
+    size_t bytes, count;
+    struct range runs[MOST_RUNS];
+};
+
+static void add_page(struct resident *resident, uintptr_t page)
+{
+    resident->bytes += WATCHED_PAGE;
+    if (resident->count > 0 && resident->runs[resident->count - 1].end == page)
+        resident->runs[resident->count - 1].end += WATCHED_PAGE;
+    else if (resident->count < MOST_RUNS)
+        resident->runs[resident->count++] = (struct range){page, page + WATCHED_PAGE};
+}
+
+static void survey_range(struct resident *resident, struct range range)
 {
     unsigned char flags[PAGES_AT_ONCE];
-    size_t bytes = 0;
 
     for (uintptr_t at = range.start; at < range.end; at += sizeof flags * WATCHED_PAGE) {
         size_t count = MIN(sizeof flags, (range.end - at) / WATCHED_PAGE);
 
         if (mincore((void *)at, count * WATCHED_PAGE, flags) != 0)
             continue;
-        for (size_t page = 0; page < count; page++) {
-            if (!(flags[page] & 1))
-                continue;
-            bytes += WATCHED_PAGE;
-            if (is_loaded)
-                safe_load_lines(at + page * WATCHED_PAGE, WATCHED_PAGE);
-        }
+        for (size_t page = 0; page < count; page++)
+            if (flags[page] & 1)
+                add_page(resident, at + page * WATCHED_PAGE);
     }
-    return bytes;
 }
 
 /* The program's own largest, since those of its libraries are many, and hardly used. */
@@ -156,32 +165,40 @@ static struct range frames_of(const struct process *self)
     return pages_around((uintptr_t)stack->bottom + level, stack->size - level);
 }
 
-static size_t visit_all(const struct process *self, bool is_loaded)
+static void survey(const struct process *self, struct resident *resident)
 {
     const struct extents *heap = &self->holdings->heap;
-    size_t bytes = visit_range(globals_of(self->image), is_loaded);
+    int own_errno = errno;
 
+    resident->bytes = resident->count = 0;
+    survey_range(resident, globals_of(self->image));
     for (size_t i = 0; i < heap->count; i++)
-        bytes += visit_range(heap->items[i], is_loaded);
-    return bytes + visit_range(frames_of(self), is_loaded);
+        survey_range(resident, heap->items[i]);
+    survey_range(resident, frames_of(self));
+    errno = own_errno;
+}
+
+static void load(const struct resident *resident)
+{
+    for (const struct range *run = resident->runs; run < resident->runs + resident->count; run++)
+        for (uintptr_t page = run->start; page < run->end; page += WATCHED_PAGE)
+            safe_load_lines(page, WATCHED_PAGE);
 }
 
 bool holdings_fetch(struct process *self, double most_bytes)
 {
-    /* A cache takes lines that are used once for a stream, and soon drops them. */
-    const int passes = 2;
-    int own_errno = errno;
     double start = stopwatch_wall_time();
-    bool fits = holdings_of(self) && holdings_may_fit(self, most_bytes);
+    struct resident resident;
 
-    if (fits) {
-        self->holdings->least_bytes = visit_all(self, false);
-        fits = holdings_may_fit(self, most_bytes);
-    }
-    for (int pass = 0; fits && pass < passes; pass++)
-        visit_all(self, true);
-    if (fits)
-        note_fetch(self->holdings->least_bytes, stopwatch_wall_time() - start);
-    errno = own_errno;
-    return fits;
+    if (!holdings_of(self) || !holdings_may_fit(self, most_bytes))
+        return false;
+    survey(self, &resident);
+    self->holdings->least_bytes = resident.bytes;
+    if (!holdings_may_fit(self, most_bytes))
+        return false;
+    /* A cache takes lines that are used once for a stream, and soon drops them. */
+    load(&resident);
+    load(&resident);
+    note_fetch(resident.bytes, stopwatch_wall_time() - start);
+    return true;
 }

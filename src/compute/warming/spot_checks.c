@@ -50,12 +50,18 @@ double spot_checks_gain(uint64_t place)
 {
     const struct checked_place *entry = entry_for(place);
 
-    return fmax(gain_in(&entry->first), gain_in(&entry->later));
+    if (gain_in(&entry->later) > 0)
+        return gain_in(&entry->later);
+    return entry->later.count < MOST_CHECKS && !spot_checks_show_no_gain(place)
+               ? gain_in(&entry->first)
+               : 0;
 }
 
 bool spot_checks_show_no_gain(uint64_t place)
 {
-    return entry_for(place)->later.alike >= ALIKE_TO_PROVE && spot_checks_gain(place) == 0;
+    const struct outcomes *later = &entry_for(place)->later;
+
+    return later->alike >= ALIKE_TO_PROVE && gain_in(later) == 0;
 }
 
 void spot_checks_note_warm(uint64_t place, double seconds)

@@ -37,7 +37,8 @@ static double plan_fetch(struct process *self)
 
     self->pace.is_spot_checked =
         most_bytes > 0 && spot_check_begin(self->pace.calls, may_be_first(self));
-    if (most_bytes == 0 || self->pace.is_spot_checked || !allowance_covers(self->pace.calls))
+    if (most_bytes == 0 || self->pace.is_spot_checked ||
+        !allowance_covers(self->pace.calls, holdings_bytes(self)))
         return 0;
     allowance_spend(holdings_bytes(self));
     return most_bytes;
