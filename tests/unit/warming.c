@@ -122,15 +122,15 @@ static void extents_agree_with_a_flag_for_each_address(void **state)
 }
 
 /* Of 50 bursts that take 4 when they are fetched. Each must be charged that. */
-static int count_fetches(uint64_t place, double cold)
+static int count_fetches(struct spot_checks *checks, double cold, bool are_first)
 {
     int fetches = 0;
 
-    for (int i = 0; i < 50 && !spot_checks_show_no_gain(place); i++) {
-        if (spot_check_begin(place, false)) {
-            assert_close(cold - spot_check_conclude(place, cold, false), 4, 0.1);
+    for (int i = 0; i < 50 && !spot_checks_show_no_gain(checks); i++) {
+        if (spot_check_begin(checks, are_first)) {
+            assert_close(cold - spot_check_conclude(checks, cold, are_first), 4, 0.1);
         } else {
-            spot_checks_note_warm(place, 4);
+            spot_checks_note_warm(checks, 4);
             fetches++;
         }
     }
@@ -139,11 +139,37 @@ static int count_fetches(uint64_t place, double cold)
 
 static void spot_checks_end_only_the_fetches_that_gain_nothing(void **state)
 {
+    struct spot_checks useless = {0};
+    struct spot_checks useful = {0};
+
     (void)state;
-    assert_int_equal(count_fetches(1, 4.1), 2);
-    assert_int_equal(count_fetches(2, 24), 47);
-    assert_close(spot_checks_gain(1), 0, 0);
-    assert_close(spot_checks_gain(2), 20, 0);
+    assert_int_equal(count_fetches(&useless, 4.1, false), 2);
+    assert_close(spot_checks_gain(&useless), 0, 0);
+    assert_int_equal(count_fetches(&useful, 24, false), 47);
+    assert_close(spot_checks_gain(&useful), 20, 0);
+}
+
+static void later_spot_checks_overrule_the_first(void **state)
+{
+    struct spot_checks hidden = {0};
+    struct spot_checks feigned = {0};
+
+    (void)state;
+    count_fetches(&hidden, 4, true);
+    count_fetches(&hidden, 24, false);
+    assert_close(spot_checks_gain(&hidden), 20, 0);
+    count_fetches(&feigned, 24, true);
+    assert_close(spot_checks_gain(&feigned), 20, 0);
+    count_fetches(&feigned, 4, false);
+    assert_close(spot_checks_gain(&feigned), 0, 0);
+}
+
+static void a_spot_check_on_other_work_is_not_excused(void **state)
+{
+    struct spot_checks checks = {.warm = 4};
+
+    (void)state;
+    assert_close(spot_check_conclude(&checks, 400, false), 0, 0);
 }
 
 int main(void)
@@ -153,6 +179,8 @@ int main(void)
         cmocka_unit_test(no_cycle_of_work_passes_for_a_gain),
         cmocka_unit_test(two_cold_bursts_as_short_as_a_warm_one_end_a_comparison),
         cmocka_unit_test(spot_checks_end_only_the_fetches_that_gain_nothing),
+        cmocka_unit_test(later_spot_checks_overrule_the_first),
+        cmocka_unit_test(a_spot_check_on_other_work_is_not_excused),
         cmocka_unit_test(extents_agree_with_a_flag_for_each_address),
         cmocka_unit_test(bursts_are_corrected_by_their_place_and_length)};
 

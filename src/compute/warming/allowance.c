@@ -1,7 +1,6 @@
 #include "compute/warming/allowance.h"
 
 #include "compute/warming/holdings.h"
-#include "compute/warming/spot_checks.h"
 
 #include <math.h>
 
@@ -24,8 +23,7 @@ void allowance_spend(size_t bytes)
     credit = fmax(credit - (double)bytes, -FIRST_CREDIT);
 }
 
-bool allowance_covers(uint64_t place, size_t bytes)
+bool allowance_covers(size_t bytes, double gain)
 {
-    return credit > 0 ||
-           spot_checks_gain(place) * holdings_fetch_rate() > LEAST_REPAID * (double)bytes;
+    return credit > 0 || gain * holdings_fetch_rate() > LEAST_REPAID * (double)bytes;
 }

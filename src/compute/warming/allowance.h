@@ -4,12 +4,11 @@
 
 #include <stdbool.h>
 #include <stddef.h>
-#include <stdint.h>
 
 void allowance_earn(double seconds_computed);
 void allowance_spend(size_t bytes);
 
-/* Whether so many bytes may now be fetched for a burst at that place. */
-bool allowance_covers(uint64_t place, size_t bytes);
+/* Whether so many bytes may now be fetched for a burst that is known to gain so many seconds. */
+bool allowance_covers(size_t bytes, double gain);
 
 #endif

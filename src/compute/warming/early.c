@@ -4,7 +4,6 @@
 #include "base/system/real_cores.h"
 #include "compute/traffic/allotment.h"
 #include "compute/warming/holdings.h"
-#include "compute/warming/spot_checks.h"
 #include "compute/warming/visits.h"
 
 #include <math.h>
@@ -55,7 +54,7 @@ static double bytes_for_place(uint64_t place)
     if (seconds < SHORTEST_WARMED || visits_are_minor(seen))
         return 0;
     if (seen->is_judged || visits_exceed(seen, MOST_TURNS))
-        return spot_checks_gain(place) * holdings_fetch_rate() / LEAST_REPAID;
+        return spot_checks_gain(&seen->checks) * holdings_fetch_rate() / LEAST_REPAID;
     return FASTEST_USE * seconds;
 }
 
@@ -64,8 +63,11 @@ double early_bytes_for(const struct process *self)
     /* A sample stands for many runs, and is never corrected. */
     double bytes = self->open_samples ? INFINITY : bytes_for_place(self->pace.calls);
 
-    if (bytes == 0 || self->has_threads || self->is_studied ||
-        spot_checks_show_no_gain(self->pace.calls))
+    if (bytes == 0 || self->has_threads || self->is_studied)
+        return 0;
+
+    const struct spot_checks *checks = visits_checks_for(self);
+    if (checks && spot_checks_show_no_gain(checks))
         return 0;
     bytes = fmin(bytes, cache_bytes_of(self));
     return holdings_may_fit(self, bytes) ? bytes : 0;

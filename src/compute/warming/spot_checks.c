@@ -1,102 +1,68 @@
 #include "compute/warming/spot_checks.h"
 
-#include "base/map.h"
-
 #include <math.h>
 
 enum {
-    /* The table forgets rather than grow. */
-    PLACES = 1 << 10,
     MOST_CHECKS = 5,
     ALIKE_TO_PROVE = 2,
     GAINS_TO_PROVE = 3
 };
 
-static const double ALIKE = 1.1, CLEAR_GAIN = 1.25;
-
-struct outcomes {
-    uint8_t count, alike, gains;
-    float least_gain; /* seconds */
-};
-
-static struct checked_place {
-    uint64_t place;
-    float warm; /* the seconds of the latest that was fetched */
-    /* Some are due if the one before was alike. Workers begin many bursts before one ends. */
-    int due;
-    struct outcomes first, later;
-} table[PLACES];
-
-static struct checked_place *entry_for(uint64_t place)
-{
-    struct checked_place *entry = &table[hash_word(place) % PLACES];
-
-    if (entry->place != place)
-        *entry = (struct checked_place){.place = place};
-    return entry;
-}
+/* Ratios of a burst to a warm one. Beyond the last, it is doing other work. */
+static const double ALIKE = 1.1, CLEAR_GAIN = 1.25, MOST_GAIN = 12;
 
 static bool are_alike(double one, double other)
 {
     return fmax(one, other) < ALIKE * fmin(one, other);
 }
 
-static double gain_in(const struct outcomes *outcomes)
+static double gain_in(const struct spot_outcomes *outcomes)
 {
     return outcomes->gains >= GAINS_TO_PROVE ? outcomes->least_gain : 0;
 }
 
-double spot_checks_gain(uint64_t place)
+bool spot_checks_show_no_gain(const struct spot_checks *self)
 {
-    const struct checked_place *entry = entry_for(place);
-
-    if (gain_in(&entry->later) > 0)
-        return gain_in(&entry->later);
-    return entry->later.count < MOST_CHECKS && !spot_checks_show_no_gain(place)
-               ? gain_in(&entry->first)
-               : 0;
+    return self->later.alike >= ALIKE_TO_PROVE && gain_in(&self->later) == 0;
 }
 
-bool spot_checks_show_no_gain(uint64_t place)
+double spot_checks_gain(const struct spot_checks *self)
 {
-    const struct outcomes *later = &entry_for(place)->later;
+    bool are_later_ones_over = gain_in(&self->later) > 0 || self->later.count == MOST_CHECKS ||
+                               spot_checks_show_no_gain(self);
 
-    return later->alike >= ALIKE_TO_PROVE && gain_in(later) == 0;
+    return gain_in(are_later_ones_over ? &self->later : &self->first);
 }
 
-void spot_checks_note_warm(uint64_t place, double seconds)
+void spot_checks_note_warm(struct spot_checks *self, double seconds)
 {
-    struct checked_place *entry = entry_for(place);
-
-    entry->due = are_alike(seconds, entry->warm) ? ALIKE_TO_PROVE : 0;
-    entry->warm = (float)seconds;
+    self->due = are_alike(seconds, self->warm) ? ALIKE_TO_PROVE : 0;
+    self->warm = (float)seconds;
 }
 
-bool spot_check_begin(uint64_t place, bool may_be_first)
+bool spot_check_begin(struct spot_checks *self, bool may_be_first)
 {
-    struct checked_place *entry = entry_for(place);
-    struct outcomes *outcomes = may_be_first ? &entry->first : &entry->later;
+    struct spot_outcomes *outcomes = may_be_first ? &self->first : &self->later;
 
-    if (entry->due == 0 || outcomes->count == MOST_CHECKS || gain_in(outcomes) > 0)
+    if (self->due == 0 || outcomes->count == MOST_CHECKS || gain_in(outcomes) > 0)
         return false;
-    entry->due--;
+    self->due--;
     outcomes->count++;
     return true;
 }
 
-double spot_check_conclude(uint64_t place, double seconds, bool may_be_first)
+double spot_check_conclude(struct spot_checks *self, double seconds, bool may_be_first)
 {
-    struct checked_place *entry = entry_for(place);
-    struct outcomes *outcomes = may_be_first ? &entry->first : &entry->later;
-    float excess = fmaxf(0, (float)seconds - entry->warm);
+    struct spot_outcomes *outcomes = may_be_first ? &self->first : &self->later;
+    float excess = fmaxf(0, (float)seconds - self->warm);
 
-    if (entry->warm == 0)
+    if (seconds > MOST_GAIN * self->warm)
         return 0;
-    if (are_alike(seconds, entry->warm)) {
+    if (are_alike(seconds, self->warm)) {
         outcomes->alike++;
         return 0;
     }
-    if (seconds > CLEAR_GAIN * entry->warm)
+    if (seconds > CLEAR_GAIN * self->warm)
         outcomes->least_gain = outcomes->gains++ > 0 ? fminf(outcomes->least_gain, excess) : excess;
     return excess;
 }

@@ -8,22 +8,31 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* In seconds. 0 unless they have shown one. */
-double spot_checks_gain(uint64_t place);
+/* Those of one place. Zero at first. */
+struct spot_checks {
+    float warm; /* the seconds of the latest burst that was fetched */
+    /* Some are due if the one before was alike. Workers begin many bursts before one ends. */
+    int due;
+    /* A rank's first burst can hide a gain: it may touch new pages, or find what it has just made.
+     */
+    struct spot_outcomes {
+        uint8_t count, alike, gains;
+        float least_gain; /* seconds */
+    } first, later;
+};
 
-bool spot_checks_show_no_gain(uint64_t place);
+/* In seconds. 0 unless they have shown one. */
+double spot_checks_gain(const struct spot_checks *self);
+
+bool spot_checks_show_no_gain(const struct spot_checks *self);
 
 /* Of a burst that was fetched. */
-void spot_checks_note_warm(uint64_t place, double seconds);
+void spot_checks_note_warm(struct spot_checks *self, double seconds);
 
-/*
- * For a burst that would be fetched. If true, it goes without, and is then concluded. A rank's
- * first at a place can hide a gain: it may spend its time on new pages, or find what it has just
- * made.
- */
-bool spot_check_begin(uint64_t place, bool may_be_first);
+/* For a burst that would be fetched. If true, it goes without, and is then concluded. */
+bool spot_check_begin(struct spot_checks *self, bool may_be_first);
 
-/* Returns by how much it was longer than the warm ones; 0 if it was like them. */
-double spot_check_conclude(uint64_t place, double seconds, bool may_be_first);
+/* Returns the seconds that it seems to have lost. */
+double spot_check_conclude(struct spot_checks *self, double seconds, bool may_be_first);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ORRERY_COMPUTE_WARMING_VISITS_H
 #define ORRERY_COMPUTE_WARMING_VISITS_H
 
+#include "compute/warming/spot_checks.h"
 #include "process/process.h"
 
 /* Seconds. A shorter burst is not the one that a place is known for. */
@@ -13,12 +14,16 @@ struct visits {
     double seconds; /* of late */
     float latest[2];
     bool is_judged;
+    struct spot_checks checks;
 };
 
 /* NULL unless a burst there has been long. The table forgets rather than grow. */
 struct visits *visits_at(uint64_t place);
 
 const struct visits *visits_note(uint64_t place, double seconds);
+
+/* Those of the rank's present burst or sample. NULL for a burst unless one there has been long. */
+struct spot_checks *visits_checks_for(const struct process *self);
 
 /* Whether each rank may have come so many times. */
 static inline bool visits_exceed(const struct visits *self, size_t turns)

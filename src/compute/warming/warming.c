@@ -5,7 +5,6 @@
 #include "compute/warming/allowance.h"
 #include "compute/warming/early.h"
 #include "compute/warming/holdings.h"
-#include "compute/warming/spot_checks.h"
 #include "compute/warming/trial.h"
 #include "compute/warming/visits.h"
 #include "settings/settings.h"
@@ -35,10 +34,13 @@ static double plan_fetch(struct process *self)
 {
     double most_bytes = bytes_wanted(self);
 
-    self->pace.is_spot_checked =
-        most_bytes > 0 && spot_check_begin(self->pace.calls, may_be_first(self));
-    if (most_bytes == 0 || self->pace.is_spot_checked ||
-        !allowance_covers(self->pace.calls, holdings_bytes(self)))
+    if (most_bytes == 0)
+        return 0;
+
+    struct spot_checks *checks = visits_checks_for(self);
+    self->pace.is_spot_checked = checks && spot_check_begin(checks, may_be_first(self));
+    if (self->pace.is_spot_checked ||
+        !allowance_covers(holdings_bytes(self), checks ? spot_checks_gain(checks) : 0))
         return 0;
     allowance_spend(holdings_bytes(self));
     return most_bytes;
@@ -65,10 +67,13 @@ static double excuse(struct process *self, double seconds)
 {
     if (self->is_on_trial)
         return trial_excuse(self, seconds);
-    if (self->pace.is_spot_checked)
-        return seconds - fmin(spot_check_conclude(self->pace.calls, seconds, may_be_first(self)),
+
+    struct spot_checks *checks = visits_checks_for(self);
+    if (checks && self->pace.is_spot_checked)
+        return seconds - fmin(spot_check_conclude(checks, seconds, may_be_first(self)),
                               MOST_EXCUSED * (double)holdings_bytes(self) / holdings_fetch_rate());
-    spot_checks_note_warm(self->pace.calls, seconds);
+    if (checks)
+        spot_checks_note_warm(checks, seconds);
     return seconds;
 }
 
