@@ -13,6 +13,9 @@
 
 #define CACHE_LINE 64
 
+/* The smallest that any processor has. Code that is for x86-64 alone may take it for the size. */
+#define SMALL_PAGE 4096
+
 #define COLD __attribute__((cold, noinline))
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

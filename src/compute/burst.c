@@ -99,9 +99,7 @@ static void settle_alone(struct process *self, const void *caller)
 /* A call's place in its page, and its depth, are the same in all ranks and copies of a program. */
 static uint64_t call_key(const struct process *self, const void *caller)
 {
-    const uintptr_t page = 4096;
-
-    return process_stack_level(self) * page + (uintptr_t)caller % page;
+    return process_stack_level(self) * SMALL_PAGE + (uintptr_t)caller % SMALL_PAGE;
 }
 
 void burst_settle(struct process *self, const void *caller)

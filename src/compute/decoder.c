@@ -7,7 +7,6 @@
 #include <ucontext.h>
 
 enum {
-    PAGE = 4096,
     /* MADV_POPULATE_READ, which reads nothing into the caches. */
     CHECK_READABLE = 22,
 };
@@ -90,10 +89,10 @@ bool decoder_has_no_effect(const ZydisDecodedInstruction *decoded)
 
 bool decoder_may_read(uintptr_t address)
 {
-    void *page = (void *)(address & -(uintptr_t)PAGE);
+    void *page = (void *)(address & -(uintptr_t)SMALL_PAGE);
     unsigned char residence = 0;
 
     /* Reading pages that were never touched would make them all one page of zeros. */
-    return mincore(page, PAGE, &residence) == 0 && (residence & 1) &&
-           madvise(page, PAGE, CHECK_READABLE) == 0;
+    return mincore(page, SMALL_PAGE, &residence) == 0 && (residence & 1) &&
+           madvise(page, SMALL_PAGE, CHECK_READABLE) == 0;
 }

@@ -46,7 +46,7 @@ static struct pages pages_within(void *block, size_t size)
 
 static double share_written(struct pages pages)
 {
-    size_t count = pages.bytes / WATCHED_PAGE;
+    size_t count = pages.bytes / SMALL_PAGE;
     struct page_survey survey = page_survey_begin();
     size_t written = page_survey_count_own(survey, pages.start, count);
 
@@ -56,11 +56,11 @@ static double share_written(struct pages pages)
 
 static bool is_untouched(struct pages pages)
 {
-    static unsigned char flags[LARGEST_PAGED_BLOCK / WATCHED_PAGE];
+    static unsigned char flags[LARGEST_PAGED_BLOCK / SMALL_PAGE];
 
     if (mincore(pages.start, pages.bytes, flags) != 0)
         return false;
-    for (size_t i = 0; i < pages.bytes / WATCHED_PAGE; i++)
+    for (size_t i = 0; i < pages.bytes / SMALL_PAGE; i++)
         if (flags[i] & 1)
             return false;
     return true;

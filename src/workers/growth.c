@@ -9,7 +9,6 @@
 #include <sys/param.h>
 
 enum {
-    PAGE = 4096,
     /* The C library's heaps are made of aligned parts of this size. */
     PART = 64 << 20,
     REMEMBERED_PARTS = 1 << 12
@@ -39,7 +38,7 @@ static uintptr_t note_block(uintptr_t start, uintptr_t end)
 static void touch_if_new(void *block, size_t size)
 {
     uintptr_t end = (uintptr_t)block + size;
-    uintptr_t fresh = roundup(note_block((uintptr_t)block, end), PAGE);
+    uintptr_t fresh = roundup(note_block((uintptr_t)block, end), SMALL_PAGE);
 
     if (fresh >= end || size >= PART / 2)
         return;
@@ -51,7 +50,7 @@ static void touch_if_new(void *block, size_t size)
     double since = stopwatch_cpu_time();
     if ((double)(bytes_touched + end - fresh) < MOST_TOUCHED * crowding_job_bytes()) {
         bytes_touched += end - fresh;
-        for (size_t at = fresh - (uintptr_t)block; at < size; at += PAGE)
+        for (size_t at = fresh - (uintptr_t)block; at < size; at += SMALL_PAGE)
             ((volatile char *)block)[at] = 0;
     }
     leg_discount(self->outing, stopwatch_cpu_time() - since);

@@ -307,7 +307,8 @@ static void only_lines_that_are_left_behind_are_traffic(void **state)
     context.uc_mcontext.gregs[REG_RDX] = (greg_t)subject.results;
 
     const struct preview preview = preview_run(&context, LONGEST_PREVIEW);
-    const struct watch watch = watch_choose(&preview, instructions_in_a_turn * turns, 1e6, 0.5);
+    const struct line_watch watch =
+        watch_choose(&preview, instructions_in_a_turn * turns, 1e6, 0.5);
     assert_int_equal(watch.count, MOST_WATCHED_LINES);
     assert_false(watch.is_settled);
     assert_close(watch_traffic(&watch), 2 * CACHE_LINE * turns, 0);

@@ -5,10 +5,6 @@
 
 #include <cpuid.h>
 
-enum {
-    PAGE = 4096
-};
-
 /* A hit in the last level, or one that waits for its translation, takes up to this much. */
 static const double MOST_OF_MISS = 0.85;
 
@@ -74,7 +70,7 @@ static double quick_miss(double ticks)
 enum line_state line_state(uintptr_t address)
 {
     /* Dropping another line of the page gets its translation, and sets off no prefetcher. */
-    if (!line_drop(address ^ PAGE / 2))
+    if (!line_drop(address ^ SMALL_PAGE / 2))
         return LINE_UNREADABLE;
 
     uint64_t found = time_load(address);

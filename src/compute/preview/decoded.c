@@ -7,13 +7,12 @@
 #include <sys/param.h>
 
 enum {
-    PAGE = 4096,
     MOST_INSTRUCTIONS = 1 << 14,
     SLOTS = 2 * MOST_INSTRUCTIONS,
     CONDITION_BITS = 0xf
 };
 
-static struct instruction *instructions;
+static struct decoded *instructions;
 static uint16_t *slots; /* an index, plus one */
 static size_t instruction_count;
 static uintptr_t readable_page;
@@ -42,8 +41,7 @@ static uint8_t slot_or_none(ZydisRegister name)
     return slot >= 0 ? (uint8_t)slot : NO_REGISTER;
 }
 
-static struct operand operand_of(const struct instruction *entry,
-                                 const ZydisDecodedOperand *operand)
+static struct operand operand_of(const struct decoded *entry, const ZydisDecodedOperand *operand)
 {
     struct operand found = {.base = NO_REGISTER, .index = NO_REGISTER};
 
@@ -115,7 +113,7 @@ static bool has_mask(const ZydisDecodedInstruction *decoded)
            name == ZYDIS_MNEMONIC_VPMASKMOVQ;
 }
 
-static enum action plan_computing(struct instruction *entry, const ZydisDecodedInstruction *decoded,
+static enum action plan_computing(struct decoded *entry, const ZydisDecodedInstruction *decoded,
                                   const ZydisDecodedOperand *operands)
 {
     const ZydisDecodedOperand *in_memory = find_in_memory(decoded, operands);
@@ -135,7 +133,7 @@ static enum action plan_computing(struct instruction *entry, const ZydisDecodedI
     return in_memory ? DO_COMPUTE_IN_MEMORY : DO_COMPUTE;
 }
 
-static enum action plan_division(struct instruction *entry, const ZydisDecodedInstruction *decoded,
+static enum action plan_division(struct decoded *entry, const ZydisDecodedInstruction *decoded,
                                  const ZydisDecodedOperand *operands)
 {
     entry->division.bytes = (uint8_t)(operands[0].size / 8);
@@ -144,7 +142,7 @@ static enum action plan_division(struct instruction *entry, const ZydisDecodedIn
     return entry->thunk && entry->division.bytes >= 4 ? DO_DIVIDE : DO_STOP;
 }
 
-static enum action plan_string(struct instruction *entry, const ZydisDecodedInstruction *decoded)
+static enum action plan_string(struct decoded *entry, const ZydisDecodedInstruction *decoded)
 {
     const uint8_t copy = 0xa4;
     const uint8_t fill = 0xaa;
@@ -158,7 +156,7 @@ static enum action plan_string(struct instruction *entry, const ZydisDecodedInst
 }
 
 /* With AVX2 the operands are data, memory and mask. AVX-512 has its mask in the middle. */
-static enum action plan_lanes(struct instruction *entry, const ZydisDecodedInstruction *decoded,
+static enum action plan_lanes(struct decoded *entry, const ZydisDecodedInstruction *decoded,
                               const ZydisDecodedOperand *operands)
 {
     const ZydisDecodedOperand *in_memory = find_in_memory(decoded, operands);
@@ -182,7 +180,7 @@ static enum action plan_lanes(struct instruction *entry, const ZydisDecodedInstr
     return is_scatter ? DO_SCATTER : DO_GATHER;
 }
 
-static enum action plan_result(struct instruction *entry, const ZydisDecodedOperand *result,
+static enum action plan_result(struct decoded *entry, const ZydisDecodedOperand *result,
                                enum action action)
 {
     int slot = decoder_enclosing_slot(result->reg.value);
@@ -194,8 +192,7 @@ static enum action plan_result(struct instruction *entry, const ZydisDecodedOper
                : DO_STOP;
 }
 
-static enum action plan_by_category(struct instruction *entry,
-                                    const ZydisDecodedInstruction *decoded,
+static enum action plan_by_category(struct decoded *entry, const ZydisDecodedInstruction *decoded,
                                     const ZydisDecodedOperand *operands)
 {
     switch (decoded->meta.category) {
@@ -214,7 +211,7 @@ static enum action plan_by_category(struct instruction *entry,
     }
 }
 
-static enum action plan(struct instruction *entry, const ZydisDecodedInstruction *decoded,
+static enum action plan(struct decoded *entry, const ZydisDecodedInstruction *decoded,
                         const ZydisDecodedOperand *operands)
 {
     if (decoded->operand_count_visible > 0)
@@ -257,9 +254,9 @@ static enum action plan(struct instruction *entry, const ZydisDecodedInstruction
 
 static bool may_fetch(uintptr_t address)
 {
-    if (address / PAGE != readable_page && !decoder_may_read(address))
+    if (address / SMALL_PAGE != readable_page && !decoder_may_read(address))
         return false;
-    readable_page = address / PAGE;
+    readable_page = address / SMALL_PAGE;
     return true;
 }
 
@@ -271,12 +268,12 @@ static bool has_odd_address(const ZydisDecodedInstruction *decoded)
            decoded->meta.branch_type == ZYDIS_BRANCH_TYPE_FAR;
 }
 
-static void decode(struct instruction *entry, uintptr_t address)
+static void decode(struct decoded *entry, uintptr_t address)
 {
     ZydisDecodedInstruction decoded;
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
 
-    *entry = (struct instruction){.action = DO_STOP, .address = address};
+    *entry = (struct decoded){.action = DO_STOP, .address = address};
     if (!may_fetch(address) || !may_fetch(address + ZYDIS_MAX_INSTRUCTION_LENGTH - 1) ||
         !decoder_read(address, &decoded, operands) || has_odd_address(&decoded))
         return;
@@ -284,10 +281,10 @@ static void decode(struct instruction *entry, uintptr_t address)
     entry->action = decoder_has_no_effect(&decoded) ? DO_NOTHING : plan(entry, &decoded, operands);
 }
 
-struct instruction *decoded_at(uintptr_t address)
+struct decoded *decoded_at(uintptr_t address)
 {
     const uintptr_t odd_stride = 40503;
-    static struct instruction overflow = {.action = DO_STOP};
+    static struct decoded overflow = {.action = DO_STOP};
     size_t slot = address * odd_stride % SLOTS;
 
     for (; slots[slot] != 0; slot = (slot + 1) % SLOTS)

@@ -36,11 +36,11 @@ struct operand {
     bool is_read, is_written;
 };
 
-struct instruction {
+struct decoded {
     enum action action;
     struct operand operand;
     thunk_function *thunk;
-    struct instruction *next, *target; /* the latest that have followed it, or NULL */
+    struct decoded *next, *target; /* the latest that have followed it, or NULL */
     uintptr_t address, end;
     union {
         uint8_t condition;
@@ -71,6 +71,6 @@ bool decoded_start(void);
 /* Forgets them all. Without vectors, the new ones leave out what only acts on those, or on x87. */
 void decoded_reset(bool has_vectors);
 
-struct instruction *decoded_at(uintptr_t address);
+struct decoded *decoded_at(uintptr_t address);
 
 #endif

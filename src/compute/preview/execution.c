@@ -51,13 +51,13 @@ static uint64_t pop(struct execution *self)
     return value;
 }
 
-static void set_result(struct execution *self, const struct instruction *now, uint64_t value)
+static void set_result(struct execution *self, const struct decoded *now, uint64_t value)
 {
     self->processor.registers[now->result.slot] =
         now->result.bytes == WORD ? value : (uint32_t)value;
 }
 
-static void compute_in_memory(struct execution *self, const struct instruction *now)
+static void compute_in_memory(struct execution *self, const struct decoded *now)
 {
     const struct operand *operand = &now->operand;
     uintptr_t address = sum_of(self, operand);
@@ -75,7 +75,7 @@ static void only_touch(struct execution *self, const struct operand *operand)
 }
 
 /* Stops rather than trap. */
-static void divide(struct execution *self, const struct instruction *now)
+static void divide(struct execution *self, const struct decoded *now)
 {
     const uint64_t all = UINT64_MAX >> (64 - 8 * now->division.bytes);
     uint64_t divisor = value_of(self, &now->operand) & all;
@@ -91,7 +91,7 @@ static void divide(struct execution *self, const struct instruction *now)
         now->thunk(&self->processor);
 }
 
-static void move_string(struct execution *self, const struct instruction *now, size_t bytes)
+static void move_string(struct execution *self, const struct decoded *now, size_t bytes)
 {
     uint64_t *registers = self->processor.registers;
     uint8_t *data = self->processor.operand;
@@ -114,7 +114,7 @@ static void move_string(struct execution *self, const struct instruction *now, s
  * Does up to a line of a string, and says whether that was the last. Whole lines remain, so two
  * executions pass through the same states wherever they begin.
  */
-static bool finishes_string(struct execution *self, const struct instruction *now)
+static bool finishes_string(struct execution *self, const struct decoded *now)
 {
     uint64_t once = 1;
     uint64_t *left = now->string.repeats ? &self->processor.registers[REG_RCX] : &once;
@@ -135,7 +135,7 @@ static int64_t index_in_lane(const struct processor *processor, const struct lan
     return lanes->index_bytes == WORD ? wide : (int32_t)wide;
 }
 
-static void move_lanes(struct execution *self, const struct instruction *now)
+static void move_lanes(struct execution *self, const struct decoded *now)
 {
     struct processor *processor = &self->processor;
     const struct lanes *lanes = &now->lanes;
@@ -168,14 +168,14 @@ static void clear_vectors(struct processor *processor, size_t first_byte)
         memset(&processor->vectors[i][first_byte], 0, VECTOR_BYTES - first_byte);
 }
 
-static struct instruction *leap(struct instruction *now, uintptr_t address)
+static struct decoded *leap(struct decoded *now, uintptr_t address)
 {
     if (!now->target || now->target->address != address)
         now->target = decoded_at(address);
     return now->target;
 }
 
-static struct instruction *call(struct execution *self, struct instruction *now)
+static struct decoded *call(struct execution *self, struct decoded *now)
 {
     uintptr_t function = value_of(self, &now->operand);
 
@@ -184,7 +184,7 @@ static struct instruction *call(struct execution *self, struct instruction *now)
 }
 
 /* Returns the one that follows. */
-static ALWAYS_INLINE struct instruction *execute(struct execution *self, struct instruction *now)
+static ALWAYS_INLINE struct decoded *execute(struct execution *self, struct decoded *now)
 {
     struct processor *processor = &self->processor;
 
@@ -265,7 +265,7 @@ static void swap_floating(struct _libc_fpstate *old, const struct _libc_fpstate 
 bool execution_advance(struct execution *self, uint32_t instructions)
 {
     alignas(16) struct _libc_fpstate own;
-    struct instruction *now = self->next;
+    struct decoded *now = self->next;
 
     guard_begin();
     swap_floating(&own, &self->processor.floating);

@@ -8,7 +8,7 @@
 struct execution {
     struct processor processor;
     struct overlay memory;
-    struct instruction *next;
+    struct decoded *next;
     bool has_vectors;
     bool is_stopped;
 };

@@ -8,7 +8,6 @@
 #include <sys/param.h>
 
 enum {
-    PAGE = 4096,
     LINES_FOR_A_KNOWN_PAGE = 8
 };
 
@@ -38,7 +37,7 @@ static struct used_line **slot_of(const struct overlay *self, uintptr_t address)
 
 static struct known_page *page_of(const struct overlay *self, uintptr_t address)
 {
-    return &self->pages[address / PAGE & (self->capacity / LINES_FOR_A_KNOWN_PAGE - 1)];
+    return &self->pages[address / SMALL_PAGE & (self->capacity / LINES_FOR_A_KNOWN_PAGE - 1)];
 }
 
 void overlay_clear(struct overlay *self)
@@ -93,7 +92,7 @@ static uint64_t bits_of(uintptr_t address, size_t size)
 static enum line_state state_of_page(const struct overlay *self, uintptr_t address)
 {
     if (!self->snapshot)
-        return line_state(address ^ PAGE / 2);
+        return line_state(address ^ SMALL_PAGE / 2);
     return decoder_may_read(address) ? LINE_USED : LINE_UNREADABLE;
 }
 
@@ -101,8 +100,9 @@ static bool fetch(const struct overlay *self, struct used_line *line)
 {
     struct known_page *page = page_of(self, line->address);
 
-    if (page->number != line->address / PAGE + 1)
-        *page = (struct known_page){line->address / PAGE + 1, state_of_page(self, line->address)};
+    if (page->number != line->address / SMALL_PAGE + 1)
+        *page =
+            (struct known_page){line->address / SMALL_PAGE + 1, state_of_page(self, line->address)};
     line->is_fetched = page->state != LINE_UNREADABLE;
     line->was_cold = page->state == LINE_UNUSED;
     return line->is_fetched;
@@ -127,7 +127,7 @@ UNSANITIZED void snapshot_take(struct snapshot *snapshot, uintptr_t address)
     for (snapshot->size = 0; snapshot->size < SNAPSHOT_BYTES; snapshot->size += CACHE_LINE) {
         uintptr_t line = snapshot->address + snapshot->size;
 
-        if ((snapshot->size == 0 || line % PAGE == 0) && !decoder_may_read(line))
+        if ((snapshot->size == 0 || line % SMALL_PAGE == 0) && !decoder_may_read(line))
             return;
         copy_few(snapshot->bytes + snapshot->size, (const uint8_t *)line, CACHE_LINE);
     }

@@ -47,7 +47,7 @@ static struct {
     struct preview preview;
     double set_at, opened_at, planned; /* of the window, or the watch */
     double idle_before;
-    struct watch watch;
+    struct line_watch watch;
     double seconds_of_use, seconds_in_cache; /* of its lines */
     double fresh_rate;                       /* at which the burst came to those, in bytes */
 } probe;

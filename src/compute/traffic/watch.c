@@ -22,8 +22,8 @@ static size_t pick(int part, size_t parts, size_t total, double phase)
     return start + (size_t)(within * (double)(end - start));
 }
 
-struct watch watch_choose(const struct preview *preview, uint32_t date, double cache_bytes,
-                          double phase)
+struct line_watch watch_choose(const struct preview *preview, uint32_t date, double cache_bytes,
+                               double phase)
 {
     const struct used_line *lines = preview->lines;
     size_t used = 0;
@@ -35,7 +35,7 @@ struct watch watch_choose(const struct preview *preview, uint32_t date, double c
     size_t crowding_line = used + (size_t)(cache_bytes / CACHE_LINE);
     bool is_crowded_out = crowding_line < preview->line_count;
     uint32_t lost_at = is_crowded_out ? lines[crowding_line].first_use : UINT32_MAX;
-    struct watch watch = {.is_settled = is_crowded_out};
+    struct line_watch watch = {.is_settled = is_crowded_out};
 
     for (size_t i = 0; i < used; i++) {
         doubtful += !is_kept(&lines[i], date, lost_at);
@@ -55,13 +55,13 @@ struct watch watch_choose(const struct preview *preview, uint32_t date, double c
     return watch;
 }
 
-void watch_begin(const struct watch *watch)
+void watch_begin(const struct line_watch *watch)
 {
     for (int i = 0; i < watch->count; i++)
         line_drop(watch->lines[i].address);
 }
 
-void watch_end(struct watch *watch)
+void watch_end(struct line_watch *watch)
 {
     int unused = 0;
 
@@ -72,7 +72,7 @@ void watch_end(struct watch *watch)
     watch->count = unused;
 }
 
-double watch_traffic(const struct watch *watch)
+double watch_traffic(const struct line_watch *watch)
 {
     int crossings = 0;
 

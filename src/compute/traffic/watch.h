@@ -12,7 +12,7 @@ enum {
 };
 
 /* A sample of the lines that the preview does not show to be used again. */
-struct watch {
+struct line_watch {
     struct watched_line {
         uintptr_t address;
         int crossings; /* one that is read and written crosses twice */
@@ -23,16 +23,16 @@ struct watch {
 };
 
 /* Of the lines used before that date. `phase`, from 0 to 1, picks the sample. */
-struct watch watch_choose(const struct preview *preview, uint32_t date, double cache_bytes,
-                          double phase);
+struct line_watch watch_choose(const struct preview *preview, uint32_t date, double cache_bytes,
+                               double phase);
 
 /* Takes its lines out of this machine's caches. */
-void watch_begin(const struct watch *watch);
+void watch_begin(const struct line_watch *watch);
 
 /* Leaves out those that have been used since. */
-void watch_end(struct watch *watch);
+void watch_end(struct line_watch *watch);
 
 /* The bytes that cross to or from memory, if the cache loses all its lines. */
-double watch_traffic(const struct watch *watch);
+double watch_traffic(const struct line_watch *watch);
 
 #endif

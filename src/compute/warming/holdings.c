@@ -2,7 +2,6 @@
 
 #include "compute/pace/stopwatch.h"
 #include "compute/warming/extents.h"
-#include "process/image/page_watch.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/safe_loads.h"
@@ -57,7 +56,7 @@ static struct holdings *follow_call(void)
 
 static struct range pages_around(uintptr_t start, size_t size)
 {
-    return (struct range){start - start % WATCHED_PAGE, roundup(start + size, WATCHED_PAGE)};
+    return (struct range){start - start % SMALL_PAGE, roundup(start + size, SMALL_PAGE)};
 }
 
 void holdings_add(void *block, size_t size)
@@ -77,8 +76,7 @@ void holdings_remove(void *block)
     if (size < LEAST_REMOVED)
         return;
 
-    struct range within = {roundup(start, WATCHED_PAGE),
-                           (start + size) / WATCHED_PAGE * WATCHED_PAGE};
+    struct range within = {roundup(start, SMALL_PAGE), (start + size) / SMALL_PAGE * SMALL_PAGE};
     holdings->is_lost |= !extents_cut(&holdings->heap, within);
     holdings->least_bytes -= MIN(holdings->least_bytes, size);
 }
@@ -120,25 +118,25 @@ struct resident {
 
 static void add_page(struct resident *resident, uintptr_t page)
 {
-    resident->bytes += WATCHED_PAGE;
+    resident->bytes += SMALL_PAGE;
     if (resident->count > 0 && resident->runs[resident->count - 1].end == page)
-        resident->runs[resident->count - 1].end += WATCHED_PAGE;
+        resident->runs[resident->count - 1].end += SMALL_PAGE;
     else if (resident->count < MOST_RUNS)
-        resident->runs[resident->count++] = (struct range){page, page + WATCHED_PAGE};
+        resident->runs[resident->count++] = (struct range){page, page + SMALL_PAGE};
 }
 
 static void survey_range(struct resident *resident, struct range range)
 {
     unsigned char flags[PAGES_AT_ONCE];
 
-    for (uintptr_t at = range.start; at < range.end; at += sizeof flags * WATCHED_PAGE) {
-        size_t count = MIN(sizeof flags, (range.end - at) / WATCHED_PAGE);
+    for (uintptr_t at = range.start; at < range.end; at += sizeof flags * SMALL_PAGE) {
+        size_t count = MIN(sizeof flags, (range.end - at) / SMALL_PAGE);
 
-        if (mincore((void *)at, count * WATCHED_PAGE, flags) != 0)
+        if (mincore((void *)at, count * SMALL_PAGE, flags) != 0)
             continue;
         for (size_t page = 0; page < count; page++)
             if (flags[page] & 1)
-                add_page(resident, at + page * WATCHED_PAGE);
+                add_page(resident, at + page * SMALL_PAGE);
     }
 }
 
@@ -181,8 +179,8 @@ static void survey(const struct process *self, struct resident *resident)
 static void load(const struct resident *resident)
 {
     for (const struct range *run = resident->runs; run < resident->runs + resident->count; run++)
-        for (uintptr_t page = run->start; page < run->end; page += WATCHED_PAGE)
-            safe_load_lines(page, WATCHED_PAGE);
+        for (uintptr_t page = run->start; page < run->end; page += SMALL_PAGE)
+            safe_load_lines(page, SMALL_PAGE);
 }
 
 bool holdings_fetch(struct process *self, double most_bytes)

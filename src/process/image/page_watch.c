@@ -40,7 +40,7 @@ static bool read_entries(struct page_survey survey, uintptr_t first, size_t coun
                          uint64_t *entries)
 {
     size_t size = count * sizeof *entries;
-    off_t offset = (off_t)(first / WATCHED_PAGE * sizeof *entries);
+    off_t offset = (off_t)(first / SMALL_PAGE * sizeof *entries);
 
     return pread(survey.descriptor, entries, size, offset) == (ssize_t)size;
 }
@@ -56,7 +56,7 @@ void page_survey_writes(struct page_survey survey, const char *first, size_t cou
 
     for (size_t done = 0; done < count; done += ENTRIES_AT_ONCE) {
         size_t part = MIN(count - done, ENTRIES_AT_ONCE);
-        bool is_known = read_entries(survey, (uintptr_t)first + done * WATCHED_PAGE, part, entries);
+        bool is_known = read_entries(survey, (uintptr_t)first + done * SMALL_PAGE, part, entries);
 
         for (size_t i = 0; i < part; i++)
             flags[done + i] |= !is_known || is_written(entries[i]);
@@ -71,7 +71,7 @@ size_t page_survey_count_own(struct page_survey survey, const char *first, size_
     for (size_t done = 0; done < count; done += ENTRIES_AT_ONCE) {
         size_t part = MIN(count - done, ENTRIES_AT_ONCE);
 
-        if (!read_entries(survey, (uintptr_t)first + done * WATCHED_PAGE, part, entries))
+        if (!read_entries(survey, (uintptr_t)first + done * SMALL_PAGE, part, entries))
             return count;
         for (size_t i = 0; i < part; i++)
             own += is_written(entries[i]) && (entries[i] & (IS_OURS_ALONE | IS_SWAPPED));
@@ -110,7 +110,7 @@ bool page_watch_has_news(void)
 
 static bool passes_trial(void)
 {
-    canary = reserve_zeroed(1, WATCHED_PAGE);
+    canary = reserve_zeroed(1, SMALL_PAGE);
     page_watch_has_news();
     *canary = 1;
     if (!page_watch_has_news())
@@ -128,7 +128,7 @@ bool page_watch_works(void)
     static bool works;
 
     if (!has_tried)
-        works = getpagesize() == WATCHED_PAGE && passes_trial();
+        works = getpagesize() == SMALL_PAGE && passes_trial();
     has_tried = true;
     return works;
 }

@@ -8,10 +8,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    WATCHED_PAGE = 4096
-};
-
 /* Whether this system can tell. The others are only for one that can. */
 bool page_watch_works(void);
 

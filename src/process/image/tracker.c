@@ -15,7 +15,7 @@
 
 /* Costs are in bytes copied. */
 enum {
-    COST_OF_PAGE = WATCHED_PAGE / 2, /* searching one that is in the cache */
+    COST_OF_PAGE = SMALL_PAGE / 2, /* searching one that is in the cache */
     COST_OF_LINE = 2 * TRACKED_LINE,
     COST_OF_MAPPING = 256 << 10,
     COST_OF_MAPPED_BYTE = 8,
@@ -63,8 +63,8 @@ static size_t doubt_count;
 
 struct tracker *tracker_create(char *start, size_t size, size_t plain_cost)
 {
-    size_t lead = (uintptr_t)start % WATCHED_PAGE;
-    size_t count = howmany(lead + size, WATCHED_PAGE);
+    size_t lead = (uintptr_t)start % SMALL_PAGE;
+    size_t count = howmany(lead + size, SMALL_PAGE);
     struct tracker tracker = {.lead = lead,
                               .live = start - lead,
                               .page_count = count,
@@ -79,13 +79,13 @@ struct tracker *tracker_create(char *start, size_t size, size_t plain_cost)
                               .next = trackers};
 
     for (size_t at = lead; at < lead + size; at += TRACKED_LINE)
-        tracker.pages[at / WATCHED_PAGE].lines |= (line_set)1 << (at % WATCHED_PAGE / TRACKED_LINE);
+        tracker.pages[at / SMALL_PAGE].lines |= (line_set)1 << (at % SMALL_PAGE / TRACKED_LINE);
     return trackers = duplicate(&tracker, 1, sizeof tracker);
 }
 
 static size_t mapped_size(const struct tracker *tracker)
 {
-    return tracker->page_count * WATCHED_PAGE;
+    return tracker->page_count * SMALL_PAGE;
 }
 
 static void list_written(struct tracker *tracker)
@@ -143,7 +143,7 @@ static ALWAYS_INLINE size_t take_line(line_set *lines, size_t page)
     size_t line = (size_t)__builtin_ctzll(*lines);
 
     *lines &= *lines - 1;
-    return page * WATCHED_PAGE + line * TRACKED_LINE;
+    return page * SMALL_PAGE + line * TRACKED_LINE;
 }
 
 /* Those in which the twin differs from `other`, whose first byte stands for offset `lead`. */
@@ -151,8 +151,8 @@ static UNSANITIZED line_set differences(const struct tracker *tracker, size_t pa
                                         const char *other)
 {
     line_set lines = tracker->pages[page].lines;
-    size_t first = page * WATCHED_PAGE + (size_t)__builtin_ctzll(lines) * TRACKED_LINE;
-    size_t end = MIN((page + 1) * WATCHED_PAGE, tracker->lead + tracker->size);
+    size_t first = page * SMALL_PAGE + (size_t)__builtin_ctzll(lines) * TRACKED_LINE;
+    size_t end = MIN((page + 1) * SMALL_PAGE, tracker->lead + tracker->size);
     line_set found = 0;
 
     if (bytes_are_equal(tracker->twin + first, other + (first - tracker->lead), end - first))
@@ -164,7 +164,7 @@ static UNSANITIZED line_set differences(const struct tracker *tracker, size_t pa
 
         for (size_t i = 0; i < TRACKED_LINE / sizeof bits; i++)
             bits |= one[i] ^ two[i];
-        found |= (line_set)(bits != 0) << (at % WATCHED_PAGE / TRACKED_LINE);
+        found |= (line_set)(bits != 0) << (at % SMALL_PAGE / TRACKED_LINE);
     }
     return found;
 }
@@ -300,7 +300,7 @@ static bool make_new_twin(struct tracker *tracker)
 static UNSANITIZED void touch_pages(struct tracker *tracker)
 {
     for (size_t i = 0; i < tracker->page_count; i++) {
-        volatile char *byte = tracker->live + i * WATCHED_PAGE;
+        volatile char *byte = tracker->live + i * SMALL_PAGE;
         char value = *byte;
 
         if (tracker->is_written[i])
