@@ -68,6 +68,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/traffic/traffic.c %D%/traffic/traffic.h \
 	%D%/traffic/unseen.c %D%/traffic/unseen.h \
 	%D%/warming/allowance.c %D%/warming/allowance.h \
+	%D%/warming/blocks.c %D%/warming/blocks.h \
 	%D%/warming/comparison.c %D%/warming/comparison.h \
 	%D%/warming/early.c %D%/warming/early.h \
 	%D%/warming/extents.c %D%/warming/extents.h \

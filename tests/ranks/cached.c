@@ -1,6 +1,6 @@
 /*
- * cached heap|mapped|sampled TURNS: each rank keeps adding up its own 400 KB. Rank 0 prints the
- * median nanoseconds of a turn.
+ * cached heap|mapped|sampled|burdened TURNS: each rank keeps adding up its own 400 KB. Rank 0
+ * prints the median nanoseconds of a turn.
  */
 #include "expect.h"
 
@@ -13,7 +13,9 @@ enum {
     NUMBERS_IN_A_LINE = 8,
     LINES = 6007,
     STRIDE = 1031,
-    MOST_TURNS = 301
+    MOST_TURNS = 301,
+    /* Too much to be fetched whole. */
+    BURDEN = 80 << 20
 };
 
 static volatile double sink;
@@ -63,6 +65,7 @@ int main(int argc, char **argv)
 
     int turns = (int)strtol(argv[2], NULL, 10);
     bool is_sampled = strcmp(argv[1], "sampled") == 0;
+    void *volatile burden = strcmp(argv[1], "burdened") == 0 ? malloc(BURDEN) : NULL;
     double *block = strcmp(argv[1], "mapped") != 0 ? malloc(bytes) : NULL;
     double *data =
         block ? block
@@ -87,5 +90,6 @@ int main(int argc, char **argv)
     mprotect(page, getpagesize(), PROT_READ | PROT_WRITE);
     free(page);
     free(block);
+    free(burden);
     return MPI_Finalize();
 }

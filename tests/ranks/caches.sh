@@ -20,5 +20,6 @@ for workers in 1 2; do
     if [ -z "$ORRERY_TEST_CFLAGS" ]; then
         in_some_try "nor in a short run" scales $workers heap 5
         in_some_try "nor in samples" scales $workers sampled 21
+        in_some_try "nor in a part of a large heap" scales $workers burdened 9
     fi
 done

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "compute/pace/coldness.h"
+#include "compute/warming/blocks.h"
 #include "compute/warming/comparison.h"
 #include "compute/warming/extents.h"
 #include "compute/warming/spot_checks.h"
@@ -172,6 +173,39 @@ static void a_spot_check_on_other_work_is_not_excused(void **state)
     assert_close(spot_check_conclude(&checks, 400, false), 0, 0);
 }
 
+static void assert_next_used(const struct block *block, int *part, uintptr_t start, uintptr_t end)
+{
+    struct range run = block_next_used(block, part);
+
+    assert_int_equal(run.start, start);
+    assert_int_equal(run.end, end);
+}
+
+static void another_rank_uses_the_same_parts_of_the_same_blocks(void **state)
+{
+    struct blocks teacher = {0};
+    struct blocks pupil = {0};
+    int part = 0;
+
+    (void)state;
+    blocks_add(&teacher, (struct range){1000, 2000});
+    blocks_add(&teacher, (struct range){6400, 12800});
+    blocks_remove(&teacher, 1000);
+    assert_false(blocks_note_use(&teacher, 1500));
+    assert_true(blocks_note_use(&teacher, 6550));
+    assert_true(blocks_note_use(&teacher, 6600));
+    assert_true(blocks_note_use(&teacher, 12799));
+
+    /* Its second block has parts of 200 bytes, but for the last. */
+    blocks_add(&pupil, (struct range){50000, 60000});
+    blocks_add(&pupil, (struct range){20000, 32790});
+    blocks_copy_uses(&pupil, &teacher);
+    assert_int_equal(pupil.items[0].used_parts, 0);
+    assert_next_used(&pupil.items[1], &part, 20200, 20600);
+    assert_next_used(&pupil.items[1], &part, 32600, 32790);
+    assert_next_used(&pupil.items[1], &part, 32790, 32790);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -181,6 +215,7 @@ int main(void)
         cmocka_unit_test(spot_checks_end_only_the_fetches_that_gain_nothing),
         cmocka_unit_test(later_spot_checks_overrule_the_first),
         cmocka_unit_test(a_spot_check_on_other_work_is_not_excused),
+        cmocka_unit_test(another_rank_uses_the_same_parts_of_the_same_blocks),
         cmocka_unit_test(extents_agree_with_a_flag_for_each_address),
         cmocka_unit_test(bursts_are_corrected_by_their_place_and_length)};
 

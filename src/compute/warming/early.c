@@ -69,7 +69,10 @@ double early_bytes_for(const struct process *self)
     const struct spot_checks *checks = visits_checks_for(self);
     if (checks && spot_checks_show_no_gain(checks))
         return 0;
-    bytes = fmin(bytes, cache_bytes_of(self));
+
+    double cache_bytes = cache_bytes_of(self);
+    holdings_narrow(self, cache_bytes);
+    bytes = fmin(bytes, cache_bytes);
     return holdings_may_fit(self, bytes) ? bytes : 0;
 }
 

@@ -1,6 +1,7 @@
 #include "compute/warming/holdings.h"
 
 #include "compute/pace/stopwatch.h"
+#include "compute/warming/blocks.h"
 #include "compute/warming/extents.h"
 #include "process/image/real.h"
 #include "process/life.h"
@@ -28,7 +29,18 @@ struct holdings {
     unsigned calls;
     size_t least_bytes; /* as they were last counted, less what has been freed since */
     struct extents heap;
+    struct blocks blocks;
+    /* Unless it is 0, only the parts count that this lesson has shown to be used. */
+    unsigned lesson;
+    uint64_t used_globals;
 };
+
+/* What one rank has used in a turn of its loop. */
+static struct {
+    unsigned number; /* 0 before the first */
+    struct blocks blocks;
+    struct block globals;
+} lesson;
 
 bool holdings_are_kept;
 
@@ -63,8 +75,11 @@ void holdings_add(void *block, size_t size)
 {
     struct holdings *holdings = block ? follow_call() : NULL;
 
-    if (holdings)
-        holdings->is_lost |= !extents_add(&holdings->heap, pages_around((uintptr_t)block, size));
+    if (!holdings)
+        return;
+    holdings->is_lost |= !extents_add(&holdings->heap, pages_around((uintptr_t)block, size));
+    if (size >= LEAST_REMOVED)
+        blocks_add(&holdings->blocks, (struct range){(uintptr_t)block, (uintptr_t)block + size});
 }
 
 void holdings_remove(void *block)
@@ -78,6 +93,7 @@ void holdings_remove(void *block)
 
     struct range within = {roundup(start, SMALL_PAGE), (start + size) / SMALL_PAGE * SMALL_PAGE};
     holdings->is_lost |= !extents_cut(&holdings->heap, within);
+    blocks_remove(&holdings->blocks, start);
     holdings->least_bytes -= MIN(holdings->least_bytes, size);
 }
 
@@ -85,8 +101,10 @@ bool holdings_may_fit(const struct process *self, double bytes)
 {
     const struct holdings *holdings = self->holdings;
 
-    return !holdings || (!holdings->is_lost && holdings->heap.bytes <= MOST_SPANNED &&
-                         (double)holdings->least_bytes <= bytes);
+    if (!holdings)
+        return true;
+    return (double)holdings->least_bytes <= bytes &&
+           (holdings->lesson > 0 || (!holdings->is_lost && holdings->heap.bytes <= MOST_SPANNED));
 }
 
 double holdings_fetch_rate(void)
@@ -163,15 +181,57 @@ static struct range frames_of(const struct process *self)
     return pages_around((uintptr_t)stack->bottom + level, stack->size - level);
 }
 
+void holdings_learn(const struct process *self, const uintptr_t *lines, size_t count)
+{
+    const double least_share_held = 0.8;
+    struct blocks blocks = self->holdings ? self->holdings->blocks : (struct blocks){0};
+    struct block globals = {.range = globals_of(self->image)};
+    size_t held = 0;
+
+    blocks_copy_uses(&blocks, &(struct blocks){0});
+    for (size_t i = 0; i < count; i++)
+        held += blocks_note_use(&blocks, lines[i]) || block_note_use(&globals, lines[i]);
+    if ((double)held > least_share_held * (double)count)
+        lesson = (__typeof__(lesson)){lesson.number + 1, blocks, globals};
+}
+
+void holdings_narrow(const struct process *self, double most_bytes)
+{
+    struct holdings *holdings = self->holdings;
+
+    if (lesson.number == 0 || !holdings || holdings->lesson == lesson.number ||
+        (holdings->lesson == 0 && holdings_may_fit(self, most_bytes)))
+        return;
+    blocks_copy_uses(&holdings->blocks, &lesson.blocks);
+    holdings->used_globals = lesson.globals.used_parts;
+    holdings->lesson = lesson.number;
+    holdings->least_bytes = 0;
+}
+
+static void survey_used(struct resident *resident, const struct block *block)
+{
+    int part = 0;
+
+    for (struct range run = block_next_used(block, &part); run.end > run.start;
+         run = block_next_used(block, &part))
+        survey_range(resident, pages_around(run.start, MIN(run.end - run.start, MOST_SPANNED)));
+}
+
 static void survey(const struct process *self, struct resident *resident)
 {
-    const struct extents *heap = &self->holdings->heap;
+    const struct holdings *holdings = self->holdings;
     int own_errno = errno;
 
     resident->bytes = resident->count = 0;
-    survey_range(resident, globals_of(self->image));
-    for (size_t i = 0; i < heap->count; i++)
-        survey_range(resident, heap->items[i]);
+    if (holdings->lesson > 0) {
+        survey_used(resident, &(struct block){globals_of(self->image), 0, holdings->used_globals});
+        for (unsigned i = 0; i < holdings->blocks.count; i++)
+            survey_used(resident, &holdings->blocks.items[i]);
+    } else {
+        survey_range(resident, globals_of(self->image));
+        for (size_t i = 0; i < holdings->heap.count; i++)
+            survey_range(resident, holdings->heap.items[i]);
+    }
     survey_range(resident, frames_of(self));
     errno = own_errno;
 }

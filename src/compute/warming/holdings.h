@@ -16,6 +16,12 @@ void holdings_remove(void *block);
 /* False if they are known to be more. */
 bool holdings_may_fit(const struct process *self, double bytes);
 
+/* From the lines that the rank has used in a turn of its loop, if most are in large blocks. */
+void holdings_learn(const struct process *self, const uintptr_t *lines, size_t count);
+
+/* Between its bursts. If they are more, they are from now on only what such a rank has used. */
+void holdings_narrow(const struct process *self, double most_bytes);
+
 /* In bytes a second, of late. */
 double holdings_fetch_rate(void);
 

@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum {
-    MOST_CHECKS = 5,
+    MOST_CHECKS = 8,
     ALIKE_TO_PROVE = 2,
     GAINS_TO_PROVE = 3
 };
@@ -21,9 +21,11 @@ static double gain_in(const struct spot_outcomes *outcomes)
     return outcomes->gains >= GAINS_TO_PROVE ? outcomes->least_gain : 0;
 }
 
+/* A rank that runs twice in a row is warm anyway, so each gain outweighs two that were alike. */
 bool spot_checks_show_no_gain(const struct spot_checks *self)
 {
-    return self->later.alike >= ALIKE_TO_PROVE && gain_in(&self->later) == 0;
+    return self->later.alike >= ALIKE_TO_PROVE * (1 + self->later.gains) &&
+           gain_in(&self->later) == 0;
 }
 
 double spot_checks_gain(const struct spot_checks *self)

@@ -16,8 +16,9 @@
 enum {
     MOST_POINTS = 32,
     MOST_VISITS_LISTED = 8,
-    /* A short loop's points are at first told apart by the calls before it. */
-    MOST_TURNS = COMPARED_BURSTS + 6,
+    /* A short loop's points are at first told apart by the calls before it, and some turns do not
+     * count. */
+    MOST_TURNS = COMPARED_BURSTS + 18,
     /* A trial is given up after so many bursts of its rank, or so many long ones of each other. */
     MOST_BURSTS = 4096,
     LONGEST_ABSENCE = 64,
@@ -31,10 +32,14 @@ static const uint64_t POINT_BITS = (UINT64_C(1) << 40) - 1;
 /* Trials that list lines may take so many seconds, and this share of the computation. */
 static const double FIRST_CREDIT = 4.5e-3, SHARE_FOR_TRIALS = 0.007;
 
+/* Ranks that cannot be fetched whole wait for the first verdict, so it gets up to so much more. */
+static const double MOST_ADVANCED = 0.15, SHARE_ADVANCED = 0.15;
+
 /* Bytes. Any core's own cache holds so many. */
 static const double LEAST_CACHE = 1 << 20;
 
 static double credit = FIRST_CREDIT;
+static double advance_left = MOST_ADVANCED;
 static double least_credit;    /* that the next trial needs */
 static int visits_to_list = 1; /* a loop may come to one place several times in a turn */
 static bool cannot_list;
@@ -46,13 +51,14 @@ static struct {
     double seconds;       /* of the burst there */
     int visits_left;      /* of its first turn, in which it lists lines */
     size_t bursts, bursts_in_turn, absence, wasted;
+    size_t others; /* long bursts of other ranks */
     double credit_at_start;
     double longest_fetch;
     double excused; /* of the present burst */
     bool has_gained, has_verdict;
     struct point {
         uint64_t place, trail;
-        size_t latest_burst;
+        size_t latest_burst, others_before;
         struct comparison comparison;
     } points[MOST_POINTS];
     int point_count;
@@ -116,6 +122,7 @@ static void judge_list(const struct process *self, bool is_complete)
     if (working_set_bytes() > fmax(cache_bytes_of(self), LEAST_CACHE)) {
         judge(trial.place, trial.seconds, trial.seconds);
         visits_to_list = 1;
+        advance_left = 0;
         least_credit = FIRST_CREDIT;
         end_trial();
     } else if (!is_complete) {
@@ -183,12 +190,17 @@ double trial_excuse(struct process *self, double seconds)
 
 static void compare(struct point *point, double seconds)
 {
+    /* A rank whose messages have all come runs turn after turn, and stays warm. */
+    bool has_cooled = trial.others - point->others_before >= (process_count() - 1) / 2;
+
     point->latest_burst = trial.bursts;
+    point->others_before = trial.others;
     if (trial.is_whole && point->comparison.reference == 0) {
         point->comparison.reference = seconds;
         return;
     }
-    if (comparison_is_complete(&point->comparison))
+    if (comparison_is_complete(&point->comparison) ||
+        (!has_cooled && !comparison_wants_warmth(&point->comparison)))
         return;
     point->comparison.seconds[point->comparison.count++] = seconds;
     if (!comparison_is_complete(&point->comparison))
@@ -214,6 +226,7 @@ static void conclude(void)
         if (trial.has_gained || holds_most_memory(trial.rank))
             least_credit = credit + FIRST_CREDIT;
     } else {
+        advance_left = trial.has_gained ? 0 : advance_left;
         /* The first credit is for trials that fail. */
         least_credit = trial.has_verdict ? FIRST_CREDIT : least_credit;
         if (!trial.has_gained)
@@ -251,6 +264,8 @@ void trial_end_burst(struct process *self, double seconds)
     if (is_long && trial.visits_left > 0 && self->pace.calls == trial.place &&
         --trial.visits_left == 0)
         trial.bursts_in_turn = trial.bursts;
+    if (is_listing && trial.visits_left == 0)
+        holdings_learn(self, working_set_lines(), working_set_bytes() / CACHE_LINE);
     if (is_over())
         conclude();
 }
@@ -279,24 +294,41 @@ static bool is_worth_a_fetch(const struct visits *seen)
     return !seen->is_judged && !visits_are_minor(seen);
 }
 
-static bool is_worth_a_list(const struct visits *seen)
+static bool gets_advance(const struct process *self)
 {
-    if (cannot_list || !visits_matter(seen) ||
-        credit < fmax(least_credit, LISTING_SLOWDOWN * seen->seconds))
+    return advance_left > 0 && !holdings_may_fit(self, cache_bytes_of(self));
+}
+
+static bool is_worth_a_list(const struct process *self, const struct visits *seen)
+{
+    /* What matters is at first judged by the long bursts of the program's start. */
+    bool matters = visits_matter(seen) || (gets_advance(self) && !visits_are_minor(seen));
+
+    if (cannot_list || !matters || credit < fmax(least_credit, LISTING_SLOWDOWN * seen->seconds))
         return false;
     cannot_list = !working_set_works();
     return !cannot_list;
+}
+
+static void earn_credit(const struct process *self, double seconds)
+{
+    credit += SHARE_FOR_TRIALS * seconds;
+    if (gets_advance(self)) {
+        credit += fmin(advance_left, SHARE_ADVANCED * seconds);
+        advance_left -= SHARE_ADVANCED * seconds;
+    }
 }
 
 void trial_consider(struct process *self, double seconds, double raw_seconds)
 {
     const struct visits *seen = visits_note(self->pace.calls, seconds);
 
-    credit += SHARE_FOR_TRIALS * raw_seconds;
+    earn_credit(self, raw_seconds);
+    trial.others++;
     if (trial.rank && ++trial.absence > LONGEST_ABSENCE * process_count())
         end_trial();
     if (trial.rank || self->has_threads || !visits_exceed(seen, 1))
         return;
-    if (self->pace.is_warm ? is_worth_a_fetch(seen) : is_worth_a_list(seen))
+    if (self->pace.is_warm ? is_worth_a_fetch(seen) : is_worth_a_list(self, seen))
         begin_trial(self, seen, seconds);
 }

@@ -76,6 +76,11 @@ size_t working_set_bytes(void)
     return lines.count * CACHE_LINE;
 }
 
+const uintptr_t *working_set_lines(void)
+{
+    return lines.items;
+}
+
 static UNSANITIZED void load_lines(void)
 {
     for (size_t i = 0; i < lines.count; i++)
@@ -85,14 +90,13 @@ static UNSANITIZED void load_lines(void)
 /* Some may have been freed since. */
 static void drop_unreadable(void)
 {
-    const uintptr_t page_size = 4096;
     static char readable;
     static char unreadable;
     struct word_map state_of_page = {0};
     size_t kept = 0;
 
     for (size_t i = 0; i < lines.count; i++) {
-        void **state = word_map_slot(&state_of_page, lines.items[i] / page_size + 1);
+        void **state = word_map_slot(&state_of_page, lines.items[i] / SMALL_PAGE + 1);
 
         if (!*state)
             *state = decoder_may_read(lines.items[i]) ? &readable : &unreadable;

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* About so many seconds of a preview list those of one second of a burst. */
 #define LISTING_SLOWDOWN 60
@@ -26,6 +27,9 @@ enum listing {
 enum listing working_set_add_burst(double most_seconds);
 
 size_t working_set_bytes(void);
+
+/* An address in each. */
+const uintptr_t *working_set_lines(void);
 
 /* Brings them into this machine's caches. */
 void working_set_fetch(void);

@@ -16,6 +16,11 @@ enum listing working_set_add_burst(double most_seconds)
     return LISTING_CUT_SHORT;
 }
 
+const uintptr_t *working_set_lines(void)
+{
+    return NULL;
+}
+
 size_t working_set_bytes(void)
 {
     return 0;
