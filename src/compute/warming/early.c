@@ -66,8 +66,8 @@ double early_bytes_for(const struct process *self)
     if (bytes == 0 || self->has_threads || self->is_studied)
         return 0;
 
-    const struct spot_checks *checks = visits_checks_for(self);
-    if (checks && spot_checks_show_no_gain(checks))
+    const struct visits *seen = visits_for(self);
+    if (seen && spot_checks_show_no_gain(&seen->checks))
         return 0;
 
     double cache_bytes = cache_bytes_of(self);

@@ -44,19 +44,16 @@ const struct visits *visits_note(uint64_t place, double seconds)
     return seen;
 }
 
-struct spot_checks *visits_checks_for(const struct process *self)
+struct visits *visits_for(const struct process *self)
 {
-    if (!self->open_samples) {
-        struct visits *seen = visits_at(self->pace.calls);
-
-        return seen ? &seen->checks : NULL;
-    }
+    if (!self->open_samples)
+        return visits_at(self->pace.calls);
 
     /* The short burst before a sample may have the same place. */
     uint64_t place = ~self->pace.calls;
     if (slot_of(place)->place != place)
         *slot_of(place) = (struct visits){.place = place};
-    return &slot_of(place)->checks;
+    return slot_of(place);
 }
 
 bool visits_matter(const struct visits *self)

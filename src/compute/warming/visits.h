@@ -23,7 +23,7 @@ struct visits *visits_at(uint64_t place);
 const struct visits *visits_note(uint64_t place, double seconds);
 
 /* Those of the rank's present burst or sample. NULL for a burst unless one there has been long. */
-struct spot_checks *visits_checks_for(const struct process *self);
+struct visits *visits_for(const struct process *self);
 
 /* Whether each rank may have come so many times. */
 static inline bool visits_exceed(const struct visits *self, size_t turns)

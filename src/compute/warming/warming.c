@@ -23,11 +23,9 @@ static double bytes_wanted(const struct process *self)
     return self->is_on_trial ? 0 : early_bytes_for(self);
 }
 
-static bool may_be_first(const struct process *self)
+static bool may_be_first(const struct visits *seen)
 {
-    const struct visits *seen = visits_at(self->pace.calls);
-
-    return !self->open_samples && !(seen && seen->count >= process_count());
+    return seen->count < process_count();
 }
 
 static double plan_fetch(struct process *self)
@@ -37,10 +35,13 @@ static double plan_fetch(struct process *self)
     if (most_bytes == 0)
         return 0;
 
-    struct spot_checks *checks = visits_checks_for(self);
-    self->pace.is_spot_checked = checks && spot_check_begin(checks, may_be_first(self));
+    struct visits *seen = visits_for(self);
+    self->pace.is_spot_checked = seen && spot_check_begin(&seen->checks, may_be_first(seen));
+    /* Here, so that a rank's samples in a row count as one. */
+    if (seen && self->open_samples)
+        seen->count++;
     if (self->pace.is_spot_checked ||
-        !allowance_covers(holdings_bytes(self), checks ? spot_checks_gain(checks) : 0))
+        !allowance_covers(holdings_bytes(self), seen ? spot_checks_gain(&seen->checks) : 0))
         return 0;
     allowance_spend(holdings_bytes(self));
     return most_bytes;
@@ -68,12 +69,12 @@ static double excuse(struct process *self, double seconds)
     if (self->is_on_trial)
         return trial_excuse(self, seconds);
 
-    struct spot_checks *checks = visits_checks_for(self);
-    if (checks && self->pace.is_spot_checked)
-        return seconds - fmin(spot_check_conclude(checks, seconds, may_be_first(self)),
+    struct visits *seen = visits_for(self);
+    if (seen && self->pace.is_spot_checked)
+        return seconds - fmin(spot_check_conclude(&seen->checks, seconds, may_be_first(seen)),
                               MOST_EXCUSED * (double)holdings_bytes(self) / holdings_fetch_rate());
-    if (checks)
-        spot_checks_note_warm(checks, seconds);
+    if (seen)
+        spot_checks_note_warm(&seen->checks, seconds);
     return seconds;
 }
 
