@@ -6,8 +6,8 @@ needs_built_with Zydis
 build pieces
 
 for workers in 1 2; do
-    on $workers 0 4 ./pieces keeps_order
-    on $workers 0 4 ./pieces adds_up
-    on $workers 0 4 ./pieces still_skips_waits
+    on "$workers" 0 4 ./pieces keeps_order
+    on "$workers" 0 4 ./pieces adds_up
+    on "$workers" 0 4 ./pieces still_skips_waits
 done
 on 2 0 4 ./pieces uses_several_threads
