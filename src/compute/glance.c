@@ -67,7 +67,7 @@ static bool may_glance(const struct process *self)
            !(state && state->alarms);
 }
 
-bool glance_at_clock(struct process *self, struct stopwatch *watch, double earlier, double *now)
+bool glance_at_clock(struct process *self, double elapsed, double *now)
 {
     const double least_gap = -1e-6;
     struct glances *own = self->glances;
@@ -75,7 +75,6 @@ bool glance_at_clock(struct process *self, struct stopwatch *watch, double earli
     if (!may_glance(self))
         return false;
 
-    double elapsed = earlier + stopwatch_glance(watch);
     double gap = elapsed - own->elapsed;
     /* The stopwatch goes back when a part of the burst is corrected. */
     if (gap < least_gap || gap > LONGEST_GAP)
@@ -94,8 +93,15 @@ bool glance_at_home(double *now)
 {
     struct process *self = process_running();
 
-    return self && self->glances && self->in_program &&
-           glance_at_clock(self, stopwatch_at_home(), 0, now);
+    if (!self || !self->glances || !self->in_program)
+        return false;
+
+    int64_t pause = stopwatch_pause();
+    struct stopwatch *watch = stopwatch_at_home();
+    bool is_glance = glance_at_clock(self, stopwatch_until(watch, pause), now);
+
+    stopwatch_go_on(watch, pause);
+    return is_glance;
 }
 
 void glances_price(struct process *self, struct burst_record *burst)

@@ -18,10 +18,10 @@ void glances_allow(struct process *self, unsigned count);
 unsigned glances_collect(struct process *self);
 
 /*
- * In the process's program, on any thread. The watch measures its burst, which had so many seconds
- * before. False if the burst must end for this reading.
+ * In the process's program, on any thread, while the stopwatch pauses at so many seconds of its
+ * burst. False if the burst must end for this reading.
  */
-bool glance_at_clock(struct process *self, struct stopwatch *watch, double earlier, double *now);
+bool glance_at_clock(struct process *self, double elapsed, double *now);
 
 /* The same, for a caller that may be anyone but a worker. */
 bool glance_at_home(double *now);

@@ -88,10 +88,15 @@ void leg_discount(const struct outing *outing, double seconds)
 
 bool leg_glance(double *now)
 {
+    int64_t pause = stopwatch_pause();
     struct process *self = lane_away->image->resident;
     const struct outing *outing = self->outing;
+    struct stopwatch *watch = &instruments[outing->job.member].watch;
+    bool is_glance =
+        glance_at_clock(self, outing->burst.spent + stopwatch_until(watch, pause), now);
 
-    return glance_at_clock(self, &instruments[outing->job.member].watch, outing->burst.spent, now);
+    stopwatch_go_on(watch, pause);
+    return is_glance;
 }
 
 void leg_end(void)

@@ -66,12 +66,17 @@ double stopwatch_cpu_time_at_start(const struct stopwatch *watch)
     return 1e-9 * (double)(watch->checkpoint.cpu + watch->started_at - watch->checkpoint.wall);
 }
 
-void stopwatch_leave_out(double since)
+static void leave_out(struct stopwatch *watch, int64_t since)
 {
-    int64_t spent = read_clock(CLOCK_MONOTONIC) - (int64_t)(1e9 * since);
+    int64_t spent = read_clock(CLOCK_MONOTONIC) - since;
 
     /* Any longer, and it has lost the CPU, which the stop allows for. */
-    at_home.started_at += spent < LONGEST_HANDLER ? spent : 0;
+    watch->started_at += spent < LONGEST_HANDLER ? spent : 0;
+}
+
+void stopwatch_leave_out(double since)
+{
+    leave_out(&at_home, (int64_t)(1e9 * since));
 }
 
 void stopwatch_discount_own(struct stopwatch *watch, double seconds)
@@ -99,10 +104,19 @@ struct stopwatch *stopwatch_at_home(void)
     return &at_home;
 }
 
-double stopwatch_glance(struct stopwatch *watch)
+int64_t stopwatch_pause(void)
 {
-    watch->started_at += own_cost;
-    return watch->added + 1e-9 * (double)(read_clock(CLOCK_MONOTONIC) - watch->started_at);
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+double stopwatch_until(const struct stopwatch *watch, int64_t pause)
+{
+    return watch->added + 1e-9 * (double)(pause - watch->started_at - own_cost);
+}
+
+void stopwatch_go_on(struct stopwatch *watch, int64_t pause)
+{
+    leave_out(watch, pause - own_cost);
 }
 
 static int64_t stop_in_nanoseconds(struct stopwatch *watch)

@@ -44,8 +44,12 @@ double stopwatch_stop_own(struct stopwatch *watch);
 
 struct stopwatch *stopwatch_at_home(void);
 
-/* The seconds so far, any off the CPU included. Like those of the stop, they leave its cost out. */
-double stopwatch_glance(struct stopwatch *watch);
+/* A pause is known by its start, which needs no watch: to find that may miss the cache. */
+int64_t stopwatch_pause(void);
+void stopwatch_go_on(struct stopwatch *watch, int64_t pause);
+
+/* The seconds before it, any off the CPU included. */
+double stopwatch_until(const struct stopwatch *watch, int64_t pause);
 
 /* That of its thread, or a little more. */
 double stopwatch_cpu_time_at_start(const struct stopwatch *watch);
