@@ -10,11 +10,11 @@
 #include <stdint.h>
 
 enum {
-    /* Each loop takes some 900 cycles. */
-    WIDE_TURNS = 64,
-    NARROW_TURNS = 300,
-    /* The first finds its code cold, and either may be interrupted. */
-    TRIES = 2
+    /* Each loop takes some 90 cycles for a unit of its length. */
+    WIDE_TURNS = 6,
+    NARROW_TURNS = 28,
+    /* Some clocks move in steps of 10 ns. */
+    LENGTH = 22
 };
 
 /* Seconds. An older reading says little of how a stint began. */
@@ -41,39 +41,35 @@ static bool is_on_small_core(void)
     return first_small_core < CPU_SETSIZE && (int)core_here() >= first_small_core;
 }
 
-static void run_wide(void)
+static __attribute__((noinline)) double time_wide(int length)
 {
-    for (int i = 0; i < WIDE_TURNS; i++)
+    double start = stopwatch_wall_time();
+
+    for (int i = 0; i < length * WIDE_TURNS; i++)
         __asm__ volatile(".rept 64\nnop\n.endr");
+    return stopwatch_wall_time() - start;
 }
 
-static void run_narrow(void)
+static __attribute__((noinline)) double time_narrow(int length)
 {
+    double start = stopwatch_wall_time();
     uint64_t product = 3;
 
-    for (int i = 0; i < NARROW_TURNS; i++) {
+    for (int i = 0; i < length * NARROW_TURNS; i++) {
         product *= product;
         __asm__ volatile("" : "+r"(product));
     }
+    return stopwatch_wall_time() - start;
 }
 
 static float measure_strain(void)
 {
-    double wide = INFINITY;
-    double narrow = INFINITY;
-    double start = stopwatch_wall_time();
+    /* These find the code cold. */
+    time_wide(1);
+    time_narrow(1);
 
-    for (int i = 0; i < TRIES; i++) {
-        run_wide();
-
-        double middle = stopwatch_wall_time();
-        run_narrow();
-
-        double end = stopwatch_wall_time();
-        wide = fmin(wide, middle - start);
-        narrow = fmin(narrow, end - middle);
-        start = end;
-    }
+    double wide = time_wide(LENGTH);
+    double narrow = time_narrow(LENGTH);
     return narrow > 0 ? (float)(wide / narrow) : 1;
 }
 
