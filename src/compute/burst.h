@@ -41,6 +41,7 @@ struct burst_record {
     double raw_seconds;   /* the same at the pace that it had; 0 if it is too short to tell */
     const void *caller;   /* of the function that ended it; NULL if it did not run */
     double skipped_bytes; /* of memory traffic, as its samples had */
+    bool has_own_core;    /* no other rank's long bursts run there */
 };
 
 /* Set where a node's memory may limit computation. Only burst_pay() calls it. */

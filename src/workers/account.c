@@ -6,6 +6,7 @@
 #include "settings/settings.h"
 #include "workers/advance.h"
 #include "workers/bounds.h"
+#include "workers/dispatch.h"
 #include "workers/probing.h"
 
 struct accounts accounts;
@@ -103,6 +104,8 @@ void account_settle(struct process *self, struct burst_record *burst)
 
     if (record.legs > 0 || record.is_solo)
         outing->company = record.legs > 0 ? COMPANY_OTHERS : COMPANY_NONE;
+    burst->has_own_core = (record.legs > 0 || record.is_solo || record.is_probed) &&
+                          dispatch_has_worker_for_each_rank();
     if (record.legs == 0)
         correct_at_home(outing, &record, burst);
     if (outing->debt > 0 && burst->flops > 0 && !self->open_samples) {

@@ -75,7 +75,7 @@ static bool is_short_and_alone(const struct outing *outing)
            outing->burst.spent < SHORTEST_ALONE && settings.shortest_parallel_burst > 0;
 }
 
-static bool has_worker_for_each_rank(void)
+bool dispatch_has_worker_for_each_rank(void)
 {
     return process_count() <= worker_count;
 }
@@ -102,7 +102,7 @@ static size_t own_member(const struct outing *outing)
 
 bool dispatch_is_cold_at_home(const struct outing *outing)
 {
-    return has_worker_for_each_rank() && outing->forecast.expected < TIME_ON_A_CORE &&
+    return dispatch_has_worker_for_each_rank() && outing->forecast.expected < TIME_ON_A_CORE &&
            own_member(outing) != CHIEF;
 }
 
@@ -115,8 +115,8 @@ static void choose_member(struct outing *outing)
     struct crew_job *job = &outing->job;
     size_t lane = lane_of(outing)->number;
 
-    job->is_reserved = has_worker_for_each_rank() || is_short_and_alone(outing);
-    if (has_worker_for_each_rank())
+    job->is_reserved = dispatch_has_worker_for_each_rank() || is_short_and_alone(outing);
+    if (dispatch_has_worker_for_each_rank())
         job->member = own_member(outing);
     else if (job->is_reserved)
         job->member = CHIEF;
@@ -332,7 +332,7 @@ static void make_round(struct event *event)
  */
 static bool is_time_for_round(const struct outing *outing)
 {
-    if (is_short_and_alone(outing) && !has_worker_for_each_rank())
+    if (is_short_and_alone(outing) && !dispatch_has_worker_for_each_rank())
         return false;
     if (process_count() <= lane_count || waiting_count >= lane_count)
         return true;

@@ -9,6 +9,9 @@ void dispatch_start(size_t workers, void (*look_around)(void));
 /* On the process's stack, just before leg_begin(). */
 void dispatch_queue(struct outing *outing);
 
+/* Each rank then keeps to one. */
+bool dispatch_has_worker_for_each_rank(void);
+
 /* Whether the coming burst would be slowed by staying, as its data is in another worker's cache. */
 bool dispatch_is_cold_at_home(const struct outing *outing);
 

@@ -90,7 +90,7 @@ static void end_burst(struct process *self, const struct burst_record *burst)
         early_note_end(place);
     if (self->is_on_trial)
         trial_end_burst(self, seconds);
-    else if (burst->raw_seconds > 0 || visits_at(place))
+    else if (!burst->has_own_core && (burst->raw_seconds > 0 || visits_at(place)))
         trial_consider(self, seconds, burst->raw_seconds);
 }
 
