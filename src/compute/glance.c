@@ -23,7 +23,8 @@ static const double NEWS_IN_RATE = 0.25, MOST_REPAID = 0.25;
 
 struct glances {
     unsigned allowed, uncollected;
-    double rate; /* simulated seconds for one on the stopwatch, of late */
+    bool have_run_out; /* in the latest burst */
+    double rate;       /* simulated seconds for one on the stopwatch, of late */
     double debt; /* simulated seconds, by which its clock was moved on to a date that it had read */
 
     /* Of the present burst. */
@@ -55,6 +56,11 @@ unsigned glances_collect(struct process *self)
 
     self->glances->uncollected = 0;
     return count;
+}
+
+bool glances_have_run_out(const struct process *self)
+{
+    return self->glances && self->glances->have_run_out;
 }
 
 static bool may_glance(const struct process *self)
@@ -124,6 +130,7 @@ void glances_settle(struct process *self, const struct burst_record *burst)
     double seconds = burst->raw_seconds > 0 ? burst->raw_seconds : burst->cpu_seconds;
     double charged = self->thread.clock - own->clock_at_start - own->count * settings.wtime_time;
 
+    own->have_run_out = own->count > 0 && own->allowed == 0;
     if (own->count == 0)
         return;
     if (own->elapsed > fmax(SHORTEST_TELLING, seconds / 2))

@@ -17,6 +17,9 @@ void glances_allow(struct process *self, unsigned count);
 /* Those since the last call. */
 unsigned glances_collect(struct process *self);
 
+/* Whether that has ended the latest burst, at whichever reading came next. */
+bool glances_have_run_out(const struct process *self);
+
 /*
  * In the process's program, on any thread, while the stopwatch pauses at so many seconds of its
  * burst. False if the burst must end for this reading.

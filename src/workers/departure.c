@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "compute/burst.h"
 #include "compute/folding/fold.h"
+#include "compute/glance.h"
 #include "compute/traffic/reuse.h"
 #include "mpi/core/rank.h"
 #include "process/libc_state.h"
@@ -99,6 +100,15 @@ static uint64_t place_key(const struct process *self, uintptr_t site)
     return hash_word(hash_word(site + (crowding << 48)) + process_stack_level(self)) | 1;
 }
 
+/* Where glances run out is chance, so what follows is known by the place before. */
+static uint64_t next_place_key(struct outing *outing, uintptr_t site)
+{
+    if (glances_have_run_out(outing->process))
+        return hash_word(outing->place_before_glances) | 1;
+    outing->place_before_glances = place_key(outing->process, site);
+    return outing->place_before_glances;
+}
+
 static void plan_solo(struct outing *outing)
 {
     const struct forecast *forecast = &outing->forecast;
@@ -149,7 +159,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     struct process *self = outing->process;
     struct forecast *forecast = &outing->forecast;
 
-    *forecast = habits_foresee(place_key(self, site), self->index, &outing->trail);
+    *forecast = habits_foresee(next_place_key(outing, site), self->index, &outing->trail);
     outing->burst.is_repeat =
         place_is_revisited(forecast->place) || (forecast->routine && forecast->routine->latest > 0);
     if (!is_worth_leaving(forecast) || !may_leave(self) ||

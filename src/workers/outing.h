@@ -26,6 +26,7 @@ struct outing {
     double debt;           /* charged already, and to come off its next bursts */
     double latest_traffic; /* of a burst at home, in bytes a second */
     struct grain grain;
+    uint64_t place_before_glances; /* its key */
 
     struct solo_plan {
         const struct place *place;
