@@ -20,6 +20,9 @@ enum {
 /* Seconds. Shorter bursts teach nothing, and so a program that has no others pays for no gauge. */
 static const double SHORTEST_LESSON = 4e-6, SHORTEST_CORRECTED = 1e-6;
 
+/* Seconds. One reading of the gauge tells of no more than this, however long its stint. */
+static const double LONGEST_WITNESSED = 10e-3;
+
 /* A series whose length has changed by more may be doing other work each time. */
 static const double LARGEST_STEADY_CHANGE = 1.2;
 
@@ -128,7 +131,7 @@ double pace_correct(struct process *self, struct stint stint)
         core_states_note(stint);
         slow_in_a_row = last == CORE_FREE ? 0 : slow_in_a_row + stint.seconds;
         if (last != CORE_FREE && !ratios_of_site(self, last))
-            pace_unexplained_seconds += stint.seconds;
+            pace_unexplained_seconds += fmin(stint.seconds, LONGEST_WITNESSED);
         self->pace.seconds += (float)stint.seconds;
         self->pace.states |= 1U << first | 1U << last;
     }
