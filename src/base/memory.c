@@ -131,6 +131,25 @@ void *reserve_zeroed(size_t count, size_t size)
     return block;
 }
 
+void *reserve_huge_pages(size_t bytes)
+{
+    char *start = reserve_zeroed(1, bytes + HUGE_PAGE);
+
+    start += -(uintptr_t)start % HUGE_PAGE;
+    madvise(start, bytes, MADV_HUGEPAGE);
+    return start;
+}
+
+/* A page that is read first faults twice, and the second fault interrupts all the job's threads. */
+void *reserve_hash_table(size_t count, size_t size)
+{
+    const size_t least_huge = HUGE_PAGE / 4, most_huge = 8 * HUGE_PAGE;
+
+    if (count < least_huge / size || count > most_huge / size)
+        return reserve_zeroed(count, size);
+    return reserve_huge_pages(roundup(count * size, HUGE_PAGE));
+}
+
 struct sparse_array sparse_array_create(size_t count, size_t item_size)
 {
     char **blocks = reserve_zeroed(howmany(count, SPARSE_BLOCK_ITEMS), sizeof *blocks);
@@ -145,10 +164,8 @@ static void start_chunk(void)
         chunk.next = reserve_zeroed(1, FIRST_CHUNK);
         chunk.end = chunk.next + FIRST_CHUNK;
     } else {
-        char *start = reserve_zeroed(1, LATER_CHUNK + HUGE_PAGE);
-        chunk.next = start + (-(uintptr_t)start & (HUGE_PAGE - 1));
+        chunk.next = reserve_huge_pages(LATER_CHUNK);
         chunk.end = chunk.next + LATER_CHUNK;
-        madvise(chunk.next, LATER_CHUNK, MADV_HUGEPAGE);
     }
     /* Of valgrind's tools, only memcheck answers. */
     pool_is_watched = VALGRIND_MAKE_MEM_NOACCESS(chunk.next, chunk.end - chunk.next) != 0;

@@ -30,6 +30,12 @@ size_t address_space_limit(void);
 /* Zeroed address space that costs memory only where it is touched. It is never released. */
 __attribute__((returns_nonnull)) void *reserve_zeroed(size_t count, size_t size);
 
+/* The same in huge pages, where the system gives them. */
+__attribute__((returns_nonnull)) void *reserve_huge_pages(size_t bytes);
+
+/* The same for a table that is read and written at random. Up to 16 MiB may be wasted. */
+__attribute__((returns_nonnull)) void *reserve_hash_table(size_t count, size_t size);
+
 /*
  * A zeroed array that costs even address space only near the items that are used, for the hosts
  * and links of a large platform. Items never move, and are never released.

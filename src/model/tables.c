@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 
-#include <sys/mman.h>
 #include <sys/param.h>
 
 enum {
@@ -18,10 +17,8 @@ void tables_expect_ranks(size_t count)
 {
     if (count < FEWEST_RANKS)
         return;
-    next = reserve_zeroed(1, ROOM + HUGE_PAGE);
-    next += -(uintptr_t)next % HUGE_PAGE;
+    next = reserve_huge_pages(ROOM);
     left = ROOM;
-    madvise(next, ROOM, MADV_HUGEPAGE);
 }
 
 void *table_reserve(size_t count, size_t size)

@@ -32,7 +32,7 @@ void habits_start(size_t rank_count, double least_long)
 {
     places = reserve_zeroed(PLACES, sizeof *places);
     routine_count = MIN(rank_count * ROUTINES_PER_RANK, MOST_ROUTINES);
-    routines = reserve_zeroed(routine_count, sizeof *routines);
+    routines = reserve_hash_table(routine_count, sizeof *routines);
     long_burst = (float)least_long;
     lasting_visits = (unsigned)MIN(rank_count * LASTING_VISITS_PER_RANK, MOST_ROUTINES);
 }

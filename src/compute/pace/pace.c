@@ -75,7 +75,7 @@ void pace_start(size_t rank_count)
     has_several_ranks = rank_count > 1;
     sites = reserve_zeroed(SITES, sizeof *sites);
     routine_count = MIN(rank_count * ROUTINES_PER_RANK, MOST_ROUTINES);
-    routines = reserve_zeroed(routine_count, sizeof *routines);
+    routines = reserve_hash_table(routine_count, sizeof *routines);
     pace_shortest_stint = SHORTEST_LESSON;
 }
 
