@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "compute/pace/pace.h"
+#include "compute/pace/stopwatch.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -157,6 +158,36 @@ static void extra_work_in_some_steps_is_charged(void **state)
     assert_close(charge(2, 10, 500e-6, FREE), 500e-6, 1e-6);
 }
 
+static void one_slow_reading_speaks_for_little_of_a_long_burst(void **state)
+{
+    double before = pace_unexplained_seconds;
+
+    (void)state;
+    charge(3, 11, 1, SHARED);
+    assert_close(pace_unexplained_seconds - before, 10e-3, 1e-6);
+}
+
+/* A pause that loses the CPU is left to the stop, so this tries again. */
+static void a_pause_is_left_out(void **state)
+{
+    const int64_t before_pause = 1000, in_pause = 100000;
+    struct stopwatch watch = {.added = 1};
+    int64_t start = 0;
+
+    (void)state;
+    for (int tries = 0; watch.started_at == start; tries++) {
+        int64_t pause = stopwatch_pause() - in_pause;
+
+        assert_true(tries < 100);
+        start = watch.started_at = pause - before_pause;
+        assert_close(stopwatch_until(&watch, pause) - watch.added, 1e-9 * (double)before_pause,
+                     1e-6);
+        stopwatch_go_on(&watch, pause);
+    }
+    assert_true(watch.started_at - start >= in_pause);
+    assert_true(stopwatch_pause() - watch.started_at >= before_pause);
+}
+
 static void a_change_of_core_keeps_the_affinity(void **state)
 {
     cpu_set_t before;
@@ -182,6 +213,8 @@ int main(void)
         cmocka_unit_test(a_slow_core_is_unexplained_at_a_new_site_alone),
         cmocka_unit_test(a_lone_interrupt_is_not_charged),
         cmocka_unit_test(extra_work_in_some_steps_is_charged),
+        cmocka_unit_test(one_slow_reading_speaks_for_little_of_a_long_burst),
+        cmocka_unit_test(a_pause_is_left_out),
         cmocka_unit_test(a_change_of_core_keeps_the_affinity),
     };
 

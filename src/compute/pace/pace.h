@@ -12,7 +12,7 @@
 /* Seconds. A shorter stint is charged as it is, and needs no gauge. Infinite until the start. */
 extern double pace_shortest_stint;
 
-/* All that has run on slow cores, at places for which the cost of that is not known. */
+/* What was seen to run on slow cores, at places for which the cost of that is not known. */
 extern double pace_unexplained_seconds;
 
 void pace_start(size_t rank_count);
