@@ -99,7 +99,9 @@ bool glance_at_home(double *now)
 {
     struct process *self = process_running();
 
-    if (!self || !self->glances || !self->in_program)
+    /* A study steps through this, and would take the pause for a loop's own reading. */
+    if (!self || !self->glances || !self->in_program || self->is_studied ||
+        self->glances->allowed == 0)
         return false;
 
     int64_t pause = stopwatch_pause();
