@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/mman.h>
 
 /* Release these with free(). */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
@@ -26,6 +27,10 @@ __attribute__((returns_nonnull)) void *make_zeroed_room(void *items, size_t inde
 
 /* What `ulimit -v` and `ulimit -d` let the job map, in bytes. SIZE_MAX without a limit. */
 size_t address_space_limit(void);
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23 /* Linux 5.14 */
+#endif
 
 /* Zeroed address space that costs memory only where it is touched. It is never released. */
 __attribute__((returns_nonnull)) void *reserve_zeroed(size_t count, size_t size);

@@ -1,6 +1,7 @@
 #include "compute/burst.h"
 
 #include "compute/glance.h"
+#include "compute/pace/backing.h"
 #include "compute/pace/pace.h"
 #include "compute/slices.h"
 #include "model/noise.h"
@@ -38,7 +39,10 @@ double burst_stop(struct process *self)
     double earlier = stopwatch_added();
     if (seconds - earlier < pace_shortest_stint)
         return seconds;
-    return earlier + pace_correct(self, gauge_stint(&gauge, seconds - earlier));
+
+    struct stint stint = gauge_stint(&gauge, seconds - earlier);
+    backing_prepare(&backing_at_home, stint.seconds);
+    return earlier + pace_correct(self, stint);
 }
 
 struct burst_record burst_read(struct process *self)

@@ -43,6 +43,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/intercept/patch.c %D%/intercept/patch.h \
 	%D%/intercept/symbols.c %D%/intercept/symbols.h \
 	%D%/intercept/crossing.h %D%/intercept/instructions.h \
+	%D%/pace/backing.c %D%/pace/backing.h \
 	%D%/pace/coldness.c %D%/pace/coldness.h \
 	%D%/pace/gauge.c %D%/pace/gauge.h \
 	%D%/pace/pace.c %D%/pace/pace.h \

@@ -21,9 +21,6 @@
 #ifndef MADV_GUARD_INSTALL
 #define MADV_GUARD_INSTALL 102 /* Linux 6.13 */
 #endif
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23 /* Linux 5.14 */
-#endif
 #ifndef PIDFD_SELF
 #define PIDFD_SELF (-10000) /* Linux 6.15 */
 #endif

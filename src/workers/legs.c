@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/glance.h"
+#include "compute/pace/backing.h"
 #include "process/copies/copies.h"
 #include "process/life.h"
 #include "settings/settings.h"
@@ -17,6 +18,7 @@ enum {
 static struct instruments {
     _Alignas(CACHE_LINE) struct stopwatch watch;
     struct gauge gauge;
+    struct backing backing;
 } * instruments;
 
 void legs_start(size_t worker_count)
@@ -111,6 +113,7 @@ void leg_end(void)
     double seconds = stopwatch_stop_own(&own->watch);
     outing->leg = settings.corrects_pace ? gauge_stint(&own->gauge, seconds)
                                          : (struct stint){.seconds = seconds};
+    backing_prepare(outing->job.member == CHIEF ? &backing_at_home : &own->backing, seconds);
     context_leave_host(&self->thread.context, outing->host);
 
     self->in_program = true;

@@ -1,6 +1,7 @@
 /* What bursts are charged on cores whose pace is known. The tests share what has been learnt. */
 #include "unit.h"
 
+#include "compute/pace/backing.h"
 #include "compute/pace/pace.h"
 #include "compute/pace/stopwatch.h"
 
@@ -188,6 +189,18 @@ static void a_pause_is_left_out(void **state)
     assert_true(stopwatch_pause() - watch.started_at >= before_pause);
 }
 
+static void pages_are_made_ready_only_while_a_job_grows(void **state)
+{
+    const struct page_use start = {.faults = 1000, .peak_bytes = 10 << 20};
+
+    (void)state;
+    assert_int_equal(backing_bytes_between(start, (struct page_use){1512, 12 << 20}, 1), 2 << 20);
+    assert_int_equal(backing_bytes_between(start, (struct page_use){1512, 10 << 20}, 1), 0);
+    assert_int_equal(backing_bytes_between(start, (struct page_use){1010, 11 << 20}, 1), 0);
+    assert_int_equal(backing_bytes_between(start, (struct page_use){251000, 1 << 30}, 1), 64 << 20);
+    assert_true(backing_bytes_between(start, (struct page_use){251000, 1 << 30}, 1e-4) < 2 << 20);
+}
+
 static void a_change_of_core_keeps_the_affinity(void **state)
 {
     cpu_set_t before;
@@ -215,6 +228,7 @@ int main(void)
         cmocka_unit_test(extra_work_in_some_steps_is_charged),
         cmocka_unit_test(one_slow_reading_speaks_for_little_of_a_long_burst),
         cmocka_unit_test(a_pause_is_left_out),
+        cmocka_unit_test(pages_are_made_ready_only_while_a_job_grows),
         cmocka_unit_test(a_change_of_core_keeps_the_affinity),
     };
 

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "compute/folding/ranges.h"
+#include "compute/pace/backing.h"
 #include "process/image/real.h"
 #include "settings/settings.h"
 
@@ -164,6 +165,7 @@ static struct allocation *record(char *start, size_t bytes, struct region *regio
     *allocation = (struct allocation){.start = start, .size = bytes, .users = 1, .region = region};
     *map_slot(&by_address, &start, sizeof start) = allocation;
     folds_exist = true;
+    backing_stop();
     return allocation;
 }
 
