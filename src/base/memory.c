@@ -143,7 +143,8 @@ void *reserve_huge_pages(size_t bytes)
 /* A page that is read first faults twice, and the second fault interrupts all the job's threads. */
 void *reserve_hash_table(size_t count, size_t size)
 {
-    const size_t least_huge = HUGE_PAGE / 4, most_huge = 8 * HUGE_PAGE;
+    const size_t least_huge = HUGE_PAGE / 4;
+    const size_t most_huge = (size_t)8 * HUGE_PAGE;
 
     if (count < least_huge / size || count > most_huge / size)
         return reserve_zeroed(count, size);
