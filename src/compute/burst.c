@@ -1,7 +1,7 @@
 #include "compute/burst.h"
 
 #include "compute/glance.h"
-#include "compute/pace/backing.h"
+#include "compute/pace/instruments.h"
 #include "compute/pace/pace.h"
 #include "compute/slices.h"
 #include "model/noise.h"
@@ -30,7 +30,6 @@ double burst_scale(const struct process *self)
 
 double burst_stop(struct process *self)
 {
-    static struct gauge gauge;
     double seconds = stopwatch_stop();
 
     if (seconds < pace_shortest_stint)
@@ -39,10 +38,8 @@ double burst_stop(struct process *self)
     double earlier = stopwatch_added();
     if (seconds - earlier < pace_shortest_stint)
         return seconds;
-
-    struct stint stint = gauge_stint(&gauge, seconds - earlier);
-    backing_prepare(&backing_at_home, stint.seconds);
-    return earlier + pace_correct(self, stint);
+    return earlier +
+           pace_correct(self, instruments_end_stint(&instruments_at_home, seconds - earlier));
 }
 
 struct burst_record burst_read(struct process *self)

@@ -63,17 +63,21 @@ bool glances_have_run_out(const struct process *self)
     return self->glances && self->glances->have_run_out;
 }
 
+static bool has_allowance(const struct process *self)
+{
+    return self->glances && self->glances->allowed > 0 && !self->is_studied;
+}
+
 static bool may_glance(const struct process *self)
 {
     const struct libc_state *state = self->libc;
 
-    if (!self->glances || self->glances->allowed == 0 || !self->is_timed || processes_in_lockstep)
+    if (!has_allowance(self) || !self->is_timed || processes_in_lockstep)
         return false;
-    return !self->has_threads && !self->open_samples && !self->is_studied &&
-           !(state && state->alarms);
+    return !self->has_threads && !self->open_samples && !(state && state->alarms);
 }
 
-bool glance_at_clock(struct process *self, double elapsed, double *now)
+static bool glance_at_clock(struct process *self, double elapsed, double *now)
 {
     const double least_gap = -1e-6;
     struct glances *own = self->glances;
@@ -95,21 +99,23 @@ bool glance_at_clock(struct process *self, double elapsed, double *now)
     return true;
 }
 
+bool glance_in_pause(struct process *self, struct stopwatch *watch, int64_t pause, double earlier,
+                     double *now)
+{
+    bool is_glance = glance_at_clock(self, earlier + stopwatch_until(watch, pause), now);
+
+    stopwatch_go_on(watch, pause);
+    return is_glance;
+}
+
 bool glance_at_home(double *now)
 {
     struct process *self = process_running();
 
     /* A study steps through this, and would take the pause for a loop's own reading. */
-    if (!self || !self->glances || !self->in_program || self->is_studied ||
-        self->glances->allowed == 0)
+    if (!self || !has_allowance(self) || !self->in_program)
         return false;
-
-    int64_t pause = stopwatch_pause();
-    struct stopwatch *watch = stopwatch_at_home();
-    bool is_glance = glance_at_clock(self, stopwatch_until(watch, pause), now);
-
-    stopwatch_go_on(watch, pause);
-    return is_glance;
+    return glance_in_pause(self, stopwatch_at_home(), stopwatch_pause(), 0, now);
 }
 
 void glances_price(struct process *self, struct burst_record *burst)

@@ -21,10 +21,11 @@ unsigned glances_collect(struct process *self);
 bool glances_have_run_out(const struct process *self);
 
 /*
- * In the process's program, on any thread, while the stopwatch pauses at so many seconds of its
- * burst. False if the burst must end for this reading.
+ * In the process's program, on any thread. Ends the pause of a watch that started `earlier` seconds
+ * into the burst. False if the burst must end for this reading.
  */
-bool glance_at_clock(struct process *self, double elapsed, double *now);
+bool glance_in_pause(struct process *self, struct stopwatch *watch, int64_t pause, double earlier,
+                     double *now);
 
 /* The same, for a caller that may be anyone but a worker. */
 bool glance_at_home(double *now);

@@ -46,6 +46,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/pace/backing.c %D%/pace/backing.h \
 	%D%/pace/coldness.c %D%/pace/coldness.h \
 	%D%/pace/gauge.c %D%/pace/gauge.h \
+	%D%/pace/instruments.c %D%/pace/instruments.h \
 	%D%/pace/pace.c %D%/pace/pace.h \
 	%D%/pace/ratios.c %D%/pace/ratios.h \
 	%D%/pace/states.c %D%/pace/states.h \

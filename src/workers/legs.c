@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/glance.h"
-#include "compute/pace/backing.h"
+#include "compute/pace/instruments.h"
 #include "process/copies/copies.h"
 #include "process/life.h"
 #include "settings/settings.h"
@@ -15,15 +15,26 @@ enum {
 };
 
 /* One for each worker. */
-static struct instruments {
+static struct bench {
     _Alignas(CACHE_LINE) struct stopwatch watch;
-    struct gauge gauge;
-    struct backing backing;
-} * instruments;
+    struct instruments instruments; /* but for the chief */
+} * benches;
+
+static struct stopwatch *watch_of(const struct outing *outing)
+{
+    return &benches[outing->job.member].watch;
+}
+
+static struct instruments *instruments_of(const struct outing *outing)
+{
+    size_t member = outing->job.member;
+
+    return member == CHIEF ? &instruments_at_home : &benches[member].instruments;
+}
 
 void legs_start(size_t worker_count)
 {
-    instruments = reserve_zeroed(worker_count, sizeof *instruments);
+    benches = reserve_zeroed(worker_count, sizeof *benches);
 }
 
 void leg_renew_signal_stack(void)
@@ -69,21 +80,21 @@ void leg_begin(struct outing *outing)
     self->thread.state = THREAD_AWAY;
     context_leave_for_host(&self->thread.context);
 
-    struct instruments *own = &instruments[outing->job.member];
     if (outing->bytes_to_fetch > 0)
         burst_cache_rules->fetch(self, outing->bytes_to_fetch);
     outing->bytes_to_fetch = 0;
     errno = own_errno;
-    atomic_store_explicit(&outing->strain_at_start, own->gauge.strain, memory_order_relaxed);
-    stopwatch_start_own(&own->watch);
-    atomic_store_explicit(&outing->cpu_time_at_start, stopwatch_cpu_time_at_start(&own->watch),
+    atomic_store_explicit(&outing->strain_at_start, instruments_of(outing)->gauge.strain,
+                          memory_order_relaxed);
+    stopwatch_start_own(watch_of(outing));
+    atomic_store_explicit(&outing->cpu_time_at_start, stopwatch_cpu_time_at_start(watch_of(outing)),
                           memory_order_relaxed);
 }
 
 void leg_discount(const struct outing *outing, double seconds)
 {
     if (lane_away)
-        stopwatch_discount_own(&instruments[outing->job.member].watch, seconds);
+        stopwatch_discount_own(watch_of(outing), seconds);
     else
         stopwatch_discount(seconds);
 }
@@ -93,27 +104,21 @@ bool leg_glance(double *now)
     int64_t pause = stopwatch_pause();
     struct process *self = lane_away->image->resident;
     const struct outing *outing = self->outing;
-    struct stopwatch *watch = &instruments[outing->job.member].watch;
-    bool is_glance =
-        glance_at_clock(self, outing->burst.spent + stopwatch_until(watch, pause), now);
 
-    stopwatch_go_on(watch, pause);
-    return is_glance;
+    return glance_in_pause(self, watch_of(outing), pause, outing->burst.spent, now);
 }
 
 void leg_end(void)
 {
     struct process *self = lane_away->image->resident;
     struct outing *outing = self->outing;
-    struct instruments *own = &instruments[outing->job.member];
     int own_errno = errno;
 
     outing->cpu_time_at_start = INFINITY;
 
-    double seconds = stopwatch_stop_own(&own->watch);
-    outing->leg = settings.corrects_pace ? gauge_stint(&own->gauge, seconds)
+    double seconds = stopwatch_stop_own(watch_of(outing));
+    outing->leg = settings.corrects_pace ? instruments_end_stint(instruments_of(outing), seconds)
                                          : (struct stint){.seconds = seconds};
-    backing_prepare(outing->job.member == CHIEF ? &backing_at_home : &own->backing, seconds);
     context_leave_host(&self->thread.context, outing->host);
 
     self->in_program = true;

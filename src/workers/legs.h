@@ -12,7 +12,7 @@ void leg_begin(struct outing *outing);
 /* On a worker. Returns at home, in the same burst. */
 void leg_end(void);
 
-/* On a worker: glance_at_clock() for the process that it runs. */
+/* On a worker: a glance at the clock by the process that it runs. */
 bool leg_glance(double *now);
 
 /* In mid-burst, at home or on a worker: those seconds were ours. */

@@ -12,14 +12,12 @@
 enum {
     FEWEST_FAULTS = 64,
     MOST_BYTES = 64 << 20,
-    /* Of the blocks that go to the host. The kernel gives a huge one if none does. */
+    /* The kernel tells the order of the blocks that it gives back, or else a huge number. */
     HIGHEST_ORDER = 20
 };
 
 /* Seconds. A shorter stint cannot have had many faults. */
 static const double SHORTEST_STINT = 100e-6, SHORTEST_FAULT = 0.25e-6;
-
-struct backing backing_at_home;
 
 static atomic_bool host_takes_pages;
 

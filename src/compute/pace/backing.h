@@ -19,9 +19,6 @@ struct backing {
     void *room;
 };
 
-/* That of the simulation's thread, also while it is a worker. */
-extern struct backing backing_at_home;
-
 /* Once, before any other. */
 void backing_start(void);
 

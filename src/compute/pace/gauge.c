@@ -5,7 +5,6 @@
 #include "process/image/real.h"
 
 #include <errno.h>
-#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 
