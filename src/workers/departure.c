@@ -15,7 +15,7 @@
 #include "workers/legs.h"
 #include "workers/probing.h"
 
-/* Seconds. A place that is new is tried away, as long as that has wasted little of the run. */
+/* Seconds. A burst in doubt is tried away, as long as that has wasted little of the run. */
 static const double COST_OF_TRIAL = 5e-6, FIRST_CREDIT = 2e-3, SHARE_FOR_TRIALS = 0.02;
 
 /* A burst that keeps coming home stays there, once that has cost this share of it. */
@@ -80,16 +80,27 @@ static void leave(struct outing *outing, double spent)
     leg_begin(outing);
 }
 
-static bool is_worth_leaving(const struct forecast *forecast)
+static bool affords_trial(double *spent)
 {
-    static double spent_on_trials;
-
-    if (forecast->place->is_known)
-        return forecast->expected >= dispatch_least_burst();
-    if (spent_on_trials > FIRST_CREDIT + SHARE_FOR_TRIALS * accounts.seconds)
+    if (*spent > FIRST_CREDIT + SHARE_FOR_TRIALS * accounts.seconds)
         return false;
-    spent_on_trials += COST_OF_TRIAL;
+    *spent += COST_OF_TRIAL;
     return true;
+}
+
+static bool is_worth_leaving(const struct outing *outing)
+{
+    static double spent_on_new;
+    static double spent_on_doubtful;
+    const struct place *place = outing->forecast.place;
+
+    if (!place->is_known)
+        return affords_trial(&spent_on_new);
+    if (outing->forecast.expected >= dispatch_least_burst())
+        return true;
+    /* It may be long after all, and would then run far from its data. */
+    return place_has_long_bursts(place) && dispatch_is_cold_at_home(outing) &&
+           affords_trial(&spent_on_doubtful);
 }
 
 /* Ranks that have more company on their hosts have less cache, and so other traffic. */
@@ -162,7 +173,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     *forecast = habits_foresee(next_place_key(outing, site), self->index, &outing->trail);
     outing->burst.is_repeat =
         place_is_revisited(forecast->place) || (forecast->routine && forecast->routine->latest > 0);
-    if (!is_worth_leaving(forecast) || !may_leave(self) ||
+    if (!is_worth_leaving(outing) || !may_leave(self) ||
         grain_keeps_home(outing->grain, forecast->expected) ||
         must_take_turns(outing, forecast->expected))
         return;

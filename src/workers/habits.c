@@ -83,13 +83,18 @@ static void follow_routine(struct forecast *forecast, uint64_t key)
     forecast->promise = MAX(forecast->promise, forecast->place->trust * usual);
 }
 
+bool place_has_long_bursts(const struct place *place)
+{
+    return place->is_landmark || place->peak >= long_burst;
+}
+
 struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail *trail)
 {
     struct place *place = place_of(place_key);
     struct forecast forecast = {
         .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
 
-    if (place->is_landmark || place->peak >= long_burst || !place->is_known) {
+    if (place_has_long_bursts(place) || !place->is_known) {
         uint64_t moment =
             hash_word(hash_word(trail->landmarks + trail->calls_since) ^ trail->recent);
 

@@ -56,6 +56,9 @@ void habits_start(size_t rank_count, double least_long);
 
 struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail *trail);
 
+/* As a rule, or of late. */
+bool place_has_long_bursts(const struct place *place);
+
 /* The forecast's routine, or NULL. */
 static inline struct routine *routine_of(const struct forecast *forecast)
 {
