@@ -1,7 +1,7 @@
 #include "compute/burst.h"
 
 #include "compute/glance.h"
-#include "compute/pace/instruments.h"
+#include "compute/pace/backing.h"
 #include "compute/pace/pace.h"
 #include "compute/slices.h"
 #include "model/noise.h"
@@ -38,8 +38,10 @@ double burst_stop(struct process *self)
     double earlier = stopwatch_added();
     if (seconds - earlier < pace_shortest_stint)
         return seconds;
-    return earlier +
-           pace_correct(self, instruments_end_stint(&instruments_at_home, seconds - earlier));
+
+    struct stint stint = gauge_stint(&gauge_at_home, seconds - earlier);
+    backing_after_stint(stint.seconds);
+    return earlier + pace_correct(self, stint);
 }
 
 struct burst_record burst_read(struct process *self)

@@ -45,8 +45,8 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/intercept/crossing.h %D%/intercept/instructions.h \
 	%D%/pace/backing.c %D%/pace/backing.h \
 	%D%/pace/coldness.c %D%/pace/coldness.h \
+	%D%/pace/fragments.c %D%/pace/fragments.h \
 	%D%/pace/gauge.c %D%/pace/gauge.h \
-	%D%/pace/instruments.c %D%/pace/instruments.h \
 	%D%/pace/pace.c %D%/pace/pace.h \
 	%D%/pace/ratios.c %D%/pace/ratios.h \
 	%D%/pace/states.c %D%/pace/states.h \

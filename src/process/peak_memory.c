@@ -8,6 +8,7 @@ double job_peak_bytes(void)
 {
     struct rusage use;
 
-    REAL(getrusage)(RUSAGE_SELF, &use);
+    /* The figure is the same, and the kernel need not add up the times of all threads. */
+    REAL(getrusage)(RUSAGE_THREAD, &use);
     return 1024 * (double)use.ru_maxrss;
 }

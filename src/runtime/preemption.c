@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "compute/burst.h"
+#include "compute/pace/backing.h"
 #include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
@@ -16,7 +17,7 @@
 #include <unistd.h>
 
 /* Seconds of CPU time. Once one rank has had to give way, the next is likely to do the same. */
-static const double SLOW_TICK = 0.1, QUICK_TICK = 0.004;
+static const double SLOW_TICK = 0.1, QUICK_TICK = 0.004, TICK_SLOWING = 1.1;
 static const double FIRST_PATIENCE = 1, LATER_PATIENCE = 0.02;
 
 /* Ranks that run in turns hold their temporary memory all at once: a second more for this much. */
@@ -165,13 +166,33 @@ static bool is_overdue(const struct process *self)
     return self && seconds > turn.patience + taken_bytes / BYTES_PER_SECOND;
 }
 
+/* Returns the seconds until the next tick, which are few while the job grows. */
+static double refill_pages(const struct process *self)
+{
+    static double pause;
+
+    if (!backing_is_kept())
+        return SLOW_TICK;
+    pause = fmin(SLOW_TICK, fmax(QUICK_TICK, TICK_SLOWING * pause));
+    if (self && self->in_program && backing_is_low()) {
+        double since = stopwatch_cpu_time();
+
+        backing_refill();
+        stopwatch_discount(stopwatch_cpu_time() - since);
+        pause = 0;
+    }
+    /* The kernel rounds it up to its own next tick. */
+    return fmax(QUICK_TICK / 4, pause);
+}
+
 static void on_tick(const ucontext_t *registers)
 {
     const struct process *self = process_running();
     bool is_due = is_overdue(self);
+    double pause = refill_pages(self);
 
     (void)registers;
-    ticker_plan(&ticker, is_due || waiting_count + stopped_count > 0 ? QUICK_TICK : SLOW_TICK);
+    ticker_plan(&ticker, is_due || waiting_count + stopped_count > 0 ? QUICK_TICK : pause);
     if (is_due && self && self->in_program)
         interrupt_rank();
 }
@@ -179,7 +200,7 @@ static void on_tick(const ucontext_t *registers)
 void preemption_start(void)
 {
     ticker_create(&ticker, CLOCK_THREAD_CPUTIME_ID, on_tick);
-    ticker_plan(&ticker, SLOW_TICK);
+    ticker_plan(&ticker, backing_is_kept() ? QUICK_TICK : SLOW_TICK);
 }
 
 bool preemption_has_stopped_ranks(void)

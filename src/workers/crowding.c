@@ -19,7 +19,7 @@ void crowding_start(size_t worker_count)
 
 double crowding_job_bytes(void)
 {
-    /* The kernel adds up the use of every thread, so it is asked once in this many seconds. */
+    /* It costs a system call, which is made once in this many seconds. */
     const double life = 1e-3;
     static _Atomic double bytes;
     static _Atomic double asked_at;

@@ -171,8 +171,8 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     struct forecast *forecast = &outing->forecast;
 
     *forecast = habits_foresee(next_place_key(outing, site), self->index, &outing->trail);
-    outing->burst.is_repeat =
-        place_is_revisited(forecast->place) || (forecast->routine && forecast->routine->latest > 0);
+    outing->burst.is_repeat = place_note_visitor(forecast->place, self->index) ||
+                              (forecast->routine && forecast->routine->latest > 0);
     if (!is_worth_leaving(outing) || !may_leave(self) ||
         grain_keeps_home(outing->grain, forecast->expected) ||
         must_take_turns(outing, forecast->expected))

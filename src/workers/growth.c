@@ -1,6 +1,5 @@
 #include "workers/growth.h"
 
-#include "compute/pace/stopwatch.h"
 #include "libc/heap.h"
 #include "process/life.h"
 #include "workers/crowding.h"
@@ -47,13 +46,13 @@ static void touch_if_new(void *block, size_t size)
     if (!self || !self->outing || !self->outing->burst.is_repeat)
         return;
 
-    double since = stopwatch_cpu_time();
+    struct leg_pause pause = leg_pause(self->outing);
     if ((double)(bytes_touched + end - fresh) < MOST_TOUCHED * crowding_job_bytes()) {
         bytes_touched += end - fresh;
         for (size_t at = fresh - (uintptr_t)block; at < size; at += SMALL_PAGE)
             ((volatile char *)block)[at] = 0;
     }
-    leg_discount(self->outing, stopwatch_cpu_time() - since);
+    leg_go_on(self->outing, pause);
 }
 
 void growth_start(void)

@@ -88,6 +88,16 @@ bool place_has_long_bursts(const struct place *place)
     return place->is_landmark || place->peak >= long_burst;
 }
 
+/* A few ranks stand for all, which go through the turns of their loops together. */
+bool place_note_visitor(struct place *place, int rank)
+{
+    uint64_t bit = rank < 64 ? UINT64_C(1) << rank : 0;
+
+    place->has_had_return |= (place->first_visitors & bit) != 0;
+    place->first_visitors |= bit;
+    return place->has_had_return || place_is_revisited(place);
+}
+
 struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail *trail)
 {
     struct place *place = place_of(place_key);

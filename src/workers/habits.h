@@ -17,6 +17,8 @@ struct place {
     float trust;          /* the share of its usual length that a rank's burst may promise */
     bool is_known;
     bool is_landmark; /* its bursts have been long. It stays one, so that noise moves no trail */
+    bool has_had_return;
+    uint64_t first_visitors; /* a bit for each of the lowest ranks */
     struct slowdown slowdown;
     float probed_seconds, traffic; /* the latter in bytes a second */
     float unprobed_seconds; /* of bursts that have left on another rank's probes, since its last */
@@ -70,6 +72,9 @@ static inline bool place_is_revisited(const struct place *place)
 {
     return place->visits >= process_count();
 }
+
+/* Returns whether the rank is likely to have been there before. */
+bool place_note_visitor(struct place *place, int rank);
 
 /* Whether a burst of that usual length says much about its place, where most may be far longer. */
 static inline bool place_is_told_by(const struct place *place, double usual)

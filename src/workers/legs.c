@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/glance.h"
-#include "compute/pace/instruments.h"
+#include "compute/pace/backing.h"
 #include "process/copies/copies.h"
 #include "process/life.h"
 #include "settings/settings.h"
@@ -15,26 +15,26 @@ enum {
 };
 
 /* One for each worker. */
-static struct bench {
+static struct instruments {
     _Alignas(CACHE_LINE) struct stopwatch watch;
-    struct instruments instruments; /* but for the chief */
-} * benches;
+    struct gauge gauge; /* but for the chief */
+} * instruments;
 
 static struct stopwatch *watch_of(const struct outing *outing)
 {
-    return &benches[outing->job.member].watch;
+    return &instruments[outing->job.member].watch;
 }
 
-static struct instruments *instruments_of(const struct outing *outing)
+static struct gauge *gauge_of(const struct outing *outing)
 {
     size_t member = outing->job.member;
 
-    return member == CHIEF ? &instruments_at_home : &benches[member].instruments;
+    return member == CHIEF ? &gauge_at_home : &instruments[member].gauge;
 }
 
 void legs_start(size_t worker_count)
 {
-    benches = reserve_zeroed(worker_count, sizeof *benches);
+    instruments = reserve_zeroed(worker_count, sizeof *instruments);
 }
 
 void leg_renew_signal_stack(void)
@@ -84,19 +84,25 @@ void leg_begin(struct outing *outing)
         burst_cache_rules->fetch(self, outing->bytes_to_fetch);
     outing->bytes_to_fetch = 0;
     errno = own_errno;
-    atomic_store_explicit(&outing->strain_at_start, instruments_of(outing)->gauge.strain,
-                          memory_order_relaxed);
+    atomic_store_explicit(&outing->strain_at_start, gauge_of(outing)->strain, memory_order_relaxed);
     stopwatch_start_own(watch_of(outing));
     atomic_store_explicit(&outing->cpu_time_at_start, stopwatch_cpu_time_at_start(watch_of(outing)),
                           memory_order_relaxed);
 }
 
-void leg_discount(const struct outing *outing, double seconds)
+/* Nor may the engine take the pause for the burst's progress. */
+struct leg_pause leg_pause(struct outing *outing)
 {
-    if (lane_away)
-        stopwatch_discount_own(watch_of(outing), seconds);
-    else
-        stopwatch_discount(seconds);
+    return (struct leg_pause){stopwatch_cpu_time(),
+                              atomic_exchange(&outing->cpu_time_at_start, INFINITY)};
+}
+
+void leg_go_on(struct outing *outing, struct leg_pause pause)
+{
+    double seconds = stopwatch_cpu_time() - pause.since;
+
+    stopwatch_discount_own(lane_away ? watch_of(outing) : stopwatch_at_home(), seconds);
+    outing->cpu_time_at_start = pause.leg_start + seconds;
 }
 
 bool leg_glance(double *now)
@@ -117,8 +123,9 @@ void leg_end(void)
     outing->cpu_time_at_start = INFINITY;
 
     double seconds = stopwatch_stop_own(watch_of(outing));
-    outing->leg = settings.corrects_pace ? instruments_end_stint(instruments_of(outing), seconds)
+    outing->leg = settings.corrects_pace ? gauge_stint(gauge_of(outing), seconds)
                                          : (struct stint){.seconds = seconds};
+    backing_after_stint(seconds);
     context_leave_host(&self->thread.context, outing->host);
 
     self->in_program = true;

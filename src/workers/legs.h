@@ -15,8 +15,13 @@ void leg_end(void);
 /* On a worker: a glance at the clock by the process that it runs. */
 bool leg_glance(double *now);
 
-/* In mid-burst, at home or on a worker: those seconds were ours. */
-void leg_discount(const struct outing *outing, double seconds);
+/* In mid-burst, at home or on a worker: the time between these two is ours. */
+struct leg_pause {
+    double since, leg_start;
+};
+
+struct leg_pause leg_pause(struct outing *outing);
+void leg_go_on(struct outing *outing, struct leg_pause pause);
 
 /* The worker's side: returns at leg_end(). */
 void leg_run(struct crew_job *job);

@@ -1,6 +1,7 @@
 #include "workers/recall.h"
 
 #include "base/message.h"
+#include "compute/pace/backing.h"
 #include "compute/pace/stopwatch.h"
 #include "compute/traffic/probe.h"
 #include "process/copies/loader.h"
@@ -112,11 +113,26 @@ static void consider_moving(const siginfo_t *cause, ucontext_t *registers)
     adopt_frame(registers);
 }
 
+/* Bursts at home have the tick of runtime/preemption.c. */
+static void refill_pages_in_leg(void)
+{
+    struct outing *outing = lane_away->image->resident->outing;
+
+    if (outing->cpu_time_at_start == INFINITY || !backing_is_low())
+        return;
+
+    struct leg_pause pause = leg_pause(outing);
+    backing_refill();
+    leg_go_on(outing, pause);
+}
+
 static void on_recall(int number, siginfo_t *cause, void *registers)
 {
     int own_errno = errno;
 
     (void)number;
+    if (lane_away && cause->si_code == SI_TIMER)
+        refill_pages_in_leg();
     consider_moving(cause, registers);
     if (!lane_away && cause->si_code == SI_TIMER && cause->si_value.sival_int == AT_HOME)
         probes_follow_tick(registers);
@@ -162,7 +178,7 @@ void recalls_admit(void)
     feclearexcept(FE_ALL_EXCEPT);
     leg_renew_signal_stack();
     set_mask(SIG_UNBLOCK, &admitted, NULL);
-    start_ticks(ON_WORKER, recalls_sample ? TICK : LONGEST_UNCORRECTED);
+    start_ticks(ON_WORKER, recalls_sample || backing_is_kept() ? TICK : LONGEST_UNCORRECTED);
 }
 
 void recalls_start(void)

@@ -1,7 +1,8 @@
 /* What bursts are charged on cores whose pace is known. The tests share what has been learnt. */
 #include "unit.h"
 
-#include "compute/pace/backing.h"
+#include "base/memory.h"
+#include "compute/pace/fragments.h"
 #include "compute/pace/pace.h"
 #include "compute/pace/stopwatch.h"
 
@@ -189,16 +190,29 @@ static void a_pause_is_left_out(void **state)
     assert_true(stopwatch_pause() - watch.started_at >= before_pause);
 }
 
-static void pages_are_made_ready_only_while_a_job_grows(void **state)
+static void fragments_are_free_pieces_under_a_huge_page(void **state)
 {
-    const struct page_use start = {.faults = 1000, .peak_bytes = 10 << 20};
+    const char *text =
+        "Node 0, zone    DMA32    3    0    0    0    0    0    0    0    1    2  752\n"
+        "Node 1, zone   Normal    5    2    1    0    0    0    0    0    0   17  470\n";
 
     (void)state;
-    assert_int_equal(backing_bytes_between(start, (struct page_use){1512, 12 << 20}, 1), 2 << 20);
-    assert_int_equal(backing_bytes_between(start, (struct page_use){1512, 10 << 20}, 1), 0);
-    assert_int_equal(backing_bytes_between(start, (struct page_use){1010, 11 << 20}, 1), 0);
-    assert_int_equal(backing_bytes_between(start, (struct page_use){251000, 1 << 30}, 1), 64 << 20);
-    assert_true(backing_bytes_between(start, (struct page_use){251000, 1 << 30}, 1e-4) < 2 << 20);
+    assert_int_equal(fragments_bytes_in(text), (3 + 256 + 5 + 4 + 4) * 4096);
+    assert_int_equal(fragments_bytes_in("Node 0, zone   Normal    5    2"), 9 * 4096);
+    assert_int_equal(fragments_bytes_in("Node 0, zone"), 0);
+    assert_int_equal(fragments_bytes_in(""), 0);
+}
+
+static void a_block_of_the_stock_keeps_one_page(void **state)
+{
+    char *block = reserve_huge_pages(HUGE_PAGE);
+    unsigned char flags[HUGE_PAGE / SMALL_PAGE];
+
+    (void)state;
+    fragments_add_block(block);
+    assert_int_equal(mincore(block, HUGE_PAGE, flags), 0);
+    for (size_t page = 0; page < sizeof flags; page++)
+        assert_int_equal(flags[page] & 1, page == 0);
 }
 
 static void a_change_of_core_keeps_the_affinity(void **state)
@@ -228,7 +242,8 @@ int main(void)
         cmocka_unit_test(extra_work_in_some_steps_is_charged),
         cmocka_unit_test(one_slow_reading_speaks_for_little_of_a_long_burst),
         cmocka_unit_test(a_pause_is_left_out),
-        cmocka_unit_test(pages_are_made_ready_only_while_a_job_grows),
+        cmocka_unit_test(fragments_are_free_pieces_under_a_huge_page),
+        cmocka_unit_test(a_block_of_the_stock_keeps_one_page),
         cmocka_unit_test(a_change_of_core_keeps_the_affinity),
     };
 

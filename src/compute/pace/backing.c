@@ -2,74 +2,150 @@
 
 #include "base/memory.h"
 #include "base/system/control_groups.h"
+#include "base/system/real_cores.h"
+#include "base/valgrind.h"
+#include "compute/pace/fragments.h"
+#include "compute/pace/stopwatch.h"
 #include "process/image/real.h"
+#include "process/peak_memory.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <sys/param.h>
-#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum {
-    FEWEST_FAULTS = 64,
-    MOST_BYTES = 64 << 20,
+    /* A little more than a core can take between two ticks. */
+    STOCK_FOR_A_CORE = 16 << 20,
+    STOCK_OVER_GROWTH = 4,
+    /* Fragments among the kernel's own pages are not for programs: up to one in so many bytes. */
+    MEMORY_OVER_UNUSABLE = 64,
     /* The kernel tells the order of the blocks that it gives back, or else a huge number. */
     HIGHEST_ORDER = 20
 };
 
-/* Seconds. A shorter stint cannot have had many faults. */
-static const double SHORTEST_STINT = 100e-6, SHORTEST_FAULT = 0.25e-6;
+/* Seconds. A shorter stint cannot have taken many pages. */
+static const double SHORTEST_STINT = 100e-6;
 
-static atomic_bool host_takes_pages;
+/* Seconds. Fragments that others have left may join up again, or be taken. */
+static const double LIFE_OF_COUNT = 0.05;
 
-void backing_start(void)
+static atomic_bool is_kept;
+static size_t memory_bytes, largest_stock;
+static char *room;
+static atomic_size_t room_used;
+
+/* Sizes of the job: when it first computed, and when it will have used up our fragments. */
+static atomic_size_t first_size, stocked_size;
+
+/* The same for those that the machine had anyway. */
+static atomic_size_t provided_size;
+static _Atomic double counted_at;
+
+static bool host_takes_pages(void)
 {
     double order = kernel_file_number(
         kernel_file_read("/sys/module/page_reporting/parameters", "page_reporting_order"), "", -1);
 
-    host_takes_pages = order >= 0 && order <= HIGHEST_ORDER && address_space_limit() == SIZE_MAX;
+    return order >= 0 && order <= HIGHEST_ORDER;
+}
+
+void backing_start(void)
+{
+    if (!host_takes_pages() || address_space_limit() < SIZE_MAX || RUNNING_ON_VALGRIND)
+        return;
+    memory_bytes = (size_t)REAL(sysconf)(_SC_PHYS_PAGES) * SMALL_PAGE;
+    largest_stock = STOCK_FOR_A_CORE * real_core_count();
+
+    size_t bytes = memory_bytes + HUGE_PAGE;
+    char *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED)
+        return;
+    madvise(start, bytes, MADV_DONTDUMP);
+    room = (char *)roundup((uintptr_t)start, HUGE_PAGE);
+    is_kept = madvise(start, bytes, MADV_NOHUGEPAGE) == 0;
 }
 
 void backing_stop(void)
 {
-    host_takes_pages = false;
+    is_kept = false;
 }
 
-/* A job that only frees and allocates again finds its own pages. */
-size_t backing_bytes_between(struct page_use earlier, struct page_use later, double seconds)
+bool backing_is_kept(void)
 {
-    /* Any more were the simulation's own, before the stint. */
-    long faults = MIN(later.faults - earlier.faults, (long)(seconds / SHORTEST_FAULT));
-
-    if (faults < FEWEST_FAULTS || later.peak_bytes == earlier.peak_bytes)
-        return 0;
-    return MIN((size_t)faults * SMALL_PAGE, (size_t)MOST_BYTES);
+    return is_kept;
 }
 
-static struct page_use present_use(void)
+static size_t size_to_cover(size_t size)
 {
-    struct rusage use;
+    size_t first = 0;
 
-    REAL(getrusage)(RUSAGE_THREAD, &use);
-    return (struct page_use){use.ru_minflt, 1024 * use.ru_maxrss};
+    if (atomic_compare_exchange_strong(&first_size, &first, size) || size < first)
+        return size;
+    return size + MIN(STOCK_OVER_GROWTH * (size - first), largest_stock);
 }
 
-void backing_prepare(struct backing *self, double seconds)
+static size_t size_provided_for(size_t size)
 {
-    if (!host_takes_pages || seconds < SHORTEST_STINT)
-        return;
+    double now = stopwatch_wall_time();
 
-    struct page_use earlier = self->latest;
-    self->latest = present_use();
+    if (now - counted_at > LIFE_OF_COUNT) {
+        int own_errno = errno;
+        size_t bytes = fragments_bytes();
 
-    size_t bytes = backing_bytes_between(earlier, self->latest, seconds);
-    if (bytes == 0)
-        return;
+        provided_size = size + bytes - MIN(bytes, memory_bytes / MEMORY_OVER_UNUSABLE);
+        counted_at = now;
+        errno = own_errno;
+    }
+    return provided_size;
+}
 
+bool backing_is_low(void)
+{
+    if (!is_kept)
+        return false;
+
+    size_t size = (size_t)job_peak_bytes();
+    size_t wanted = size_to_cover(size);
+    return wanted >= MAX(size, stocked_size) + HUGE_PAGE && wanted > size_provided_for(size);
+}
+
+static void add_blocks(void)
+{
+    size_t size = (size_t)job_peak_bytes();
+    size_t wanted = size_to_cover(size);
+    size_t stocked = stocked_size;
+
+    while (wanted >= MAX(size, stocked) + HUGE_PAGE) {
+        if (!atomic_compare_exchange_weak(&stocked_size, &stocked, MAX(size, stocked) + HUGE_PAGE))
+            continue;
+
+        size_t offset = atomic_fetch_add(&room_used, HUGE_PAGE);
+        if (offset + HUGE_PAGE <= memory_bytes)
+            fragments_add_block(room + offset);
+    }
+}
+
+/* Another handler would take this for the program's code, and its time for the burst's. */
+void backing_refill(void)
+{
     int own_errno = errno;
-    if (!self->room)
-        self->room = reserve_zeroed(1, MOST_BYTES);
-    madvise(self->room, bytes, MADV_POPULATE_WRITE);
-    madvise(self->room, bytes, MADV_DONTNEED);
-    self->latest.faults = present_use().faults;
+    sigset_t all;
+    sigset_t usual;
+
+    sigfillset(&all);
+    REAL(syscall)(SYS_rt_sigprocmask, SIG_BLOCK, &all, &usual, _NSIG / 8);
+    add_blocks();
+    REAL(syscall)(SYS_rt_sigprocmask, SIG_SETMASK, &usual, NULL, _NSIG / 8);
     errno = own_errno;
+}
+
+void backing_after_stint(double seconds)
+{
+    if (seconds >= SHORTEST_STINT && backing_is_low())
+        backing_refill();
 }

@@ -1,34 +1,29 @@
 /*
  * A virtual machine may give its free pages back to its host. The first touch of one then takes ten
- * times as long, inside a burst. The kernel hands out the pages that were freed last, so while a
- * job grows, as many as its last burst took are touched and freed between bursts.
+ * times as long, inside a burst. The kernel gives back only whole blocks, and hands out fragments
+ * first. So a stock of those is kept ahead of a job that grows.
  */
 #ifndef ORRERY_COMPUTE_PACE_BACKING_H
 #define ORRERY_COMPUTE_PACE_BACKING_H
 
-#include <stddef.h>
-
-struct page_use {
-    long faults;     /* of one thread */
-    long peak_bytes; /* of the job */
-};
-
-/* One for each kernel thread, and zero at first. */
-struct backing {
-    struct page_use latest;
-    void *room;
-};
+#include <stdbool.h>
 
 /* Once, before any other. */
 void backing_start(void);
 
-/* Once faults no longer tell of new pages. */
+/* Once the job's size no longer tells of new pages. */
 void backing_stop(void);
 
-/* Right after the calling thread has computed for that long. Keeps errno. */
-void backing_prepare(struct backing *self, double seconds);
+/* Whether this is such a machine. A long burst must then be interrupted for a refill. */
+bool backing_is_kept(void);
 
-/* The bytes to make ready, once a thread has gone from one to the other and computed that long. */
-size_t backing_bytes_between(struct page_use earlier, struct page_use later, double seconds);
+/* These are for any thread, and for handlers, and keep errno. The first costs a system call. */
+bool backing_is_low(void);
+
+/* Takes about as long as the pages would have. The caller leaves that out of its burst. */
+void backing_refill(void);
+
+/* Both, right after the calling thread has computed for that long. */
+void backing_after_stint(double seconds);
 
 #endif

@@ -19,6 +19,8 @@ enum {
 /* Seconds. An older reading says little of how a stint began. */
 static const double OLDEST_AT_START = 1e-3;
 
+struct gauge gauge_at_home;
+
 static int first_small_core;
 
 void gauges_start(void)

@@ -21,6 +21,9 @@ struct gauge {
     float strain;
 };
 
+/* That of the simulation's thread, also while it is a worker. */
+extern struct gauge gauge_at_home;
+
 /* Computation on one kernel thread, with the strains at its two ends. */
 struct stint {
     double seconds;

@@ -1,8 +1,8 @@
 #include "compute/pace/pace.h"
 
 #include "base/memory.h"
+#include "compute/pace/backing.h"
 #include "compute/pace/coldness.h"
-#include "compute/pace/instruments.h"
 #include "compute/pace/ratios.h"
 #include "compute/pace/states.h"
 
@@ -72,7 +72,8 @@ static double slow_in_a_row; /* seconds since a stint last ended on a free core 
 
 void pace_start(size_t rank_count)
 {
-    instruments_start();
+    gauges_start();
+    backing_start();
     has_several_ranks = rank_count > 1;
     sites = reserve_zeroed(SITES, sizeof *sites);
     routine_count = MIN(rank_count * ROUTINES_PER_RANK, MOST_ROUTINES);
