@@ -172,6 +172,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
 
     *forecast = habits_foresee(next_place_key(outing, site), self->index, &outing->trail);
     outing->burst.is_repeat = place_note_visitor(forecast->place, self->index) ||
+                              place_is_revisited(forecast->place) ||
                               (forecast->routine && forecast->routine->latest > 0);
     if (!is_worth_leaving(outing) || !may_leave(self) ||
         grain_keeps_home(outing->grain, forecast->expected) ||

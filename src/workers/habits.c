@@ -95,7 +95,7 @@ bool place_note_visitor(struct place *place, int rank)
 
     place->has_had_return |= (place->first_visitors & bit) != 0;
     place->first_visitors |= bit;
-    return place->has_had_return || place_is_revisited(place);
+    return place->has_had_return;
 }
 
 struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail *trail)

@@ -73,7 +73,7 @@ static inline bool place_is_revisited(const struct place *place)
     return place->visits >= process_count();
 }
 
-/* Returns whether the rank is likely to have been there before. */
+/* Returns whether ranks have begun to come back to it, however few of them use it. */
 bool place_note_visitor(struct place *place, int rank);
 
 /* Whether a burst of that usual length says much about its place, where most may be far longer. */

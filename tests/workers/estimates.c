@@ -89,6 +89,18 @@ static void phases_between_readings_are_told_apart(void **state)
     }
 }
 
+static void a_second_turn_is_seen_where_few_ranks_pass(void **state)
+{
+    struct place place = {0};
+
+    (void)state;
+    assert_false(place_note_visitor(&place, 5));
+    assert_false(place_note_visitor(&place, 63));
+    assert_false(place_note_visitor(&place, 64 + 5));
+    assert_true(place_note_visitor(&place, 63));
+    assert_true(place_note_visitor(&place, 64 + 5));
+}
+
 /* Ranks with a worker each take steps. The first `warm` of them are not cold at home. */
 static void count_stays(int ranks, int warm, int steps, float seconds, int stays[])
 {
@@ -173,6 +185,7 @@ int main(void)
         cmocka_unit_test(its_long_bursts_stay_for_the_first_probes),
         cmocka_unit_test(a_place_of_cold_ranks_alone_is_probed_soon),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
+        cmocka_unit_test(a_second_turn_is_seen_where_few_ranks_pass),
         cmocka_unit_test(phases_between_readings_are_told_apart),
     };
 

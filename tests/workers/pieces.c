@@ -1,6 +1,7 @@
 /* Scenarios in which a clock is read around every small piece of work. */
 #include "../ranks/expect.h"
 
+#include <stdbool.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
@@ -123,6 +124,42 @@ static void uses_several_threads(void)
     }
 }
 
+static __attribute__((noinline)) long thread_after_pieces(int count)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    for (int i = 0; i < count; i++)
+        do_piece();
+    return kernel_thread();
+}
+
+/* Of the bursts that are long by surprise, the share that run where the rank's usual ones do. */
+static double share_beside_data(void)
+{
+    unsigned seed = 1;
+    double counts[2] = {0, 0};
+
+    for (int step = 0; step < PIECES / 10; step++) {
+        bool is_surprise = rand_r(&seed) % 12 == 0;
+
+        MPI_Barrier(MPI_COMM_WORLD);
+        for (int i = 0; i < 500; i++)
+            do_piece();
+
+        long usual = kernel_thread();
+        counts[0] += thread_after_pieces(is_surprise ? 30 : 0) == usual && is_surprise;
+        counts[1] += is_surprise;
+    }
+
+    double share = counts[0] / counts[1];
+    MPI_Allreduce(MPI_IN_PLACE, &share, 1, MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
+    return share;
+}
+
+static void keeps_to_its_worker(void)
+{
+    EXPECT_MEASURED(share_beside_data, 0.8, 1.01);
+}
+
 /* An hour's turns could not all be run. */
 static void still_skips_waits(void)
 {
@@ -135,4 +172,4 @@ static void still_skips_waits(void)
 }
 
 PLAY_ONE_OF(SCENARIO(keeps_order), SCENARIO(adds_up), SCENARIO(uses_several_threads),
-            SCENARIO(still_skips_waits))
+            SCENARIO(keeps_to_its_worker), SCENARIO(still_skips_waits))

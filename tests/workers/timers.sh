@@ -11,3 +11,4 @@ for workers in 1 2; do
     on "$workers" 0 4 ./pieces still_skips_waits
 done
 on 2 0 4 ./pieces uses_several_threads
+run 0 2 --cfg=contexts/nthreads:2 ./pieces keeps_to_its_worker

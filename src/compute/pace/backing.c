@@ -35,7 +35,7 @@ static const double LIFE_OF_COUNT = 0.05;
 
 static atomic_bool is_kept;
 static size_t memory_bytes, largest_stock;
-static char *room;
+static char *_Atomic room;
 static atomic_size_t room_used;
 
 /* Sizes of the job: when it first computed, and when it will have used up our fragments. */
@@ -59,15 +59,7 @@ void backing_start(void)
         return;
     memory_bytes = (size_t)REAL(sysconf)(_SC_PHYS_PAGES) * SMALL_PAGE;
     largest_stock = STOCK_FOR_A_CORE * real_core_count();
-
-    size_t bytes = memory_bytes + HUGE_PAGE;
-    char *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (start == MAP_FAILED)
-        return;
-    madvise(start, bytes, MADV_DONTDUMP);
-    room = (char *)roundup((uintptr_t)start, HUGE_PAGE);
-    is_kept = madvise(start, bytes, MADV_NOHUGEPAGE) == 0;
+    is_kept = true;
 }
 
 void backing_stop(void)
@@ -114,6 +106,23 @@ bool backing_is_low(void)
     return wanted >= MAX(size, stocked_size) + HUGE_PAGE && wanted > size_provided_for(size);
 }
 
+/* Not at the start: it would take the addresses near the program's copies, which patches need. */
+static bool reserve_room(void)
+{
+    size_t bytes = memory_bytes + HUGE_PAGE;
+    char *none = NULL;
+    char *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+    if (start == MAP_FAILED)
+        return false;
+    madvise(start, bytes, MADV_DONTDUMP);
+    if (madvise(start, bytes, MADV_NOHUGEPAGE) != 0 ||
+        !atomic_compare_exchange_strong(&room, &none, (char *)roundup((uintptr_t)start, HUGE_PAGE)))
+        munmap(start, bytes);
+    return room != NULL;
+}
+
 static void add_blocks(void)
 {
     size_t size = (size_t)job_peak_bytes();
@@ -139,7 +148,10 @@ void backing_refill(void)
 
     sigfillset(&all);
     REAL(syscall)(SYS_rt_sigprocmask, SIG_BLOCK, &all, &usual, _NSIG / 8);
-    add_blocks();
+    if (room || reserve_room())
+        add_blocks();
+    else
+        backing_stop();
     REAL(syscall)(SYS_rt_sigprocmask, SIG_SETMASK, &usual, NULL, _NSIG / 8);
     errno = own_errno;
 }
