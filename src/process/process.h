@@ -45,6 +45,7 @@ struct process {
         bool is_warm : 1;         /* its memory was fetched for the burst */
         bool is_spot_checked : 1; /* it was not, to see what that costs */
         bool is_uncorrected : 1;  /* what is known of cold caches does not apply */
+        unsigned after_probe : 2; /* so many more long bursts may miss what that has evicted */
         unsigned char states;     /* a bit for each state that its cores were in */
     } pace;
     struct glances *glances;   /* NULL until it reads a clock very often */

@@ -18,6 +18,9 @@
 /* Seconds. A burst in doubt is tried away, as long as that has wasted little of the run. */
 static const double COST_OF_TRIAL = 5e-6, FIRST_CREDIT = 2e-3, SHARE_FOR_TRIALS = 0.02;
 
+/* Seconds. A shorter burst can have missed the cache only a few times. */
+static const double SHORTEST_WITH_DATA = 0.5e-6;
+
 /* A burst that keeps coming home stays there, once that has cost this share of it. */
 static const double SHARE_FOR_RETURNS = 0.05;
 
@@ -98,9 +101,9 @@ static bool is_worth_leaving(const struct outing *outing)
         return affords_trial(&spent_on_new);
     if (outing->forecast.expected >= dispatch_least_burst())
         return true;
-    /* It may be long after all, and would then run far from its data. */
-    return place_has_long_bursts(place) && dispatch_is_cold_at_home(outing) &&
-           affords_trial(&spent_on_doubtful);
+    /* It would run far from its data, which matters unless it is sure to do next to nothing. */
+    return (place->mean >= SHORTEST_WITH_DATA || place_has_long_bursts(place)) &&
+           dispatch_is_cold_at_home(outing) && affords_trial(&spent_on_doubtful);
 }
 
 /* Ranks that have more company on their hosts have less cache, and so other traffic. */

@@ -138,6 +138,18 @@ static void a_slow_core_is_unexplained_at_a_new_site_alone(void **state)
     assert_close(pace_unexplained_seconds - before, 2e-3, 1e-6);
 }
 
+static void what_a_probe_has_evicted_is_mostly_not_charged(void **state)
+{
+    (void)state;
+    for (int step = 0; step < STEPS; step++) {
+        double seconds = step % 5 == 4 ? 1.4e-3 : 1e-3;
+
+        if (step == 9)
+            pace_note_probe(&ranks[2]);
+        assert_close(charge(2, 77, seconds, FREE), step == 9 ? 1.1e-3 : seconds, 1e-6);
+    }
+}
+
 static void a_lone_interrupt_is_not_charged(void **state)
 {
     (void)state;
@@ -238,6 +250,7 @@ int main(void)
         cmocka_unit_test(work_that_shrinks_or_grows_does_not_lag),
         cmocka_unit_test(a_new_site_takes_the_pace_of_the_others),
         cmocka_unit_test(a_slow_core_is_unexplained_at_a_new_site_alone),
+        cmocka_unit_test(what_a_probe_has_evicted_is_mostly_not_charged),
         cmocka_unit_test(a_lone_interrupt_is_not_charged),
         cmocka_unit_test(extra_work_in_some_steps_is_charged),
         cmocka_unit_test(one_slow_reading_speaks_for_little_of_a_long_burst),

@@ -37,6 +37,9 @@ static const double NEWS_IF_DISTURBED = 0.25, LARGEST_DOUBTED = 0.7;
 static const double SHORTEST_INTERRUPT = 8e-6, LONGEST_INTERRUPT = 100e-6, MOST_EXCUSED = 200e-6;
 static const double SHARE_EXCUSED = 0.03;
 
+/* Seconds. A shorter burst brings back little of what the caches have lost. */
+static const double SHORTEST_REFILLING = 50e-6;
+
 static const double LARGEST_ERROR = 0.1, LARGEST_PACE = 2.5;
 
 /* Bursts that may each do the same work. */
@@ -147,6 +150,11 @@ void pace_note_move(struct process *self)
         self->pace.states |= HAS_MOVED;
 }
 
+void pace_note_probe(struct process *self)
+{
+    self->pace.after_probe = 2;
+}
+
 static struct site *claim_site(uint64_t trail)
 {
     struct site *site = slot_of(trail);
@@ -235,7 +243,7 @@ static double without_interrupt(struct process *self, const struct routine *rout
 static double conclude_routine(struct process *self, double seconds)
 {
     struct routine *routine = claim_routine(self);
-    bool is_disturbed = self->pace.states != 1U << CORE_FREE;
+    bool is_disturbed = self->pace.states != 1U << CORE_FREE || self->pace.after_probe > 0;
     double charged = without_interrupt(self, routine, seconds);
 
     /* Cold caches make any routine unsteady. */
@@ -254,6 +262,8 @@ double pace_conclude(struct process *self, double seconds)
     /* Its bursts differ on purpose. */
     double charged = self->is_on_trial ? seconds : conclude_routine(self, seconds);
 
+    if (self->pace.after_probe > 0 && seconds > SHORTEST_REFILLING)
+        self->pace.after_probe--;
     self->pace.seconds = 0;
     self->pace.states = 0;
     return charged;

@@ -26,6 +26,9 @@ double pace_correct(struct process *self, struct stint stint);
 /* The burst that has just had a stint was on another core than the last, far from its data. */
 void pace_note_move(struct process *self);
 
+/* In mid-burst: a probe has run in its place for a while, and has used its caches. */
+void pace_note_probe(struct process *self);
+
 /* Ends a burst that has had stints, and lasted that long once corrected. Returns what to charge. */
 double pace_conclude(struct process *self, double seconds);
 

@@ -1,6 +1,7 @@
 #include "compute/traffic/probe.h"
 
 #include "base/map.h"
+#include "compute/pace/pace.h"
 #include "compute/pace/stopwatch.h"
 #include "compute/traffic/watch.h"
 #include "process/image/addresses.h"
@@ -181,9 +182,9 @@ static void end_timing(const ucontext_t *registers, double seconds)
     }
 }
 
-static const struct process *computing_rank(void)
+static struct process *computing_rank(void)
 {
-    const struct process *self = process_running();
+    struct process *self = process_running();
 
     return self && self->in_program && self->is_timed && !self->is_studied ? self : NULL;
 }
@@ -223,7 +224,7 @@ static void on_pace(const ucontext_t *registers)
 
 static void start_probe(const ucontext_t *registers)
 {
-    const struct process *self = computing_rank();
+    struct process *self = computing_rank();
 
     /* A stand-in may be about to make a call that a signal would cut short. */
     if (!self || cache_of_process(self) < 0 ||
@@ -236,6 +237,7 @@ static void start_probe(const ucontext_t *registers)
     struct arrival arrival = arrive();
 
     is_due = is_hastened = false;
+    pace_note_probe(self);
     probe.rank = self;
     probe.cost = 0;
     /* Phases fall evenly, so that errors cancel. */
