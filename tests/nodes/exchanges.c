@@ -49,6 +49,33 @@ static void spin(MPI_Request *request)
         MPI_Test(request, &flag, MPI_STATUS_IGNORE);
 }
 
+static void test_between_sleeps(MPI_Request *request)
+{
+    for (int flag = 0; !flag;) {
+        usleep(1000);
+        MPI_Test(request, &flag, MPI_STATUS_IGNORE);
+    }
+}
+
+/* Rank 0 sends at 100 us, and rank 1 probes after each of its sleeps. */
+static void probe_between_sleeps(unsigned microseconds, int meets_first)
+{
+    if (rank == 0) {
+        usleep(100);
+        MPI_Send(out, BYTES, MPI_BYTE, 1, 0, WORLD);
+    }
+    if (meets_first)
+        MPI_Barrier(WORLD);
+    if (rank == 0)
+        return;
+    for (int flag = 0; !flag;) {
+        if (microseconds > 0)
+            usleep(microseconds);
+        MPI_Iprobe(0, 0, WORLD, &flag, MPI_STATUS_IGNORE);
+    }
+    MPI_Recv(in, BYTES, MPI_BYTE, 0, 0, WORLD, MPI_STATUS_IGNORE);
+}
+
 static void forget(MPI_Request *request)
 {
     MPI_Request_free(request);
@@ -176,6 +203,12 @@ static void exchange(const char *name)
         send_to(test_half_way);
     else if (strcmp(name, "spin") == 0)
         send_to(spin);
+    else if (strcmp(name, "tested_seldom") == 0)
+        send_to(test_between_sleeps);
+    else if (strcmp(name, "probed_seldom") == 0 || strcmp(name, "met_and_probed") == 0)
+        probe_between_sleeps(1000, name[0] == 'm');
+    else if (strcmp(name, "probed") == 0)
+        probe_between_sleeps(0, 0);
     else if (strcmp(name, "forgotten") == 0)
         send_to(forget);
     else if (strcmp(name, "burst") == 0)

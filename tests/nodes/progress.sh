@@ -16,6 +16,7 @@ arrive 150 "$waiting" '--cfg=smpi/lat-factor:0:1;500:5'
 arrive 160 "$waiting" --cfg=smpi/lat-factor:0:2
 takes 1000 overlap 2 1 "$waiting"
 takes 1000 ibarrier 4 1
+takes 1000 probed_seldom 2 1 --cfg=smpi/iprobe:0
 
 node progress=core
 arrive 130 "$waiting"
@@ -24,6 +25,10 @@ takes 1120 overlap 2 1 "$waiting"
 takes 1000 tested 2 1 "$waiting"
 takes 130 spin 2 1 "$waiting"
 takes 1120 forgotten 2 1 "$waiting"
+# A probe sees only what an earlier call has taken in. The barrier's message shares the link.
+takes 2000 probed_seldom 2 1 --cfg=smpi/iprobe:0
+takes 1113.2 met_and_probed 2 1 --cfg=smpi/iprobe:0
+takes 210 probed 2 1
 # The second of its two rounds starts in the wait.
 takes 1011.6 ibarrier 4 1
 
@@ -50,7 +55,8 @@ reaches 'after the sleep'
 # Within a node no card helps, and a test that finds a message stays to copy it.
 node progress=card latency=1us copy-bandwidth=10MBps
 takes 1099.4 overlap 2 2 "$waiting"
-takes 1098.4 tested 2 2 "$waiting"
+takes 1099.4 tested 2 2 "$waiting"
+takes 1099.4 tested_seldom 2 2 "$waiting"
 
 # The analysis blames the receiver, and a replay waits as long.
 node progress=core

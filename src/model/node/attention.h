@@ -29,11 +29,30 @@ static inline void core_attend(struct core *core, double date)
         core_take_up_errands(core);
 }
 
+/* The number of the look that is under way, or else of the next. */
+static inline uint32_t core_next_look(const struct core *core)
+{
+    return core->looks;
+}
+
+/* Of two such numbers. */
+static inline bool core_look_is_before(const struct core *core, uint32_t look, uint32_t other)
+{
+    return core->looks - look > core->looks - other;
+}
+
+/* The rank has taken in all that has come so far. */
+static inline void core_count_look(struct core *core)
+{
+    core->looks++;
+}
+
 /* Suspends until the core has no duty left. The thread then looks no more. */
 static inline void core_leave(struct core *core, struct thread *self)
 {
     if (core->duties.count > 0)
         latch_await(&core->duties, self);
+    core_count_look(core);
     if (--core->attendants == 0)
         core->attentive_from = INFINITY;
 }

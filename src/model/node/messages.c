@@ -74,13 +74,16 @@ static struct demand in_bulk(struct demand demand, const struct bulk *bulk)
                            .socket_bytes = demand.socket_bytes * bulk_in_all(bulk)};
 }
 
+static double arrival_once_copied(const struct copy *copy)
+{
+    return engine_now + copy->noise * (copy->bulk->rounds * node_latency(copy->from, copy->to));
+}
+
 static void on_copied(void *subject)
 {
     struct copy *copy = subject;
-    double latency = copy->bulk->rounds * node_latency(copy->from, copy->to);
 
-    event_schedule(&copy->transfer->flow.event, engine_now + copy->noise * latency,
-                   transfer_on_arrival);
+    event_schedule(&copy->transfer->flow.event, arrival_once_copied(copy), transfer_on_arrival);
     pool_give(copy, sizeof *copy);
 }
 
@@ -102,6 +105,7 @@ static void on_queued_copied(void *subject)
     struct core *core = copy->to;
 
     list_remove(&copy->in_queue);
+    core->copies_arrive_at = fmax(core->copies_arrive_at, arrival_once_copied(copy));
     on_copied(copy);
     if (list_is_empty(&core->copies))
         core->batch_bytes = 0;

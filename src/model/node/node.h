@@ -36,6 +36,7 @@ struct core {
 
     /* See attention.h */
     uint16_t attendants;   /* how many of the rank's threads look */
+    uint32_t looks;        /* that are over. It wraps around */
     double attentive_from; /* infinite outside MPI */
     struct list errands;
     struct latch duties; /* which keep the rank from leaving */
@@ -49,8 +50,9 @@ struct core {
     double working_until;    /* on a collective's copies and operator */
 
     /* See messages.c */
-    struct list copies; /* the first is under way */
-    double batch_bytes; /* of those queued since it last had none */
+    struct list copies;      /* the first is under way */
+    double copies_arrive_at; /* those that it has made */
+    double batch_bytes;      /* of those queued since it last had none */
 };
 
 /* For two cores of one node. */

@@ -17,6 +17,7 @@ struct queue_entry {
     struct list in_queue;
     struct index_node *nodes;
     struct envelope envelope;
+    uint32_t look; /* of a message on a modelled node: core_next_look() when it came */
 };
 
 struct queue {

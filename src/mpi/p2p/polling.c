@@ -32,6 +32,11 @@ void poll_make_progress(struct process *process)
     core_note_poller(core, disturb, process);
     core_attend(core, process->thread.clock);
     core_leave(core, &process->thread);
+    /* The test that makes a copy also finds it complete. */
+    if (core->copies_arrive_at > process->thread.clock) {
+        process->thread.clock = core->copies_arrive_at;
+        thread_catch_up(&process->thread);
+    }
 }
 
 static bool look(struct rank *self, enum poll_kind kind, enum look_kind look_kind,

@@ -1,4 +1,6 @@
 /* Probes, and the messages that matched probes hand to the program. */
+#include "compute/polling/look.h"
+#include "model/node/attention.h"
 #include "mpi/calls/point_to_point.h"
 #include "mpi/calls/request.h"
 #include "mpi/core/inspector.h"
@@ -34,9 +36,33 @@ static bool search(struct probe *probe, bool will_wait)
     return match != NULL;
 }
 
-static bool finds_message(void *probe)
+/* A probe that does not wait. */
+struct glimpse {
+    struct probe probe;
+    uint32_t look; /* its number, on a modelled node */
+};
+
+/* MPICH and Open MPI search their queue first, and only then take in what has come. */
+static bool has_been_taken_in(const struct message *message, uint32_t look)
 {
-    return search(probe, false);
+    const struct core *core = core_at(message->to->process.index);
+
+    return core->spec->progress < PROGRESS_BY_CORE || message->from == message->to ||
+           core_is_attentive(core) || core_look_is_before(core, message->entry.look, look);
+}
+
+static bool finds_message(void *subject)
+{
+    struct glimpse *glimpse = subject;
+    struct probe *probe = &glimpse->probe;
+
+    if (search(probe, false) && UNLIKELY(nodes_are_modelled) &&
+        !has_been_taken_in(probe->found, glimpse->look)) {
+        probe->found = NULL;
+        /* The next turn of a loop finds it. */
+        look_disturb(&probe->request.owner->process);
+    }
+    return probe->found != NULL;
 }
 
 int probe_await(struct rank *self, struct comm *comm, struct envelope pattern,
@@ -60,14 +86,15 @@ int probe_await(struct rank *self, struct comm *comm, struct envelope pattern,
 
 static struct message *look_for(struct rank *self, struct comm *comm, struct envelope pattern)
 {
-    struct probe probe;
-    struct request *watched = &probe.request;
+    struct glimpse glimpse;
+    struct request *watched = &glimpse.probe.request;
 
-    init_probe(&probe, self, comm, pattern);
+    init_probe(&glimpse.probe, self, comm, pattern);
+    glimpse.look = UNLIKELY(nodes_are_modelled) ? core_next_look(core_at(self->process.index)) : 0;
     requests_watch(self, &watched, 1);
-    poll_look(self, POLL_IPROBE, finds_message, &probe);
+    poll_look(self, POLL_IPROBE, finds_message, &glimpse);
     requests_watch(self, NULL, 0);
-    return probe.found;
+    return glimpse.probe.found;
 }
 
 static MPI_Message claim(struct message *message, struct comm *comm)

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "compute/polling/look.h"
 #include "model/network/path.h"
+#include "model/node/attention.h"
 #include "mpi/core/inspector.h"
 #include "mpi/core/observers.h"
 #include "mpi/core/status.h"
@@ -218,6 +219,8 @@ void message_offer(struct message *message)
         return;
     }
     queue_append_message(&to->unexpected, &message->entry);
+    if (UNLIKELY(nodes_are_modelled))
+        message->entry.look = core_next_look(core_at(to->process.index));
     if (UNLIKELY(to->probes))
         complete_probes(to, &message->entry.envelope);
 }
@@ -374,6 +377,8 @@ static __attribute__((noinline)) void seek_among_unexpected(struct receive *rece
     struct message *message = CONTAINER_OF(match, struct message, entry);
     prefetch_sender(message);
     queue_remove(&owner->unexpected, match);
+    if (UNLIKELY(nodes_are_modelled))
+        core_count_look(core_at(owner->process.index));
     receive_accept(receive, message);
 }
 
