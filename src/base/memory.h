@@ -29,7 +29,8 @@ __attribute__((returns_nonnull)) void *make_zeroed_room(void *items, size_t inde
 size_t address_space_limit(void);
 
 #ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23 /* Linux 5.14 */
+#define MADV_POPULATE_READ 22 /* both from Linux 5.14 */
+#define MADV_POPULATE_WRITE 23
 #endif
 
 /* Zeroed address space that costs memory only where it is touched. It is never released. */

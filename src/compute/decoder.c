@@ -1,15 +1,10 @@
 #include "compute/decoder.h"
 
-#include "base/compiler.h"
+#include "base/memory.h"
 #include "process/image/library.h"
 
 #include <sys/mman.h>
 #include <ucontext.h>
-
-enum {
-    /* MADV_POPULATE_READ, which reads nothing into the caches. */
-    CHECK_READABLE = 22,
-};
 
 static struct {
     __typeof__(ZydisDecoderInit) *init;
@@ -92,7 +87,8 @@ bool decoder_may_read(uintptr_t address)
     void *page = (void *)(address & -(uintptr_t)SMALL_PAGE);
     unsigned char residence = 0;
 
-    /* Reading pages that were never touched would make them all one page of zeros. */
+    /* Reading pages that were never touched would make them all one page of zeros. The advice
+     * brings nothing into the caches. */
     return mincore(page, SMALL_PAGE, &residence) == 0 && (residence & 1) &&
-           madvise(page, SMALL_PAGE, CHECK_READABLE) == 0;
+           madvise(page, SMALL_PAGE, MADV_POPULATE_READ) == 0;
 }
