@@ -209,10 +209,32 @@ static void fragments_are_free_pieces_under_a_huge_page(void **state)
         "Node 1, zone   Normal    5    2    1    0    0    0    0    0    0   17  470\n";
 
     (void)state;
-    assert_int_equal(fragments_bytes_in(text), (3 + 256 + 5 + 4 + 4) * 4096);
-    assert_int_equal(fragments_bytes_in("Node 0, zone   Normal    5    2"), 9 * 4096);
-    assert_int_equal(fragments_bytes_in("Node 0, zone"), 0);
-    assert_int_equal(fragments_bytes_in(""), 0);
+    assert_int_equal(free_memory_in(text).in_fragments, (3 + 256 + 5 + 4 + 4) * 4096);
+    assert_int_equal(free_memory_in(text).in_blocks, (size_t)(2 * (2 + 17) + 4 * (752 + 470))
+                                                         << 20);
+    assert_int_equal(free_memory_in("Node 0, zone   Normal    5    2").in_fragments, 9 * 4096);
+    assert_int_equal(free_memory_in("Node 0, zone").in_fragments, 0);
+    assert_int_equal(free_memory_in("").in_fragments, 0);
+}
+
+/* All in MiB. */
+static size_t usable(struct fragment_count *count, size_t job, size_t fragments, size_t blocks)
+{
+    struct free_memory memory = {fragments << 20, blocks << 20};
+
+    return fragments_usable(count, job << 20, memory) >> 20;
+}
+
+static void fragments_are_of_no_use_once_a_job_takes_blocks(void **state)
+{
+    struct fragment_count count = {.unusable = 100 << 20};
+
+    (void)state;
+    assert_int_equal(usable(&count, 20, 300, 9000), 200);
+    assert_int_equal(usable(&count, 40, 280, 9000), 180);
+    assert_int_equal(usable(&count, 42, 280, 8998), 180);
+    assert_int_equal(usable(&count, 60, 280, 8980), 0);
+    assert_int_equal(usable(&count, 60, 500, 8980), 220);
 }
 
 static void a_block_of_the_stock_keeps_one_page(void **state)
@@ -256,6 +278,7 @@ int main(void)
         cmocka_unit_test(one_slow_reading_speaks_for_little_of_a_long_burst),
         cmocka_unit_test(a_pause_is_left_out),
         cmocka_unit_test(fragments_are_free_pieces_under_a_huge_page),
+        cmocka_unit_test(fragments_are_of_no_use_once_a_job_takes_blocks),
         cmocka_unit_test(a_block_of_the_stock_keeps_one_page),
         cmocka_unit_test(a_change_of_core_keeps_the_affinity),
     };

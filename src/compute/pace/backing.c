@@ -21,8 +21,7 @@ enum {
     /* A little more than a core can take between two ticks. */
     STOCK_FOR_A_CORE = 16 << 20,
     STOCK_OVER_GROWTH = 4,
-    /* Fragments among the kernel's own pages are not for programs: up to one in so many bytes. */
-    MEMORY_OVER_UNUSABLE = 64,
+    MEMORY_OVER_UNUSABLE_FRAGMENTS = 256,
     /* The kernel tells the order of the blocks that it gives back, or else a huge number. */
     HIGHEST_ORDER = 20
 };
@@ -43,7 +42,7 @@ static atomic_size_t first_size, stocked_size;
 
 /* The same for those that the machine had anyway. */
 static atomic_size_t provided_size;
-static _Atomic double counted_at;
+static struct fragment_count fragments;
 
 static bool host_takes_pages(void)
 {
@@ -59,6 +58,7 @@ void backing_start(void)
         return;
     memory_bytes = (size_t)REAL(sysconf)(_SC_PHYS_PAGES) * SMALL_PAGE;
     largest_stock = STOCK_FOR_A_CORE * real_core_count();
+    fragments.unusable = memory_bytes / MEMORY_OVER_UNUSABLE_FRAGMENTS;
     is_kept = true;
 }
 
@@ -83,16 +83,23 @@ static size_t size_to_cover(size_t size)
 
 static size_t size_provided_for(size_t size)
 {
+    static atomic_flag is_counting = ATOMIC_FLAG_INIT;
+    static size_t size_at_count;
+    static double counted_at;
+
+    if (atomic_flag_test_and_set(&is_counting))
+        return provided_size;
+
     double now = stopwatch_wall_time();
-
-    if (now - counted_at > LIFE_OF_COUNT) {
+    if (now - counted_at > LIFE_OF_COUNT || size >= size_at_count + HUGE_PAGE) {
         int own_errno = errno;
-        size_t bytes = fragments_bytes();
 
-        provided_size = size + bytes - MIN(bytes, memory_bytes / MEMORY_OVER_UNUSABLE);
+        provided_size = size + fragments_usable(&fragments, size, free_memory_now());
+        size_at_count = size;
         counted_at = now;
         errno = own_errno;
     }
+    atomic_flag_clear(&is_counting);
     return provided_size;
 }
 

@@ -6,38 +6,60 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-size_t fragments_bytes(void)
+enum {
+    LEAST_TELLING_GROWTH = 4 * HUGE_PAGE
+};
+
+struct free_memory free_memory_now(void)
 {
     char text[SMALL_PAGE] = "";
     long file = REAL(syscall)(SYS_openat, AT_FDCWD, "/proc/buddyinfo", O_RDONLY | O_CLOEXEC);
 
     if (file < 0)
-        return 0;
+        return (struct free_memory){0};
     REAL(syscall)(SYS_read, file, text, sizeof text - 1);
     REAL(syscall)(SYS_close, file);
-    return fragments_bytes_in(text);
+    return free_memory_in(text);
 }
 
 /* A line has "zone", a name, and the counts of free pieces of one page, of two, of four... */
-size_t fragments_bytes_in(const char *text)
+struct free_memory free_memory_in(const char *text)
 {
-    size_t bytes = 0;
+    struct free_memory memory = {0};
 
     while ((text = strstr(text, "zone"))) {
+        char *end = NULL;
+
         text += strlen("zone");
         text += strspn(text, " ");
         text += strcspn(text, " ");
-        for (size_t piece = SMALL_PAGE; piece < HUGE_PAGE; piece *= 2) {
-            char *end = NULL;
+        for (size_t piece = SMALL_PAGE;; piece *= 2, text = end) {
+            size_t bytes = piece * strtoul(text, &end, 10);
 
-            bytes += piece * strtoul(text, &end, 10);
-            text = end;
+            if (end == text)
+                break;
+            *(piece < HUGE_PAGE ? &memory.in_fragments : &memory.in_blocks) += bytes;
         }
     }
-    return bytes;
+    return memory;
+}
+
+/* Once a job lives on whole blocks, the fragments that are left are not for it. */
+size_t fragments_usable(struct fragment_count *count, size_t job_size, struct free_memory memory)
+{
+    size_t growth = job_size - MIN(job_size, count->job_size);
+
+    if (growth >= LEAST_TELLING_GROWTH) {
+        if (memory.in_blocks + growth / 2 < count->in_blocks)
+            count->unusable = MAX(count->unusable, memory.in_fragments);
+        count->job_size = job_size;
+        count->in_blocks = memory.in_blocks;
+    }
+    return memory.in_fragments - MIN(memory.in_fragments, count->unusable);
 }
 
 /* Advice on a part of a huge page splits it, and the page that stays keeps the rest apart. */
