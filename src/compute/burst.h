@@ -41,6 +41,7 @@ struct burst_record {
     double raw_seconds;   /* the same at the pace that it had; 0 if it is too short to tell */
     const void *caller;   /* of the function that ended it; NULL if it did not run */
     double skipped_bytes; /* of memory traffic, as its samples had */
+    double overcharge;    /* simulated seconds, by which a worker's promise has made it end late */
     bool has_own_core;    /* no other rank's long bursts run there */
 };
 

@@ -136,7 +136,8 @@ void glances_settle(struct process *self, const struct burst_record *burst)
 {
     struct glances *own = self->glances;
     double seconds = burst->raw_seconds > 0 ? burst->raw_seconds : burst->cpu_seconds;
-    double charged = self->thread.clock - own->clock_at_start - own->count * settings.wtime_time;
+    double charged = self->thread.clock - own->clock_at_start - burst->overcharge -
+                     own->count * settings.wtime_time;
 
     own->have_run_out = own->count > 0 && own->allowed == 0;
     if (own->count == 0)

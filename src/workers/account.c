@@ -52,7 +52,9 @@ static void pay_and_watch(struct outing *outing, const struct burst_record *burs
         probing_note(probed, burst->cpu_seconds, outing->latest_traffic);
 }
 
-static void pay_for_outing(struct outing *outing, const struct outing_record *record, double flops)
+/* Returns the simulated seconds that it was charged too many. */
+static double pay_for_outing(struct outing *outing, const struct outing_record *record,
+                             double flops)
 {
     double paid = record->advance ? advance_total(record->advance) : 0;
     double rest = flops / burst_reference_speed() - paid;
@@ -64,7 +66,7 @@ static void pay_for_outing(struct outing *outing, const struct outing_record *re
     if (rest > 0)
         burst_pay(outing->process, &(struct burst_record){.flops = rest * burst_reference_speed(),
                                                           .skipped_bytes = rest * record->traffic});
-    bounds_settle(outing, fmax(0, -rest));
+    return bounds_settle(outing, fmax(0, -rest));
 }
 
 /* What ran in company before its place was known to be slowed down is given back later. */
@@ -122,7 +124,7 @@ void account_settle(struct process *self, struct burst_record *burst)
     accounts.seconds += burst->cpu_seconds;
     accounts.seconds_in_turns += record.takes_turns ? burst->cpu_seconds : 0;
     if (record.legs > 0)
-        pay_for_outing(outing, &record, burst->flops);
+        burst->overcharge = pay_for_outing(outing, &record, burst->flops);
     else if (burst_compete)
         pay_and_watch(outing, burst, record.is_probed ? place : NULL);
     else

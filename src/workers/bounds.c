@@ -152,7 +152,7 @@ double bounds_reach_for(double date)
     return 0;
 }
 
-void bounds_settle(struct outing *outing, double overpaid)
+double bounds_settle(struct outing *outing, double overpaid)
 {
     struct process *self = outing->process;
     double scale = burst_scale(self);
@@ -163,8 +163,9 @@ void bounds_settle(struct outing *outing, double overpaid)
         self->thread.clock = engine_now;
     }
     if (rightful >= self->thread.clock)
-        return;
+        return 0;
     outing->debt += (self->thread.clock - rightful) / scale;
     overrun.seconds += fmax(0, self->thread.clock - fmax(rightful, overrun.until));
     overrun.until = fmax(overrun.until, self->thread.clock);
+    return self->thread.clock - rightful;
 }

@@ -21,7 +21,10 @@ void bounds_remove(struct outing *outing);
  */
 double bounds_reach_for(double date);
 
-/* On the process's stack, once its burst is charged: what the engine has overrun is charged too. */
-void bounds_settle(struct outing *outing, double overpaid);
+/*
+ * On the process's stack, once its burst is charged: what the engine has overrun is charged too.
+ * Returns the simulated seconds by which its clock is then too late.
+ */
+double bounds_settle(struct outing *outing, double overpaid);
 
 #endif

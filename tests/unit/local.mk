@@ -16,9 +16,10 @@ TESTS += %D%/events %D%/sharing
 endif
 
 if HAVE_CMOCKA
-check_PROGRAMS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule %D%/warming
-TESTS += %D%/folded_ranges %D%/headroom %D%/pace %D%/sampling_rule %D%/warming
+check_PROGRAMS += %D%/folded_ranges %D%/glances %D%/headroom %D%/pace %D%/sampling_rule %D%/warming
+TESTS += %D%/folded_ranges %D%/glances %D%/headroom %D%/pace %D%/sampling_rule %D%/warming
 %C%_folded_ranges_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
+%C%_glances_LDADD = $(%C%_pace_LDADD)
 %C%_headroom_LDADD = src/runtime/libheadroom.la $(UNIT_LIBS)
 %C%_pace_LDADD = src/compute/libcompute.la src/process/libprocess.la src/abi/libabi.la \
 	$(UNIT_LIBS)
