@@ -174,7 +174,7 @@ static double refill_pages(const struct process *self)
     if (!backing_is_kept())
         return SLOW_TICK;
     pause = fmin(SLOW_TICK, fmax(QUICK_TICK, TICK_SLOWING * pause));
-    if (self && self->in_program && backing_is_low()) {
+    if (self && self->in_program && self->is_timed && backing_is_low()) {
         double since = stopwatch_cpu_time();
 
         backing_refill();

@@ -8,6 +8,7 @@
 #include "compute/pace/stopwatch.h"
 #include "process/image/real.h"
 #include "process/peak_memory.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -54,11 +55,13 @@ static bool host_takes_pages(void)
 
 void backing_start(void)
 {
-    if (!host_takes_pages() || address_space_limit() < SIZE_MAX || RUNNING_ON_VALGRIND)
+    if (!settings.simulate_computation || !host_takes_pages() || address_space_limit() < SIZE_MAX ||
+        RUNNING_ON_VALGRIND)
         return;
     memory_bytes = (size_t)REAL(sysconf)(_SC_PHYS_PAGES) * SMALL_PAGE;
     largest_stock = STOCK_FOR_A_CORE * real_core_count();
     fragments.unusable = memory_bytes / MEMORY_OVER_UNUSABLE_FRAGMENTS;
+    fragments_start();
     is_kept = true;
 }
 

@@ -14,15 +14,22 @@ enum {
     LEAST_TELLING_GROWTH = 4 * HUGE_PAGE
 };
 
+/* Kept open: a worker that opened it later might take the number that a rank is about to use. */
+static int counts_file = -1;
+
+void fragments_start(void)
+{
+    long file = REAL(syscall)(SYS_openat, AT_FDCWD, "/proc/buddyinfo", O_RDONLY | O_CLOEXEC);
+
+    counts_file = (int)REAL(syscall)(SYS_fcntl, file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    REAL(syscall)(SYS_close, file);
+}
+
 struct free_memory free_memory_now(void)
 {
     char text[SMALL_PAGE] = "";
-    long file = REAL(syscall)(SYS_openat, AT_FDCWD, "/proc/buddyinfo", O_RDONLY | O_CLOEXEC);
 
-    if (file < 0)
-        return (struct free_memory){0};
-    REAL(syscall)(SYS_read, file, text, sizeof text - 1);
-    REAL(syscall)(SYS_close, file);
+    REAL(syscall)(SYS_pread64, counts_file, text, sizeof text - 1, 0L);
     return free_memory_in(text);
 }
 

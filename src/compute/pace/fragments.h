@@ -9,6 +9,9 @@ struct free_memory {
     size_t in_fragments, in_blocks;
 };
 
+/* Once, before the next. */
+void fragments_start(void);
+
 /* Zero if the kernel does not tell. */
 struct free_memory free_memory_now(void);
 
