@@ -3,6 +3,7 @@
 #include "base/message.h"
 #include "compute/burst.h"
 #include "compute/pace/backing.h"
+#include "compute/traffic/probe.h"
 #include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
@@ -180,7 +181,7 @@ static void refill_pages(const struct process *self)
     stopwatch_discount(stopwatch_cpu_time() - since);
 }
 
-/* Short only while the job grows: a tick spoils a probe that starts at the same moment. */
+/* Short only while the job grows: a probe that starts at the same tick must try again. */
 static double pause_for_pages(void)
 {
     /* The kernel rounds it up to its own next tick. */
@@ -203,6 +204,7 @@ static void on_tick(const ucontext_t *registers)
     bool is_due = is_overdue(self);
 
     (void)registers;
+    probes_yield_to_handler();
     refill_pages(self);
     ticker_plan(&ticker,
                 is_due || waiting_count + stopped_count > 0 ? QUICK_TICK : pause_for_pages());

@@ -265,6 +265,15 @@ void probes_follow_tick(const ucontext_t *registers)
         start_probe(registers);
 }
 
+void probes_yield_to_handler(void)
+{
+    if (!probe_is_timing())
+        return;
+    ticker_plan(&pacer, 0);
+    probe.rank = NULL;
+    ticker_plan(&starter, LEAST_COST);
+}
+
 bool probes_start(double (*cache_of)(const struct process *self))
 {
     if (!previews_start())
