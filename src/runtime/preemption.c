@@ -181,7 +181,7 @@ static void refill_pages(const struct process *self)
     stopwatch_discount(stopwatch_cpu_time() - since);
 }
 
-/* Short only while the job grows: a probe that starts at the same tick must try again. */
+/* Short only while the job grows, as a tick disturbs the burst that it falls in. */
 static double pause_for_pages(void)
 {
     /* The kernel rounds it up to its own next tick. */
@@ -204,10 +204,11 @@ static void on_tick(const ucontext_t *registers)
     bool is_due = is_overdue(self);
 
     (void)registers;
-    probes_yield_to_handler();
-    refill_pages(self);
+    if (!probe_is_timing())
+        refill_pages(self);
     ticker_plan(&ticker,
                 is_due || waiting_count + stopped_count > 0 ? QUICK_TICK : pause_for_pages());
+    probes_reopen_window();
     if (is_due && self && self->in_program)
         interrupt_rank();
 }

@@ -20,7 +20,7 @@ static const double LEAST_COST = 0.5e-3;
 static const double MOST_WATCHED_BYTES = 8e6, LONGEST_WATCH = 4e-3;
 
 /* A preview is somewhat longer than the windows of late, in instructions. */
-static const double FIRST_REACH = 300e3, LEAST_REACH = 20e3, SPARE_REACH = 1.3, REACH_KEPT = 0.9;
+static const double FIRST_REACH = 600e3, LEAST_REACH = 20e3, SPARE_REACH = 1.3, REACH_KEPT = 0.9;
 
 /* To deliver a timer's signal takes up to so many times as long as to set it. */
 static const double DELIVERY_OVER_SETTING = 2.5;
@@ -81,6 +81,16 @@ void probes_hasten(void)
     is_hastened = true;
 }
 
+static void open_window(double cpu_time)
+{
+    probe.set_at = stopwatch_wall_time();
+    probe.idle_before = probe.set_at - cpu_time;
+    ticker_plan(&pacer, probe.planned);
+    probe.opened_at = stopwatch_wall_time();
+    stopwatch_discount(fmin(probe.opened_at - probe.set_at, PROBE_WINDOW));
+    usual_setting += copysign(PROBE_WINDOW / 25, probe.opened_at - probe.set_at - usual_setting);
+}
+
 /* The last act of a handler, none of which is charged. */
 static void leave(struct arrival arrival)
 {
@@ -88,16 +98,10 @@ static void leave(struct arrival arrival)
 
     stopwatch_discount(cpu_time - arrival.cpu_time);
     probe.cost += cpu_time - arrival.cpu_time;
-    if (!probe.rank) {
+    if (probe.rank)
+        open_window(cpu_time);
+    else
         plan_next(LONGEST_PAUSE);
-        return;
-    }
-    probe.set_at = stopwatch_wall_time();
-    probe.idle_before = probe.set_at - cpu_time;
-    ticker_plan(&pacer, probe.planned);
-    probe.opened_at = stopwatch_wall_time();
-    stopwatch_discount(fmin(probe.opened_at - probe.set_at, PROBE_WINDOW));
-    usual_setting += copysign(PROBE_WINDOW / 25, probe.opened_at - probe.set_at - usual_setting);
 }
 
 /* In a virtual machine, to set a timer and to deliver its signal take much of a window. */
@@ -265,10 +269,15 @@ void probes_follow_tick(const ucontext_t *registers)
         start_probe(registers);
 }
 
-void probes_yield_to_handler(void)
+/* A tick that came due during a handler of ours is taken before the program has run again. */
+void probes_reopen_window(void)
 {
     if (!probe_is_timing())
         return;
+    if (stopwatch_wall_time() - probe.opened_at < probe.planned / 2) {
+        open_window(stopwatch_cpu_time());
+        return;
+    }
     ticker_plan(&pacer, 0);
     probe.rank = NULL;
     ticker_plan(&starter, LEAST_COST);

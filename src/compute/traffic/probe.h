@@ -27,8 +27,8 @@ void probes_leave_start_to_ticks(void);
 /* At the end of that handler. */
 void probes_follow_tick(const ucontext_t *registers);
 
-/* In any other ticker's handler, whose time would pass for the program's: starts a window anew. */
-void probes_yield_to_handler(void);
+/* At the end of any other ticker's handler, whose time would pass for the program's. */
+void probes_reopen_window(void);
 
 /* Between bursts, when too little is known of them: brings the next probe forward. */
 void probes_hasten(void);

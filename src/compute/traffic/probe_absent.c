@@ -17,7 +17,7 @@ void probes_follow_tick(const ucontext_t *registers)
     (void)registers;
 }
 
-void probes_yield_to_handler(void)
+void probes_reopen_window(void)
 {
 }
 
