@@ -181,13 +181,17 @@ void recalls_admit(void)
     start_ticks(ON_WORKER, recalls_sample || backing_is_kept() ? TICK : LONGEST_UNCORRECTED);
 }
 
-void recalls_start(void)
+void recalls_prepare(void)
 {
     struct sigaction action = {.sa_sigaction = on_recall,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_NODEFER};
 
-    signals_bring_fault_home = bring_fault_home;
     REAL(sigaction)(RECALL_SIGNAL, &action, NULL);
+}
+
+void recalls_start(void)
+{
+    signals_bring_fault_home = bring_fault_home;
     probes_leave_start_to_ticks();
     start_ticks(AT_HOME, TICK);
 }

@@ -12,4 +12,7 @@ void recalls_start(void);
 /* On each worker's thread. */
 void recalls_admit(void);
 
+/* Before any worker exists: its first tick may come before the others have started. */
+void recalls_prepare(void);
+
 #endif

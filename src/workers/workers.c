@@ -15,6 +15,7 @@ size_t workers_start(size_t wanted, void (*look_around)(void))
 
     duties.signal = RECALL_SIGNAL;
     legs_start(wanted);
+    recalls_prepare();
 
     size_t count = crew_start(wanted, &duties);
     if (count == 1)
