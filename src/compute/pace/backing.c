@@ -22,6 +22,7 @@ enum {
     /* A little more than a core can take between two ticks. */
     STOCK_FOR_A_CORE = 16 << 20,
     STOCK_OVER_GROWTH = 4,
+    /* A first guess, which fragments_usable() raises. */
     MEMORY_OVER_UNUSABLE_FRAGMENTS = 256,
     /* The kernel tells the order of the blocks that it gives back, or else a huge number. */
     HIGHEST_ORDER = 20

@@ -74,17 +74,20 @@ static struct demand in_bulk(struct demand demand, const struct bulk *bulk)
                            .socket_bytes = demand.socket_bytes * bulk_in_all(bulk)};
 }
 
-static double arrival_once_copied(const struct copy *copy)
+/* Returns the date at which its message arrives. */
+static double finish_copy(struct copy *copy)
 {
-    return engine_now + copy->noise * (copy->bulk->rounds * node_latency(copy->from, copy->to));
+    double latency = copy->bulk->rounds * node_latency(copy->from, copy->to);
+    double arrival = engine_now + copy->noise * latency;
+
+    event_schedule(&copy->transfer->flow.event, arrival, transfer_on_arrival);
+    pool_give(copy, sizeof *copy);
+    return arrival;
 }
 
-static void on_copied(void *subject)
+static void on_copied(void *copy)
 {
-    struct copy *copy = subject;
-
-    event_schedule(&copy->transfer->flow.event, arrival_once_copied(copy), transfer_on_arrival);
-    pool_give(copy, sizeof *copy);
+    finish_copy(copy);
 }
 
 static void on_queued_copied(void *subject);
@@ -105,8 +108,7 @@ static void on_queued_copied(void *subject)
     struct core *core = copy->to;
 
     list_remove(&copy->in_queue);
-    core->copies_arrive_at = fmax(core->copies_arrive_at, arrival_once_copied(copy));
-    on_copied(copy);
+    core->copies_arrive_at = fmax(core->copies_arrive_at, finish_copy(copy));
     if (list_is_empty(&core->copies))
         core->batch_bytes = 0;
     else
