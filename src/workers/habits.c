@@ -22,6 +22,10 @@ static const float NEWS_IN_MEAN = 0.125F, PEAK_FADING = 0.98F;
 /* A landmark's bursts are so many times as long as the least that is long. */
 static const float LANDMARK_LENGTH = 2;
 
+/* Or this share of them is, as after the last of many waits in a row. Fewer may be interruptions.
+ */
+static const float LEAST_LONG_SHARE = 1.0F / 256, FEWEST_LONG = 4;
+
 static struct place *places;
 static struct routine *routines;
 static size_t routine_count;
@@ -160,12 +164,19 @@ static void move_on(struct trail *trail, const struct place *place, float second
     trail->latest = place;
 }
 
+static bool stands_out(const struct place *place)
+{
+    return place->lasting_mean >= LANDMARK_LENGTH * long_burst ||
+           place->long_share >= MAX(LEAST_LONG_SHARE, FEWEST_LONG / (float)place->visits);
+}
+
 void habits_learn(const struct forecast *forecast, struct trail *trail, double exact_seconds,
                   enum company company)
 {
     const float nanosecond = 1e-9F;
     struct place *place = forecast->place;
     float seconds = MAX((float)exact_seconds, nanosecond);
+    bool is_long = seconds >= LANDMARK_LENGTH * long_burst;
 
     if (!place->is_known)
         place->mean = place->shortest = seconds;
@@ -175,8 +186,9 @@ void habits_learn(const struct forecast *forecast, struct trail *trail, double e
     place->shortest = MIN(seconds, place->shortest * (1 + 1 / (float)lasting_visits));
     place->visits += place->visits < lasting_visits;
     place->lasting_mean += (seconds - place->lasting_mean) / (float)place->visits;
+    place->long_share += ((float)is_long - place->long_share) / (float)place->visits;
     if (routine_of(forecast))
         learn_routine(place, forecast->routine, seconds, company);
-    place->is_landmark |= place->lasting_mean >= LANDMARK_LENGTH * long_burst;
+    place->is_landmark |= stands_out(place);
     move_on(trail, place, seconds);
 }

@@ -12,7 +12,8 @@ struct place {
     uint64_t key;
     float mean;
     float lasting_mean;   /* over a few turns of all ranks, which go through its phases together */
-    unsigned visits;      /* that it counts */
+    float long_share;     /* of the same bursts */
+    unsigned visits;      /* that those two count */
     float peak, shortest; /* of late */
     float trust;          /* the share of its usual length that a rank's burst may promise */
     bool is_known;

@@ -71,6 +71,31 @@ static void the_long_burst_of_a_loop_is_foreseen(void **state)
     }
 }
 
+/* The same on many ranks, where the waits' mean is short. They go through the loop together. */
+static void a_rare_long_burst_is_foreseen_among_many_ranks(void **state)
+{
+    enum {
+        RANKS = 64,
+        CALLS = 1 + 26
+    };
+    struct trail trails[RANKS] = {0};
+
+    (void)state;
+    habits_start(RANKS, 6e-6);
+    for (int call = 0; call < CALLS * 10; call++) {
+        double seconds = call % CALLS == CALLS - 1 ? 1e-4 : 1e-7;
+        uint64_t place = call % CALLS == 0 ? 1ULL << 50 : 1ULL << 51;
+
+        for (int rank = 0; rank < RANKS; rank++) {
+            struct forecast forecast = habits_foresee(place, rank, &trails[rank]);
+
+            if (call >= CALLS * 4)
+                assert_float_equal(forecast.expected, seconds, 1e-3 * seconds);
+            habits_learn(&forecast, &trails[rank], seconds, COMPANY_UNKNOWN);
+        }
+    }
+}
+
 /* A timer is read four times in a row, around phases of which one is long. */
 static void phases_between_readings_are_told_apart(void **state)
 {
@@ -185,6 +210,7 @@ int main(void)
         cmocka_unit_test(its_long_bursts_stay_for_the_first_probes),
         cmocka_unit_test(a_place_of_cold_ranks_alone_is_probed_soon),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
+        cmocka_unit_test(a_rare_long_burst_is_foreseen_among_many_ranks),
         cmocka_unit_test(a_second_turn_is_seen_where_few_ranks_pass),
         cmocka_unit_test(phases_between_readings_are_told_apart),
     };
