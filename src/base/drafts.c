@@ -24,27 +24,6 @@ static struct draft *drafts;
 static const char *regret;
 static long regretter;
 
-static void change_mask(const sigset_t *mask, sigset_t *previous)
-{
-    syscall(SYS_rt_sigprocmask, SIG_SETMASK, mask, previous, NSIG / 8);
-}
-
-sigset_t drafts_hold_signals(void)
-{
-    sigset_t all;
-    sigset_t previous;
-
-    sigfillset(&all);
-    sigemptyset(&previous);
-    change_mask(&all, &previous);
-    return previous;
-}
-
-void drafts_release_signals(const sigset_t *previous)
-{
-    change_mask(previous, NULL);
-}
-
 static void add(const char *path, char *folder)
 {
     struct draft draft = {drafts, duplicate_text(path), folder, syscall(SYS_getpid)};

@@ -2,9 +2,7 @@
 #ifndef ORRERY_BASE_DRAFTS_H
 #define ORRERY_BASE_DRAFTS_H
 
-#include <signal.h>
-
-/* A file, or a folder with all that it holds. */
+/* A file, or a folder with all that it holds. Block signals from making it until it is added. */
 void drafts_add(const char *path);
 
 /* The files whose paths start with `prefix`, and then their folder if that leaves it empty. */
@@ -19,9 +17,5 @@ void drafts_set_regret(const char *line);
 
 /* Removes them all. It is async-signal-safe, and does nothing in a forked child. */
 void drafts_remove(void);
-
-/* No signal comes between these two: for making a draft and adding it, or moving several. */
-sigset_t drafts_hold_signals(void);
-void drafts_release_signals(const sigset_t *previous);
 
 #endif

@@ -4,6 +4,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/compiler.h \
 	%D%/system/control_groups.c %D%/system/control_groups.h \
 	%D%/system/real_cores.c %D%/system/real_cores.h \
+	%D%/system/signal_mask.c %D%/system/signal_mask.h \
 	%D%/drafts.c %D%/drafts.h \
 	%D%/elf/made_library.c %D%/elf/made_library.h \
 	%D%/file_id.c %D%/file_id.h \

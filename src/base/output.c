@@ -3,6 +3,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/system/signal_mask.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -117,13 +118,13 @@ static int open_draft(struct output *output)
 {
     output->draft = output_scratch_pattern(output);
 
-    sigset_t mask = drafts_hold_signals();
+    sigset_t mask = signal_mask_block_all();
     int file = mkostemp(output->draft, O_CLOEXEC);
     if (file >= 0) {
         drafts_add(output->draft);
         give_mode(output, file);
     }
-    drafts_release_signals(&mask);
+    signal_mask_restore(&mask);
     return file;
 }
 

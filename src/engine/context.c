@@ -4,13 +4,13 @@
 #include "engine/context.h"
 
 #include "base/memory.h"
+#include "base/system/signal_mask.h"
 #include "settings/settings.h"
 
 #include <dlfcn.h>
 #include <fenv.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 /* Present when the program or our library is built with AddressSanitizer. */
@@ -45,7 +45,7 @@ static struct {
 /* The signal mask goes with a rank's data, not with its stack, so no switch may move it. */
 static void keep_mask(ucontext_t *resumed)
 {
-    syscall(SYS_rt_sigprocmask, SIG_BLOCK, NULL, &resumed->uc_sigmask, _NSIG / 8);
+    signal_mask_change(SIG_BLOCK, NULL, &resumed->uc_sigmask);
 }
 
 #ifdef REGISTERS_USE_SETJMP

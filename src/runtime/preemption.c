@@ -7,7 +7,6 @@
 #include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
-#include "process/peak_memory.h"
 #include "process/safe_point.h"
 #include "process/threads/pthreads.h"
 #include "process/ticker.h"
@@ -24,9 +23,6 @@ static const double FIRST_PATIENCE = 1, LATER_PATIENCE = 0.02;
 
 /* Ranks that run in turns hold their temporary memory all at once: a second more for this much. */
 static const double BYTES_PER_SECOND = 16 << 20;
-
-/* Bytes, between two ticks. */
-static const double LEAST_GROWTH = 256 << 10;
 
 static struct ticker ticker;
 static struct sigaction usual_action;
@@ -171,43 +167,17 @@ static bool is_overdue(const struct process *self)
     return self && seconds > turn.patience + taken_bytes / BYTES_PER_SECOND;
 }
 
-static void refill_pages(const struct process *self)
-{
-    if (!self || !self->in_program || !self->is_timed || !backing_is_low())
-        return;
-
-    double since = stopwatch_cpu_time();
-    backing_refill();
-    stopwatch_discount(stopwatch_cpu_time() - since);
-}
-
-/* Short only while the job grows, as a tick disturbs the burst that it falls in. */
-static double pause_for_pages(void)
-{
-    /* The kernel rounds it up to its own next tick. */
-    const double shortest = QUICK_TICK / 4;
-    static double pause;
-    static double latest_size;
-
-    if (!backing_is_kept())
-        return SLOW_TICK;
-
-    double size = job_peak_bytes();
-    pause = size > latest_size + LEAST_GROWTH ? shortest : fmin(SLOW_TICK, 2 * pause + shortest);
-    latest_size = size;
-    return pause;
-}
-
 static void on_tick(const ucontext_t *registers)
 {
     const struct process *self = process_running();
     bool is_due = is_overdue(self);
 
     (void)registers;
-    if (!probe_is_timing())
-        refill_pages(self);
-    ticker_plan(&ticker,
-                is_due || waiting_count + stopped_count > 0 ? QUICK_TICK : pause_for_pages());
+    if (self && self->in_program && self->is_timed && !probe_is_timing())
+        backing_refill_at_home();
+    ticker_plan(&ticker, is_due || waiting_count + stopped_count > 0
+                             ? QUICK_TICK
+                             : backing_next_pause(SLOW_TICK));
     probes_reopen_window();
     if (is_due && self && self->in_program)
         interrupt_rank();
@@ -216,7 +186,7 @@ static void on_tick(const ucontext_t *registers)
 void preemption_start(void)
 {
     ticker_create(&ticker, CLOCK_THREAD_CPUTIME_ID, on_tick);
-    ticker_plan(&ticker, pause_for_pages());
+    ticker_plan(&ticker, backing_next_pause(SLOW_TICK));
 }
 
 bool preemption_has_stopped_ranks(void)

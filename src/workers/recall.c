@@ -1,6 +1,7 @@
 #include "workers/recall.h"
 
 #include "base/message.h"
+#include "base/system/signal_mask.h"
 #include "compute/pace/backing.h"
 #include "compute/pace/stopwatch.h"
 #include "compute/traffic/probe.h"
@@ -16,7 +17,6 @@
 #include <errno.h>
 #include <fenv.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -34,15 +34,10 @@ enum ticker_place {
 
 void (*recalls_sample)(struct process *self, double seconds);
 
-static void set_mask(int how, const sigset_t *mask, sigset_t *previous)
-{
-    REAL(syscall)(SYS_rt_sigprocmask, how, mask, previous, _NSIG / 8);
-}
-
 /* The way out of a handler restores these, which must be those of the thread that takes it. */
 static void adopt_frame(ucontext_t *registers)
 {
-    set_mask(SIG_BLOCK, NULL, &registers->uc_sigmask);
+    signal_mask_change(SIG_BLOCK, NULL, &registers->uc_sigmask);
     sigaltstack(NULL, &registers->uc_stack);
     registers->uc_stack.ss_flags &= ~SS_ONSTACK;
 }
@@ -113,7 +108,6 @@ static void consider_moving(const siginfo_t *cause, ucontext_t *registers)
     adopt_frame(registers);
 }
 
-/* Bursts at home have the tick of runtime/preemption.c. */
 static void refill_pages_in_leg(void)
 {
     struct outing *outing = lane_away->image->resident->outing;
@@ -143,7 +137,7 @@ static void bring_fault_home(ucontext_t *registers)
 {
     struct process *self = lane_away->image->resident;
 
-    set_mask(SIG_SETMASK, &registers->uc_sigmask, NULL);
+    signal_mask_change(SIG_SETMASK, &registers->uc_sigmask, NULL);
     self->outing->has_taken_signal_stack = true;
     leg_end();
     /* One that handles its faults is likely to have many. */
@@ -177,7 +171,7 @@ void recalls_admit(void)
     /* A process that has raised no exception takes over those of its thread. */
     feclearexcept(FE_ALL_EXCEPT);
     leg_renew_signal_stack();
-    set_mask(SIG_UNBLOCK, &admitted, NULL);
+    signal_mask_change(SIG_UNBLOCK, &admitted, NULL);
     start_ticks(ON_WORKER, recalls_sample || backing_is_kept() ? TICK : LONGEST_UNCORRECTED);
 }
 

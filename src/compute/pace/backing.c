@@ -3,6 +3,7 @@
 #include "base/memory.h"
 #include "base/system/control_groups.h"
 #include "base/system/real_cores.h"
+#include "base/system/signal_mask.h"
 #include "base/valgrind.h"
 #include "compute/pace/fragments.h"
 #include "compute/pace/stopwatch.h"
@@ -11,11 +12,10 @@
 #include "settings/settings.h"
 
 #include <errno.h>
-#include <signal.h>
+#include <math.h>
 #include <stdatomic.h>
 #include <stdint.h>
 #include <sys/param.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 enum {
@@ -33,6 +33,12 @@ static const double SHORTEST_STINT = 100e-6;
 
 /* Seconds. Fragments that others have left may join up again, or be taken. */
 static const double LIFE_OF_COUNT = 0.05;
+
+/* Seconds. The kernel rounds it up to its own next tick. */
+static const double SHORTEST_PAUSE = 1e-3;
+
+/* Bytes, between two pauses. */
+static const double LEAST_GROWTH = 256 << 10;
 
 static atomic_bool is_kept;
 static size_t memory_bytes, largest_stock;
@@ -154,17 +160,39 @@ static void add_blocks(void)
 void backing_refill(void)
 {
     int own_errno = errno;
-    sigset_t all;
-    sigset_t usual;
+    sigset_t usual = signal_mask_block_all();
 
-    sigfillset(&all);
-    REAL(syscall)(SYS_rt_sigprocmask, SIG_BLOCK, &all, &usual, _NSIG / 8);
     if (room || reserve_room())
         add_blocks();
     else
         backing_stop();
-    REAL(syscall)(SYS_rt_sigprocmask, SIG_SETMASK, &usual, NULL, _NSIG / 8);
+    signal_mask_restore(&usual);
     errno = own_errno;
+}
+
+void backing_refill_at_home(void)
+{
+    if (!backing_is_low())
+        return;
+
+    double since = stopwatch_cpu_time();
+    backing_refill();
+    stopwatch_discount(stopwatch_cpu_time() - since);
+}
+
+double backing_next_pause(double longest)
+{
+    static double pause;
+    static double latest_size;
+
+    if (!is_kept)
+        return longest;
+
+    double size = job_peak_bytes();
+    bool has_grown = size > latest_size + LEAST_GROWTH;
+    pause = has_grown ? SHORTEST_PAUSE : fmin(longest, 2 * pause + SHORTEST_PAUSE);
+    latest_size = size;
+    return pause;
 }
 
 void backing_after_stint(double seconds)

@@ -26,4 +26,10 @@ void backing_refill(void);
 /* Both, right after the calling thread has computed for that long. */
 void backing_after_stint(double seconds);
 
+/* Both, off the stopwatch of the burst that the simulation's thread is in. */
+void backing_refill_at_home(void);
+
+/* Seconds until that is next due. Few only while the job grows, as a tick disturbs its burst. */
+double backing_next_pause(double longest);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/output.h"
+#include "base/system/signal_mask.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,12 +54,12 @@ struct spool *spool_create(char *pattern, const char *purpose, size_t expected_s
     spool->block_size = MAX(share, (size_t)SMALLEST_BLOCK);
     spool->room = spool->block_size - sizeof(struct block);
 
-    sigset_t mask = drafts_hold_signals();
+    sigset_t mask = signal_mask_block_all();
     spool->file = mkostemp(pattern, O_CLOEXEC);
     if (spool->file < 0)
         fail(spool);
     unlink(pattern);
-    drafts_release_signals(&mask);
+    signal_mask_restore(&mask);
     free(pattern);
     return spool;
 }

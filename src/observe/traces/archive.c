@@ -5,6 +5,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/system/signal_mask.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -86,11 +87,11 @@ bool archive_open_draft(struct archive *archive)
 {
     archive->draft = format_text("%s/.orrery-XXXXXX", archive->folder);
 
-    sigset_t mask = drafts_hold_signals();
+    sigset_t mask = signal_mask_block_all();
     bool is_made = mkdtemp(archive->draft) || fail(archive);
     if (is_made)
         drafts_add(archive->draft);
-    drafts_release_signals(&mask);
+    signal_mask_restore(&mask);
     return is_made;
 }
 
@@ -115,7 +116,7 @@ static bool remove_older(const struct archive *archive)
 
 bool archive_finish(struct archive *archive, bool is_good)
 {
-    sigset_t mask = drafts_hold_signals();
+    sigset_t mask = signal_mask_block_all();
 
     is_good = is_good && remove_older(archive);
     for (size_t i = 0; is_good && i < LENGTH_OF(suffixes); i++) {
@@ -126,6 +127,6 @@ bool archive_finish(struct archive *archive, bool is_good)
         free(to);
     }
     drafts_discard(archive->draft);
-    drafts_release_signals(&mask);
+    signal_mask_restore(&mask);
     return is_good;
 }

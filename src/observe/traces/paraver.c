@@ -2,6 +2,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/system/signal_mask.h"
 #include "base/text.h"
 #include "observe/files/job_output.h"
 #include "observe/traces/extrae.h"
@@ -248,10 +249,10 @@ bool paraver_write(const struct trace_job *job)
 
     bool is_good = draft(job->output, write_records, job) && draft(&labels, write_labels, job) &&
                    draft(&rows, write_rows, job);
-    sigset_t mask = drafts_hold_signals();
+    sigset_t mask = signal_mask_block_all();
     is_good = output_finish(&labels, is_good);
     is_good = output_finish(&rows, is_good);
     is_good = output_finish(job->output, is_good);
-    drafts_release_signals(&mask);
+    signal_mask_restore(&mask);
     return is_good;
 }

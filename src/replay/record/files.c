@@ -4,6 +4,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/system/signal_mask.h"
 #include "base/text.h"
 #include "observe/files/job_output.h"
 #include "replay/format.h"
@@ -123,11 +124,11 @@ void trace_files_open(const char *index, int rank_count)
     claim(folder);
     visit_older_files(open_older_index(), claim);
 
-    sigset_t mask = drafts_hold_signals();
+    sigset_t mask = signal_mask_block_all();
     if (mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
         fail(folder);
     choose_stamp();
-    drafts_release_signals(&mask);
+    signal_mask_restore(&mask);
     files = allocate_zeroed((size_t)rank_count, sizeof *files);
     file_count = rank_count;
     buffer_size = trace_buffer_size((size_t)rank_count);
@@ -225,11 +226,11 @@ void trace_files_close(bool as_one_file)
     if (!write_index(as_one_file ? 1 : file_count))
         stop(EXIT_FAILURE);
 
-    sigset_t mask = drafts_hold_signals();
+    sigset_t mask = signal_mask_block_all();
     FILE *older = open_older_index();
     if (!output_finish(&index_file, true))
         stop(EXIT_FAILURE);
     drafts_keep(prefix);
     visit_older_files(older, remove_unless_ours);
-    drafts_release_signals(&mask);
+    signal_mask_restore(&mask);
 }

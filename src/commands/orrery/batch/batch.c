@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/output.h"
+#include "base/system/signal_mask.h"
 #include "base/text.h"
 #include "commands/launcher/batch_job.h"
 #include "commands/launcher/flags.h"
@@ -103,12 +104,12 @@ static char *make_folder(void)
 {
     char *pattern = output_temporary_pattern();
     char *folder = output_absolute_path(pattern);
-    sigset_t mask = drafts_hold_signals();
+    sigset_t mask = signal_mask_block_all();
 
     if (!mkdtemp(folder))
         die("cannot make the folder %s: %s", folder, strerror(errno));
     drafts_add(folder);
-    drafts_release_signals(&mask);
+    signal_mask_restore(&mask);
     free(pattern);
     return folder;
 }

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/output.h"
+#include "base/system/signal_mask.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -83,9 +84,9 @@ void held_output_close(struct held_output *output)
         save(output);
     } else {
         /* No signal leaves a draft behind, and SIGXFSZ becomes an error like a full disk. */
-        sigset_t mask = drafts_hold_signals();
+        sigset_t mask = signal_mask_block_all();
         save(output);
-        drafts_release_signals(&mask);
+        signal_mask_restore(&mask);
     }
     free(output->bytes);
 }

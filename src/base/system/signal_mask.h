@@ -1,0 +1,14 @@
+/* The kernel's signal mask for the calling thread, past the stand-ins. Async-signal-safe. */
+#ifndef ORRERY_BASE_SYSTEM_SIGNAL_MASK_H
+#define ORRERY_BASE_SYSTEM_SIGNAL_MASK_H
+
+#include <signal.h>
+
+/* As sigprocmask. */
+void signal_mask_change(int how, const sigset_t *mask, sigset_t *previous);
+
+/* No signal comes between these two. */
+sigset_t signal_mask_block_all(void);
+void signal_mask_restore(const sigset_t *previous);
+
+#endif
