@@ -44,6 +44,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/intercept/symbols.c %D%/intercept/symbols.h \
 	%D%/intercept/crossing.h %D%/intercept/instructions.h \
 	%D%/pace/backing.c %D%/pace/backing.h \
+	%D%/pace/beats.c %D%/pace/beats.h \
 	%D%/pace/coldness.c %D%/pace/coldness.h \
 	%D%/pace/fragments.c %D%/pace/fragments.h \
 	%D%/pace/gauge.c %D%/pace/gauge.h \

@@ -38,6 +38,7 @@ struct process {
     struct {
         uint64_t trail;           /* a digest of its latest calls */
         uint64_t calls;           /* the same of the last two, which name the place of a burst */
+        double ended_at;          /* its latest stint, in real time */
         float seconds;            /* of the present burst, as measured */
         float coldness;           /* what it has been divided by for cold caches; or 0 */
         float excused;            /* seconds of interrupts, of late */

@@ -18,6 +18,7 @@ static const float FREE = 0.95F, SHARED = 1.6F;
 
 static struct process ranks[RANKS];
 static unsigned seed = 1;
+static double now = 1; /* in real time */
 
 /* Evenly within that share of 1. */
 static double noise(double share)
@@ -34,9 +35,10 @@ static double charge(int rank, uint64_t trail, double seconds, float strain)
 {
     struct process *self = &ranks[rank];
 
+    now += seconds;
     self->index = rank;
     self->pace.trail = trail;
-    return pace_conclude(self, pace_correct(self, (struct stint){seconds, strain, strain}));
+    return pace_conclude(self, pace_correct(self, (struct stint){seconds, strain, strain, now}));
 }
 
 /* The ranks' work differs, and half of it is done under the strain. Gives the last step's error. */
@@ -48,10 +50,10 @@ static double worst_error(uint64_t trail, float strain, double pace)
         worst = 0;
         for (int rank = 0; rank < RANKS; rank++) {
             double work = 1e-3 * (rank + 1);
-            float now = either(FREE, strain);
-            double seconds = work * (now == FREE ? noise(0.01) : pace * noise(0.05));
+            float state = either(FREE, strain);
+            double seconds = work * (state == FREE ? noise(0.01) : pace * noise(0.05));
 
-            worst = fmax(worst, fabs(charge(rank, trail, seconds, now) / work - 1));
+            worst = fmax(worst, fabs(charge(rank, trail, seconds, state) / work - 1));
         }
     }
     return worst;
@@ -172,6 +174,60 @@ static void extra_work_in_some_steps_is_charged(void **state)
     assert_close(charge(2, 10, 500e-6, FREE), 500e-6, 1e-6);
 }
 
+/* A timer of this machine takes 200 us in every 20 ms. */
+static double with_timer(double work)
+{
+    return floor((now + work) / 20e-3) > floor(now / 20e-3) ? work + 200e-6 : work;
+}
+
+static void a_timer_that_keeps_its_beat_is_not_charged(void **state)
+{
+    const int bursts = 2000;
+    int hit = 0;
+
+    (void)state;
+    for (int burst = 0; burst < bursts; burst++) {
+        double seconds = with_timer(400e-6);
+        double charged = charge(burst % RANKS, 20, seconds, FREE);
+
+        if (burst < bursts / 4)
+            continue;
+        hit += seconds > 400e-6;
+        assert_close(charged, 400e-6, 1e-6);
+    }
+    assert_in_range(hit, 29, 31);
+}
+
+/* Between them, the bursts are too short to be seen. */
+static void nor_is_it_in_a_burst_with_no_past(void **state)
+{
+    (void)state;
+    now = ceil(now + 1) + 10e-6;
+    for (int cycle = 0; cycle < 20; cycle++) {
+        double start = now;
+        double charged = charge(0, 100 + cycle, 120e-6, FREE);
+
+        assert_close(charged + 1e-6, cycle < 3 ? 121e-6 : 1e-6, 1e-3);
+        now = start + 20e-3;
+    }
+    now += 5e-3;
+    assert_close(charge(0, 200, 120e-6, FREE), 120e-6, 1e-6);
+}
+
+static void extra_work_that_goes_round_the_ranks_is_charged(void **state)
+{
+    (void)state;
+    now += 1;
+    for (int step = 0; step < 400; step++) {
+        for (int rank = 0; rank < RANKS; rank++) {
+            double work = rank == step % RANKS ? 600e-6 : 400e-6;
+
+            now += 20e-6 * noise(1);
+            assert_close(charge(rank, 21, work, FREE), work, 1e-6);
+        }
+    }
+}
+
 static void one_slow_reading_speaks_for_little_of_a_long_burst(void **state)
 {
     double before = pace_unexplained_seconds;
@@ -275,6 +331,9 @@ int main(void)
         cmocka_unit_test(what_a_probe_has_evicted_is_mostly_not_charged),
         cmocka_unit_test(a_lone_interrupt_is_not_charged),
         cmocka_unit_test(extra_work_in_some_steps_is_charged),
+        cmocka_unit_test(a_timer_that_keeps_its_beat_is_not_charged),
+        cmocka_unit_test(nor_is_it_in_a_burst_with_no_past),
+        cmocka_unit_test(extra_work_that_goes_round_the_ranks_is_charged),
         cmocka_unit_test(one_slow_reading_speaks_for_little_of_a_long_burst),
         cmocka_unit_test(a_pause_is_left_out),
         cmocka_unit_test(fragments_are_free_pieces_under_a_huge_page),

@@ -83,7 +83,7 @@ struct stint gauge_stint(struct gauge *gauge, double seconds)
         *gauge = (struct gauge){now, is_on_small_core() ? STRAIN_OF_SMALL_CORE : measure_strain()};
 
     bool knows_start = now - seconds - before.read_at < OLDEST_AT_START;
-    return (struct stint){seconds, knows_start ? before.strain : gauge->strain, gauge->strain};
+    return (struct stint){seconds, knows_start ? before.strain : gauge->strain, gauge->strain, now};
 }
 
 void gauge_change_core(void)

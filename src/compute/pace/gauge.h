@@ -28,6 +28,7 @@ extern struct gauge gauge_at_home;
 struct stint {
     double seconds;
     float first, last;
+    double ended_at; /* in real time */
 };
 
 /* Once, before any other. */

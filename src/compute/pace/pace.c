@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "compute/pace/backing.h"
+#include "compute/pace/beats.h"
 #include "compute/pace/coldness.h"
 #include "compute/pace/ratios.h"
 #include "compute/pace/states.h"
@@ -36,6 +37,9 @@ static const double NEWS_IF_DISTURBED = 0.25, LARGEST_DOUBTED = 0.7;
  */
 static const double SHORTEST_INTERRUPT = 8e-6, LONGEST_INTERRUPT = 100e-6, MOST_EXCUSED = 200e-6;
 static const double SHARE_EXCUSED = 0.03;
+
+/* A burst that takes this multiple of its last two may have met a timer. */
+static const double LEAST_OVERRUN = 1.06;
 
 /* Seconds. A shorter burst brings back little of what the caches have lost. */
 static const double SHORTEST_REFILLING = 50e-6;
@@ -138,6 +142,7 @@ double pace_correct(struct process *self, struct stint stint)
         if (last != CORE_FREE && !ratios_of_site(self, last))
             pace_unexplained_seconds += fmin(stint.seconds, LONGEST_WITNESSED);
         self->pace.seconds += (float)stint.seconds;
+        self->pace.ended_at = stint.ended_at;
         self->pace.states |= 1U << first | 1U << last;
     }
     return with_own_caches(self, stint.seconds / 2 *
@@ -240,9 +245,26 @@ static double without_interrupt(struct process *self, const struct routine *rout
     return is_interrupt ? expected : seconds;
 }
 
-static double conclude_routine(struct process *self, double seconds)
+/* One with no past may be far too short for a routine, but for the interrupt. */
+static double without_beat(const struct process *self, const struct routine *routine,
+                           double seconds)
+{
+    double expected = fmaxf(routine->latest, routine->earlier);
+
+    if (seconds <= LEAST_OVERRUN * expected)
+        return seconds;
+
+    double slowness = self->pace.seconds / seconds;
+    struct overrun overrun = {.start = self->pace.ended_at - self->pace.seconds,
+                              .expected = slowness * expected,
+                              .excess = slowness * (seconds - expected)};
+    return fmax(expected, seconds - beats_explain(overrun) / slowness);
+}
+
+static double conclude_routine(struct process *self, double measured)
 {
     struct routine *routine = claim_routine(self);
+    double seconds = without_beat(self, routine, measured);
     bool is_disturbed = self->pace.states != 1U << CORE_FREE || self->pace.after_probe > 0;
     double charged = without_interrupt(self, routine, seconds);
 
