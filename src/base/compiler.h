@@ -33,4 +33,6 @@ static ALWAYS_INLINE void prefetch_lines(const void *start, size_t count)
 
 #define PREFETCH(object) prefetch_lines(object, (sizeof *(object) + CACHE_LINE - 1) / CACHE_LINE)
 
+#define INITIAL_EXEC __attribute__((tls_model("initial-exec")))
+
 #endif

@@ -11,6 +11,7 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/peak_memory.c %D%/peak_memory.h \
 	%D%/plugins.c %D%/plugins.h \
 	%D%/process.c %D%/process.h \
+	%D%/safe_calls.c %D%/safe_calls.h \
 	%D%/safe_loads.c %D%/safe_loads.h \
 	%D%/safe_point.c %D%/safe_point.h \
 	%D%/signals.c %D%/signals.h \

@@ -6,6 +6,7 @@
 #include "process/image/real.h"
 #include "process/libc_state.h"
 #include "process/life.h"
+#include "process/safe_calls.h"
 #include "process/safe_loads.h"
 #include "process/ticker.h"
 
@@ -171,6 +172,8 @@ bool signals_mend_fault(const siginfo_t *cause, ucontext_t *registers)
 
     if (!(faults & bit_of(cause->si_signo)))
         return false;
+    if (cause->si_code > 0)
+        safe_calls_abandon();
     if (cause->si_code > 0 && safe_loads_mend(registers))
         return true;
     if (!lane_away)

@@ -90,6 +90,11 @@ void leg_begin(struct outing *outing)
                           memory_order_relaxed);
 }
 
+bool leg_is_under_way(const struct outing *outing)
+{
+    return outing->cpu_time_at_start != INFINITY;
+}
+
 /* Nor may the engine take the pause for the burst's progress. */
 struct leg_pause leg_pause(struct outing *outing)
 {

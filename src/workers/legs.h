@@ -12,6 +12,9 @@ void leg_begin(struct outing *outing);
 /* On a worker. Returns at home, in the same burst. */
 void leg_end(void);
 
+/* On a worker: false on the way there and back, and in a pause. */
+bool leg_is_under_way(const struct outing *outing);
+
 /* On a worker: a glance at the clock by the process that it runs. */
 bool leg_glance(double *now);
 

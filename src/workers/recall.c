@@ -93,7 +93,7 @@ static void consider_moving(const siginfo_t *cause, ucontext_t *registers)
     if (!self || !self->has_lane || loader_lock_depth > 0 || !is_in_own_code(registers))
         return;
     /* Outside a leg, libm may be serving our own decision to leave, or the way there and back. */
-    if (lane_away ? self->outing->cpu_time_at_start == INFINITY : is_in_mathematics(registers))
+    if (lane_away ? !leg_is_under_way(self->outing) : is_in_mathematics(registers))
         return;
     if (!lane_away)
         departures_wake();
@@ -112,7 +112,7 @@ static void refill_pages_in_leg(void)
 {
     struct outing *outing = lane_away->image->resident->outing;
 
-    if (outing->cpu_time_at_start == INFINITY || !backing_is_low())
+    if (!leg_is_under_way(outing) || !backing_is_low())
         return;
 
     struct leg_pause pause = leg_pause(outing);

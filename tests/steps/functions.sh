@@ -24,6 +24,14 @@ holds run.json '.computation.samples > 10' \
 gives 0 smpirun -np 1 -report run.json ./nested many
 holds run.json '.likely_step == {name: "heavy", is_function: true, calls: 60}'
 
+gives 0 smpirun -np 2 -report run.json ./nested tail
+holds run.json '.likely_step == {name: "smooth", is_function: true, calls: 120}'
+
+for workers in 1 2; do
+    gives 0 smpirun -np 2 -analyze --cfg=contexts/nthreads:$workers ./nested wild
+    says '^ +[0-9.]+% .* misdescribed$'
+done
+
 gives 0 smpirun -np 2 -analyze --cfg=smpi/simulate-computation:no ./nested bare
 says "Likely step: the MPI call at nested.c:$(line_of nested.c bare).* 60 times"
 ! grep -q 'by function' err || fail "computation that is not measured is listed"

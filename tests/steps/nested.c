@@ -51,6 +51,26 @@ APART void many_steps(int steps)
     }
 }
 
+APART void smooth(void)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    heavy();
+    sink = 0;
+}
+
+/* Its last call leaves no frame of its own. */
+APART void coarsen(void)
+{
+    spin(3 * work);
+    smooth();
+}
+
+/* Like some kernels of BLAS, it moves its stack and does not tell unwinders. */
+APART void misdescribed(long turns)
+{
+    __asm__ volatile("push $0x1000\n1: dec %0\njnz 1b\npop %0" : "+r"(turns));
+}
+
 int main(int argc, char **argv)
 {
     MPI_Init(&argc, &argv);
@@ -63,6 +83,14 @@ int main(int argc, char **argv)
             whole_step();
         for (int step = 0; step < 30 && strcmp(argv[1], "bare") == 0; step++)
             MPI_Barrier(MPI_COMM_WORLD); /* bare */
+        for (int step = 0; step < 30 && strcmp(argv[1], "tail") == 0; step++) {
+            smooth();
+            coarsen();
+        }
+        for (int step = 0; step < 30 && strcmp(argv[1], "wild") == 0; step++) {
+            misdescribed(20L * work);
+            whole_step();
+        }
     }
     MPI_Finalize();
     return 0;

@@ -139,13 +139,25 @@ static const struct call_node *counted_twin(const struct call_node *node, uint64
     return NULL;
 }
 
-/* NULL if it calls several, through a pointer or by their last calls. */
+/*
+ * NULL if it calls several, through a pointer or by their last calls. Where MPI calls show the
+ * callee, ticks do not count: one may have found a function that passes the call on.
+ */
 static const struct computing_function *only_callee(const struct call_node *node)
 {
+    const struct computing_function *callee = NULL;
+    bool leads_to_mpi = false;
+
     for (const struct call_node *child = node->child; child; child = child->sibling)
-        if (child->function != node->child->function)
+        leads_to_mpi |= child->visits.of_all > 0;
+    for (const struct call_node *child = node->child; child; child = child->sibling) {
+        if (leads_to_mpi && child->visits.of_all == 0)
+            continue;
+        if (callee && child->function != callee)
             return NULL;
-    return node->child ? node->child->function : NULL;
+        callee = child->function;
+    }
+    return callee;
 }
 
 static void offer(const char *name, const struct computing_function *function, struct visits visits)

@@ -8,6 +8,7 @@
 #include "process/image/lane.h"
 #include "process/image/real.h"
 #include "process/life.h"
+#include "process/safe_calls.h"
 #include "process/ticker.h"
 #include "workers/recall.h"
 
@@ -105,24 +106,43 @@ static void add_stack(const struct process *self, void *const *stack, int height
     atomic_flag_clear(&is_in_use);
 }
 
+struct unwinding {
+    int (*take)(void **stack, int most);
+    void *stack[MOST_FRAMES];
+};
+
+static void unwind(void *context)
+{
+    struct unwinding *unwinding = context;
+
+    unwinding->take(unwinding->stack, MOST_FRAMES);
+}
+
+static void note_stack_by(int (*take)(void **, int), const struct process *self, double seconds)
+{
+    struct unwinding unwinding = {.take = take};
+    int height = 0;
+
+    /* The frames before a fault still count. */
+    safe_call(unwind, &unwinding);
+    while (height < MOST_FRAMES && unwinding.stack[height])
+        height++;
+    add_stack(self, unwinding.stack, height, seconds);
+}
+
 static void note_stack(struct process *self, double seconds)
 {
-    static void *stack[MOST_FRAMES];
-
     /* The unwinder calls functions that we stand in for, which must not end the burst. */
     self->in_program = false;
     /* In a copy's thread block, libunwind would allocate its variables, perhaps inside malloc(). */
-    int height = self->image->lane ? backtrace(stack, MOST_FRAMES) : stack_take(stack, MOST_FRAMES);
-    add_stack(self, stack, height, seconds);
+    note_stack_by(self->image->lane ? backtrace : stack_take, self, seconds);
     self->in_program = true;
 }
 
 /* With the C library's unwinder, which is slower, but calls nothing of ours. */
 static void note_stack_on_worker(struct process *self, double seconds)
 {
-    void *stack[MOST_FRAMES];
-
-    add_stack(self, stack, backtrace(stack, MOST_FRAMES), seconds);
+    note_stack_by(backtrace, self, seconds);
 }
 
 static void on_tick(const ucontext_t *registers)

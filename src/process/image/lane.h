@@ -8,8 +8,6 @@
 #include "base/compiler.h"
 #include "process/image/object.h"
 
-#define INITIAL_EXEC __attribute__((tls_model("initial-exec")))
-
 struct image_lane {
     void *thread_pointer;
     bool is_lent;           /* to a worker: nobody else may use it, or swap its data */
