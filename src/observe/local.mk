@@ -29,6 +29,7 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/functions/computing.c %D%/functions/computing.h \
 	%D%/functions/functions.c %D%/functions/functions.h \
 	%D%/functions/likely_step.c %D%/functions/likely_step.h \
+	%D%/functions/tick_stack.c %D%/functions/tick_stack.h \
 	%D%/functions/ticks.c %D%/functions/ticks.h \
 	%D%/functions/witness.c %D%/functions/witness.h \
 	%D%/report/arrows.c %D%/report/arrows.h \

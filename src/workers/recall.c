@@ -32,7 +32,7 @@ enum ticker_place {
     ON_WORKER
 };
 
-void (*recalls_sample)(struct process *self, double seconds);
+void (*recalls_sample)(struct process *self, ucontext_t *registers, double seconds);
 
 /* The way out of a handler restores these, which must be those of the thread that takes it. */
 static void adopt_frame(ucontext_t *registers)
@@ -89,7 +89,7 @@ static void consider_moving(const siginfo_t *cause, ucontext_t *registers)
 
     if (cause->si_code == SI_TIMER && lane_away && cause->si_value.sival_int == ON_WORKER &&
         recalls_sample)
-        recalls_sample(self, TICK * (1 + cause->si_overrun));
+        recalls_sample(self, registers, TICK * (1 + cause->si_overrun));
     if (!self || !self->has_lane || loader_lock_depth > 0 || !is_in_own_code(registers))
         return;
     /* Outside a leg, libm may be serving our own decision to leave, or the way there and back. */

@@ -4,8 +4,10 @@
 
 #include "process/process.h"
 
+#include <ucontext.h>
+
 /* If set before workers start, a handler calls it now and then on each, for so much CPU time. */
-extern void (*recalls_sample)(struct process *self, double seconds);
+extern void (*recalls_sample)(struct process *self, ucontext_t *registers, double seconds);
 
 void recalls_start(void);
 

@@ -28,8 +28,8 @@ gives 0 smpirun -np 2 -report run.json ./nested tail
 holds run.json '.likely_step == {name: "smooth", is_function: true, calls: 120}'
 
 for workers in 1 2; do
-    gives 0 smpirun -np 2 -analyze --cfg=contexts/nthreads:$workers ./nested wild
-    says '^ +[0-9.]+% .* misdescribed$'
+    gives 0 smpirun -np 2 -report run.json --cfg=contexts/nthreads:$workers ./nested wild
+    holds run.json '.computation.functions[] | select(.name == "misdescribed") | .within == "main"'
 done
 
 gives 0 smpirun -np 2 -analyze --cfg=smpi/simulate-computation:no ./nested bare

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "compute/functions/blas.h"
 #include "compute/intercept/names.h"
 #include "debug/source.h"
 #include "observe/analysis/wording.h"
@@ -58,9 +59,10 @@ static const struct nest *nest_at(uintptr_t address)
         nest->functions[i] = function_named(name_of(&places[i]));
 
     struct computing_function *outermost = nest->functions[nest->count - 1];
+    const char *symbol = places[nest->count - 1].function;
     outermost->is_inlined = false;
     outermost->can_be_named =
-        places[nest->count - 1].function && objects_keep_private((const void *)address);
+        symbol && (objects_keep_private((const void *)address) || blas_routine_of(symbol).family);
     return nest;
 }
 
