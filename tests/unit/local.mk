@@ -23,7 +23,7 @@ TESTS += %D%/folded_ranges %D%/glances %D%/headroom %D%/pace %D%/sampling_rule %
 %C%_headroom_LDADD = src/runtime/libheadroom.la $(UNIT_LIBS)
 %C%_pace_LDADD = src/compute/libcompute.la src/process/libprocess.la src/abi/libabi.la \
 	$(UNIT_LIBS)
-%C%_sampling_rule_LDADD = $(UNIT_LIBS)
+%C%_sampling_rule_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
 %C%_warming_LDADD = src/compute/libcompute.la $(UNIT_LIBS)
 if HAVE_ZYDIS
 check_PROGRAMS += %D%/preview

@@ -1,5 +1,6 @@
 #include "unit.h"
 
+#include "compute/fitting/spread.h"
 #include "compute/sampling/statistics.h"
 
 enum {
@@ -54,10 +55,23 @@ static void limits_that_are_not_positive_never_stop_it(void **state)
     assert_false(statistics_suffice(&statistics, -1, -1));
 }
 
+/* One rank is audited alone, the next round begins, and a far quicker rank comes late. */
+static void a_lone_odd_sample_spreads_nothing(void **state)
+{
+    struct spread spread = {0};
+
+    (void)state;
+    spread_add_sample(&spread, 1, 64, 1e-3);
+    spread_add_sample(&spread, 2, 64, 1e-3);
+    spread_add_sample(&spread, 1, 64, 1e-5);
+    assert_true(spread_draw(&spread, 0, 3) == 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_two_passes),
+        cmocka_unit_test(a_lone_odd_sample_spreads_nothing),
         cmocka_unit_test(limits_that_are_not_positive_never_stop_it),
     };
 

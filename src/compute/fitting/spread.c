@@ -65,7 +65,8 @@ double spread_draw(const struct spread *spread, int rank, uint64_t call)
 {
     size_t count = spread->count < SPREAD_SIZE ? spread->count : SPREAD_SIZE;
 
-    if (count == 0)
+    /* A lone factor may be 0. */
+    if (count == 0 || !(spread->sum > 0))
         return 1;
 
     uint64_t chance = hash_word(hash_word(hash_word((uint64_t)rank + 1) + call));

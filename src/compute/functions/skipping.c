@@ -9,6 +9,8 @@
 #include "compute/traffic/traffic.h"
 #include "settings/settings.h"
 
+#include <assert.h>
+
 /* What a process has been charged so far. */
 struct meter {
     double flops, sleep, clock;
@@ -84,6 +86,8 @@ static struct call_cost cost_since(const struct process *self, const struct mete
 
 static void charge(struct process *self, struct call_cost cost)
 {
+    /* A clock that is no number would be passed over by all who wait for it. */
+    assert(isfinite(cost_total(cost.time)));
     burst_pay(self, &(struct burst_record){.flops = cost.time.flops * burst_reference_speed(),
                                            .skipped_bytes = cost.bytes});
     if (cost.time.sleep > 0)
