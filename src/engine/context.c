@@ -145,23 +145,37 @@ static void leave(struct context *context, void **sanitizer_state)
     fesetenv(&own_modes);
 }
 
-void context_leave_slowly(struct context *context)
-{
-    leave(context, &context->sanitizer_state);
-}
-
 static ALWAYS_INLINE void switch_with_modes(struct context *context, struct registers *resumed)
 {
+    uint64_t modes = registers_float_modes();
     fenv_t own_modes;
 
-    if (registers_float_modes() == context_default_float_modes) {
+    if (modes == context_default_float_modes) {
         registers_switch(&context->registers, resumed);
         return;
     }
+#ifndef REGISTERS_USE_SETJMP
+    /* One underflow is enough for a program to come here at each switch. */
+    if (registers_share_x87_modes(modes, context_default_float_modes)) {
+        uint32_t own = registers_set_sse_modes((uint32_t)context_default_float_modes);
+
+        registers_switch(&context->registers, resumed);
+        registers_set_sse_modes(own);
+        return;
+    }
+#endif
     fegetenv(&own_modes);
     fesetenv(&engine.float_modes);
     registers_switch(&context->registers, resumed);
     fesetenv(&own_modes);
+}
+
+void context_leave_slowly(struct context *context)
+{
+    if (context->full)
+        leave(context, &context->sanitizer_state);
+    else
+        switch_with_modes(context, &context_of_engine);
 }
 
 void context_leave_for_host(struct context *context)

@@ -74,6 +74,21 @@ static inline uint64_t registers_float_modes(void)
            (__builtin_ia32_stmxcsr() & ~DENORMAL_OR_INEXACT);
 }
 
+/* Whether two such words differ in the SSE unit alone, which is far quicker to set. */
+static inline bool registers_share_x87_modes(uint64_t one, uint64_t other)
+{
+    return (one ^ other) >> 32 == 0;
+}
+
+/* Returns those that it had. */
+static inline uint32_t registers_set_sse_modes(uint32_t modes)
+{
+    uint32_t former = __builtin_ia32_stmxcsr();
+
+    __builtin_ia32_ldmxcsr(modes);
+    return former;
+}
+
 #else
 
 #include <fenv.h>

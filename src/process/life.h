@@ -7,7 +7,7 @@
 #include <sys/types.h>
 
 /* False in the kernel threads of libraries that ranks share, and in a child made by fork(). */
-extern _Thread_local bool on_simulation_thread __attribute__((tls_model("initial-exec")));
+extern _Thread_local bool on_simulation_thread INITIAL_EXEC;
 
 /* The real process, and whether this is a copy of it that a rank has made with fork(). */
 extern pid_t job_pid;
