@@ -16,6 +16,7 @@ struct spot cells_find(struct cells *cells, const struct form *form,
         cell = *slot = allocate_zeroed(1, sizeof *cell);
         cell->anchor = point;
         cell->shared.drift.is_shared = true;
+        cell->shared.drift.is_fixed = form->work != NULL;
         cells->items =
             make_room(cells->items, cells->count, &cells->capacity, sizeof(struct cell *));
         cells->items[cells->count++] = cell;

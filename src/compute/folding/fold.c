@@ -9,7 +9,9 @@
 #include "base/message.h"
 #include "compute/folding/ranges.h"
 #include "compute/pace/backing.h"
+#include "compute/pace/stopwatch.h"
 #include "process/image/real.h"
+#include "process/life.h"
 #include "settings/settings.h"
 
 #include <errno.h>
@@ -127,6 +129,20 @@ static size_t offset_of_slot(size_t index)
     return SLOT_SIZE * (index < slots ? index * step % slots : index);
 }
 
+/* The first few ranks would pay for all the faults of a large block, and seem slower than the rest.
+ */
+static void touch_off_the_clock(char *start, size_t bytes)
+{
+    if (!settings.simulate_computation || scattered_slots() == 0 || !on_simulation_thread)
+        return;
+
+    int own_errno = errno;
+    double since = stopwatch_cpu_time();
+    madvise(start, MIN(bytes, 2 * whole_pages(settings.folding_block_size)), MADV_POPULATE_WRITE);
+    stopwatch_discount(stopwatch_cpu_time() - since);
+    errno = own_errno;
+}
+
 /* Older regions stay, for the allocations that are in them. */
 static struct region *region_with_room(size_t bytes)
 {
@@ -143,6 +159,7 @@ static struct region *region_with_room(size_t bytes)
     if (!start)
         return NULL;
     fold_pages(start, size, MOST_MAPPINGS_PER_REGION);
+    touch_off_the_clock(start, size);
     newest_region = allocate_zeroed(1, sizeof *newest_region);
     newest_region->start = start;
     newest_region->size = size;

@@ -11,6 +11,9 @@ enum {
     LEAST_GAP = 12,
     /* A gap is this fraction of the visits so far, which bounds what a late change can cost. */
     VISITS_PER_GAP = 32,
+    /* The same for fixed work, and its least gap however many ranks there are. */
+    VISITS_PER_FIXED_GAP = 8,
+    LEAST_FIXED_GAP = 3
 };
 
 /* A sample this near the level may be noise, and moves it by only a share of the difference. */
@@ -23,6 +26,8 @@ static uint64_t choose_gap(const struct drift *drift, uint64_t visit, struct dri
     double gap = fmax(LEAST_GAP / ranks, (double)visit / VISITS_PER_GAP);
     double until_affordable = (VISITS_PER_RUN * (budget.runs + 1) - budget.visits) / ranks;
 
+    if (drift->is_fixed)
+        gap = fmax(gap, fmax(LEAST_FIXED_GAP, (double)visit / VISITS_PER_FIXED_GAP));
     gap = fmax(gap, fmin(until_affordable, (double)visit));
     /* Uneven gaps do not fall in step with a cost that has a period. */
     double unevenness = 0x1p-64 * (double)hash_word(drift->checks + 1);

@@ -33,6 +33,7 @@ struct drift {
     struct drift_span *spans;
     size_t count, capacity;
     bool is_shared;
+    bool is_fixed; /* the work is known to stay the same, and only this machine may change */
     uint64_t checks, latest_gap;
     struct trend flops, sleep;
 };
