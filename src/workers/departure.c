@@ -185,7 +185,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     if (outing->burst.is_probed || stays_for_solo(outing))
         return;
     outing->burst.traffic = forecast->place->traffic;
-    outing->bytes_to_fetch = burst_cache_rules ? burst_cache_rules->plan_fetch(self) : 0;
+    outing->may_fetch = burst_cache_rules != NULL;
     leave(outing, 0);
 }
 

@@ -1,6 +1,7 @@
 #include "workers/dispatch.h"
 
 #include "base/memory.h"
+#include "compute/burst.h"
 #include "compute/pace/pace.h"
 #include "compute/pace/stopwatch.h"
 #include "process/copies/copies.h"
@@ -141,6 +142,10 @@ static void lend(struct station *station)
     struct outing *outing = station->out = first_at(station);
 
     load(outing->process);
+    /* Not when it left: the ranks before it may have shown since that its burst is short. */
+    if (outing->may_fetch)
+        outing->bytes_to_fetch = burst_cache_rules->plan_fetch(outing->process);
+    outing->may_fetch = false;
     thread_pointer_move(spare_thread_pointer);
     list_remove(&outing->in_lane);
     list_remove(&station->in_turn);

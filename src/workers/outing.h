@@ -54,6 +54,7 @@ struct outing {
     /* A worker has these while it runs a leg. */
     struct crew_job job;
     struct registers *host;
+    bool may_fetch;                   /* until that is planned */
     double bytes_to_fetch;            /* at most, before the next leg */
     _Atomic double cpu_time_at_start; /* infinite until the leg starts */
     _Atomic float strain_at_start;
