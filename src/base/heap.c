@@ -10,15 +10,22 @@ static void put(struct heap *heap, uint32_t index, struct heap_entry entry)
     entry.node->place = index + 1;
 }
 
+static inline double lesser(double one, double other)
+{
+    return one < other ? one : other;
+}
+
 static inline uint32_t least_child(const struct heap *heap, uint32_t first)
 {
     const struct heap_entry *entries = heap->entries;
 
     if (heap->count - first >= HEAP_ARITY) {
-        uint32_t left = first + (entries[first + 1].key < entries[first].key);
-        uint32_t right = first + 2 + (entries[first + 3].key < entries[first + 2].key);
-        /* As arithmetic, since no branch on it could be predicted. */
-        return left + (right - left) * (entries[right].key < entries[left].key);
+        const struct heap_entry *four = entries + first;
+        uint32_t left = four[1].key < four[0].key;
+        uint32_t right = 2 + (four[3].key < four[2].key);
+        /* As arithmetic, since no branch on it could be predicted, and with no second load. */
+        uint32_t takes_right = lesser(four[2].key, four[3].key) < lesser(four[0].key, four[1].key);
+        return first + (left ^ ((left ^ right) & -takes_right));
     }
     uint32_t least = first;
     for (uint32_t child = first + 1; child < heap->count; child++)
