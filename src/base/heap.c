@@ -81,9 +81,19 @@ void heap_remove(struct heap *heap, struct heap_node *node)
         settle(heap, index, heap->entries[heap->count]);
 }
 
+/* The last entry mostly belongs near the bottom, and a descent that never stops is foreseeable. */
 void heap_fill_top(struct heap *heap)
 {
-    sink(heap, 0, heap->entries[heap->count]);
+    struct heap_entry last = heap->entries[heap->count];
+    uint32_t index = 0;
+
+    while ((uint64_t)index * HEAP_ARITY + 1 < heap->count) {
+        uint32_t child = least_child(heap, index * HEAP_ARITY + 1);
+
+        put(heap, index, heap->entries[child]);
+        index = child;
+    }
+    put(heap, heap_rise(heap, index, last.key), last);
 }
 
 void heap_destroy(struct heap *heap)

@@ -173,7 +173,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     struct process *self = outing->process;
     struct forecast *forecast = &outing->forecast;
 
-    *forecast = habits_foresee(next_place_key(outing, site), self->index, &outing->trail);
+    habits_foresee(forecast, next_place_key(outing, site), self->index, &outing->trail);
     outing->burst.is_repeat = place_note_visitor(forecast->place, self->index) ||
                               place_is_revisited(forecast->place) ||
                               (forecast->routine && forecast->routine->latest > 0);

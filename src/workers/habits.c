@@ -102,19 +102,19 @@ bool place_note_visitor(struct place *place, int rank)
     return place->has_had_return;
 }
 
-struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail *trail)
+void habits_foresee(struct forecast *forecast, uint64_t place_key, int rank,
+                    const struct trail *trail)
 {
     struct place *place = place_of(place_key);
-    struct forecast forecast = {
-        .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
 
+    *forecast = (struct forecast){
+        .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
     if (place_has_long_bursts(place) || !place->is_known) {
         uint64_t moment =
             hash_word(hash_word(trail->landmarks + trail->calls_since) ^ trail->recent);
 
-        follow_routine(&forecast, hash_word(hash_word(place_key + (uint64_t)rank) ^ moment));
+        follow_routine(forecast, hash_word(hash_word(place_key + (uint64_t)rank) ^ moment));
     }
-    return forecast;
 }
 
 static void learn_routine(struct place *place, struct routine *routine, float seconds,

@@ -57,7 +57,8 @@ struct forecast {
 /* Bursts from that length on are long. */
 void habits_start(size_t rank_count, double least_long);
 
-struct forecast habits_foresee(uint64_t place_key, int rank, const struct trail *trail);
+void habits_foresee(struct forecast *forecast, uint64_t place_key, int rank,
+                    const struct trail *trail);
 
 /* As a rule, or of late. */
 bool place_has_long_bursts(const struct place *place);

@@ -61,8 +61,9 @@ static void the_long_burst_of_a_loop_is_foreseen(void **state)
     habits_start(1, 1e-5);
     for (int call = 0; call < 26 * 10; call++) {
         double seconds = call % 26 == 25 ? 1e-2 : 1e-6;
-        struct forecast forecast = habits_foresee(12345, 0, &trail);
+        struct forecast forecast;
 
+        habits_foresee(&forecast, 12345, 0, &trail);
         if (call >= 26 * 3) {
             assert_float_equal(forecast.expected, seconds, 1e-3 * seconds);
             assert_float_equal(forecast.promise, seconds / 2, 0.1 * seconds);
@@ -87,8 +88,9 @@ static void a_rare_long_burst_is_foreseen_among_many_ranks(void **state)
         uint64_t place = call % CALLS == 0 ? 1ULL << 50 : 1ULL << 51;
 
         for (int rank = 0; rank < RANKS; rank++) {
-            struct forecast forecast = habits_foresee(place, rank, &trails[rank]);
+            struct forecast forecast;
 
+            habits_foresee(&forecast, place, rank, &trails[rank]);
             if (call >= CALLS * 4)
                 assert_float_equal(forecast.expected, seconds, 1e-3 * seconds);
             habits_learn(&forecast, &trails[rank], seconds, COMPANY_UNKNOWN);
@@ -106,8 +108,9 @@ static void phases_between_readings_are_told_apart(void **state)
     habits_start(1, 6e-6);
     for (int call = 0; call < 5 * 20; call++) {
         double seconds = lengths[call % 5];
-        struct forecast forecast = habits_foresee(call % 5 ? 1ULL << 50 : 1ULL << 51, 0, &trail);
+        struct forecast forecast;
 
+        habits_foresee(&forecast, call % 5 ? 1ULL << 50 : 1ULL << 51, 0, &trail);
         if (call >= 5 * 8)
             assert_float_equal(forecast.expected, seconds, 1e-3 * seconds);
         habits_learn(&forecast, &trail, seconds, COMPANY_UNKNOWN);
