@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "base/word_map.h"
 #include "process/image/bytes.h"
 #include "process/image/relocations.h"
 
@@ -94,7 +95,6 @@ static void add_segment(struct segments *segments, uintptr_t start, uintptr_t ze
         start -= start % TRACKED_LINE;
         end = roundup(end, TRACKED_LINE);
         segments->has_trackable = true;
-        trackable_bytes += end - start;
     }
     bool is_large = end - start >= LEAST_MOVED;
     size_t alignment = is_large ? PAGE_TABLE_REACH : CACHE_LINE;
@@ -148,6 +148,16 @@ static bool suits_tracker(const struct object *object, const ElfW(Phdr) * header
     return true;
 }
 
+/* A switch swaps the data of one copy of the program, however many there are. */
+static void count_trackable(uintptr_t start_in_original, size_t size)
+{
+    static struct word_map counted;
+    void **slot = word_map_slot(&counted, start_in_original);
+
+    trackable_bytes += *slot ? 0 : size;
+    *slot = &counted;
+}
+
 /* Those of its segments that suit a tracker, or the others. */
 static void add_segments(struct segments *segments, const struct object *object, bool trackable)
 {
@@ -163,9 +173,11 @@ static void add_segments(struct segments *segments, const struct object *object,
             continue;
 
         uintptr_t first = skip(skip(start, object_sealed(object)), object_call_slots(object));
-        if (suits_tracker(object, header, first) == trackable)
-            add_segment(segments, first, start + header->p_filesz, start + header->p_memsz,
-                        trackable);
+        if (suits_tracker(object, header, first) != trackable)
+            continue;
+        add_segment(segments, first, start + header->p_filesz, start + header->p_memsz, trackable);
+        if (trackable)
+            count_trackable(first - object_shift(object), start + header->p_memsz - first);
     }
 }
 
