@@ -40,7 +40,7 @@ double burst_stop(struct process *self)
         return seconds;
 
     struct stint stint = gauge_stint(&gauge_at_home, seconds - earlier);
-    backing_after_stint(stint.seconds);
+    backing_after_stint(stint);
     return earlier + pace_correct(self, stint);
 }
 

@@ -82,6 +82,7 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
         routine->uncorrected += (float)record->spent;
     }
     habits_learn(&outing->forecast, &outing->trail, seconds + record->forgiven, company);
+    habits_prefetch(outing->process->index, &outing->trail);
 }
 
 /* Those after one that was away are slowed too: their data is in another core's cache. */

@@ -57,11 +57,23 @@ static struct place *place_of(uint64_t key)
     return place;
 }
 
+static uint64_t routine_key(const struct place *place, int rank, const struct trail *trail)
+{
+    uint64_t moment = hash_word(hash_word(trail->landmarks + trail->calls_since) ^ trail->recent);
+
+    return hash_word(hash_word(place->key + (uint64_t)rank) ^ moment);
+}
+
+static struct routine *set_of(uint64_t key)
+{
+    return &routines[(key >> 32) % (routine_count - ROUTINES_TRIED)];
+}
+
 /* A new one takes the place of one that never came back, if it can. */
 static struct routine *routine_at(uint64_t key)
 {
     static unsigned turn;
-    struct routine *set = &routines[(key >> 32) % (routine_count - ROUTINES_TRIED)];
+    struct routine *set = set_of(key);
     struct routine *victim = &set[turn++ % ROUTINES_TRIED];
 
     for (struct routine *each = set; each < set + ROUTINES_TRIED; each++) {
@@ -109,12 +121,14 @@ void habits_foresee(struct forecast *forecast, uint64_t place_key, int rank,
 
     *forecast = (struct forecast){
         .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
-    if (place_has_long_bursts(place) || !place->is_known) {
-        uint64_t moment =
-            hash_word(hash_word(trail->landmarks + trail->calls_since) ^ trail->recent);
+    if (place_has_long_bursts(place) || !place->is_known)
+        follow_routine(forecast, routine_key(place, rank, trail));
+}
 
-        follow_routine(forecast, hash_word(hash_word(place_key + (uint64_t)rank) ^ moment));
-    }
+void habits_prefetch(int rank, const struct trail *trail)
+{
+    if (trail->latest && trail->latest->is_landmark)
+        prefetch_lines(set_of(routine_key(trail->latest, rank, trail)), 2);
 }
 
 static void learn_routine(struct place *place, struct routine *routine, float seconds,

@@ -60,6 +60,9 @@ void habits_start(size_t rank_count, double least_long);
 void habits_foresee(struct forecast *forecast, uint64_t place_key, int rank,
                     const struct trail *trail);
 
+/* For a rank that may well come to the same place again, as in a loop of waits. */
+void habits_prefetch(int rank, const struct trail *trail);
+
 /* As a rule, or of late. */
 bool place_has_long_bursts(const struct place *place);
 

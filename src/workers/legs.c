@@ -130,7 +130,7 @@ void leg_end(void)
     double seconds = stopwatch_stop_own(watch_of(outing));
     outing->leg = settings.corrects_pace ? gauge_stint(gauge_of(outing), seconds)
                                          : (struct stint){.seconds = seconds};
-    backing_after_stint(seconds);
+    backing_after_stint(outing->leg);
     context_leave_host(&self->thread.context, outing->host);
 
     self->in_program = true;

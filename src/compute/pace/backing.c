@@ -113,14 +113,16 @@ static size_t size_provided_for(size_t size)
     return provided_size;
 }
 
+static bool is_low_for(size_t size)
+{
+    size_t wanted = size_to_cover(size);
+
+    return wanted >= MAX(size, stocked_size) + HUGE_PAGE && wanted > size_provided_for(size);
+}
+
 bool backing_is_low(void)
 {
-    if (!is_kept)
-        return false;
-
-    size_t size = (size_t)job_peak_bytes();
-    size_t wanted = size_to_cover(size);
-    return wanted >= MAX(size, stocked_size) + HUGE_PAGE && wanted > size_provided_for(size);
+    return is_kept && is_low_for((size_t)job_peak_bytes());
 }
 
 /* Not at the start: it would take the addresses near the program's copies, which patches need. */
@@ -195,8 +197,18 @@ double backing_next_pause(double longest)
     return pause;
 }
 
-void backing_after_stint(double seconds)
+/* To ask for the job's size takes a few percent of a short stint. */
+void backing_after_stint(struct stint stint)
 {
-    if (seconds >= SHORTEST_STINT && backing_is_low())
+    static _Atomic double latest_size;
+    static _Atomic double steady_until;
+
+    if (stint.seconds < SHORTEST_STINT || !is_kept || stint.ended_at < steady_until)
+        return;
+
+    double size = job_peak_bytes();
+    if (atomic_exchange(&latest_size, size) == size)
+        steady_until = stint.ended_at + SHORTEST_PAUSE;
+    if (is_low_for((size_t)size))
         backing_refill();
 }

@@ -6,6 +6,8 @@
 #ifndef ORRERY_COMPUTE_PACE_BACKING_H
 #define ORRERY_COMPUTE_PACE_BACKING_H
 
+#include "compute/pace/gauge.h"
+
 #include <stdbool.h>
 
 /* Once, before any other. */
@@ -23,8 +25,8 @@ bool backing_is_low(void);
 /* Takes about as long as the pages would have. The caller leaves that out of its burst. */
 void backing_refill(void);
 
-/* Both, right after the calling thread has computed for that long. */
-void backing_after_stint(double seconds);
+/* Both, right after the calling thread has computed. */
+void backing_after_stint(struct stint stint);
 
 /* Both, off the stopwatch of the burst that the simulation's thread is in. */
 void backing_refill_at_home(void);
