@@ -29,7 +29,13 @@ static void visit_table(const struct object *object, struct range table, enum re
 void relocations_visit(const struct object *object, enum relocation_kind kind,
                        relocation_visitor *visit, void *context)
 {
-    visit_table(object, object_table(object, DT_RELA, DT_RELASZ), kind, visit, context);
+    const ElfW(Dyn) *relative_count = object_tag(object, DT_RELACOUNT);
+    struct range table = object_table(object, DT_RELA, DT_RELASZ);
+
+    /* Those come first, are most of the table, and name no symbol. */
+    if (relative_count && table.start)
+        table.start += relative_count->d_un.d_val * sizeof(ElfW(Rela));
+    visit_table(object, table, kind, visit, context);
     if (kind == RELOCATION_CALL || kind == RELOCATION_THREAD_DESCRIPTOR)
         visit_table(object, object_table(object, DT_JMPREL, DT_PLTRELSZ), kind, visit, context);
 }
