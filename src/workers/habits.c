@@ -26,6 +26,9 @@ static const float LANDMARK_LENGTH = 2;
  */
 static const float LEAST_LONG_SHARE = 1.0F / 256, FEWEST_LONG = 4;
 
+/* Times the length that was foreseen. */
+static const float LEAST_SURPRISE = 4;
+
 static struct place *places;
 static struct routine *routines;
 static size_t routine_count;
@@ -123,6 +126,8 @@ void habits_foresee(struct forecast *forecast, uint64_t place_key, int rank,
         .place = place, .expected = place->mean, .promise = MOST_TRUST * place->shortest};
     if (place_has_long_bursts(place) || !place->is_known)
         follow_routine(forecast, routine_key(place, rank, trail));
+    if (place->surprise.after == (uint32_t)trail->recent)
+        forecast->expected = MAX(forecast->expected, place->surprise.seconds);
 }
 
 void habits_prefetch(int rank, const struct trail *trail)
@@ -178,6 +183,18 @@ static void move_on(struct trail *trail, const struct place *place, float second
     trail->latest = place;
 }
 
+/* What one rank has done unforeseen, the others are likely to do next. */
+static void note_surprise(const struct forecast *forecast, const struct trail *trail, float seconds)
+{
+    struct surprise *surprise = &forecast->place->surprise;
+
+    if (seconds > LEAST_SURPRISE * MAX(forecast->expected, long_burst))
+        *surprise = (struct surprise){(uint32_t)trail->recent, seconds};
+    else if (surprise->after == (uint32_t)trail->recent &&
+             seconds < surprise->seconds / LEAST_SURPRISE)
+        surprise->seconds = 0;
+}
+
 static bool stands_out(const struct place *place)
 {
     return place->lasting_mean >= LANDMARK_LENGTH * long_burst ||
@@ -204,5 +221,6 @@ void habits_learn(const struct forecast *forecast, struct trail *trail, double e
     if (routine_of(forecast))
         learn_routine(place, forecast->routine, seconds, company);
     place->is_landmark |= stands_out(place);
+    note_surprise(forecast, trail, seconds);
     move_on(trail, place, seconds);
 }

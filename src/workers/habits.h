@@ -19,6 +19,10 @@ struct place {
     bool is_known;
     bool is_landmark; /* its bursts have been long. It stays one, so that noise moves no trail */
     bool has_had_return;
+    struct surprise {
+        uint32_t after; /* part of the trail's `recent` */
+        float seconds;  /* 0 once a burst has shown it to be over */
+    } surprise;
     uint64_t first_visitors; /* a bit for each of the lowest ranks */
     struct slowdown slowdown;
     float probed_seconds, traffic; /* the latter in bytes a second */

@@ -98,6 +98,30 @@ static void a_rare_long_burst_is_foreseen_among_many_ranks(void **state)
     }
 }
 
+/* After many short turns, each rank has one long burst. */
+static void one_ranks_surprise_is_expected_of_the_next(void **state)
+{
+    enum {
+        RANKS = 8,
+        LONG_TURN = 20
+    };
+    struct trail trails[RANKS] = {0};
+
+    (void)state;
+    habits_start(RANKS, 6e-6);
+    for (int turn = 0; turn <= LONG_TURN; turn++) {
+        for (int rank = 0; rank < RANKS; rank++) {
+            struct forecast forecast;
+
+            habits_foresee(&forecast, 1ULL << 50, rank, &trails[rank]);
+            if (turn == LONG_TURN)
+                assert_float_equal(forecast.expected, rank == 0 ? 20e-6 : 1.5e-3, 1e-8);
+            habits_learn(&forecast, &trails[rank], turn == LONG_TURN ? 1.5e-3 : 20e-6,
+                         COMPANY_UNKNOWN);
+        }
+    }
+}
+
 /* A timer is read four times in a row, around phases of which one is long. */
 static void phases_between_readings_are_told_apart(void **state)
 {
@@ -214,6 +238,7 @@ int main(void)
         cmocka_unit_test(a_place_of_cold_ranks_alone_is_probed_soon),
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
         cmocka_unit_test(a_rare_long_burst_is_foreseen_among_many_ranks),
+        cmocka_unit_test(one_ranks_surprise_is_expected_of_the_next),
         cmocka_unit_test(a_second_turn_is_seen_where_few_ranks_pass),
         cmocka_unit_test(phases_between_readings_are_told_apart),
     };
