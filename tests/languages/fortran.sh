@@ -39,6 +39,8 @@ prints "6 9 12"
 compile smpif90 runtime.f90
 run 0 3 ./runtime units
 [ "$(cat unit.0 unit.1 unit.2 | tr -d '\n')" = 012 ] || fail "ranks share a unit"
+# Under mpirun, a rank's output is never /dev/null itself, and so it may open that in its place.
+"$ORRERY_PREFIX/bin/smpirun" -np 2 ./runtime silence >/dev/null 2>err || fail "a rank cannot silence itself"
 run_unmeasured 0 1100 --cfg=contexts/stack-size:256 ./runtime random
 run_unmeasured 0 2 ./runtime clocks
 prints " 101   1" " 102   2"

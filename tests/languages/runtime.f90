@@ -17,6 +17,9 @@ program runtime
     open (10, file=name)
     call mpi_barrier(MPI_COMM_WORLD, ierr)
     write (10, '(i0)') rank
+  case ('silence')
+    if (rank > 0) open (6, file='/dev/null', status='unknown')
+    print '(i0)', rank
   case ('random')
     call random_seed(size=length)
     seed = [(rank + ierr, ierr=1, length)]

@@ -10,6 +10,7 @@
 #include "settings/settings.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -53,6 +54,26 @@ static void protect_script(const char *path)
             claim_output(outputs[i], "the output");
 }
 
+/*
+ * Under a real launcher, a rank's output is never /dev/null itself. Fortran's runtime would refuse
+ * to open that anew, as programs do to silence all ranks but one. /dev/zero discards it as well.
+ */
+static void hide_null_device(int descriptor)
+{
+    struct stat own;
+    struct stat null;
+
+    if (fstat(descriptor, &own) != 0 || !S_ISCHR(own.st_mode) || stat("/dev/null", &null) != 0 ||
+        own.st_rdev != null.st_rdev)
+        return;
+
+    int zero = open("/dev/zero", O_WRONLY);
+    if (zero < 0)
+        return;
+    dup2(zero, descriptor);
+    close(zero);
+}
+
 void launch(struct command *wrapper, struct command *program)
 {
     char *path = find_program(program->words[0]);
@@ -60,5 +81,7 @@ void launch(struct command *wrapper, struct command *program)
 
     if (executable.is_script)
         protect_script(path);
+    hide_null_device(STDOUT_FILENO);
+    hide_null_device(STDERR_FILENO);
     start_program(wrapper, program, &executable);
 }
