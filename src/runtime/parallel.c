@@ -23,6 +23,8 @@ enum {
     MANY_OBJECTS = 16,
     /* Each lane has a sleeping thread. */
     MOST_LANES = 512,
+    /* Bytes of globals. Some hundred swaps of them take as long as making a copy. */
+    LEAST_WORTH_A_LANE = 32 << 10,
     /* The size of a thread's heap in the C library. */
     HEAP_BYTES = 64 << 20
 };
@@ -68,17 +70,33 @@ static bool has_large_globals(const struct segments *data)
     return false;
 }
 
-static size_t lanes_wanted(void)
+static size_t bytes_always_swapped(const struct segments *data)
 {
+    size_t bytes = 0;
+
+    for (size_t i = 0; i < data->count; i++)
+        bytes += data->items[i].is_trackable ? 0 : data->items[i].size;
+    return bytes;
+}
+
+static size_t lanes_wanted(size_t rank_count)
+{
+    const struct image *image = image_first();
+
     if (settings.copy_count > 0)
         return settings.copy_count;
+    /* A switch between copies costs nothing, where large globals cost two system calls. */
+    if (has_large_globals(&image->data))
+        return MOST_LANES;
 
     /* Each copy of a packaged program, with its dozens of libraries, takes 30 ms. */
-    bool is_costly = image_first()->objects.private.count > MANY_OBJECTS;
-    if (worker_count > 1)
-        return MIN(LANES_PER_WORKER / (is_costly ? 2 : 1) * worker_count, MOST_LANES);
-    /* A switch between copies costs nothing, where large globals cost two system calls. */
-    return has_large_globals(&image_first()->data) ? MOST_LANES : 1;
+    bool is_costly = image->objects.private.count > MANY_OBJECTS;
+    if (!is_costly && rank_count <= MOST_LANES &&
+        bytes_always_swapped(&image->data) >= LEAST_WORTH_A_LANE)
+        return MOST_LANES;
+    if (worker_count == 1)
+        return 1;
+    return MIN(LANES_PER_WORKER / (is_costly ? 2 : 1) * worker_count, MOST_LANES);
 }
 
 /* Each lane and each worker gets a heap. The C library would unmap one that falls empty. */
@@ -101,7 +119,7 @@ void parallel_prepare(size_t rank_count, bool has_several_programs)
     if (obstacle)
         worker_count = 1;
 
-    size_t wanted = MIN(lanes_wanted(), rank_count);
+    size_t wanted = MIN(lanes_wanted(rank_count), rank_count);
     if (wanted == 1)
         return;
 

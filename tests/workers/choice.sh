@@ -10,6 +10,17 @@ says '^orrery: 3 workers, 8 copies'
 on 3 0 2 --cfg=orrery/show-workers:yes ./parallel nothing
 says '^orrery: 2 workers, 2 copies'
 
+# Globals that are slow to swap get a copy for each rank.
+for bytes in 100000 1000000; do
+    echo "char globals[$bytes];" >globals.c
+    build parallel globals.c
+    on 2 0 20 --cfg=orrery/show-workers:yes ./parallel nothing
+    says '^orrery: 2 workers, 20 copies'
+done
+build parallel
+on 2 0 20 --cfg=orrery/show-workers:yes ./parallel nothing
+says '^orrery: 2 workers, 16 copies'
+
 processor=$(taskset -cp $$ | sed 's/.*[ ,-]//')
 gives 0 taskset -c "$processor" "$ORRERY_PREFIX/bin/smpirun" -np 4 --cfg=orrery/show-workers:yes \
     ./parallel nothing
