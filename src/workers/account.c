@@ -8,6 +8,7 @@
 #include "workers/bounds.h"
 #include "workers/dispatch.h"
 #include "workers/probing.h"
+#include "workers/recess.h"
 
 struct accounts accounts;
 
@@ -70,18 +71,35 @@ static double pay_for_outing(struct outing *outing, const struct outing_record *
 }
 
 /* What ran in company before its place was known to be slowed down is given back later. */
+static void settle_arrears(struct outing *outing, const struct outing_record *record,
+                           struct routine *routine, double measured)
+{
+    const struct slowdown *slowdown = &outing->forecast.place->slowdown;
+
+    if (slowdown->is_from_recess) {
+        outing->debt += routine->provisional * slowdown->arrears;
+        routine->provisional = 0;
+        return;
+    }
+    if (outing->company == COMPANY_OTHERS)
+        routine->provisional += (float)measured;
+    if (outing_slowdown(outing) > 1) {
+        outing->debt += routine->uncorrected * (1 - 1 / outing_slowdown(outing));
+        routine->uncorrected = 0;
+    } else if (slowdown_is_open(slowdown)) {
+        routine->uncorrected += (float)record->spent;
+    }
+}
+
 static void learn(struct outing *outing, const struct outing_record *record, double seconds)
 {
     struct routine *routine = routine_of(&outing->forecast);
-    enum company company = outing->company;
+    double measured = seconds + record->forgiven;
 
-    if (routine && outing_slowdown(outing) > 1) {
-        outing->debt += routine->uncorrected * (1 - 1 / outing_slowdown(outing));
-        routine->uncorrected = 0;
-    } else if (routine && slowdown_is_open(&outing->forecast.place->slowdown)) {
-        routine->uncorrected += (float)record->spent;
-    }
-    habits_learn(&outing->forecast, &outing->trail, seconds + record->forgiven, company);
+    if (routine)
+        settle_arrears(outing, record, routine, measured);
+    recesses_note(&outing->forecast, measured, record->legs > 0);
+    habits_learn(&outing->forecast, &outing->trail, measured, outing->company);
     habits_prefetch(outing->process->index, &outing->trail);
 }
 
@@ -107,6 +125,8 @@ void account_settle(struct process *self, struct burst_record *burst)
 
     if (record.legs > 0 || record.is_solo)
         outing->company = record.legs > 0 ? COMPANY_OTHERS : COMPANY_NONE;
+    else if (recess_is_on)
+        outing->company = COMPANY_UNKNOWN;
     burst->has_own_core = (record.legs > 0 || record.is_solo || record.is_probed) &&
                           dispatch_has_worker_for_each_rank();
     if (record.legs == 0)

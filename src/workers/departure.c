@@ -14,6 +14,7 @@
 #include "workers/dispatch.h"
 #include "workers/legs.h"
 #include "workers/probing.h"
+#include "workers/recess.h"
 
 /* Seconds. A burst in doubt is tried away, as long as that has wasted little of the run. */
 static const double COST_OF_TRIAL = 5e-6, FIRST_CREDIT = 2e-3, SHARE_FOR_TRIALS = 0.02;
@@ -177,7 +178,7 @@ static void begin_burst(struct outing *outing, uintptr_t site)
     outing->burst.is_repeat = place_note_visitor(forecast->place, self->index) ||
                               place_is_revisited(forecast->place) ||
                               (forecast->routine && forecast->routine->latest > 0);
-    if (!is_worth_leaving(outing) || !may_leave(self) ||
+    if (recess_is_on || !is_worth_leaving(outing) || !may_leave(self) ||
         grain_keeps_home(outing->grain, forecast->expected) ||
         must_take_turns(outing, forecast->expected))
         return;
@@ -297,5 +298,8 @@ void departures_start(size_t workers)
     doors_follow = follow_call;
     doors_on_return = go_on_after_call;
     habits_start(process_count(), settings.shortest_parallel_burst);
+    /* A rank with a worker to itself is as it would be on a real machine. */
+    if (!dispatch_has_worker_for_each_rank())
+        recesses_start(workers);
     departures_wake();
 }

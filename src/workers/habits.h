@@ -40,6 +40,9 @@ struct routine {
     uint32_t tag;
     float latest, earlier; /* 0 if there was none */
     float uncorrected;     /* what it has run in company before a slowdown was known */
+    float provisional;     /* the same, before a recess has shown one */
+    float before_recess;   /* its latest in company then; or 0 */
+    float ended_at;        /* as recesses count time */
     unsigned char company; /* of the latest */
 };
 

@@ -14,5 +14,6 @@ noinst_LTLIBRARIES += %D%/libworkers.la
 	%D%/outing.h \
 	%D%/probing.c %D%/probing.h \
 	%D%/recall.c %D%/recall.h \
+	%D%/recess.c %D%/recess.h \
 	%D%/slowdown.c %D%/slowdown.h \
 	%D%/workers.c %D%/workers.h

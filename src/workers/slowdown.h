@@ -15,9 +15,21 @@ struct slowdown {
     float excess; /* the share by which bursts in company are longer */
     unsigned solo_count;
     struct ratios ratios;
+
+    /* The pairs of the present recess. A loss is what a burst took more in company. */
+    struct recess_tally {
+        float count, alone, loss, squared_losses;
+    } tally;
+    bool is_from_recess; /* solos are then of no more use */
+    float mean_loss;     /* the excess that recesses show, which may be negative */
+    float arrears;       /* the share of its bursts until then that was charged too much */
 };
 
 void slowdown_note_pair(struct slowdown *slowdown, double in_company, double alone);
+
+/* Returns whether it is the first pair, after which the recess must be ended for this place. */
+bool slowdown_note_in_recess(struct slowdown *slowdown, double in_company, double alone);
+void slowdown_end_recess(struct slowdown *slowdown);
 
 /* Whether it has had too few pairs for an excess of 0 to mean anything. */
 bool slowdown_is_open(const struct slowdown *slowdown);

@@ -4,6 +4,7 @@
 #include "workers/grain.h"
 #include "workers/habits.h"
 #include "workers/probing.h"
+#include "workers/recess.h"
 
 #include <stdlib.h>
 
@@ -141,6 +142,75 @@ static void phases_between_readings_are_told_apart(void **state)
     }
 }
 
+struct recessed_run {
+    const struct slowdown *slowdown;
+    double share_at_home;
+};
+
+/*
+ * Eight ranks compute for 20 s in all, on two workers. A burst takes 30% more in company, and so
+ * does a rank's first at home, whose data is still in the other cache.
+ */
+static struct recessed_run run_with_recesses(double length, double unevenness)
+{
+    enum {
+        RANKS = 8
+    };
+    const int bursts = (int)(20 / length);
+    struct trail trails[RANKS] = {0};
+    bool was_away[RANKS] = {0};
+    struct forecast forecast;
+    int at_home = 0;
+
+    habits_start(RANKS, 6e-6);
+    recesses_start(2);
+    for (int burst = 0; burst < bursts; burst++) {
+        int rank = burst % RANKS;
+        bool is_away = !recess_is_on;
+        double seconds = length * noise(unevenness) * (is_away || was_away[rank] ? 1.3 : 1);
+
+        habits_foresee(&forecast, 1ULL << 50, rank, &trails[rank]);
+        recesses_note(&forecast, seconds, is_away);
+        habits_learn(&forecast, &trails[rank], seconds, is_away ? COMPANY_OTHERS : COMPANY_UNKNOWN);
+        was_away[rank] = is_away;
+        at_home += !is_away;
+    }
+    return (struct recessed_run){&forecast.place->slowdown, (double)at_home / bursts};
+}
+
+static void a_recess_shows_a_slowdown_that_outlasts_a_solo(void **state)
+{
+    struct recessed_run run = run_with_recesses(1e-3, 0.02);
+
+    (void)state;
+    assert_float_equal(run.slowdown->excess, 0.3, 0.02);
+    assert_float_equal(run.slowdown->arrears, 1 - 1 / 1.3, 0.02);
+    assert_false(slowdown_wants_solo(run.slowdown, 1e-3));
+    assert_float_equal(run.share_at_home, 0.022, 0.005);
+}
+
+static void a_long_loop_has_no_recess(void **state)
+{
+    (void)state;
+    assert_true(run_with_recesses(30e-3, 0.02).share_at_home == 0);
+}
+
+static void lengths_that_only_vary_show_nothing_in_a_recess(void **state)
+{
+    int false_alarms = 0;
+
+    (void)state;
+    for (int recess = 0; recess < 200; recess++) {
+        struct slowdown slowdown = {0};
+
+        for (int pair = 0; pair < 30; pair++)
+            slowdown_note_in_recess(&slowdown, noise(0.9), noise(0.9));
+        slowdown_end_recess(&slowdown);
+        false_alarms += slowdown.is_from_recess;
+    }
+    assert_in_range(false_alarms, 0, 4);
+}
+
 static void a_second_turn_is_seen_where_few_ranks_pass(void **state)
 {
     struct place place = {0};
@@ -239,6 +309,9 @@ int main(void)
         cmocka_unit_test(the_long_burst_of_a_loop_is_foreseen),
         cmocka_unit_test(a_rare_long_burst_is_foreseen_among_many_ranks),
         cmocka_unit_test(one_ranks_surprise_is_expected_of_the_next),
+        cmocka_unit_test(a_recess_shows_a_slowdown_that_outlasts_a_solo),
+        cmocka_unit_test(a_long_loop_has_no_recess),
+        cmocka_unit_test(lengths_that_only_vary_show_nothing_in_a_recess),
         cmocka_unit_test(a_second_turn_is_seen_where_few_ranks_pass),
         cmocka_unit_test(phases_between_readings_are_told_apart),
     };
