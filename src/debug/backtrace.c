@@ -199,27 +199,28 @@ uintptr_t backtrace_call_site(struct process *process)
     return call_site_of_suspended(process);
 }
 
+/* Under our last frame lies only the start of a context. */
 static size_t find_returns(ucontext_t *registers, const uintptr_t **slots, size_t most)
 {
     static unw_cursor_t cursor;
     size_t count = 0;
+    size_t depth = 0;
 
     if (!begin_walk(&cursor, registers, 0))
         return 0;
-    while (unwinder.step(&cursor) > 0) {
-        bool is_ours = objects_is_ours((const void *)address_of(&cursor));
+    while (count < most && unwinder.step(&cursor) > 0) {
         unw_save_loc_t place;
 
-        if (is_ours && count > 0)
-            return count;
-        if (is_ours)
+        if (objects_is_ours((const void *)address_of(&cursor))) {
+            depth = count;
             continue;
-        if (count == most || unwinder.find_register(&cursor, UNW_REG_IP, &place) != 0 ||
+        }
+        if (unwinder.find_register(&cursor, UNW_REG_IP, &place) != 0 ||
             place.type != UNW_SLT_MEMORY)
-            return 0;
+            break;
         slots[count++] = (const uintptr_t *)place.u.addr;
     }
-    return 0;
+    return depth;
 }
 
 size_t backtrace_find_returns(const uintptr_t **slots, size_t most)
@@ -299,16 +300,17 @@ static size_t digest_frames(ucontext_t *registers, uint64_t *digests, size_t mos
 {
     static unw_cursor_t cursor;
     size_t count = 0;
+    size_t depth = 0;
 
     if (!begin_walk(&cursor, registers, 0))
         return 0;
     while (count < most && unwinder.step(&cursor) > 0) {
-        if (!objects_is_ours((const void *)address_of(&cursor)))
+        if (objects_is_ours((const void *)address_of(&cursor)))
+            depth = count;
+        else
             digests[count++] = digest_of_frame(&cursor);
-        else if (count > 0)
-            break;
     }
-    return count;
+    return depth;
 }
 
 size_t backtrace_digest_registers(uint64_t *digests, size_t most)

@@ -33,7 +33,7 @@ enum whereabouts backtrace_find_frame(uintptr_t address, struct stack_frame *fra
 
 /*
  * Where the stack holds the return address into each of the running rank's own frames, innermost
- * first. Returns how many; none unless all are found, and fit.
+ * first. Returns how many, which is too few unless all are found, and fit.
  */
 size_t backtrace_find_returns(const uintptr_t **slots, size_t most);
 

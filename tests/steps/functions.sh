@@ -27,6 +27,12 @@ holds run.json '.likely_step == {name: "heavy", is_function: true, calls: 60}'
 gives 0 smpirun -np 2 -report run.json ./nested tail
 holds run.json '.likely_step == {name: "smooth", is_function: true, calls: 120}'
 
+gives 0 smpirun -np 2 -report run.json ./nested passing
+holds run.json '.likely_step | .calls == 600 and (.is_function | not)'
+
+gives 0 smpirun -np 2 -report run.json ./nested callbacks
+holds run.json '.likely_step == {name: "whole_step", is_function: true, calls: 60}'
+
 for workers in 1 2; do
     gives 0 smpirun -np 2 -report run.json --cfg=contexts/nthreads:$workers ./nested wild
     holds run.json '.computation.functions[] | select(.name == "misdescribed") | .within == "main"'

@@ -65,6 +65,45 @@ APART void coarsen(void)
     smooth();
 }
 
+/* Its calls come between two others, so that no computation follows them. */
+APART void pass_axis(int axis)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    sink = axis;
+}
+
+APART void passing_steps(int steps)
+{
+    for (int step = 0; step < steps; step++) {
+        for (int axis = 0; axis < axes; axis++)
+            pass_axis(axis);
+        MPI_Barrier(MPI_COMM_WORLD);
+        spin(work);
+    }
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): MPI gives the type
+static void meet(MPI_Comm *comm, int *code, ...)
+{
+    (void)code;
+    MPI_Barrier(*comm);
+    sink = 0;
+}
+
+/* One MPI call of each step has the library's frames among the program's, as under OpenMP. */
+APART void steps_with_callbacks(int steps)
+{
+    MPI_Errhandler handler;
+
+    MPI_Comm_create_errhandler(meet, &handler);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, handler);
+    for (int step = 0; step < steps; step++) {
+        whole_step();
+        MPI_Comm_call_errhandler(MPI_COMM_WORLD, MPI_ERR_OTHER);
+    }
+    MPI_Errhandler_free(&handler);
+}
+
 /* Like some kernels of BLAS, it moves its stack and does not tell unwinders. */
 APART void misdescribed(long turns)
 {
@@ -79,6 +118,10 @@ int main(int argc, char **argv)
     for (int run = 0; run < argc; run++) {
         if (strcmp(argv[1], "many") == 0)
             many_steps(30);
+        if (strcmp(argv[1], "passing") == 0)
+            passing_steps(300);
+        if (strcmp(argv[1], "callbacks") == 0)
+            steps_with_callbacks(30);
         for (int step = 0; step < 30 && strcmp(argv[1], "whole") == 0; step++)
             whole_step();
         for (int step = 0; step < 30 && strcmp(argv[1], "bare") == 0; step++)

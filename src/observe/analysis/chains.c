@@ -49,18 +49,22 @@ static struct call_chain *chain_without_callers(struct site *site)
     return *slot;
 }
 
-/* Our frames lie on both sides of the program's. A replayed trace has none but ours. */
+/*
+ * Our frames lie on both sides of the program's, and among them where it goes through OpenMP or a
+ * callback. A replayed trace has none but ours.
+ */
 static size_t programs_frames(void *const *stack, int height, uintptr_t *frames)
 {
+    size_t count = 0;
     size_t depth = 0;
 
     for (int i = 0; i < height; i++) {
-        if (!objects_is_ours(stack[i]))
-            frames[depth++] = (uintptr_t)stack[i] - 1;
-        else if (depth > 0)
-            return depth;
+        if (objects_is_ours(stack[i]))
+            depth = count;
+        else
+            frames[count++] = (uintptr_t)stack[i] - 1;
     }
-    return height == MOST_FRAMES && depth > 0 ? 1 : 0;
+    return height == MOST_FRAMES && count > depth ? 1 : depth;
 }
 
 /* For a call from Python, the interpreter's frames take the place of the machine's. */

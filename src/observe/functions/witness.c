@@ -58,12 +58,31 @@ static void take_snapshot(struct snapshot *snapshot, const struct call_chain *ch
         snapshot->depth = 0;
 }
 
-static size_t lasting_calls(const struct snapshot *then, const struct snapshot *now, size_t common)
+static size_t first_difference(const struct snapshot *then, const struct snapshot *now,
+                               size_t common)
 {
-    for (size_t level = 0; then->depth && now->depth && level < common; level++)
+    for (size_t level = 0; level < common; level++)
         if (then->digests[then->depth - 1 - level] != now->digests[now->depth - 1 - level])
             return level;
     return common;
+}
+
+/* Without snapshots, it is as it was with them. Where that has varied, they must go on. */
+static size_t lasting_calls(const struct region *region, const struct snapshot *then,
+                            const struct snapshot *now)
+{
+    static struct word_map by_region; /* the latest that was seen, plus one */
+    size_t common = region_common_calls(region);
+    size_t known = (size_t)word_map_get(&by_region, (uintptr_t)region);
+
+    if (!then->depth || !now->depth)
+        return known ? known - 1 : common;
+
+    size_t lasting = first_difference(then, now, common);
+    if (known && lasting != known - 1)
+        *idle_calls_of(region->after) = 0;
+    *word_map_slot(&by_region, (uintptr_t)region) = (void *)(lasting + 1);
+    return lasting;
 }
 
 static void add_visit(const struct region *region, size_t lasting, double seconds)
@@ -102,7 +121,7 @@ static void on_call(struct rank *rank, const char *name, uintptr_t site)
     now.depth = 0;
     if (is_wanted_next || (latest.depth && common > 0))
         take_snapshot(&now, region->before);
-    add_visit(region, lasting_calls(&latest, &now, common), seconds);
+    add_visit(region, lasting_calls(region, &latest, &now), seconds);
     latest.depth = 0;
     if (is_wanted_next)
         latest = now;
