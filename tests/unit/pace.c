@@ -202,7 +202,11 @@ static void a_timer_that_keeps_its_beat_is_not_charged(void **state)
 static void nor_is_it_in_a_burst_with_no_past(void **state)
 {
     (void)state;
-    now = ceil(now + 1) + 10e-6;
+    now = ceil(now + 1);
+    /* A job's start is all such bursts. */
+    for (int burst = 0; burst < 1000; burst++)
+        charge(0, 1000 + burst, 100e-6, FREE);
+    now += 20e-3 + 10e-6;
     for (int cycle = 0; cycle < 20; cycle++) {
         double start = now;
         double charged = charge(0, 100 + cycle, 120e-6, FREE);

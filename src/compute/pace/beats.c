@@ -7,6 +7,7 @@
 enum {
     PHASES = 400,
     CYCLES_KEPT = 32,
+    MOST_HIT = PHASES / 5,
     /* A beat has had so many overruns more than this multiple of the mean for all phases. */
     FEWEST_HITS = 2,
     TIMES_CHANCE = 4
@@ -35,12 +36,24 @@ static struct phase {
 static int64_t latest_cycle;
 static int hit_count; /* of all phases, before the latest cycle */
 
+/* Such a cycle tells nothing, and would hide the beats of the next ones. A job starts with some. */
+static void forget_latest_if_crowded(void)
+{
+    int count = 0;
+
+    for (const struct phase *phase = phases; phase < phases + PHASES; phase++)
+        count += (int)(phase->hits & 1);
+    for (struct phase *phase = phases; phase < phases + PHASES && count > MOST_HIT; phase++)
+        phase->hits &= ~UINT32_C(1);
+}
+
 static void reach(int64_t cycle)
 {
     int64_t age = cycle - latest_cycle;
 
     if (age <= 0)
         return;
+    forget_latest_if_crowded();
     latest_cycle = cycle;
     hit_count = 0;
     for (struct phase *phase = phases; phase < phases + PHASES; phase++) {
