@@ -96,7 +96,8 @@ static void learn(struct outing *outing, const struct outing_record *record, dou
     struct routine *routine = routine_of(&outing->forecast);
     double measured = seconds + record->forgiven;
 
-    if (routine)
+    /* Steps that stand for many must not pay back what those before them were charged. */
+    if (routine && !settings.steps)
         settle_arrears(outing, record, routine, measured);
     recesses_note(&outing->forecast, measured, record->legs > 0);
     habits_learn(&outing->forecast, &outing->trail, measured, outing->company);

@@ -300,6 +300,6 @@ void departures_start(size_t workers)
     habits_start(process_count(), settings.shortest_parallel_burst);
     /* A rank with a worker to itself is as it would be on a real machine. */
     if (!dispatch_has_worker_for_each_rank())
-        recesses_start(workers);
+        recesses_start(workers, settings.steps != NULL);
     departures_wake();
 }

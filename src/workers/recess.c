@@ -15,6 +15,9 @@ static const double LEAST_SETTLING = 5e-3;
 /* Of the time on workers, what recesses may waste. A short job is spared the first. */
 static const double FIRST_SHARE = 0.05, LATER_SHARE = 0.02, LEAST_BEFORE_FIRST = 0.7;
 
+/* By then the length of a turn is known. */
+static const double LENGTHS_BEFORE_EARLY_ONE = 2.5;
+
 /* The usual turn is a mean over the first so many. A rare routine counts as the second at most. */
 static const double TURNS_REMEMBERED = 4, LONGEST_COUNTED = 2;
 
@@ -22,6 +25,7 @@ bool recess_is_on;
 
 static struct {
     double idle_workers; /* in a recess */
+    bool is_brief;
     double now;
     double turn;              /* the usual time between two visits to a routine */
     double away_since_recess; /* in such visits */
@@ -33,22 +37,29 @@ static struct {
     size_t count;
 } recess;
 
-void recesses_start(size_t worker_count)
+void recesses_start(size_t worker_count, bool is_brief)
 {
-    job = (__typeof__(job)){.idle_workers = (double)worker_count - 1};
+    job = (__typeof__(job)){.idle_workers = (double)worker_count - 1, .is_brief = is_brief};
     recess.start = 0;
     recess.count = 0;
     recess_is_on = false;
 }
 
+static double time_before_recess(double length)
+{
+    double waste = length * job.idle_workers;
+
+    if (recess.start > 0)
+        return waste / LATER_SHARE;
+    return job.is_brief ? LENGTHS_BEFORE_EARLY_ONE * length
+                        : MAX(LEAST_BEFORE_FIRST, waste / FIRST_SHARE);
+}
+
 static void begin_if_due(void)
 {
     double length = 2 * MAX(job.turn, LEAST_SETTLING);
-    double waste = length * job.idle_workers;
-    double due =
-        recess.start > 0 ? waste / LATER_SHARE : MAX(LEAST_BEFORE_FIRST, waste / FIRST_SHARE);
 
-    if (job.away_since_recess < due || job.turn > LONGEST_TURN)
+    if (job.away_since_recess < time_before_recess(length) || job.turn > LONGEST_TURN)
         return;
     recess.start = job.now;
     recess.length = length;

@@ -11,8 +11,8 @@
 /* All bursts stay at home meanwhile. */
 extern bool recess_is_on;
 
-/* Without it there is none. */
-void recesses_start(size_t worker_count);
+/* Without it there is none. The turns of a brief job stand for many, so its first comes early. */
+void recesses_start(size_t worker_count, bool is_brief);
 
 /* A burst as it was measured, before its routine learns of it. */
 void recesses_note(const struct forecast *forecast, double seconds, bool was_away);

@@ -145,13 +145,14 @@ static void phases_between_readings_are_told_apart(void **state)
 struct recessed_run {
     const struct slowdown *slowdown;
     double share_at_home;
+    int turns_before_first;
 };
 
 /*
  * Eight ranks compute for 20 s in all, on two workers. A burst takes 30% more in company, and so
  * does a rank's first at home, whose data is still in the other cache.
  */
-static struct recessed_run run_with_recesses(double length, double unevenness)
+static struct recessed_run run_with_recesses(double length, bool is_brief)
 {
     enum {
         RANKS = 8
@@ -161,38 +162,52 @@ static struct recessed_run run_with_recesses(double length, double unevenness)
     bool was_away[RANKS] = {0};
     struct forecast forecast;
     int at_home = 0;
+    int before_first = 0;
 
     habits_start(RANKS, 6e-6);
-    recesses_start(2);
+    recesses_start(2, is_brief);
     for (int burst = 0; burst < bursts; burst++) {
         int rank = burst % RANKS;
         bool is_away = !recess_is_on;
-        double seconds = length * noise(unevenness) * (is_away || was_away[rank] ? 1.3 : 1);
+        double seconds = length * noise(0.02) * (is_away || was_away[rank] ? 1.3 : 1);
 
         habits_foresee(&forecast, 1ULL << 50, rank, &trails[rank]);
         recesses_note(&forecast, seconds, is_away);
         habits_learn(&forecast, &trails[rank], seconds, is_away ? COMPANY_OTHERS : COMPANY_UNKNOWN);
         was_away[rank] = is_away;
         at_home += !is_away;
+        before_first += at_home == 0;
     }
-    return (struct recessed_run){&forecast.place->slowdown, (double)at_home / bursts};
+    return (struct recessed_run){&forecast.place->slowdown, (double)at_home / bursts,
+                                 before_first / RANKS};
 }
 
 static void a_recess_shows_a_slowdown_that_outlasts_a_solo(void **state)
 {
-    struct recessed_run run = run_with_recesses(1e-3, 0.02);
+    struct recessed_run run = run_with_recesses(1e-3, false);
 
     (void)state;
     assert_float_equal(run.slowdown->excess, 0.3, 0.02);
     assert_float_equal(run.slowdown->arrears, 1 - 1 / 1.3, 0.02);
     assert_false(slowdown_wants_solo(run.slowdown, 1e-3));
     assert_float_equal(run.share_at_home, 0.022, 0.005);
+    /* A turn takes 10.4 ms. */
+    assert_in_range(run.turns_before_first, 67, 70);
+}
+
+static void a_brief_job_has_its_recess_early(void **state)
+{
+    struct recessed_run run = run_with_recesses(1e-3, true);
+
+    (void)state;
+    assert_in_range(run.turns_before_first, 3, 7);
+    assert_float_equal(run.slowdown->excess, 0.3, 0.02);
 }
 
 static void a_long_loop_has_no_recess(void **state)
 {
     (void)state;
-    assert_true(run_with_recesses(30e-3, 0.02).share_at_home == 0);
+    assert_true(run_with_recesses(30e-3, false).share_at_home == 0);
 }
 
 static void lengths_that_only_vary_show_nothing_in_a_recess(void **state)
@@ -310,6 +325,7 @@ int main(void)
         cmocka_unit_test(a_rare_long_burst_is_foreseen_among_many_ranks),
         cmocka_unit_test(one_ranks_surprise_is_expected_of_the_next),
         cmocka_unit_test(a_recess_shows_a_slowdown_that_outlasts_a_solo),
+        cmocka_unit_test(a_brief_job_has_its_recess_early),
         cmocka_unit_test(a_long_loop_has_no_recess),
         cmocka_unit_test(lengths_that_only_vary_show_nothing_in_a_recess),
         cmocka_unit_test(a_second_turn_is_seen_where_few_ranks_pass),
