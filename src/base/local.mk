@@ -4,7 +4,6 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/compiler.h \
 	%D%/system/control_groups.c %D%/system/control_groups.h \
 	%D%/system/real_cores.c %D%/system/real_cores.h \
-	%D%/system/signal_mask.c %D%/system/signal_mask.h \
 	%D%/drafts.c %D%/drafts.h \
 	%D%/elf/made_library.c %D%/elf/made_library.h \
 	%D%/file_id.c %D%/file_id.h \
@@ -21,6 +20,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/system/own_folder.c %D%/system/own_folder.h \
 	%D%/piecewise.c %D%/piecewise.h \
 	%D%/search.c %D%/search.h \
+	%D%/signal_mask.c %D%/signal_mask.h \
 	%D%/ranges/spans.c %D%/ranges/spans.h \
 	%D%/text.c %D%/text.h \
 	%D%/units.c %D%/units.h \

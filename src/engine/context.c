@@ -4,7 +4,7 @@
 #include "engine/context.h"
 
 #include "base/memory.h"
-#include "base/system/signal_mask.h"
+#include "base/signal_mask.h"
 #include "settings/settings.h"
 
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 #include "workers/recall.h"
 
 #include "base/message.h"
-#include "base/system/signal_mask.h"
+#include "base/signal_mask.h"
 #include "compute/pace/backing.h"
 #include "compute/pace/stopwatch.h"
 #include "compute/traffic/probe.h"

@@ -1,9 +1,9 @@
 #include "compute/pace/backing.h"
 
 #include "base/memory.h"
+#include "base/signal_mask.h"
 #include "base/system/control_groups.h"
 #include "base/system/real_cores.h"
-#include "base/system/signal_mask.h"
 #include "base/valgrind.h"
 #include "compute/pace/fragments.h"
 #include "compute/pace/stopwatch.h"

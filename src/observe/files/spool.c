@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/output.h"
-#include "base/system/signal_mask.h"
+#include "base/signal_mask.h"
 
 #include <errno.h>
 #include <fcntl.h>

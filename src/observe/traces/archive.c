@@ -5,7 +5,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/system/signal_mask.h"
+#include "base/signal_mask.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #include "base/drafts.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/system/signal_mask.h"
+#include "base/signal_mask.h"
 #include "base/text.h"
 #include "observe/files/job_output.h"
 #include "observe/traces/extrae.h"

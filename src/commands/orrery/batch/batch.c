@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/output.h"
-#include "base/system/signal_mask.h"
+#include "base/signal_mask.h"
 #include "base/text.h"
 #include "commands/launcher/batch_job.h"
 #include "commands/launcher/flags.h"

@@ -1,4 +1,4 @@
-#include "base/system/signal_mask.h"
+#include "base/signal_mask.h"
 
 #include <sys/syscall.h>
 #include <unistd.h>

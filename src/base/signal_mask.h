@@ -1,6 +1,6 @@
 /* The kernel's signal mask for the calling thread, past the stand-ins. Async-signal-safe. */
-#ifndef ORRERY_BASE_SYSTEM_SIGNAL_MASK_H
-#define ORRERY_BASE_SYSTEM_SIGNAL_MASK_H
+#ifndef ORRERY_BASE_SIGNAL_MASK_H
+#define ORRERY_BASE_SIGNAL_MASK_H
 
 #include <signal.h>
 
