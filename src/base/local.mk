@@ -19,7 +19,7 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/output.c %D%/output.h \
 	%D%/system/own_folder.c %D%/system/own_folder.h \
 	%D%/piecewise.c %D%/piecewise.h \
-	%D%/search.c %D%/search.h \
+	%D%/system/search.c %D%/system/search.h \
 	%D%/signal_mask.c %D%/signal_mask.h \
 	%D%/ranges/spans.c %D%/ranges/spans.h \
 	%D%/text.c %D%/text.h \

@@ -3,7 +3,7 @@
 #include "base/file_id.h"
 #include "base/lines.h"
 #include "base/output.h"
-#include "base/search.h"
+#include "base/system/search.h"
 #include "base/utf8.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/search.h"
+#include "base/system/search.h"
 #include "base/text.h"
 #include "settings/launchers.h"
 #include "settings/settings.h"

@@ -6,7 +6,7 @@
 #include "base/claims.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/search.h"
+#include "base/system/search.h"
 #include "settings/settings.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 #include "base/file_id.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/search.h"
+#include "base/system/search.h"
 #include "commands/smpirun/loader.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "base/elf/made_library.h"
 #include "base/memory.h"
 #include "base/message.h"
-#include "base/search.h"
+#include "base/system/search.h"
 #include "base/text.h"
 #include "settings/programs.h"
 #include "settings/settings.h"

@@ -2,7 +2,7 @@
 
 #include "base/file_id.h"
 #include "base/memory.h"
-#include "base/search.h"
+#include "base/system/search.h"
 #include "base/text.h"
 #include "model/machine.h"
 #include "mpi/calls/dynamic.h"

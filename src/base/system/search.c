@@ -1,4 +1,4 @@
-#include "base/search.h"
+#include "base/system/search.h"
 
 #include "base/memory.h"
 

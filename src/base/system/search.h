@@ -1,6 +1,6 @@
 /* Looks for a file in a list of folders such as PATH. */
-#ifndef ORRERY_BASE_SEARCH_H
-#define ORRERY_BASE_SEARCH_H
+#ifndef ORRERY_BASE_SYSTEM_SEARCH_H
+#define ORRERY_BASE_SYSTEM_SEARCH_H
 
 #include <stdbool.h>
 
