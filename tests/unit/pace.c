@@ -59,6 +59,17 @@ static double worst_error(uint64_t trail, float strain, double pace)
     return worst;
 }
 
+/* This must be the first test. */
+static void early_interrupts_are_excused_on_trust(void **state)
+{
+    (void)state;
+    for (int step = 0; step < 12; step++) {
+        double excess = step == 4 ? 25e-6 : step == 8 ? 140e-6 : 0;
+
+        assert_close(charge(5, 30, 150e-6 + excess, FREE), 150e-6, 1e-6);
+    }
+}
+
 static void free_cores_are_charged_as_measured(void **state)
 {
     (void)state;
@@ -324,6 +335,7 @@ static void a_change_of_core_keeps_the_affinity(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(early_interrupts_are_excused_on_trust),
         cmocka_unit_test(free_cores_are_charged_as_measured),
         cmocka_unit_test(random_lengths_teach_nothing),
         cmocka_unit_test(each_site_has_its_own_pace),

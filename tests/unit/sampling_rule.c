@@ -67,11 +67,33 @@ static void a_lone_odd_sample_spreads_nothing(void **state)
     assert_true(spread_draw(&spread, 0, 3) == 1);
 }
 
+/* Of 16 ranks, each takes `step` more than the one before, and the last that much besides. */
+static double highest_factor(double first, double step, double besides)
+{
+    struct spread spread = {0};
+    double highest = 0;
+
+    for (int rank = 0; rank < 16; rank++)
+        spread_add_sample(&spread, 1, 16, first + rank * step + (rank == 15 ? besides : 0));
+    for (int call = 0; call < 1000; call++)
+        highest = fmax(highest, spread_draw(&spread, 0, call));
+    return highest;
+}
+
+static void an_interrupt_among_steady_samples_is_no_spread(void **state)
+{
+    (void)state;
+    assert_float_equal(highest_factor(150e-6, 0, 80e-6), 1, 1e-3);
+    assert_float_equal(highest_factor(1e-3, 0, 1e-3), 2 / (17.0 / 16), 0.05);
+    assert_float_equal(highest_factor(100e-6, 10e-6, 0), 250.0 / 175, 0.05);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(agrees_with_two_passes),
         cmocka_unit_test(a_lone_odd_sample_spreads_nothing),
+        cmocka_unit_test(an_interrupt_among_steady_samples_is_no_spread),
         cmocka_unit_test(limits_that_are_not_positive_never_stop_it),
     };
 

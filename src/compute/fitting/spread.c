@@ -1,9 +1,20 @@
 #include "compute/fitting/spread.h"
 
 #include "base/map.h"
+#include "base/median.h"
 
 #include <math.h>
 #include <stdbool.h>
+
+enum {
+    FEWEST_STEADY = 4
+};
+
+/* Steady samples: the second share of them lie within the first of their median. */
+static const double STEADY_BAND = 0.05, LEAST_STEADY_SHARE = 2.0 / 3;
+
+/* Seconds. */
+static const double LONGEST_INTERRUPT = 200e-6;
 
 /* The latest would not do: an odd sample takes longer to audit, and so comes last in its round. */
 void spread_add_factor(struct spread *spread, double factor)
@@ -26,13 +37,35 @@ static void compare_with_round(struct spread *spread, const struct spread_round 
     if (count < 2 || round->sum == 0)
         return;
 
+    /* Too few calls run to show the timers' beats. One such factor would delay most steps. */
+    if (round->steady > 0 && seconds > (1 + STEADY_BAND) * round->steady &&
+        seconds < round->steady + LONGEST_INTERRUPT)
+        seconds = round->steady;
+
     double deviation = seconds * count / round->sum - 1;
     /* Bessel's correction: samples lie nearer to their own mean than to the true one. */
     spread_add_factor(spread, fmax(0, 1 + deviation * sqrt(count / (count - 1))));
 }
 
+/* 0 unless it is steady. */
+static double median_of_batch(const struct spread *spread)
+{
+    float sorted[SPREAD_BATCH];
+    size_t near = 0;
+
+    for (size_t i = 0; i < spread->batch_count; i++)
+        sorted[i] = (float)spread->batch[i];
+
+    double median = sort_for_median(sorted, spread->batch_count);
+    for (size_t i = 0; i < spread->batch_count; i++)
+        near += fabs(sorted[i] - median) <= STEADY_BAND * median;
+    return (double)near >= LEAST_STEADY_SHARE * (double)spread->batch_count ? median : 0;
+}
+
 static void close_batch(struct spread *spread)
 {
+    if (spread->batch_count >= FEWEST_STEADY)
+        spread->round.steady = median_of_batch(spread);
     for (size_t i = 0; i < spread->batch_count; i++)
         compare_with_round(spread, &spread->round, spread->batch[i]);
     spread->batch_count = 0;

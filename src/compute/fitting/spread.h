@@ -17,6 +17,7 @@ enum {
 struct spread_round {
     uint64_t number;
     double count, sum;
+    double steady; /* their median, if most are near it; or 0 */
 };
 
 /* Zero is none. */

@@ -38,6 +38,12 @@ static const double NEWS_IF_DISTURBED = 0.25, LARGEST_DOUBTED = 0.7;
 static const double SHORTEST_INTERRUPT = 8e-6, LONGEST_INTERRUPT = 100e-6, MOST_EXCUSED = 200e-6;
 static const double SHARE_EXCUSED = 0.03;
 
+/* Seconds of computation. Until then the timers' beats may be unknown, and are excused on trust. */
+static const double TIME_TO_LEARN_BEATS = 0.15;
+
+/* Seconds, of the kernel's own. */
+static const double LONGEST_TICK = 50e-6;
+
 /* A burst that takes this multiple of its last two may have met a timer. */
 static const double LEAST_OVERRUN = 1.06;
 
@@ -75,6 +81,7 @@ static struct routine *routines;
 static size_t routine_count;
 static bool has_several_ranks;
 static struct ratios slowed_anywhere[SLOW_STATES];
+static double seconds_concluded;
 static double slow_in_a_row; /* seconds since a stint last ended on a free core */
 
 void pace_start(size_t rank_count)
@@ -227,6 +234,18 @@ static double trim(const struct routine *routine, double seconds)
     return expected + NEWS_IF_DISTURBED * excess;
 }
 
+static bool is_like_interrupt(const struct routine *routine, double seconds, double real_excess)
+{
+    bool is_early = seconds_concluded < TIME_TO_LEARN_BEATS;
+    double least_ratio =
+        is_early && real_excess < LONGEST_TICK ? LEAST_OVERRUN : LARGEST_STEADY_CHANGE;
+
+    return routine->earlier > 0 &&
+           seconds > least_ratio * fmaxf(routine->latest, routine->earlier) &&
+           real_excess > SHORTEST_INTERRUPT &&
+           real_excess < (is_early ? MOST_EXCUSED : LONGEST_INTERRUPT);
+}
+
 /*
  * Among hundreds of ranks, one is interrupted in every step, and all would wait for it. Work that
  * truly grows is soon past what can be excused.
@@ -235,11 +254,10 @@ static double without_interrupt(struct process *self, const struct routine *rout
 {
     double expected = fmaxf(routine->latest, routine->earlier);
     double excess = seconds - expected;
-    double real_excess = excess * fmaxf(1, self->pace.coldness);
     double excused = fmax(0, self->pace.excused - SHARE_EXCUSED * seconds);
-    bool is_interrupt = routine->earlier > 0 && seconds > LARGEST_STEADY_CHANGE * expected &&
-                        real_excess > SHORTEST_INTERRUPT && real_excess < LONGEST_INTERRUPT &&
-                        excused + excess < MOST_EXCUSED;
+    bool is_interrupt =
+        is_like_interrupt(routine, seconds, excess * fmaxf(1, self->pace.coldness)) &&
+        excused + excess < MOST_EXCUSED;
 
     self->pace.excused = (float)(is_interrupt ? excused + excess : excused);
     return is_interrupt ? expected : seconds;
@@ -286,6 +304,7 @@ double pace_conclude(struct process *self, double seconds)
 
     if (self->pace.after_probe > 0 && seconds > SHORTEST_REFILLING)
         self->pace.after_probe--;
+    seconds_concluded += seconds;
     self->pace.seconds = 0;
     self->pace.states = 0;
     return charged;
