@@ -3,16 +3,12 @@
 #include "base/memory.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 static void put(struct heap *heap, uint32_t index, struct heap_entry entry)
 {
     heap->entries[index] = entry;
     entry.node->place = index + 1;
-}
-
-static inline double lesser(double one, double other)
-{
-    return one < other ? one : other;
 }
 
 static inline uint32_t least_child(const struct heap *heap, uint32_t first)
@@ -24,7 +20,7 @@ static inline uint32_t least_child(const struct heap *heap, uint32_t first)
         uint32_t left = four[1].key < four[0].key;
         uint32_t right = 2 + (four[3].key < four[2].key);
         /* As arithmetic, since no branch on it could be predicted, and with no second load. */
-        uint32_t takes_right = lesser(four[2].key, four[3].key) < lesser(four[0].key, four[1].key);
+        uint32_t takes_right = MIN(four[2].key, four[3].key) < MIN(four[0].key, four[1].key);
         return first + (left ^ ((left ^ right) & -takes_right));
     }
     uint32_t least = first;

@@ -26,7 +26,7 @@ static void fill_stock(void)
     }
 }
 
-/* To copy them takes a fifth of the time of making them. */
+/* To copy them is quicker than to make them. */
 static void put_random_reals(char *to, size_t count, size_t size)
 {
     const char *from = size == sizeof(float) ? (char *)stock.floats : (char *)stock.doubles;

@@ -1,12 +1,12 @@
 #include "observe/functions/ticks.h"
 
 #include "compute/burst.h"
+#include "compute/pace/stopwatch.h"
 #include "debug/stack.h"
 #include "observe/analysis/regions.h"
 #include "observe/functions/call_tree.h"
 #include "observe/functions/tick_stack.h"
 #include "process/image/lane.h"
-#include "process/image/real.h"
 #include "process/life.h"
 #include "process/ticker.h"
 #include "workers/recall.h"
@@ -25,14 +25,6 @@ size_t tick_count;
 
 static struct ticker ticker;
 static double last_tick;
-
-static double cpu_time(void)
-{
-    struct timespec now;
-
-    REAL(clock_gettime)(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* All cores tick at once. But the holder may be a handler that this one has interrupted. */
 static bool try_to_lock(atomic_flag *lock)
@@ -81,10 +73,11 @@ static void on_tick(const ucontext_t *given)
     bool is_measured = self && self->in_program && self->is_timed;
 
     if (is_measured)
-        note_stack(self, registers, cpu_time() - last_tick);
+        note_stack(self, registers, stopwatch_cpu_time() - last_tick);
     else if (lane_away) /* the simulation's thread is a worker too */
-        note_stack_on_worker(lane_away->image->resident, registers, cpu_time() - last_tick);
-    last_tick = cpu_time();
+        note_stack_on_worker(lane_away->image->resident, registers,
+                             stopwatch_cpu_time() - last_tick);
+    last_tick = stopwatch_cpu_time();
     ticker_plan(&ticker, PAUSE);
     if (is_measured)
         stopwatch_leave_out(started_at);
@@ -98,7 +91,7 @@ void ticks_start(void)
         backtrace((void *[1]){NULL}, 1);
         recalls_sample = note_stack_on_worker;
     }
-    last_tick = cpu_time();
+    last_tick = stopwatch_cpu_time();
     ticker_create(&ticker, CLOCK_THREAD_CPUTIME_ID, on_tick);
     ticker_plan(&ticker, PAUSE);
 }
