@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -13,11 +14,13 @@ enum {
     PAGES_PER_ROOT = 4096
 };
 
-static struct mapping {
+struct mapping {
     char *start;
     size_t bytes;
     struct mapping *next;
-} * mappings;
+};
+
+static struct mapping *_Atomic mappings;
 
 /* Reading gigabytes that were never touched would take seconds. */
 static void declare_if_touched(char *start, size_t bytes)
@@ -45,6 +48,9 @@ __attribute__((destructor)) static void declare_roots(void)
 
 void leak_roots_note(void *start, size_t bytes)
 {
-    if (__lsan_register_root_region)
-        mappings = duplicate(&(struct mapping){start, bytes, mappings}, 1, sizeof *mappings);
+    if (!__lsan_register_root_region)
+        return;
+
+    struct mapping *mapping = duplicate(&(struct mapping){start, bytes, NULL}, 1, sizeof *mapping);
+    mapping->next = atomic_exchange(&mappings, mapping);
 }

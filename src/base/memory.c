@@ -14,20 +14,22 @@
 #include <sys/resource.h>
 
 enum {
-    POOL_LARGE_LIMIT = 64 << 10,
     FIRST_CHUNK = 256 << 10,
     LATER_CHUNK = 32 << 20,
     QUARANTINED_BLOCKS = 1024,
 };
 
-struct pool_block *pool_small_blocks[POOL_SMALL_LIMIT / POOL_GRAIN + 1];
-static struct pool_block *pool_large_blocks[POOL_LARGE_LIMIT / POOL_SMALL_LIMIT + 1];
-static struct pool_block *watched_small_blocks[LENGTH_OF(pool_small_blocks)];
-bool pool_is_watched;
+struct pool_watch {
+    struct pool_block *small_blocks[POOL_SMALL_SIZES];
+    /* A block waits before it is used again, or a stale pointer would at once be valid. */
+    struct held {
+        struct pool_block *block;
+        size_t size;
+    } quarantine[QUARANTINED_BLOCKS];
+    size_t given;
+};
 
-static struct {
-    char *next, *end;
-} chunk;
+struct memory_pool simulation_pool;
 
 size_t address_space_limit(void)
 {
@@ -140,7 +142,6 @@ void *reserve_huge_pages(size_t bytes)
     return start;
 }
 
-/* A page that is read first faults twice, and the second fault interrupts all the job's threads. */
 void *reserve_hash_table(size_t count, size_t size)
 {
     const size_t least_huge = HUGE_PAGE / 4;
@@ -151,6 +152,14 @@ void *reserve_hash_table(size_t count, size_t size)
     return reserve_huge_pages(roundup(count * size, HUGE_PAGE));
 }
 
+void *reserve_touched(size_t count, size_t size)
+{
+    void *table = reserve_zeroed(count, size);
+
+    madvise(table, count * size, MADV_POPULATE_WRITE);
+    return table;
+}
+
 struct sparse_array sparse_array_create(size_t count, size_t item_size)
 {
     char **blocks = reserve_zeroed(howmany(count, SPARSE_BLOCK_ITEMS), sizeof *blocks);
@@ -159,27 +168,25 @@ struct sparse_array sparse_array_create(size_t count, size_t item_size)
 }
 
 /* A small job stays in its first chunk. A large one gains from fewer faults and TLB misses. */
-static void start_chunk(void)
+static void start_chunk(struct memory_pool *pool)
 {
-    if (!chunk.next) {
-        chunk.next = reserve_zeroed(1, FIRST_CHUNK);
-        chunk.end = chunk.next + FIRST_CHUNK;
-    } else {
-        chunk.next = reserve_huge_pages(LATER_CHUNK);
-        chunk.end = chunk.next + LATER_CHUNK;
-    }
+    size_t bytes = pool->next ? LATER_CHUNK : FIRST_CHUNK;
+
+    pool->next = pool->next ? reserve_huge_pages(bytes) : reserve_zeroed(1, bytes);
+    pool->end = pool->next + bytes;
     /* Of valgrind's tools, only memcheck answers. */
-    pool_is_watched = VALGRIND_MAKE_MEM_NOACCESS(chunk.next, chunk.end - chunk.next) != 0;
+    if (VALGRIND_MAKE_MEM_NOACCESS(pool->next, bytes) != 0 && !pool->watch)
+        pool->watch = allocate_zeroed(1, sizeof *pool->watch);
 }
 
-static void *carve(size_t size)
+static void *carve(struct memory_pool *pool, size_t size)
 {
     if (size % CACHE_LINE == 0)
-        chunk.next += -(uintptr_t)chunk.next % CACHE_LINE;
-    if ((size_t)(chunk.end - chunk.next) < size)
-        start_chunk();
-    chunk.next += size;
-    return chunk.next - size;
+        pool->next += -(uintptr_t)pool->next % CACHE_LINE;
+    if ((size_t)(pool->end - pool->next) < size)
+        start_chunk(pool);
+    pool->next += size;
+    return pool->next - size;
 }
 
 static size_t round_up(size_t size, size_t grain)
@@ -199,11 +206,13 @@ static size_t block_size(size_t size)
                                : round_up(size, POOL_SMALL_LIMIT);
 }
 
-static struct pool_block **slow_list(size_t size)
+static struct pool_block **slow_list(struct memory_pool *pool, size_t size)
 {
+    struct pool_block **small_blocks = pool->watch ? pool->watch->small_blocks : pool->small_blocks;
+
     if (POOL_IS_SMALL(size))
-        return &watched_small_blocks[block_size(size) / POOL_GRAIN];
-    return &pool_large_blocks[block_size(size) / POOL_SMALL_LIMIT];
+        return &small_blocks[block_size(size) / POOL_GRAIN];
+    return &pool->large_blocks[block_size(size) / POOL_SMALL_LIMIT];
 }
 
 static void *pop(struct pool_block **list)
@@ -221,9 +230,9 @@ static void push(struct pool_block **list, struct pool_block *block)
 }
 
 /* Only the bytes that were asked for can be reached, and a gap follows each block. */
-static COLD void *take_watched(size_t size)
+static COLD void *take_watched(struct memory_pool *pool, size_t size)
 {
-    struct pool_block **list = slow_list(size);
+    struct pool_block **list = slow_list(pool, size);
     void *block = *list;
 
     if (block) {
@@ -231,25 +240,19 @@ static COLD void *take_watched(size_t size)
         pop(list);
         (void)VALGRIND_MAKE_MEM_NOACCESS(block, sizeof **list);
     } else {
-        block = carve(block_size(size) + POOL_GRAIN);
+        block = carve(pool, block_size(size) + POOL_GRAIN);
     }
     (void)VALGRIND_MAKE_MEM_UNDEFINED(block, size);
     return block;
 }
 
-/* A block waits before it is used again, or a stale pointer would at once be valid. */
-static COLD void give_watched(void *block, size_t size)
+static COLD void give_watched(struct memory_pool *pool, void *block, size_t size)
 {
-    static struct held {
-        struct pool_block *block;
-        size_t size;
-    } quarantine[QUARANTINED_BLOCKS];
-    static size_t given;
-    struct held *oldest = &quarantine[given++ % QUARANTINED_BLOCKS];
+    struct held *oldest = &pool->watch->quarantine[pool->watch->given++ % QUARANTINED_BLOCKS];
 
     if (oldest->block) {
         (void)VALGRIND_MAKE_MEM_UNDEFINED(oldest->block, sizeof *oldest->block);
-        push(slow_list(oldest->size), oldest->block);
+        push(slow_list(pool, oldest->size), oldest->block);
         (void)VALGRIND_MAKE_MEM_NOACCESS(oldest->block, sizeof *oldest->block);
     }
     (void)VALGRIND_CHECK_MEM_IS_ADDRESSABLE(block, size);
@@ -257,25 +260,25 @@ static COLD void give_watched(void *block, size_t size)
     *oldest = (struct held){block, size};
 }
 
-void *pool_take_slowly(size_t size)
+void *pool_take_slowly(struct memory_pool *pool, size_t size)
 {
     if (!is_pooled(size))
         return allocate(1, size);
-    if (UNLIKELY(!chunk.next))
-        start_chunk();
-    if (UNLIKELY(pool_is_watched))
-        return take_watched(size);
+    if (UNLIKELY(!pool->next))
+        start_chunk(pool);
+    if (UNLIKELY(pool->watch))
+        return take_watched(pool, size);
 
-    struct pool_block **list = slow_list(size);
-    return *list ? pop(list) : carve(block_size(size));
+    struct pool_block **list = slow_list(pool, size);
+    return *list ? pop(list) : carve(pool, block_size(size));
 }
 
-void pool_give_slowly(void *block, size_t size)
+void pool_give_slowly(struct memory_pool *pool, void *block, size_t size)
 {
     if (!is_pooled(size))
         free(block);
-    else if (UNLIKELY(pool_is_watched))
-        give_watched(block, size);
+    else if (UNLIKELY(pool->watch))
+        give_watched(pool, block, size);
     else
-        push(slow_list(size), block);
+        push(slow_list(pool, size), block);
 }

@@ -39,8 +39,20 @@ __attribute__((returns_nonnull)) void *reserve_zeroed(size_t count, size_t size)
 /* The same in huge pages, where the system gives them. */
 __attribute__((returns_nonnull)) void *reserve_huge_pages(size_t bytes);
 
-/* The same for a table that is read and written at random. Up to 16 MiB may be wasted. */
+/*
+ * The same for a table that is read and written at random. Up to 16 MiB may be wasted. Touch each
+ * item before it is read.
+ */
 __attribute__((returns_nonnull)) void *reserve_hash_table(size_t count, size_t size);
+
+/* A small table, all of whose pages are there. It is never released. */
+__attribute__((returns_nonnull)) void *reserve_touched(size_t count, size_t size);
+
+/* A page that is read first faults twice, and the second fault interrupts all the job's threads. */
+static inline void touch_as_writer(void *item)
+{
+    __atomic_fetch_or((volatile char *)item, 0, __ATOMIC_RELAXED);
+}
 
 /*
  * A zeroed array that costs even address space only near the items that are used, for the hosts
@@ -72,23 +84,31 @@ enum {
 
 /*
  * Pools, for the objects that each message needs. A block is aligned to POOL_GRAIN and is not
- * zeroed. It goes back with the size that it was taken with. Only for the simulation's thread.
+ * zeroed. It goes back with the size that it was taken with.
  */
 enum {
     POOL_GRAIN = 16,
-    POOL_SMALL_LIMIT = 1024
+    POOL_SMALL_LIMIT = 1024,
+    POOL_LARGE_LIMIT = 64 << 10,
+    POOL_SMALL_SIZES = POOL_SMALL_LIMIT / POOL_GRAIN + 1
 };
 
 struct pool_block {
     struct pool_block *next;
 };
 
-extern struct pool_block *pool_small_blocks[POOL_SMALL_LIMIT / POOL_GRAIN + 1];
-/* Under memcheck those lists stay empty, so that the slow paths announce each block to it. */
-extern __attribute__((visibility("hidden"))) bool pool_is_watched;
+/* For one thread at a time. Zero is an empty one. */
+struct memory_pool {
+    /* Under memcheck the next lists stay empty, so that the slow paths announce each block to it.
+     */
+    _Alignas(CACHE_LINE) struct pool_watch *watch;
+    struct pool_block *small_blocks[POOL_SMALL_SIZES];
+    struct pool_block *large_blocks[POOL_LARGE_LIMIT / POOL_SMALL_LIMIT + 1];
+    char *next, *end; /* of the latest chunk */
+};
 
-__attribute__((returns_nonnull)) void *pool_take_slowly(size_t size);
-void pool_give_slowly(void *block, size_t size);
+__attribute__((returns_nonnull)) void *pool_take_slowly(struct memory_pool *pool, size_t size);
+void pool_give_slowly(struct memory_pool *pool, void *block, size_t size);
 
 #if defined(__SANITIZE_ADDRESS__)
 #define POOL_IS_SMALL(size) 0
@@ -96,14 +116,14 @@ void pool_give_slowly(void *block, size_t size);
 #define POOL_IS_SMALL(size) ((size) <= POOL_SMALL_LIMIT)
 #endif
 
-static inline void *pool_take(size_t size)
+static inline void *pool_take_from(struct memory_pool *pool, size_t size)
 {
     size_t grains = (size + POOL_GRAIN - 1) / POOL_GRAIN;
 
-    if (!POOL_IS_SMALL(size) || UNLIKELY(!pool_small_blocks[grains]))
-        return pool_take_slowly(size);
-    struct pool_block *block = pool_small_blocks[grains];
-    pool_small_blocks[grains] = block->next;
+    if (!POOL_IS_SMALL(size) || UNLIKELY(!pool->small_blocks[grains]))
+        return pool_take_slowly(pool, size);
+    struct pool_block *block = pool->small_blocks[grains];
+    pool->small_blocks[grains] = block->next;
     /* Freed blocks lie anywhere, and the next taker would wait for this one's line. */
     __builtin_prefetch(block->next, 1);
     if (size > CACHE_LINE)
@@ -111,17 +131,30 @@ static inline void *pool_take(size_t size)
     return block;
 }
 
-static inline void pool_give(void *memory, size_t size)
+static inline void pool_give_to(struct memory_pool *pool, void *memory, size_t size)
 {
     size_t grains = (size + POOL_GRAIN - 1) / POOL_GRAIN;
     struct pool_block *block = memory;
 
-    if (!POOL_IS_SMALL(size) || UNLIKELY(pool_is_watched)) {
-        pool_give_slowly(memory, size);
+    if (!POOL_IS_SMALL(size) || UNLIKELY(pool->watch)) {
+        pool_give_slowly(pool, memory, size);
         return;
     }
-    block->next = pool_small_blocks[grains];
-    pool_small_blocks[grains] = block;
+    block->next = pool->small_blocks[grains];
+    pool->small_blocks[grains] = block;
+}
+
+/* Only for the simulation's thread. */
+extern __attribute__((visibility("hidden"))) struct memory_pool simulation_pool;
+
+static inline void *pool_take(size_t size)
+{
+    return pool_take_from(&simulation_pool, size);
+}
+
+static inline void pool_give(void *memory, size_t size)
+{
+    pool_give_to(&simulation_pool, memory, size);
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     FIRST_CAPACITY = 64
@@ -13,7 +14,9 @@ void word_map_grow(struct word_map *map)
     struct word_map old = *map;
 
     map->capacity = old.capacity ? 2 * old.capacity : FIRST_CAPACITY;
-    map->entries = allocate_zeroed(map->capacity, sizeof *map->entries);
+    /* Not calloc(), whose fresh pages would be read first. */
+    map->entries = allocate(map->capacity, sizeof *map->entries);
+    memset(map->entries, 0, map->capacity * sizeof *map->entries);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.entries[i].key)
             *word_map_seek(map, old.entries[i].key) = old.entries[i];

@@ -3,13 +3,13 @@
 #include "base/memory.h"
 #include "base/message.h"
 #include "engine/context.h"
-#include "observe/analysis/errands.h"
+#include "mpi/core/observers.h"
 #include "observe/analysis/links.h"
-#include "observe/analysis/messages.h"
+#include "observe/analysis/state.h"
 #include "observe/analysis/summary.h"
-#include "observe/analysis/threads.h"
 #include "observe/analysis/wording.h"
 #include "observe/functions/functions.h"
+#include "observe/journal/scribe.h"
 #include "observe/program_inputs.h"
 #include "observe/report/report.h"
 #include "observe/traces/trace.h"
@@ -53,9 +53,16 @@ static bool write_all(void)
     return is_written;
 }
 
+static bool write_at_end(void)
+{
+    scribe_finish();
+    return write_all();
+}
+
 static void write_until_failure(void *unused)
 {
     (void)unused;
+    scribe_finish();
     results_stop_short();
     write_all();
 }
@@ -66,7 +73,7 @@ static void report_failure(int status)
     struct process *self = process_running();
 
     (void)status;
-    if (!on_simulation_thread || profiles.count == 0)
+    if (!on_simulation_thread || !scribe_has_met_a_rank())
         return;
     if (process_current)
         process_current->in_program = false;
@@ -92,13 +99,12 @@ static char *join(int count, char **words)
 
 void explain_start(int argc, char **argv)
 {
-    static struct observer observer = {.job_ended = write_all};
-
     program_inputs_claim(argc, argv);
     if (!settings.analyze && !settings.report_file && !is_tracing())
         return;
     is_on = true;
     wording_start();
+    analysis_start();
     command =
         settings.replay_file ? format_text("-replay %s", settings.replay_file) : join(argc, argv);
     if (settings.report_file) {
@@ -107,18 +113,16 @@ void explain_start(int argc, char **argv)
     }
     if (is_tracing())
         trace_start();
-    chains_start();
     links_start();
-    ranks_observe(&observer);
-    messages_observe(&observer);
-    errands_observe(&observer);
-    threads_observe(&observer);
-    observers_add(&observer);
+    scribe_start();
+    observers_add(&(struct observer){.job_ended = write_at_end});
     if (settings.analyze || settings.report_file)
         functions_start();
 }
 
 long explain_latest_region(int rank)
 {
-    return is_on ? profile_of_caller(rank_at(rank))->last_region->id : 0;
+    const struct caller caller = caller_of(rank_at(rank));
+
+    return is_on ? profile_of_caller(&caller)->last_region->id : 0;
 }

@@ -3,9 +3,9 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/explain.c %D%/explain.h \
 	%D%/program_inputs.c %D%/program_inputs.h \
 	%D%/analysis/causes.c %D%/analysis/causes.h \
-	%D%/analysis/chains.c %D%/analysis/chains.h \
 	%D%/analysis/critical_path.c %D%/analysis/critical_path.h \
 	%D%/analysis/errands.c %D%/analysis/errands.h \
+	%D%/analysis/facts.h \
 	%D%/analysis/findings.c %D%/analysis/findings.h \
 	%D%/analysis/links.c %D%/analysis/links.h \
 	%D%/analysis/messages.c %D%/analysis/messages.h \
@@ -17,6 +17,7 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/analysis/results.c %D%/analysis/results.h \
 	%D%/analysis/roster.c %D%/analysis/roster.h \
 	%D%/analysis/series.c %D%/analysis/series.h \
+	%D%/analysis/state.c %D%/analysis/state.h \
 	%D%/analysis/summary.c %D%/analysis/summary.h \
 	%D%/analysis/tally.h \
 	%D%/analysis/threads.c %D%/analysis/threads.h \
@@ -25,6 +26,7 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/files/json.c %D%/files/json.h \
 	%D%/files/json_stream.c %D%/files/json_stream.h \
 	%D%/files/spool.c %D%/files/spool.h \
+	%D%/functions/burst_samples.c %D%/functions/burst_samples.h \
 	%D%/functions/call_tree.c %D%/functions/call_tree.h \
 	%D%/functions/computing.c %D%/functions/computing.h \
 	%D%/functions/functions.c %D%/functions/functions.h \
@@ -32,6 +34,11 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/functions/tick_stack.c %D%/functions/tick_stack.h \
 	%D%/functions/ticks.c %D%/functions/ticks.h \
 	%D%/functions/witness.c %D%/functions/witness.h \
+	%D%/journal/chains.c %D%/journal/chains.h \
+	%D%/journal/entries.c %D%/journal/entries.h \
+	%D%/journal/relay.c %D%/journal/relay.h \
+	%D%/journal/routes.c %D%/journal/routes.h \
+	%D%/journal/scribe.c %D%/journal/scribe.h \
 	%D%/report/arrows.c %D%/report/arrows.h \
 	%D%/report/bins.c %D%/report/bins.h \
 	%D%/report/data.c %D%/report/data.h \

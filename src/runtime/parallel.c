@@ -109,6 +109,7 @@ static void keep_heaps(size_t lanes_planned)
 
 void parallel_prepare(size_t rank_count, bool has_several_programs)
 {
+    real_affinity();
     /* To count the cores takes a good part of a small job's time. */
     if (settings.worker_count > 0)
         worker_count = settings.worker_count;

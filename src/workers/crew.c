@@ -52,6 +52,10 @@ static struct {
     struct list queued, done, idle;
 } crew = {.lock = ATOMIC_FLAG_INIT};
 
+static struct ON_OWN_LINES {
+    atomic_uint requests; /* by threads outside the crew */
+} cores;
+
 /* The C library's own, found before there are threads to race for them. */
 static struct {
     __typeof__(clock_gettime) *clock_gettime;
@@ -108,6 +112,7 @@ static void raise_flag(struct member *member)
 static bool spin_for_flag(const struct member *member, double seconds)
 {
     double start = seconds_on(CLOCK_MONOTONIC);
+    unsigned requests = cores.requests;
 
     for (unsigned spins = 1; member->flag != RAISED; spins++) {
         relax();
@@ -115,7 +120,7 @@ static bool spin_for_flag(const struct member *member, double seconds)
             continue;
 
         double spun = seconds_on(CLOCK_MONOTONIC) - start;
-        if (spun > seconds)
+        if (spun > seconds || (spun > LONGEST_SELFISH_SPIN && cores.requests != requests))
             return false;
         if (spun > LONGEST_SELFISH_SPIN)
             real.sched_yield();
@@ -137,6 +142,11 @@ static void await_flag(struct member *member)
     while (member->flag != RAISED)
         sleep_on_flag(member, NULL);
     member->flag = LOWERED;
+}
+
+void crew_free_idle_cores(void)
+{
+    cores.requests++;
 }
 
 static void signal_member(size_t member)

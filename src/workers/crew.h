@@ -57,4 +57,7 @@ double crew_cpu_time(const struct crew_job *job);
 
 size_t crew_queued_count(void);
 
+/* Members that have long had no job go to sleep, as another thread is about to need a core. */
+void crew_free_idle_cores(void);
+
 #endif

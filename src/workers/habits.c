@@ -79,6 +79,7 @@ static struct routine *routine_at(uint64_t key)
     struct routine *set = set_of(key);
     struct routine *victim = &set[turn++ % ROUTINES_TRIED];
 
+    touch_as_writer(set);
     for (struct routine *each = set; each < set + ROUTINES_TRIED; each++) {
         if (each->tag == (uint32_t)key)
             return each;

@@ -11,7 +11,7 @@ memcheck='valgrind -q --error-exitcode=9 --read-inline-info=no --suppressions=kn
 
 # finds FAULT REPORT: the report's stack leads to the line that is marked FAULT.
 finds() {
-    grep -A 4 "$2" err | grep -q "main (pool_faults.c:$(line_of pool_faults.c "$1"))" ||
+    grep -A 5 "$2" err | grep -q "main (pool_faults.c:$(line_of pool_faults.c "$1"))" ||
         fail "this is not found: $1"
 }
 

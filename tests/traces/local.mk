@@ -10,6 +10,7 @@ TRACE_TESTS = \
 	%D%/replay_simgrid.sh \
 	%D%/report.sh \
 	%D%/report_page.sh \
+	%D%/second_thread.sh \
 	%D%/sensitivity.sh \
 	%D%/viewers.sh
 

@@ -24,6 +24,9 @@ holds late.json '.format == "orrery-report" and .version == 1 and .rank_count ==
     '.ranks[1].transfer | near(0.1001)' \
     '.call_sites[] | select(.name == "MPI_Send") | .line == 24 and .bytes_sent == 9999984' \
     '.links[] | select(.name == "plain_link_1_DOWN") | .busy_seconds | near(0.1)' \
+    '.links[0] | (.bytes_by_bin | add) / .bytes | . > 0.99999 and . <= 1' \
+    '.links[0] | .bytes_by_bin[2.05 / .bin_seconds | floor] / .bin_seconds | near(9999984 / 0.1001)' \
+    '.links[0] | .bytes_by_bin[2.2 / .bin_seconds | floor] == 0' \
     '.critical_path.computing | near(2.5)' \
     '.critical_path.network | near(0.1001)' \
     '.critical_path.lines[0] | .place == "late.c:20 to late.c:24" and (.seconds | near(2))' \

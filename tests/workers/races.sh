@@ -1,8 +1,8 @@
 #!/bin/sh
-# The crew, which holds all that workers share, under ThreadSanitizer.
+# The crew, which holds all that workers share, under ThreadSanitizer. The analysis under helgrind.
 # shellcheck source=tests/workers/common.sh
 . "$(dirname "$0")/common.sh"
-needs gcc setarch
+needs gcc setarch valgrind
 
 source=$here/../../src
 built=$ORRERY_TEST_BUILD/../src
@@ -14,3 +14,9 @@ for members in 2 5; do
     gives 0 setarch -R ./crew_stress "$members" "$members"
     [ ! -s err ] || fail "ThreadSanitizer complains"
 done
+
+build ../traces/tangle
+run 0 5 --cfg=smpi/simulate-computation:no,contexts/nthreads:2 -report run.json \
+    -wrapper 'valgrind --tool=helgrind --history-level=none --error-exitcode=9 --trace-sched=yes' \
+    ./tangle 1 100
+says 'SCHED\[2\]' # a second thread has run

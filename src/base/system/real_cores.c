@@ -57,13 +57,18 @@ size_t real_cores_among(const cpu_set_t *allowed, const char *root)
     return cores < 1 ? 1 : (size_t)cores;
 }
 
+const cpu_set_t *real_affinity(void)
+{
+    static cpu_set_t allowed;
+
+    if (CPU_COUNT(&allowed) == 0)
+        sched_getaffinity(0, sizeof allowed, &allowed);
+    return &allowed;
+}
+
 size_t real_core_count(void)
 {
-    cpu_set_t allowed;
-
-    CPU_ZERO(&allowed);
-    sched_getaffinity(0, sizeof allowed, &allowed);
-    return real_cores_among(&allowed, "");
+    return real_cores_among(real_affinity(), "");
 }
 
 /* sysconf() adds up the caches of AMD's chiplets, so it serves only where a sandbox hides these. */

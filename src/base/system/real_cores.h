@@ -11,7 +11,10 @@
  */
 size_t real_cores_among(const cpu_set_t *allowed, const char *root);
 
-/* The same for our own affinity. */
+/* Ours, as of the first call. A job must make that before it has ranks, which see their hosts'. */
+const cpu_set_t *real_affinity(void);
+
+/* The cores among those. */
 size_t real_core_count(void);
 
 /* The largest cache that a core can use. */

@@ -45,7 +45,8 @@ static size_t memory_bytes, largest_stock;
 static char *_Atomic room;
 static atomic_size_t room_used;
 
-/* Sizes of the job: when it first computed, and when it will have used up our fragments. */
+/* Sizes of the job, in small pages: when it first computed, and when it will have used up our
+ * fragments. */
 static atomic_size_t first_size, stocked_size;
 
 /* The same for those that the machine had anyway. */
@@ -122,7 +123,7 @@ static bool is_low_for(size_t size)
 
 bool backing_is_low(void)
 {
-    return is_kept && is_low_for((size_t)job_peak_bytes());
+    return is_kept && is_low_for((size_t)job_small_page_bytes());
 }
 
 /* Not at the start: it would take the addresses near the program's copies, which patches need. */
@@ -144,7 +145,7 @@ static bool reserve_room(void)
 
 static void add_blocks(void)
 {
-    size_t size = (size_t)job_peak_bytes();
+    size_t size = (size_t)job_small_page_bytes();
     size_t wanted = size_to_cover(size);
     size_t stocked = stocked_size;
 
@@ -190,7 +191,7 @@ double backing_next_pause(double longest)
     if (!is_kept)
         return longest;
 
-    double size = job_peak_bytes();
+    double size = job_small_page_bytes();
     bool has_grown = size > latest_size + LEAST_GROWTH;
     pause = has_grown ? SHORTEST_PAUSE : fmin(longest, 2 * pause + SHORTEST_PAUSE);
     latest_size = size;
@@ -206,7 +207,7 @@ void backing_after_stint(struct stint stint)
     if (stint.seconds < SHORTEST_STINT || !is_kept || stint.ended_at < steady_until)
         return;
 
-    double size = job_peak_bytes();
+    double size = job_small_page_bytes();
     if (atomic_exchange(&latest_size, size) == size)
         steady_until = stint.ended_at + SHORTEST_PAUSE;
     if (is_low_for((size_t)size))

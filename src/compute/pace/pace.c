@@ -185,6 +185,7 @@ static struct routine *claim_routine(const struct process *self)
     struct routine *routine = &routines[key % routine_count];
     uint32_t tag = (uint32_t)(key >> 32);
 
+    touch_as_writer(routine);
     if (routine->tag != tag)
         *routine = (struct routine){.tag = tag};
     return routine;

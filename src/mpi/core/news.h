@@ -11,7 +11,6 @@ struct passage {
     uint32_t from_host, to_host;
     double bytes, departure;
     bool is_instant; /* it crosses no link, as within a rank's own window */
-    void **memo; /* lasts until it arrives, for the analysis. NULL unless it goes between ranks */
 };
 
 /* Tells of one that departs and arrives at that date, for an errand. */

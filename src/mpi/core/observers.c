@@ -284,7 +284,7 @@ bool tell_job_ended(void)
 void tell_instant_passage(const void *errand, const struct rank *rank, double bytes, double date)
 {
     uint32_t host = rank->process.cpu->host;
-    const struct passage passage = {errand, rank, rank, host, host, bytes, date, true, NULL};
+    const struct passage passage = {errand, rank, rank, host, host, bytes, date, true};
 
     tell_departed(&passage);
     tell_arrived(&passage);
@@ -296,7 +296,6 @@ struct proxy {
     struct transfer *original;
     void (*arrived)(struct transfer *transfer);
     struct passage passage;
-    void *memo;
 };
 
 static void on_proxy_arrival(struct transfer *transfer)
@@ -322,9 +321,7 @@ void send_observed(struct transfer *transfer, const struct rank *from, const str
                                       .from_host = from->host,
                                       .to_host = to->host,
                                       .bytes = bytes,
-                                      .departure = engine_now,
-                                      .memo = &proxy->memo};
-    proxy->memo = NULL;
+                                      .departure = engine_now};
     send_unobserved(&proxy->transfer, from, to, bytes, copier, on_proxy_arrival);
     TELL_ALL(departed, &proxy->passage);
 }

@@ -1,9 +1,8 @@
 #include "observe/analysis/critical_path.h"
 
 #include "base/memory.h"
-#include "engine/engine.h"
 #include "observe/analysis/roster.h"
-#include "process/process.h"
+#include "observe/analysis/state.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -30,6 +29,7 @@ struct charge {
 static struct roster slabs;
 static struct path_step *free_steps;
 static size_t step_count, next_fusing = FEWEST_STEPS;
+static double latest_end; /* as of the latest fusing */
 
 /* A step has mostly left the cache when it is released. It waits here while it is fetched. */
 static struct path_step *released[DELAYED_RELEASES];
@@ -78,7 +78,7 @@ static void make_free(struct path_step *step)
 
 static COLD void add_slab(void)
 {
-    struct path_step *slab = roster_add(&slabs, pool_take(STEPS_PER_SLAB * sizeof *slab));
+    struct path_step *slab = roster_add(&slabs, analysis_take(STEPS_PER_SLAB * sizeof *slab));
 
     for (size_t i = STEPS_PER_SLAB; i-- > 0;)
         make_free(&slab[i]);
@@ -158,6 +158,7 @@ static void absorb_previous(struct path_step *step, double grain)
 
 static void mark_previous(struct path_step *step)
 {
+    latest_end = MAX(latest_end, step->end);
     if (is_sole_successor(step))
         step->previous->has_one_successor = true;
 }
@@ -170,14 +171,11 @@ static void fuse_run(struct path_step *step)
         return;
     }
 
-    double pieces = (double)PIECES_IN_ALL / (double)process_count();
-    pieces = MIN(MAX(pieces, FEWEST_PIECES), MOST_PIECES);
-    for (; step; step = is_sole_successor(step) ? step->previous : NULL) {
-        double grain = MAX(step->end, engine_now) / pieces;
-
+    double pieces = (double)PIECES_IN_ALL / (double)analysis.rank_count;
+    double grain = latest_end / MIN(MAX(pieces, FEWEST_PIECES), MOST_PIECES);
+    for (; step; step = is_sole_successor(step) ? step->previous : NULL)
         if (can_absorb(step, grain))
             absorb_previous(step, grain);
-    }
 }
 
 static ALWAYS_INLINE void visit_steps(void (*visit)(struct path_step *step))
@@ -201,7 +199,7 @@ static void fuse_short_steps(void)
 
 static size_t steps_worth_fusing(void)
 {
-    return MIN(MAX(STEPS_OF_RANK * process_count(), FEWEST_STEPS), PIECES_IN_ALL / 2);
+    return MIN(MAX(STEPS_OF_RANK * analysis.rank_count, FEWEST_STEPS), PIECES_IN_ALL / 2);
 }
 
 struct path_step *path_step_create(void)

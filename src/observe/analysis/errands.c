@@ -1,8 +1,9 @@
 #include "observe/analysis/errands.h"
 
 #include "base/memory.h"
-#include "mpi/core/request.h"
+#include "mpi/core/news.h"
 #include "observe/analysis/links.h"
+#include "observe/analysis/state.h"
 
 #include <sys/param.h>
 
@@ -11,6 +12,7 @@ struct errand {
     bool is_running; /* time passes for it, as work at its site, unless it travels */
     bool is_of_file;
     enum message_kind cargo;
+    int from, to;
     struct journey journey;
     uint64_t send_order;
 };
@@ -27,23 +29,23 @@ static struct errand *find_or_add(const void *address)
     void **slot = word_map_slot(&errands, (uintptr_t)address);
 
     if (!*slot) {
-        struct errand *errand = *slot = pool_take(sizeof *errand);
+        struct errand *errand = *slot = analysis_take(sizeof *errand);
         *errand = (struct errand){.cargo = MESSAGE_SIGNAL};
     }
     return *slot;
 }
 
-static void on_end(const void *address)
+void errands_end(const struct errand_end *end)
 {
-    struct errand *errand = word_map_remove(&errands, (uintptr_t)address);
+    struct errand *errand = word_map_remove(&errands, (uintptr_t)end->errand);
 
     if (!errand)
         return;
     moment_release(&errand->actor.moment);
-    pool_give(errand, sizeof *errand);
+    analysis_give(errand, sizeof *errand);
 }
 
-static void on_begin(struct rank *rank, const void *address, int kind)
+void errands_begin(const struct errand_start *start)
 {
     static const struct {
         enum activity wait;
@@ -58,77 +60,73 @@ static void on_begin(struct rank *rank, const void *address, int kind)
         [ERRAND_RECEIVE] = {LATE_RECEIVER, MESSAGE_SIGNAL, false},
         [ERRAND_MEETING] = {LATE_TO_COLLECTIVE, MESSAGE_SIGNAL, false},
     };
-    struct errand *errand = find_or_add(address);
+    struct errand *errand = find_or_add(start->errand);
+    int kind = start->kind;
 
     moment_release(&errand->actor.moment);
     *errand = (struct errand){.is_running = kinds[kind].is_running,
                               .is_of_file = kind == ERRAND_FILE,
                               .cargo = kinds[kind].cargo};
-    profile_post(profile_of_caller(rank), rank->process.thread.clock, &errand->actor);
+    profile_post(profile_of_caller(&start->caller), start->caller.clock, &errand->actor);
     errand->actor.ready.kind = kinds[kind].wait;
 }
 
-static void on_join(const void *earlier_address, const void *later_address)
+void errands_join(const struct errand_joining *joining)
 {
-    struct errand *earlier = find(earlier_address);
+    struct errand *earlier = find(joining->earlier);
 
-    if (!earlier || earlier_address == later_address)
+    if (!earlier || joining->earlier == joining->later)
         return;
     if (earlier->is_running)
-        actor_advance(&earlier->actor, engine_now);
+        actor_advance(&earlier->actor, joining->date);
 
-    struct errand *later = find_or_add(later_address);
+    struct errand *later = find_or_add(joining->later);
     const struct actor *done = &earlier->actor;
     actor_await(&later->actor, &done->moment, &done->ready, done->last_arrival);
     later->is_of_file |= earlier->is_of_file;
 }
 
-static void on_await(struct rank *rank, const void *address)
+void errands_await(const struct mention *mention)
 {
-    const struct errand *errand = find(address);
+    const struct errand *errand = find(mention->address);
 
     if (!errand)
         return;
 
-    struct rank_profile *profile = profile_of_caller(rank);
+    struct rank_profile *profile = profile_of_caller(&mention->caller);
     const struct actor *done = &errand->actor;
     profile_await(profile, &done->moment, &done->ready, done->last_arrival);
     if (errand->is_of_file)
         profile->last_file_end = MAX(profile->last_file_end, done->moment.date);
 }
 
-void errand_see_request(const struct request *request)
+void errands_poll(const struct mention *mention)
 {
-    on_await(request->owner, request);
-    on_end(request);
+    const struct errand *errand = find(mention->address);
+
+    profile_look(profile_of_caller(&mention->caller), errand ? &errand->actor : NULL);
 }
 
-static void on_poll(struct rank *rank, const void *address)
+void errands_use_file(const struct file_use *use)
 {
-    const struct errand *errand = find(address);
-
-    profile_look(profile_of_caller(rank), errand ? &errand->actor : NULL);
-}
-
-static void on_file_access(const struct file_access *access)
-{
-    struct rank_profile *profile = profile_of_caller(access->request->owner);
-    double bytes = (double)access->bytes_moved;
-    const struct tally moved = {.bytes_written = access->is_write ? bytes : 0,
-                                .bytes_read = access->is_write ? 0 : bytes};
+    struct rank_profile *profile = profile_of_caller(&use->caller);
+    const struct tally moved = {.bytes_written = use->is_write ? use->bytes : 0,
+                                .bytes_read = use->is_write ? 0 : use->bytes};
 
     tally_add(&profile->tally, &moved);
     if (profile->actor.site)
         tally_add(&profile->actor.site->tally, &moved);
 }
 
-void errand_depart(const struct passage *passage)
+void errand_depart(const struct departure *departure)
 {
-    struct errand *errand = find_or_add(passage->transfer);
+    struct errand *errand = find_or_add(departure->transfer);
 
-    actor_advance(&errand->actor, passage->departure);
+    actor_advance(&errand->actor, departure->date);
+    errand->from = departure->from;
+    errand->to = departure->to;
     errand->send_order = next_order();
-    links_enter(passage, &errand->journey);
+    links_enter(departure, &errand->journey);
 }
 
 /* The origin's call has both what it sends and what it fetches. */
@@ -144,49 +142,40 @@ static void count_bytes(const struct errand *errand, const struct message_record
         site->tally.bytes_received += record->bytes;
 }
 
-void errand_arrive(const struct passage *passage)
+void errand_arrive(const struct transfer_news *arrival)
 {
-    struct errand *errand = find_or_add(passage->transfer);
+    struct errand *errand = find_or_add(arrival->transfer);
     struct actor *actor = &errand->actor;
-    double now = passage->is_instant ? passage->departure : engine_now;
+    struct journey *journey = &errand->journey;
+    double now = arrival->date;
     bool is_signal = errand->cargo == MESSAGE_SIGNAL ||
-                     (errand->cargo == MESSAGE_ONE_SIDED && passage->bytes == 0);
+                     (errand->cargo == MESSAGE_ONE_SIDED && journey->bytes == 0);
     const struct message_record record = {
-        .from = passage->from->process.index,
-        .to = passage->to->process.index,
-        .from_thread = passage->from->process.index == actor->rank ? actor->thread : 0,
-        .to_thread = passage->to->process.index == actor->rank ? actor->thread : 0,
+        .from = errand->from,
+        .to = errand->to,
+        .from_thread = errand->from == actor->rank ? actor->thread : 0,
+        .to_thread = errand->to == actor->rank ? actor->thread : 0,
         .kind = is_signal ? MESSAGE_SIGNAL : errand->cargo,
         .is_internal = is_signal,
-        .bytes = passage->bytes,
-        .sent = passage->departure,
-        .departure = passage->departure,
+        .bytes = journey->bytes,
+        .sent = journey->departure,
+        .departure = journey->departure,
         .arrival = now,
-        .awaited = passage->departure,
+        .awaited = journey->departure,
         .received = now,
         .send_order = errand->send_order};
 
     moment_advance(&actor->moment, now,
                    (struct spending){.place = actor->site ? &actor->site->in_network : NULL,
-                                     .resource = links_leave(passage, &errand->journey),
+                                     .resource = links_leave(journey, now),
                                      .rank = record.to,
                                      .thread = record.to_thread,
                                      .is_network = true});
     if (errand->is_of_file)
         return;
-    if (nodes_are_modelled)
-        profile_carry(passage, &actor->moment);
+    if (analysis.has_modelled_nodes)
+        profile_carry(errand->to, &actor->moment);
     actor->last_arrival = now;
     count_bytes(errand, &record);
     TELL_LISTENERS(message, &record);
-}
-
-void errands_observe(struct observer *observer)
-{
-    observer->errand_begun = on_begin;
-    observer->errand_joined = on_join;
-    observer->errand_awaited = on_await;
-    observer->errand_polled = on_poll;
-    observer->errand_ended = on_end;
-    observer->file_accessed = on_file_access;
 }

@@ -4,8 +4,12 @@
 
 #include "observe/analysis/ranks.h"
 
-/* Fills in the events about errands. */
-void errands_observe(struct observer *observer);
+void errands_begin(const struct errand_start *start);
+void errands_join(const struct errand_joining *joining);
+void errands_await(const struct mention *mention);
+void errands_poll(const struct mention *mention);
+void errands_end(const struct errand_end *end);
+void errands_use_file(const struct file_use *use);
 
 extern struct word_map errands;
 
@@ -15,10 +19,7 @@ static inline bool errand_exists(const void *address)
 }
 
 /* For the passages that are no message's. */
-void errand_depart(const struct passage *passage);
-void errand_arrive(const struct passage *passage);
-
-/* The owner's call has needed a request that is an errand. */
-void errand_see_request(const struct request *request);
+void errand_depart(const struct departure *departure);
+void errand_arrive(const struct transfer_news *arrival);
 
 #endif

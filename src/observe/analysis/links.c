@@ -1,8 +1,9 @@
 #include "observe/analysis/links.h"
 
 #include "base/memory.h"
-#include "base/word_map.h"
 #include "model/machine.h"
+#include "observe/analysis/records.h"
+#include "observe/analysis/state.h"
 #include "observe/analysis/wording.h"
 #include "settings/settings.h"
 
@@ -13,30 +14,36 @@ enum {
     MOST_BINS = 256,
     FEWEST_BINS = 32,
     LINKS_PER_RANK = 8, /* a generous guess at how many are used */
-    MOST_CROSSINGS = 1 << 16,
     LONGEST_NAME = 1024
 };
 
 /* The links between two hosts. */
 struct crossing {
     uint32_t references, count;
-    void *links[];
+    struct used_link *links[];
 };
 
 struct roster used_links;
 struct series link_loads;
 
 static struct sparse_array link_of_id; /* of struct used_link * */
-static struct word_map crossing_of_hosts;
+static struct crossing **crossing_in_slot;
+static struct route_start latest_route;
+
+bool links_are_modelled(void)
+{
+    return settings.network_model != MODEL_BUS && settings.network_model != MODEL_IDEAL &&
+           settings.network_model != MODEL_CONSTANT;
+}
 
 void links_start(void)
 {
-    double links = fmin(platform_link_count(machine), LINKS_PER_RANK * (double)process_count());
+    double links = fmin(platform_link_count(machine), LINKS_PER_RANK * (double)analysis.rank_count);
     size_t bin_count = MOST_BINS;
 
-    if (settings.network_model == MODEL_BUS || settings.network_model == MODEL_IDEAL ||
-        settings.network_model == MODEL_CONSTANT)
+    if (!links_are_modelled())
         return;
+    crossing_in_slot = reserve_touched(ROUTE_SLOTS, sizeof(struct crossing *));
     link_of_id = sparse_array_create(platform_link_count(machine), sizeof(struct used_link *));
     while (bin_count > FEWEST_BINS && links * (double)bin_count > BINS_IN_ALL)
         bin_count /= 2;
@@ -49,7 +56,7 @@ static struct used_link *link_of(const struct hop *hop, bool is_loopback)
     struct used_link **slot = sparse_array_at(&link_of_id, hop->link);
 
     if (!*slot) {
-        *slot = roster_item_create(sizeof **slot);
+        *slot = analysis_item_create(sizeof **slot);
         **slot = (struct used_link){.id = hop->link,
                                     .line = used_links.count,
                                     .bandwidth = hop->spec->bandwidth * settings.bandwidth_scale,
@@ -67,74 +74,31 @@ static struct used_link *link_of(const struct hop *hop, bool is_loopback)
 static void release(struct crossing *crossing)
 {
     if (crossing && --crossing->references == 0)
-        pool_give(crossing, sizeof *crossing + crossing->count * sizeof(void *));
+        analysis_give(crossing, sizeof *crossing + crossing->count * sizeof(void *));
 }
 
-static void forget_crossings(void)
+void links_begin_route(const struct route_start *start)
 {
-    for (size_t i = 0; i < crossing_of_hosts.capacity; i++)
-        release(crossing_of_hosts.entries[i].value);
-    word_map_destroy(&crossing_of_hosts);
+    struct crossing *crossing = analysis_take(sizeof *crossing + start->hop_count * sizeof(void *));
+
+    *crossing = (struct crossing){.references = 1};
+    release(crossing_in_slot[start->slot]);
+    crossing_in_slot[start->slot] = crossing;
+    latest_route = *start;
 }
 
-static uint64_t key_of_hosts(uint32_t from, uint32_t to)
+void links_add_hop(const struct hop *hop)
 {
-    return ((uint64_t)from << 32 | to) + 1;
-}
+    struct crossing *crossing = crossing_in_slot[latest_route.slot];
 
-void links_expect(uint32_t from_host, uint32_t to_host)
-{
-    word_map_prefetch(&crossing_of_hosts, key_of_hosts(from_host, to_host));
-}
-
-static struct crossing *add_crossing(uint32_t from, uint32_t to)
-{
-    static struct route route;
-
-    if (!platform_route(machine, from, to, &route))
-        return NULL;
-    if (crossing_of_hosts.count == MOST_CROSSINGS)
-        forget_crossings();
-
-    struct crossing *crossing = pool_take(sizeof *crossing + route.count * sizeof(void *));
-    *crossing = (struct crossing){.references = 1, .count = route.count};
-    for (size_t i = 0; i < route.count; i++)
-        crossing->links[i] = link_of(&route.hops[i], from == to);
-    *word_map_slot(&crossing_of_hosts, key_of_hosts(from, to)) = crossing;
-    return crossing;
-}
-
-/* NULL if it uses no link. */
-static inline struct crossing *crossing_of(const struct passage *passage)
-{
-    uint32_t from = passage->from_host;
-    uint32_t to = passage->to_host;
-
-    if (passage->is_instant || !link_of_id.blocks)
-        return NULL;
-    if (nodes_are_modelled && from == to &&
-        node_copies_between(core_at(passage->from->process.index),
-                            core_at(passage->to->process.index)))
-        return NULL;
-
-    struct crossing *known = word_map_get(&crossing_of_hosts, key_of_hosts(from, to));
-    return known ? known : add_crossing(from, to);
-}
-
-const struct roster *links_crossed(const struct passage *passage)
-{
-    static struct roster crossed;
-    struct crossing *crossing = crossing_of(passage);
-
-    crossed = (struct roster){crossing ? crossing->links : NULL, crossing ? crossing->count : 0, 0};
-    return &crossed;
+    crossing->links[crossing->count++] = link_of(hop, latest_route.is_loopback);
 }
 
 /* How long the link alone would hold the message, sharing equally with those that are on it. */
-static void weigh(struct used_link *link, double bytes, struct journey *journey)
+static void weigh(struct used_link *link, struct journey *journey)
 {
     double sharers = link->is_fatpipe ? 1 : link->in_flight;
-    double seconds = link->latency + bytes * sharers * link->seconds_per_byte;
+    double seconds = link->latency + journey->bytes * sharers * link->seconds_per_byte;
 
     if (seconds > journey->seconds) {
         journey->limit = link;
@@ -142,11 +106,12 @@ static void weigh(struct used_link *link, double bytes, struct journey *journey)
     }
 }
 
-void links_enter(const struct passage *passage, struct journey *journey)
+void links_enter(const struct departure *departure, struct journey *journey)
 {
-    struct crossing *crossing = crossing_of(passage);
+    struct crossing *crossing =
+        departure->route == NO_ROUTE ? NULL : crossing_in_slot[departure->route];
 
-    *journey = (struct journey){.crossing = crossing, .seconds = -1};
+    *journey = (struct journey){crossing, NULL, -1, departure->date, departure->bytes};
     if (!crossing)
         return;
     crossing->references++;
@@ -154,12 +119,12 @@ void links_enter(const struct passage *passage, struct journey *journey)
         struct used_link *link = crossing->links[i];
 
         if (link->in_flight++ == 0)
-            link->occupied_since = engine_now;
-        weigh(link, passage->bytes, journey);
+            link->occupied_since = departure->date;
+        weigh(link, journey);
     }
 }
 
-struct account *links_leave(const struct passage *passage, struct journey *journey)
+struct account *links_leave(struct journey *journey, double date)
 {
     struct crossing *crossing = journey->crossing;
     struct spread_amount load = {0};
@@ -168,18 +133,20 @@ struct account *links_leave(const struct passage *passage, struct journey *journ
     if (!crossing)
         return NULL;
     if (is_charted)
-        load = series_spread(&link_loads, passage->departure, engine_now, passage->bytes);
+        load = series_spread(&link_loads, journey->departure, date, journey->bytes);
     for (size_t i = 0; i < crossing->count; i++) {
         struct used_link *link = crossing->links[i];
 
-        weigh(link, passage->bytes, journey);
+        weigh(link, journey);
         if (--link->in_flight == 0)
-            link->occupied += engine_now - link->occupied_since;
+            link->occupied += date - link->occupied_since;
         link->messages++;
-        link->bytes += passage->bytes;
+        link->bytes += journey->bytes;
         if (is_charted)
             series_add(&link_loads, link->line, &load);
     }
+    TELL_LISTENERS(passage, (&(struct passage_record){journey->departure, date, journey->bytes,
+                                                      crossing->links, crossing->count}));
     release(crossing);
     return journey->limit ? &journey->limit->account : NULL;
 }

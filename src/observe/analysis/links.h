@@ -2,10 +2,11 @@
 #ifndef ORRERY_OBSERVE_ANALYSIS_LINKS_H
 #define ORRERY_OBSERVE_ANALYSIS_LINKS_H
 
-#include "mpi/core/news.h"
 #include "observe/analysis/critical_path.h"
+#include "observe/analysis/facts.h"
 #include "observe/analysis/roster.h"
 #include "observe/analysis/series.h"
+#include "platform/platform.h"
 
 /* All that a message touches is in the first cache line. */
 struct used_link {
@@ -26,25 +27,26 @@ struct used_link {
 struct journey {
     struct crossing *crossing;
     struct used_link *limit; /* the link that holds it back most, so far */
-    double seconds;
+    double seconds;          /* for which it does */
+    double departure, bytes;
 };
 
 /* Once resolved, the busiest is first. */
 extern struct roster used_links;
 extern struct series link_loads; /* in bytes; only for a report */
 
+/* False if the network model has none. */
+bool links_are_modelled(void);
+
 void links_start(void);
 void links_resolve(void);
 
-/* Asks the cache for what a passage will need. */
-void links_expect(uint32_t from_host, uint32_t to_host);
+void links_begin_route(const struct route_start *start);
+void links_add_hop(const struct hop *hop);
 
-/* At the engine's date. The second returns the account of the limit, or NULL. */
-void links_enter(const struct passage *passage, struct journey *journey);
-struct account *links_leave(const struct passage *passage, struct journey *journey);
-
-/* Valid until the next call. It is empty if the network model has no use for links. */
-const struct roster *links_crossed(const struct passage *passage);
+/* The second returns the account of the limit, or NULL. */
+void links_enter(const struct departure *departure, struct journey *journey);
+struct account *links_leave(struct journey *journey, double date);
 
 const char *used_link_name(struct used_link *link);
 

@@ -1,11 +1,9 @@
 #include "observe/analysis/messages.h"
 
 #include "base/memory.h"
-#include "mpi/comm/comm.h"
-#include "mpi/p2p/transfer.h"
 #include "observe/analysis/errands.h"
 #include "observe/analysis/links.h"
-#include "process/life.h"
+#include "observe/analysis/state.h"
 
 #include <sys/param.h>
 
@@ -14,7 +12,7 @@ struct flight {
     int references;
     bool is_eager, is_matched, has_departed, has_arrived;
     /* Only to fetch what its receiver will need. They may be stale. */
-    const struct request *receive;
+    const void *receive;
     const struct note *receivers_note, *receivers_whole;
     struct journey journey;
     struct message_record record;
@@ -39,7 +37,7 @@ struct note {
     struct flight *flight;
 };
 
-/* By the address of the transfer, until it is matched and has departed; and of the request. */
+/* By the address of the transfer, until it is matched and has arrived; and of the request. */
 static struct word_map flights, notes;
 static size_t unposted_parts;
 
@@ -64,13 +62,13 @@ static inline void release(struct flight *flight)
     if (!flight || --flight->references > 0)
         return;
     moment_release(&flight->sender.moment);
-    pool_give(flight, sizeof *flight);
+    analysis_give(flight, sizeof *flight);
 }
 
 static inline void release_note(struct note *note)
 {
     if (note && --note->references == 0)
-        pool_give(note, sizeof *note);
+        analysis_give(note, sizeof *note);
 }
 
 static inline void set_role(struct note *note, enum role role)
@@ -88,18 +86,18 @@ static inline void discard(struct note *note)
     release_note(note);
 }
 
-static inline struct note *note_of(const struct request *request)
+static inline struct note *note_of(const void *request, int owner)
 {
     struct note *note = find(&notes, request);
 
-    return note && note->actor.rank == request->owner->process.index ? note : NULL;
+    return note && note->actor.rank == owner ? note : NULL;
 }
 
 /* It has no actor yet. */
-static ALWAYS_INLINE struct note *add_note(const struct request *request, enum role role)
+static ALWAYS_INLINE struct note *add_note(const void *request, int owner, enum role role)
 {
     void **slot = word_map_slot(&notes, (uintptr_t)request);
-    struct note *note = pool_take(sizeof *note);
+    struct note *note = analysis_take(sizeof *note);
 
     if (UNLIKELY(*slot))
         discard(*slot);
@@ -107,16 +105,16 @@ static ALWAYS_INLINE struct note *add_note(const struct request *request, enum r
     note->references = 1;
     note->whole = NULL;
     note->flight = NULL;
-    note->actor.rank = request->owner->process.index;
+    note->actor.rank = owner;
     note->actor.moment.path = NULL;
     *slot = note;
     return note;
 }
 
 /* The note that a part was given when it was added. Any other is stale. */
-static inline struct note *part_note_of(const struct request *request)
+static inline struct note *part_note_of(const void *request, int owner)
 {
-    struct note *note = unposted_parts > 0 ? note_of(request) : NULL;
+    struct note *note = unposted_parts > 0 ? note_of(request, owner) : NULL;
 
     return note && note->role == ROLE_PART ? note : NULL;
 }
@@ -126,106 +124,103 @@ static struct note *whole_of(const struct note *part)
     return part && part->whole && part->whole->role == ROLE_WHOLE ? part->whole : NULL;
 }
 
-/* Fills `copy`, which holds no moment yet, with the state in which the request is posted. */
-static ALWAYS_INLINE void post(const struct request *request, const struct note *part, double date,
+/* Fills `copy`, which holds no moment yet, with the state in which a request is posted. */
+static ALWAYS_INLINE void post(const struct caller *caller, const struct note *part,
                                struct actor *copy)
 {
     struct note *whole = whole_of(part);
 
     if (!whole) {
-        profile_post(profile_of_caller(request->owner), date, copy);
+        profile_post(profile_of_caller(caller), caller->clock, copy);
         return;
     }
     if (whole->actor.site)
-        actor_advance(&whole->actor, date);
+        actor_advance(&whole->actor, caller->clock);
     /* A step of a collective is late because of whoever entered the collective last. */
     *copy = whole->actor;
     copy->moment = moment_copy(&whole->actor.moment);
 }
 
-static void on_part_added(const struct request *request, const struct request *part)
+void messages_add_part(const struct part_addition *addition)
 {
-    struct note *whole = note_of(request);
+    int owner = addition->caller.rank;
+    struct note *whole = note_of(addition->whole, owner);
 
     if (!whole || whole->role != ROLE_WHOLE) {
-        whole = add_note(request, ROLE_WHOLE);
-        post(request, NULL, request->owner->process.thread.clock, &whole->actor);
+        whole = add_note(addition->whole, owner, ROLE_WHOLE);
+        post(&addition->caller, NULL, &whole->actor);
     }
     whole->references++;
-    add_note(part, ROLE_PART)->whole = whole;
+    add_note(addition->part, owner, ROLE_PART)->whole = whole;
     unposted_parts++;
 }
 
 /* Field by field, as the rest is set later, and to zero all of it is slow. */
-static void begin_record(struct message_record *record, const struct message *message,
-                         const struct actor *sender, double date)
+static void begin_record(struct message_record *record, const struct send_posting *posting,
+                         const struct actor *sender)
 {
-    record->from = message->from->process.index;
-    record->to = message->to->process.index;
+    record->from = posting->caller.rank;
+    record->to = posting->to;
     record->from_thread = sender->thread;
     record->to_thread = 0;
-    record->tag = message->entry.envelope.tag;
-    record->is_internal = message->entry.envelope.context % CHANNELS != CHANNEL_USER;
-    record->kind = record->is_internal ? MESSAGE_COLLECTIVE : MESSAGE_POINT_TO_POINT;
-    record->bytes = (double)message->bytes;
-    record->sent = date;
+    record->tag = posting->tag;
+    record->is_internal = posting->is_internal;
+    record->kind = posting->is_internal ? MESSAGE_COLLECTIVE : MESSAGE_POINT_TO_POINT;
+    record->bytes = (double)posting->bytes;
+    record->sent = posting->caller.clock;
     record->send_order = next_order();
 }
 
-static void on_send_posted(const struct message *message, double date, int mode, bool is_blocking)
+void messages_post_send(const struct send_posting *posting)
 {
-    const struct request *request = &message->send->request;
-    struct note *part = part_note_of(request);
-    struct flight *flight = pool_take(sizeof *flight);
+    int owner = posting->caller.rank;
+    struct note *part = part_note_of(posting->request, owner);
+    struct flight *flight = analysis_take(sizeof *flight);
     struct actor *sender = &flight->sender;
 
-    (void)mode;
-    (void)is_blocking;
-    word_map_prefetch(&flights, (uintptr_t)&message->transfer);
-    links_expect(message->from->host, message->to->host);
-    profile_of(message->from->process.index)->tally.bytes_sent += (double)message->bytes;
-    post(request, part, date, sender);
+    word_map_prefetch(&flights, (uintptr_t)posting->transfer);
+    profile_of(owner)->tally.bytes_sent += (double)posting->bytes;
+    post(&posting->caller, part, sender);
     flight->references = 1;
-    flight->is_eager = message->is_eager;
+    flight->is_eager = posting->is_eager;
     flight->is_matched = flight->has_departed = flight->has_arrived = false;
-    begin_record(&flight->record, message, sender, date);
-    sender->ready.kind = flight->record.is_internal ? LATE_TO_COLLECTIVE : LATE_SENDER;
+    begin_record(&flight->record, posting, sender);
+    sender->ready.kind = posting->is_internal ? LATE_TO_COLLECTIVE : LATE_SENDER;
     if (sender->site)
         sender->site->tally.bytes_sent += flight->record.bytes;
 
-    void **slot = word_map_slot(&flights, (uintptr_t)&message->transfer);
+    void **slot = word_map_slot(&flights, (uintptr_t)posting->transfer);
     release(*slot);
     *slot = flight;
-    if (!message->holds_sender) {
+    if (!posting->holds_sender) {
         if (part)
-            discard(take(&notes, request));
+            discard(take(&notes, posting->request));
         return;
     }
 
-    struct note *note = part ? part : add_note(request, ROLE_SEND);
+    struct note *note = part ? part : add_note(posting->request, owner, ROLE_SEND);
     set_role(note, ROLE_SEND);
     note->flight = hold(flight);
 }
 
-static void on_receive_posted(const struct receive *receive, double date)
+void messages_post_receive(const struct mention *receive)
 {
-    const struct request *request = &receive->request;
-    struct note *part = part_note_of(request);
-    struct note *note = part ? part : add_note(request, ROLE_RECEIVE);
+    int owner = receive->caller.rank;
+    struct note *part = part_note_of(receive->address, owner);
+    struct note *note = part ? part : add_note(receive->address, owner, ROLE_RECEIVE);
 
     set_role(note, ROLE_RECEIVE);
-    post(request, part, date, &note->actor);
+    post(&receive->caller, part, &note->actor);
 }
 
-static void on_matched(const struct message *message, const struct receive *receive)
+void messages_match(const struct matching *matching)
 {
-    struct rank_profile *receiver = profile_of(message->to->process.index);
-    struct note *note = find(&notes, &receive->request);
-    struct flight *flight = find(&flights, &message->transfer);
+    struct note *note = find(&notes, matching->receive);
+    struct flight *flight = find(&flights, matching->transfer);
 
-    receiver->tally.bytes_received += (double)message->bytes;
-    note->flight = flight->has_departed ? take(&flights, &message->transfer) : hold(flight);
-    flight->receive = &receive->request;
+    profile_of(flight->record.to)->tally.bytes_received += flight->record.bytes;
+    note->flight = flight->has_arrived ? take(&flights, matching->transfer) : hold(flight);
+    flight->receive = matching->receive;
     flight->receivers_note = note;
     flight->receivers_whole = note->whole;
     if (note->actor.site)
@@ -241,13 +236,13 @@ static void on_matched(const struct message *message, const struct receive *rece
 }
 
 /* It has waited for all that its receiver did before the call in which it looks. */
-static void on_noticed(const struct message *message)
+void messages_notice(const struct transfer_news *news)
 {
-    struct flight *flight = find(&flights, &message->transfer);
+    struct flight *flight = find(&flights, news->transfer);
     const struct actor *receiver =
         &profile_of_thread(flight->record.to, flight->record.to_thread)->actor;
 
-    if (receiver->moment.date > engine_now || receiver->moment.date <= flight->receiver.date)
+    if (receiver->moment.date > news->date || receiver->moment.date <= flight->receiver.date)
         return;
     moment_await(&flight->sender.moment, &receiver->moment);
     flight->receiver.date = receiver->moment.date;
@@ -255,26 +250,27 @@ static void on_noticed(const struct message *message)
     flight->receiver.thread = receiver->thread;
 }
 
-static void on_probed(const struct rank *rank, const struct message *message)
+void messages_probe(const struct mention *transfer)
 {
-    const struct flight *flight = find(&flights, &message->transfer);
+    const struct flight *flight = find(&flights, transfer->address);
 
-    profile_await(profile_of_caller(rank), &flight->sender.moment, &flight->sender.ready, 0);
+    profile_await(profile_of_caller(&transfer->caller), &flight->sender.moment,
+                  &flight->sender.ready, 0);
 }
 
-static void on_departed(const struct passage *passage)
+/* A message that was cancelled leaves its flight behind, at an address that may be used again. */
+void messages_depart(const struct departure *departure)
 {
-    struct flight *flight = find(&flights, passage->transfer);
+    struct flight *flight = find(&flights, departure->transfer);
 
-    if (!flight || !passage->memo || errand_exists(passage->transfer)) {
-        errand_depart(passage);
+    if (!flight || flight->has_departed || errand_exists(departure->transfer)) {
+        errand_depart(departure);
         return;
     }
     PREFETCH(flight);
-    links_enter(passage, &flight->journey);
-    *passage->memo = flight->is_matched ? take(&flights, passage->transfer) : hold(flight);
+    links_enter(departure, &flight->journey);
     flight->has_departed = true;
-    flight->record.departure = engine_now;
+    flight->record.departure = departure->date;
 }
 
 static ALWAYS_INLINE void prefetch_receiver(const struct flight *flight)
@@ -287,13 +283,12 @@ static ALWAYS_INLINE void prefetch_receiver(const struct flight *flight)
         PREFETCH(profile_of(flight->record.to));
 }
 
-static void on_arrived(const struct passage *passage)
+void messages_arrive(const struct transfer_news *arrival)
 {
-    struct flight *flight = passage->memo ? *passage->memo : NULL;
+    struct flight *flight = find(&flights, arrival->transfer);
 
-    TELL_LISTENERS(passage, passage);
-    if (!flight) {
-        errand_arrive(passage);
+    if (!flight || !flight->has_departed || flight->has_arrived) {
+        errand_arrive(arrival);
         return;
     }
     PREFETCH(flight);
@@ -302,19 +297,20 @@ static void on_arrived(const struct passage *passage)
 
     struct site *site = flight->sender.site;
     flight->has_arrived = true;
-    flight->record.arrival = engine_now;
-    moment_advance(&flight->sender.moment, engine_now,
+    flight->record.arrival = arrival->date;
+    moment_advance(&flight->sender.moment, arrival->date,
                    (struct spending){.place = site ? &site->in_network : NULL,
-                                     .resource = links_leave(passage, &flight->journey),
+                                     .resource = links_leave(&flight->journey, arrival->date),
                                      .rank = flight->record.to,
                                      .thread = flight->record.to_thread,
                                      .is_network = true});
-    if (UNLIKELY(nodes_are_modelled))
-        profile_carry(passage, &flight->sender.moment);
-    release(flight);
+    if (UNLIKELY(analysis.has_modelled_nodes))
+        profile_carry(flight->record.to, &flight->sender.moment);
+    if (flight->is_matched)
+        release(take(&flights, arrival->transfer));
 }
 
-static ALWAYS_INLINE void pass_on(const struct request *request, const struct note *note,
+static ALWAYS_INLINE void pass_on(const struct caller *owner, const struct note *note,
                                   const struct moment *end, const struct readiness *ready,
                                   double arrival)
 {
@@ -323,84 +319,60 @@ static ALWAYS_INLINE void pass_on(const struct request *request, const struct no
     if (whole)
         actor_await(&whole->actor, end, ready, arrival);
     else
-        profile_await(profile_of_caller(request->owner), end, ready, arrival);
+        profile_await(profile_of_caller(owner), end, ready, arrival);
 }
 
-static void see_message(const struct request *request, const struct note *note)
+static void see_message(const struct caller *owner, const struct note *note)
 {
     struct flight *flight = note->flight;
     struct message_record *record = &flight->record;
 
     if (note->role == ROLE_SEND) {
-        pass_on(request, note, &flight->sender.moment, &flight->receiver, record->arrival);
+        pass_on(owner, note, &flight->sender.moment, &flight->receiver, record->arrival);
         return;
     }
-    pass_on(request, note, &flight->sender.moment, &flight->sender.ready, record->arrival);
-    record->received = note->whole ? record->awaited : request->owner->process.thread.clock;
+    pass_on(owner, note, &flight->sender.moment, &flight->sender.ready, record->arrival);
+    record->received = note->whole ? record->awaited : owner->clock;
     record->received = MAX(record->received, record->arrival);
     TELL_LISTENERS(message, record);
 }
 
-static void see_note(const struct request *request, struct note *note)
+static void see_note(const struct caller *owner, struct note *note)
 {
     const struct actor *actor = &note->actor;
 
-    if (actor->rank == request->owner->process.index) {
+    if (actor->rank == owner->rank) {
         if (note->role == ROLE_WHOLE)
-            pass_on(request, note, &actor->moment, &actor->ready, actor->last_arrival);
+            pass_on(owner, note, &actor->moment, &actor->ready, actor->last_arrival);
         else if (note->flight && note->flight->has_arrived)
-            see_message(request, note);
+            see_message(owner, note);
     }
     discard(note);
 }
 
-static inline void see_request(const struct request *request)
+void messages_see(const struct mention *request)
 {
-    struct note *note = take(&notes, request);
+    struct note *note = take(&notes, request->address);
 
     if (note)
-        see_note(request, note);
-    if (UNLIKELY(errand_exists(request)))
-        errand_see_request(request);
-}
-
-/* From another stack, there is no telling which of the owner's threads has waited. */
-static void on_request_seen(const struct request *request)
-{
-    if (UNLIKELY(profiles_of_threads.count > 0) && process_running() != &request->owner->process) {
-        const struct note *note = note_of(request);
-        if (!note || !note->whole)
-            return;
+        see_note(&request->caller, note);
+    if (UNLIKELY(errand_exists(request->address))) {
+        errands_await(request);
+        errands_end(&(struct errand_end){request->address});
     }
-    see_request(request);
 }
 
-static void on_requests_awaited(struct rank *rank, struct request *const *requests, int count)
+/* From there, there is no telling which of the owner's threads has waited. */
+void messages_see_from_afar(const struct mention *request)
 {
-    (void)rank;
-    for (int i = 0; profiles_of_threads.count > 0 && i < count; i++)
-        if (requests[i] && requests[i]->state == REQUEST_COMPLETE)
-            see_request(requests[i]);
+    const struct note *note = note_of(request->address, request->caller.rank);
+
+    if (profiles_of_threads.count == 0 || (note && note->whole))
+        messages_see(request);
 }
 
-void messages_expect_threads(void)
+void messages_see_awaited(const struct mention *request)
 {
-    static bool are_expected;
-
-    if (!are_expected)
-        observers_add(&(struct observer){.requests_awaited = on_requests_awaited});
-    are_expected = true;
-}
-
-void messages_observe(struct observer *observer)
-{
-    observer->part_added = on_part_added;
-    observer->send_posted = on_send_posted;
-    observer->receive_posted = on_receive_posted;
-    observer->matched = on_matched;
-    observer->noticed = on_noticed;
-    observer->probed = on_probed;
-    observer->request_seen = on_request_seen;
-    observer->departed = on_departed;
-    observer->arrived = on_arrived;
+    if (profiles_of_threads.count > 0)
+        messages_see(request);
 }

@@ -36,8 +36,9 @@ struct site *site_at(const char *name, uintptr_t address)
                             .polls = call_polls(name),
                             .uses_file = text_after(name, "MPI_File_") != NULL,
                             .initialises = text_position("MPI_Init MPI_Init_thread", name) >= 0};
-        struct site *made = *slot = roster_add(&sites, duplicate(&site, 1, sizeof site));
+        struct site *made = *slot = roster_add(&sites, pool_take(roundup(sizeof site, CACHE_LINE)));
 
+        *made = site;
         made->in_call = (struct account){.kind = PATH_IN_CALL, .site = made};
         made->in_network = (struct account){.kind = PATH_NETWORK, .site = made};
     }

@@ -39,13 +39,21 @@ struct site {
     size_t function;   /* of a kept one, in the results' `functions` */
 };
 
+/* A site, and the calls that led there. */
+struct call_chain {
+    struct site *site;
+    struct region *latest_regions[2]; /* that have led to it */
+    size_t depth;
+    uintptr_t frames[]; /* the program's own, innermost first */
+};
+
 /* Once resolved, only those that are kept, longest first. */
 extern struct roster sites;
 
 /* Whether the MPI function only looks, and returns at once. */
 bool call_polls(const char *name);
 
-/* Made on first use. */
+/* Made on first use, by the simulation's thread. Only the analysis may touch it after that. */
 struct site *site_at(const char *name, uintptr_t address);
 
 /* Finds the source lines, once the critical path is settled. It needs a large stack. */

@@ -1,9 +1,8 @@
 #include "observe/analysis/ranks.h"
 
 #include "base/memory.h"
-#include "compute/polling/look.h"
-#include "mpi/core/job.h"
 #include "observe/analysis/causes.h"
+#include "observe/analysis/state.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -18,33 +17,36 @@ static struct map meetings;
 /* By rank and number. */
 static struct word_map thread_profiles;
 
-/* A spawned rank goes on from its parent, which waits for it. */
-// NOLINTNEXTLINE(misc-no-recursion): the parent has its profile already
-static void inherit(struct rank_profile *profile, const struct rank *self)
-{
-    const struct process *parent = &self->job->spawner->process;
-    struct actor *actor = &profile_of(parent->index)->actor;
-
-    profile->actor.site = actor->site;
-    moment_assign(&profile->actor.moment, &actor->moment);
-    if (actor->site)
-        actor_advance(&profile->actor, MIN(parent->thread.clock, self->process.thread.clock));
-    profile->actor.site = NULL;
-    profile->start = profile->actor.moment.date;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion)
 struct rank_profile *profile_create(int rank)
 {
-    struct rank_profile *profile = roster_item_create(sizeof *profile);
+    struct rank_profile *profile = analysis_item_create(sizeof *profile);
 
     while (profiles.count <= (size_t)rank)
         roster_add(&profiles, NULL);
     profile->actor.rank = rank;
     profiles.items[rank] = profile;
-    if (rank_at(rank)->job->spawner)
-        inherit(profile, rank_at(rank));
     return profile;
+}
+
+/* A spawned rank goes on from its parent, which waits for it. */
+static void inherit(struct rank_profile *profile, const struct actor *parent, double date)
+{
+    profile->actor.site = parent->site;
+    moment_assign(&profile->actor.moment, &parent->moment);
+    if (parent->site)
+        actor_advance(&profile->actor, date);
+    profile->actor.site = NULL;
+    profile->start = profile->actor.moment.date;
+}
+
+void ranks_add(const struct rank_birth *birth)
+{
+    struct rank_profile *profile = profile_of(birth->rank);
+
+    analysis.rank_count = birth->rank_count;
+    profile->job = birth->job;
+    if (birth->parent >= 0)
+        inherit(profile, &profile_of(birth->parent)->actor, birth->date);
 }
 
 static uint64_t key_of_thread(int rank, unsigned thread)
@@ -98,20 +100,20 @@ static void note_wait(struct rank_profile *profile, double start, double end)
     call->late_thread = actor->ready.thread;
 }
 
-void profile_carry(const struct passage *passage, const struct moment *arrival)
+void profile_carry(int receiver, const struct moment *arrival)
 {
-    moment_assign(&profile_of(passage->to->process.index)->carried, arrival);
+    moment_assign(&profile_of(receiver)->carried, arrival);
 }
 
-static void on_held(struct rank *rank, double since)
+void ranks_hold(const struct core_hold *hold)
 {
-    struct rank_profile *profile = profile_of_caller(rank);
+    struct rank_profile *profile = profile_of_caller(&hold->caller);
 
     if (!profile->actor.site)
         return;
     if (profile->held_until <= profile->actor.moment.date)
-        profile->held_since = since;
-    profile->held_until = profile->actor.last_arrival = engine_now;
+        profile->held_since = hold->since;
+    profile->held_until = profile->actor.last_arrival = hold->until;
 }
 
 /* On an ideal network it would not have been held, nor have waited for what it carried. */
@@ -167,20 +169,19 @@ void profile_look(struct rank_profile *profile, const struct actor *writer)
         profile_await(profile, &writer->moment, &writer->ready, 0);
 }
 
-static void on_look(struct rank *rank, bool has_found)
+void ranks_end_poll(const struct poll_end *end)
 {
-    struct rank_profile *profile = profile_of_caller(rank);
+    struct rank_profile *profile = profile_of_caller(&end->caller);
 
     if (profile->actor.site && profile->call.polls)
-        profile->polling->has_found |= has_found;
+        profile->polling->has_found |= end->has_found;
 }
 
 /* Returns whether the next call goes on with a loop that polls. */
 static ALWAYS_INLINE bool follow_polling(struct rank_profile *profile,
-                                         const struct process *process, const struct site *next,
-                                         double seconds)
+                                         const struct call_start *next, double seconds)
 {
-    if (!next || !(next->polls || next->looks)) {
+    if (!next || !(next->chain->site->polls || next->chain->site->looks)) {
         if (profile->polling)
             profile->polling->is_open = false;
         return false;
@@ -188,15 +189,15 @@ static ALWAYS_INLINE bool follow_polling(struct rank_profile *profile,
     if (!profile->polling)
         profile->polling = allocate_zeroed(1, sizeof *profile->polling);
     return loop_turn(profile->polling,
-                     (struct turn){seconds, process->seconds_slept - profile->seconds_slept,
-                                   &profile->actor.moment, look_record(process).works});
+                     (struct turn){seconds, next->progress.seconds_slept - profile->seconds_slept,
+                                   &profile->actor.moment, next->is_known_to_work});
 }
 
 /* Returns whether it was a turn of such a loop. */
-static ALWAYS_INLINE bool end_burst(struct rank_profile *profile, const struct rank *rank,
-                                    struct call_chain *next_call, double date)
+static ALWAYS_INLINE bool end_burst(struct rank_profile *profile, const struct progress *progress,
+                                    const struct call_start *next, double date)
 {
-    const struct process *process = &rank->process;
+    struct call_chain *next_call = next ? next->chain : NULL;
     struct moment *moment = &profile->actor.moment;
     struct region *region = region_between(profile->last_call, next_call);
     double start = moment->date;
@@ -210,36 +211,41 @@ static ALWAYS_INLINE bool end_burst(struct rank_profile *profile, const struct r
         moment_advance(moment, end,
                        (struct spending){.place = &region->account,
                                          .resource = &profile->computing,
-                                         .rank = process->index,
+                                         .rank = profile->actor.rank,
                                          .thread = profile->actor.thread});
 
-    bool is_turn =
-        follow_polling(profile, process, next_call ? next_call->site : NULL, end - start);
+    bool is_turn = follow_polling(profile, next, end - start);
     if (end > start) {
-        const struct burst_record burst = {.rank = process->index,
+        const struct burst_record burst = {.rank = profile->actor.rank,
                                            .thread = profile->actor.thread,
                                            .region = region,
                                            .start = start,
                                            .end = end,
-                                           .flops = process->flops_done - profile->flops_done,
+                                           .flops = progress->flops_done - profile->flops_done,
                                            .is_in_loop = is_turn};
 
         region_add_seconds(region, (size_t)burst.rank, end - start);
-        region_claim_samples(region, (size_t)burst.rank);
         profile->tally.seconds[COMPUTING] += end - start;
         TELL_LISTENERS(burst, &burst);
     }
     return is_turn;
 }
 
-void profile_end_burst(struct rank_profile *profile, const struct rank *rank, double date)
+void profile_end_burst(struct rank_profile *profile, const struct progress *progress, double date)
 {
-    end_burst(profile, rank, NULL, date);
+    end_burst(profile, progress, NULL, date);
 }
 
-static struct actor *meeting_of(const struct job *job)
+void ranks_add_sample(const struct burst_sample *sample)
 {
-    void **slot = map_slot(&meetings, &job, sizeof(struct job *));
+    struct region *region = profile_of_caller(&sample->caller)->last_region;
+
+    region_add_samples(region, sample->address, sample->count);
+}
+
+static struct actor *meeting_of(int rank)
+{
+    void **slot = map_slot(&meetings, &profile_of(rank)->job, sizeof(void *));
 
     if (!*slot)
         *slot = allocate_zeroed(1, sizeof(struct actor));
@@ -277,13 +283,13 @@ static __attribute__((noinline)) void end_poll(struct rank_profile *profile)
     loop_end_poll(loop, call->end - call->start);
 }
 
-static ALWAYS_INLINE void end_call(struct rank_profile *profile, const struct rank *rank,
+static ALWAYS_INLINE void end_call(struct rank_profile *profile, const struct progress *progress,
                                    double date)
 {
     struct actor *actor = &profile->actor;
 
     if (actor->site->initialises && !profile->call.is_unfinished) {
-        const struct actor *meeting = meeting_of(rank->job);
+        const struct actor *meeting = meeting_of(actor->rank);
         actor_await(actor, &meeting->moment, &meeting->ready, 0);
     }
     profile->call.end = date;
@@ -293,30 +299,31 @@ static ALWAYS_INLINE void end_call(struct rank_profile *profile, const struct ra
         profile_settle(profile, date);
     actor_advance(actor, date);
     actor->site = NULL;
-    profile->flops_done = rank->process.flops_done;
-    profile->seconds_slept = rank->process.seconds_slept;
+    profile->flops_done = progress->flops_done;
+    profile->seconds_slept = progress->seconds_slept;
     TELL_LISTENERS(call, &profile->call);
 }
 
-static void on_call_end(struct rank *rank)
+void ranks_end_call(const struct progress *progress)
 {
-    struct rank_profile *profile = profile_of_caller(rank);
+    struct rank_profile *profile = profile_of_caller(&progress->caller);
 
     if (profile->actor.site)
-        end_call(profile, rank, rank->process.thread.clock);
+        end_call(profile, progress, progress->caller.clock);
 }
 
-static void on_call(struct rank *rank, const char *name, uintptr_t site)
+void ranks_begin_call(const struct call_start *start)
 {
-    struct rank_profile *profile = profile_of_caller(rank);
+    const struct progress *progress = &start->progress;
+    const struct call_chain *chain = start->chain;
+    struct rank_profile *profile = profile_of_caller(&progress->caller);
     struct actor *actor = &profile->actor;
 
     /* An error handler may have jumped out of the call before. */
     if (UNLIKELY(actor->site))
-        on_call_end(rank);
+        ranks_end_call(progress);
 
-    struct call_chain *chain = call_chain_here(name, site);
-    bool continues_loop = end_burst(profile, rank, chain, rank->process.thread.clock);
+    bool continues_loop = end_burst(profile, progress, start, progress->caller.clock);
     double date = actor->moment.date;
 
     actor->site = chain->site;
@@ -341,43 +348,34 @@ static void on_call(struct rank *rank, const char *name, uintptr_t site)
                                          .polls = chain->site->polls,
                                          .continues_loop = continues_loop};
     if (UNLIKELY(chain->site->initialises))
-        actor_await(meeting_of(rank->job), &actor->moment, &actor->ready, 0);
+        actor_await(meeting_of(actor->rank), &actor->moment, &actor->ready, 0);
 }
 
-void profile_end(struct rank *rank)
+void ranks_end_thread(const struct progress *progress)
 {
-    struct rank_profile *profile = profile_of_caller(rank);
+    struct rank_profile *profile = profile_of_caller(&progress->caller);
 
-    on_call_end(rank);
-    profile_end_burst(profile, rank, rank->process.thread.clock);
+    ranks_end_call(progress);
+    profile_end_burst(profile, progress, progress->caller.clock);
     profile->has_ended = true;
 }
 
 static void abandon(struct rank_profile *profile)
 {
-    const struct rank *rank = rank_at(profile->actor.rank);
+    const struct progress progress = progress_of(rank_at(profile->actor.rank));
 
     if (profile->actor.site) {
         profile->call.is_unfinished = true;
-        end_call(profile, rank, MAX(profile->settled, profile->actor.moment.date));
-    } else if (!profile->has_ended && profile == profile_of_caller(rank)) {
-        profile_end_burst(profile, rank, rank->process.thread.clock);
+        end_call(profile, &progress, MAX(profile->settled, profile->actor.moment.date));
+    } else if (!profile->has_ended && profile->actor.thread == progress.caller.thread) {
+        profile_end_burst(profile, &progress, progress.caller.clock);
     }
 }
 
 void ranks_abandon(void)
 {
-    for (int rank = 0; rank < (int)process_count(); rank++)
+    for (int rank = 0; rank < (int)analysis.rank_count; rank++)
         abandon(profile_of(rank));
     for (size_t i = 0; i < profiles_of_threads.count; i++)
         abandon(profiles_of_threads.items[i]);
-}
-
-void ranks_observe(struct observer *observer)
-{
-    observer->call_begun = on_call;
-    observer->call_ended = on_call_end;
-    observer->rank_ended = profile_end;
-    observer->looked = on_look;
-    observer->held = on_held;
 }

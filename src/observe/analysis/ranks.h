@@ -2,6 +2,7 @@
 #ifndef ORRERY_OBSERVE_ANALYSIS_RANKS_H
 #define ORRERY_OBSERVE_ANALYSIS_RANKS_H
 
+#include "observe/analysis/facts.h"
 #include "observe/analysis/polling.h"
 #include "observe/analysis/records.h"
 
@@ -32,10 +33,11 @@ struct rank_profile {
     double longest_wait;           /* in this call */
     struct call_record call;
     const struct call_chain *last_call;
-    const struct region *last_region;
+    struct region *last_region;
     double flops_done, seconds_slept;
     struct polling_loop *polling; /* NULL unless it has polled */
 
+    const void *job;
     double start;
     bool has_ended;
     bool has_threads; /* besides this main one, that call MPI */
@@ -64,25 +66,26 @@ static inline struct rank_profile *profile_of(int rank)
     return profile ? profile : profile_create(rank);
 }
 
-/* Of the thread whose call is being served. */
-static inline struct rank_profile *profile_of_caller(const struct rank *rank)
+static inline struct rank_profile *profile_of_caller(const struct caller *caller)
 {
-    if (UNLIKELY(rank->caller != &rank->main_thread))
-        return profile_of_thread(rank->process.index, rank->caller->number);
-    return profile_of(rank->process.index);
+    if (UNLIKELY(caller->thread > 0))
+        return profile_of_thread(caller->rank, caller->thread);
+    return profile_of(caller->rank);
 }
 
-/* Fills in the events about calls. */
-void ranks_observe(struct observer *observer);
+void ranks_add(const struct rank_birth *birth);
+void ranks_begin_call(const struct call_start *start);
+void ranks_end_call(const struct progress *progress);
+void ranks_add_sample(const struct burst_sample *sample);
+void ranks_hold(const struct core_hold *hold);
+void ranks_end_poll(const struct poll_end *end);
+void ranks_end_thread(const struct progress *progress);
 
-/* Ends each rank where it stands, as the job has failed. */
+/* Ends each rank where it stands, as the job has failed. All facts must have been read. */
 void ranks_abandon(void);
 
 /* Ends a burst that no call follows. */
-void profile_end_burst(struct rank_profile *profile, const struct rank *rank, double date);
-
-/* Ends the calling thread. */
-void profile_end(struct rank *rank);
+void profile_end_burst(struct rank_profile *profile, const struct progress *progress, double date);
 
 /* Spends the time until `date` in the actor's call. */
 static inline void actor_advance(struct actor *actor, double date)
@@ -136,7 +139,7 @@ static inline void profile_post(struct rank_profile *profile, double date, struc
 }
 
 /* On a modelled node, its receiver may have to stay in MPI for a passage that it does not await. */
-void profile_carry(const struct passage *passage, const struct moment *arrival);
+void profile_carry(int receiver, const struct moment *arrival);
 
 /* The call only looks at memory, which `writer` was the last to change. That may be NULL. */
 void profile_look(struct rank_profile *profile, const struct actor *writer);

@@ -1,8 +1,7 @@
-/* What has happened, put together from the observers' events, for the timeline and the traces. */
+/* What has happened, put together from the facts, for the timeline and the traces. */
 #ifndef ORRERY_OBSERVE_ANALYSIS_RECORDS_H
 #define ORRERY_OBSERVE_ANALYSIS_RECORDS_H
 
-#include "mpi/core/news.h"
 #include "observe/analysis/regions.h"
 
 /* Ranks are numbered as processes are. An `order` tells which of two things at one date is first.
@@ -59,13 +58,19 @@ struct message_record {
     uint64_t send_order;
 };
 
+struct passage_record {
+    double departure, arrival, bytes;
+    struct used_link *const *links;
+    size_t link_count;
+};
+
 /* Each is told once the thing is over. Any of the functions may be NULL. */
 struct listener {
     void (*burst)(const struct burst_record *burst);
     void (*call)(const struct call_record *call);
     void (*pause)(const struct pause_record *pause);
     void (*message)(const struct message_record *message);
-    void (*passage)(const struct passage *passage); /* at the engine's date */
+    void (*passage)(const struct passage_record *passage);
     struct listener *next;
 };
 

@@ -3,25 +3,17 @@
 #include "base/memory.h"
 #include "debug/branches.h"
 #include "debug/python.h"
-#include "process/process.h"
+#include "observe/analysis/state.h"
 
 #include <stdlib.h>
 
 enum {
     MOST_LEVELS = 128,
     MOST_SAMPLED_REGIONS = 20,
-    KEPT_SAMPLES = 14,
     FEWEST_SAMPLES = 5
 };
 
 struct roster regions;
-
-/* For each rank. Whenever they are too many, every other one is dropped. */
-static struct unclaimed_samples {
-    uint32_t seen, halvings;
-    uintptr_t addresses[KEPT_SAMPLES];
-} * unclaimed;
-static size_t sampled_ranks;
 
 struct region *region_look_up(const struct call_chain *after, const struct call_chain *before)
 {
@@ -30,7 +22,7 @@ struct region *region_look_up(const struct call_chain *after, const struct call_
     void **slot = map_slot(&region_of_chains, key, sizeof key);
 
     if (!*slot) {
-        struct region *region = allocate(1, sizeof *region);
+        struct region *region = analysis_item_create(sizeof *region);
 
         *region = (struct region){.after = after,
                                   .before = before,
@@ -46,54 +38,23 @@ void region_add_seconds(struct region *region, size_t rank, double seconds)
     if (seconds <= 0)
         return;
     if (rank >= region->rank_count) {
-        double *longer = allocate_zeroed(process_count(), sizeof *longer);
+        double *longer = allocate_zeroed(analysis.rank_count, sizeof *longer);
 
         for (size_t i = 0; i < region->rank_count; i++)
             longer[i] = region->seconds_of_rank[i];
         free(region->seconds_of_rank);
         region->seconds_of_rank = longer;
-        region->rank_count = process_count();
+        region->rank_count = analysis.rank_count;
     }
     region->seconds_of_rank[rank] += seconds;
     region->seconds += seconds;
 }
 
-static void region_add_samples(struct region *region, uintptr_t address, size_t count)
+void region_add_samples(struct region *region, uintptr_t address, size_t count)
 {
     void **slot = word_map_slot(&region->samples, address);
 
     *slot = (void *)((uintptr_t)*slot + count);
-}
-
-void regions_expect_samples(void)
-{
-    sampled_ranks = process_count();
-    unclaimed = reserve_zeroed(sampled_ranks, sizeof *unclaimed);
-}
-
-void regions_note_sample(size_t rank, uintptr_t address)
-{
-    if (rank >= sampled_ranks)
-        return;
-
-    struct unclaimed_samples *samples = &unclaimed[rank];
-    if (samples->seen >> samples->halvings == KEPT_SAMPLES) {
-        for (size_t i = 0; i < KEPT_SAMPLES / 2; i++)
-            samples->addresses[i] = samples->addresses[2 * i];
-        samples->halvings++;
-    }
-    samples->addresses[samples->seen++ >> samples->halvings] = address;
-}
-
-void region_claim_samples(struct region *region, size_t rank)
-{
-    if (rank >= sampled_ranks || unclaimed[rank].seen == 0)
-        return;
-
-    struct unclaimed_samples *samples = &unclaimed[rank];
-    for (size_t i = 0; i <= (samples->seen - 1) >> samples->halvings; i++)
-        region_add_samples(region, samples->addresses[i], (size_t)1 << samples->halvings);
-    samples->seen = samples->halvings = 0;
 }
 
 /* A chain as the source has it, with the calls that were inlined. main() comes first. */

@@ -3,7 +3,7 @@
 #define ORRERY_OBSERVE_ANALYSIS_REGIONS_H
 
 #include "base/word_map.h"
-#include "observe/analysis/chains.h"
+#include "observe/analysis/places.h"
 
 struct region {
     const struct call_chain *after, *before; /* NULL at the start and at the end of a rank */
@@ -48,15 +48,7 @@ static inline struct region *region_between(const struct call_chain *after,
 
 void region_add_seconds(struct region *region, size_t rank, double seconds);
 
-/* Comes before any sample. */
-void regions_expect_samples(void);
-
-/*
- * For a timer's handler, on whichever thread runs the rank: its burst was found at that address.
- * The burst's region claims that once it has ended.
- */
-void regions_note_sample(size_t rank, uintptr_t address);
-void region_claim_samples(struct region *region, size_t rank);
+void region_add_samples(struct region *region, uintptr_t address, size_t count);
 
 static inline double region_seconds_of(const struct region *region, size_t rank)
 {

@@ -3,19 +3,12 @@
 #include "base/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
-#include <sys/param.h>
 
 void *roster_add(struct roster *roster, void *item)
 {
     roster->items = make_room(roster->items, roster->count, &roster->capacity, sizeof item);
     roster->items[roster->count++] = item;
     return item;
-}
-
-void *roster_item_create(size_t size)
-{
-    return memset(pool_take(roundup(size, CACHE_LINE)), 0, size);
 }
 
 struct weighed {

@@ -15,7 +15,4 @@ void *roster_add(struct roster *roster, void *item);
 /* Heaviest first. Items of one weight keep their order. */
 void roster_sort(struct roster *roster, double (*weight)(const void *item));
 
-/* A zeroed item that is never freed. It starts a cache line, and many of them share a huge page. */
-void *roster_item_create(size_t size);
-
 #endif

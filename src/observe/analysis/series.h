@@ -2,12 +2,18 @@
 #ifndef ORRERY_OBSERVE_ANALYSIS_SERIES_H
 #define ORRERY_OBSERVE_ANALYSIS_SERIES_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct series {
     size_t bin_count, line_count;
     double width, per_width; /* seconds, a power of two; and its inverse */
-    double **bins; /* by bin and then by line, so that those of one date share the cache */
+    /* By bin and then by line, so that those of one date share the cache. Read them once settled.
+     */
+    double **bins;
+    /* What a long spread adds to each bin from that one on. NULL while there has been none. */
+    double **rises;
+    bool has_rises;
 };
 
 /* It has no lines yet. */
@@ -18,6 +24,9 @@ void series_make_lines(struct series *series, size_t count);
 
 /* Widens the bins, if need be, until they reach that date. */
 void series_reach(struct series *series, double date);
+
+/* Puts all that was added into the bins. */
+void series_settle(struct series *series);
 
 /* Moves the amounts of one line to another. */
 void series_move(struct series *series, size_t from, size_t to);
@@ -47,6 +56,8 @@ static inline struct spread_amount series_spread(struct series *series, double s
                                   per_bin * (to - (double)last)};
 }
 
+void series_add_between(struct series *series, size_t line, const struct spread_amount *amount);
+
 static inline void series_add(struct series *series, size_t line,
                               const struct spread_amount *amount)
 {
@@ -54,8 +65,8 @@ static inline void series_add(struct series *series, size_t line,
     if (amount->first == amount->last)
         return;
     series->bins[amount->first][line] += amount->in_first;
-    for (size_t bin = amount->first + 1; bin < amount->last; bin++)
-        series->bins[bin][line] += amount->in_between;
+    if (amount->first + 1 < amount->last)
+        series_add_between(series, line, amount);
 }
 
 #endif

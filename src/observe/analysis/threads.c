@@ -1,7 +1,7 @@
 #include "observe/analysis/threads.h"
 
 #include "base/memory.h"
-#include "observe/analysis/messages.h"
+#include "observe/analysis/ranks.h"
 
 #include <stdlib.h>
 
@@ -11,16 +11,16 @@ static bool is_shown(const struct rank_profile *profile)
 }
 
 /* The waker's burst goes on, so its region is not known yet. */
-static void on_wake(struct rank *rank, const struct rank_thread *other)
+void threads_wake(const struct thread_waking *waking)
 {
-    const struct rank_profile *waker = profile_of_caller(rank);
-    struct rank_profile *woken = profile_of_thread(rank->process.index, other->number);
+    const struct rank_profile *waker = profile_of_caller(&waking->caller);
+    struct rank_profile *woken = profile_of_thread(waking->caller.rank, waking->woken);
     struct moment now = moment_copy(&waker->actor.moment);
     const struct site *site = waker->actor.site;
     struct account *place =
         site ? &waker->actor.site->in_call : &region_between(waker->last_call, NULL)->account;
 
-    moment_advance(&now, rank->process.thread.clock,
+    moment_advance(&now, waking->caller.clock,
                    (struct spending){
                        .place = place, .rank = waker->actor.rank, .thread = waker->actor.thread});
     if (now.date >= woken->waking.date)
@@ -36,70 +36,61 @@ static void forget_waking(struct rank_profile *profile)
 }
 
 /* Goes on from the thread that woke it. What is left of the wait was a timer's, or overhead. */
-static void resume(struct rank_profile *profile, const struct process *process)
+static void resume(struct rank_profile *profile, const struct progress *progress)
 {
     struct moment *moment = &profile->actor.moment;
 
     moment_await(moment, &profile->waking);
     forget_waking(profile);
-    if (process->thread.clock > moment->date)
+    if (progress->caller.clock > moment->date)
         moment_advance(
-            moment, process->thread.clock,
+            moment, progress->caller.clock,
             (struct spending){.place = &region_between(profile->last_call, NULL)->account,
                               .rank = profile->actor.rank,
                               .thread = profile->actor.thread});
-    profile->flops_done = process->flops_done;
-    profile->seconds_slept = process->seconds_slept;
+    profile->flops_done = progress->flops_done;
+    profile->seconds_slept = progress->seconds_slept;
     if (!is_shown(profile))
         profile->start = moment->date;
 }
 
-static void on_begin(struct rank *rank)
+void threads_begin(const struct progress *progress)
 {
-    messages_expect_threads();
-    resume(profile_of_caller(rank), &rank->process);
+    resume(profile_of_caller(&progress->caller), progress);
 }
 
-static void on_wait(struct rank *rank, const char *call, double since, bool is_in_flops)
+void threads_end_pause(const struct thread_pause *pause)
 {
-    struct rank_profile *profile = profile_of_caller(rank);
-    double now = rank->process.thread.clock;
+    const struct progress *progress = &pause->progress;
+    struct rank_profile *profile = profile_of_caller(&progress->caller);
+    double now = progress->caller.clock;
 
-    (void)call, (void)is_in_flops;
     if (profile->actor.site || (profile->actor.thread == 0 && !profile->has_threads)) {
         forget_waking(profile);
         return;
     }
     if (is_shown(profile)) {
-        profile_end_burst(profile, rank, since);
+        profile_end_burst(profile, progress, pause->since);
 
-        const struct pause_record pause = {profile->actor.rank, profile->actor.thread,
-                                           profile->waker, profile->actor.moment.date, now};
-        profile->tally.seconds[THREAD_WAIT] += now > pause.start ? now - pause.start : 0;
-        TELL_LISTENERS(pause, &pause);
+        const struct pause_record record = {profile->actor.rank, profile->actor.thread,
+                                            profile->waker, profile->actor.moment.date, now};
+        profile->tally.seconds[THREAD_WAIT] += now > record.start ? now - record.start : 0;
+        TELL_LISTENERS(pause, &record);
     } else {
-        moment_advance(&profile->actor.moment, since,
+        moment_advance(&profile->actor.moment, pause->since,
                        (struct spending){.place = &region_between(NULL, NULL)->account,
                                          .rank = profile->actor.rank});
     }
-    resume(profile, &rank->process);
+    resume(profile, progress);
 }
 
-static void on_end(struct rank *rank)
+void threads_end(const struct progress *progress)
 {
-    struct rank_profile *profile = profile_of_caller(rank);
+    struct rank_profile *profile = profile_of_caller(&progress->caller);
 
     forget_waking(profile);
     if (is_shown(profile))
-        profile_end(rank);
+        ranks_end_thread(progress);
     else
         profile_forget(profile);
-}
-
-void threads_observe(struct observer *observer)
-{
-    observer->thread_began = on_begin;
-    observer->thread_ended = on_end;
-    observer->thread_wakes = on_wake;
-    observer->thread_waited = on_wait;
 }

@@ -5,9 +5,11 @@
 #ifndef ORRERY_OBSERVE_ANALYSIS_THREADS_H
 #define ORRERY_OBSERVE_ANALYSIS_THREADS_H
 
-#include "observe/analysis/ranks.h"
+#include "observe/analysis/facts.h"
 
-/* Fills in the events about threads. */
-void threads_observe(struct observer *observer);
+void threads_begin(const struct progress *progress);
+void threads_end(const struct progress *progress);
+void threads_wake(const struct thread_waking *waking);
+void threads_end_pause(const struct thread_pause *pause);
 
 #endif

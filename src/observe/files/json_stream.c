@@ -2,15 +2,21 @@
 
 #include "base/compiler.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 enum {
     DIGITS = 12,
+    GROUP_DIGITS = 4,
+    GROUPS = 10000,
     BUFFER_SIZE = 1 << 16,
     LONGEST_TOKEN = 64,
     WIDEST_EXPONENT = 40
 };
+
+/* To round by, as llrint() would be a call. */
+static const double HALF = 0.5;
 
 static struct {
     FILE *file;
@@ -19,8 +25,7 @@ static struct {
     bool needs_comma, has_failed;
     int date_exponent;
     double powers[2 * WIDEST_EXPONENT + 1];
-    uint64_t whole_powers[20];
-    char digits_of[10000][4];
+    char digits_of[GROUPS][GROUP_DIGITS];
 } stream;
 
 static double power_of_ten(int exponent)
@@ -42,10 +47,8 @@ void stream_start(FILE *file, double latest_date)
     stream.date_exponent = latest_date > 0 ? (int)fmin(exponent_for(latest_date), 0) : 0;
     for (int exponent = -WIDEST_EXPONENT; exponent <= WIDEST_EXPONENT; exponent++)
         stream.powers[exponent + WIDEST_EXPONENT] = pow(10, exponent);
-    for (size_t i = 0; i < LENGTH_OF(stream.whole_powers); i++)
-        stream.whole_powers[i] = i > 0 ? 10 * stream.whole_powers[i - 1] : 1;
-    for (int number = 0; number < 10000; number++)
-        for (int place = 3, left = number; place >= 0; place--, left /= 10)
+    for (int number = 0; number < GROUPS; number++)
+        for (int place = GROUP_DIGITS - 1, left = number; place >= 0; place--, left /= 10)
             stream.digits_of[number][place] = (char)('0' + left % 10);
 }
 
@@ -102,35 +105,39 @@ void stream_close(char bracket)
     stream.needs_comma = true;
 }
 
-static int digit_count(uint64_t number)
+static ALWAYS_INLINE char *put_group(char *start, uint64_t group)
 {
-    /* log10(2) is a little over 1233 / 4096, so this is right or one too few. */
-    int count = (64 - __builtin_clzll(number | 1)) * 1233 >> 12;
+    memcpy(start, stream.digits_of[group], GROUP_DIGITS);
+    return start + GROUP_DIGITS;
+}
 
-    return count + ((number | 1) >= stream.whole_powers[count]);
+/* It writes a little past its end, which spares a loop. */
+static ALWAYS_INLINE char *put_first_group(char *start, uint64_t group)
+{
+    int count = 1 + (group >= 10) + (group >= 100) + (group >= 1000);
+
+    memcpy(start, (const char *)stream.digits_of + GROUP_DIGITS * (group + 1) - count,
+           GROUP_DIGITS);
+    return start + count;
 }
 
 /* A page has a million numbers, and they are most of the time that it takes to write. */
 static ALWAYS_INLINE char *put_integer(char *start, int64_t number)
 {
+    const uint64_t two_groups = (uint64_t)GROUPS * GROUPS;
     uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number;
 
     if (number < 0)
         *start++ = '-';
-    if (left < 10) {
-        *start = (char)('0' + left);
-        return start + 1;
-    }
-
-    char *end = start + digit_count(left);
-    char *next = end;
-    for (; left >= 10000; left /= 10000) {
-        next -= 4;
-        memcpy(next, stream.digits_of[left % 10000], 4);
-    }
-    for (const char *digit = stream.digits_of[left] + 4; next > start;)
-        *--next = *--digit;
-    return end;
+    if (left < GROUPS)
+        return put_first_group(start, left);
+    if (left >= two_groups * GROUPS)
+        return start + sprintf(start, "%" PRIu64, left);
+    if (left < two_groups)
+        start = put_first_group(start, left / GROUPS);
+    else
+        start = put_group(put_first_group(start, left / two_groups), left / GROUPS % GROUPS);
+    return put_group(start, left % GROUPS);
 }
 
 void stream_integer(int64_t number)
@@ -141,7 +148,7 @@ void stream_integer(int64_t number)
 /* As 1234e-9. The number is not negative. */
 static void put_rounded(double number, int exponent)
 {
-    int64_t digits = (int64_t)llrint(number * power_of_ten(-exponent));
+    int64_t digits = (int64_t)(number * power_of_ten(-exponent) + HALF);
 
     for (; digits != 0 && digits % 10 == 0 && exponent < 0; digits /= 10)
         exponent++;

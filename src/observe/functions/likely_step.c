@@ -93,14 +93,14 @@ void likely_step_prepare(void)
         const struct region *region = regions.items[i];
 
         if (region->before)
-            visit(region->before, region_common_calls(region),
+            visit(region->before, common_calls(region->after, region->before),
                   (struct visits){.of_all = region->visits});
     }
     for (size_t i = 0; i < stretches.count; i++) {
         const struct stretch *stretch = stretches.items[i];
-        const struct call_chain *chain = stretch->region->before;
+        const struct call_chain *chain = stretch->before;
 
-        visit(chain, region_common_calls(stretch->region),
+        visit(chain, common_calls(stretch->after, chain),
               (struct visits){.of_witness = stretch->visits});
         visit(chain, stretch->lasting_calls, (struct visits){.count = stretch->visits});
     }

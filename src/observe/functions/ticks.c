@@ -3,7 +3,7 @@
 #include "compute/burst.h"
 #include "compute/pace/stopwatch.h"
 #include "debug/stack.h"
-#include "observe/analysis/regions.h"
+#include "observe/functions/burst_samples.h"
 #include "observe/functions/call_tree.h"
 #include "observe/functions/tick_stack.h"
 #include "process/image/lane.h"
@@ -45,7 +45,7 @@ static void add_stack(const struct process *self, ucontext_t *registers, unwinde
     if (stack.depth == 0 || !try_to_lock(&is_in_use))
         return;
     call_tree_add(stack.frames, stack.depth)->own_seconds += seconds * burst_scale(self);
-    regions_note_sample((size_t)self->index, stack.frames[0]);
+    burst_samples_add((size_t)self->index, stack.frames[0]);
     tick_count++;
     atomic_flag_clear(&is_in_use);
 }
@@ -85,7 +85,7 @@ static void on_tick(const ucontext_t *given)
 
 void ticks_start(void)
 {
-    regions_expect_samples();
+    burst_samples_start();
     if (image_first()->lane) {
         /* Its first use loads a library. */
         backtrace((void *[1]){NULL}, 1);

@@ -3,8 +3,7 @@
 #include "base/memory.h"
 #include "base/word_map.h"
 #include "debug/backtrace.h"
-#include "mpi/core/observers.h"
-#include "observe/analysis/ranks.h"
+#include "process/process.h"
 
 #include <sys/param.h>
 
@@ -22,16 +21,28 @@ struct snapshot {
     uint64_t digests[MOST_FRAMES];
 };
 
-struct roster stretches;
+/* The way from one of the witness's calls to the next. */
+struct leg {
+    const struct call_chain *after, *before;
+    size_t common;
+    bool ends_at_poll;
+    bool was_compared;    /* by snapshots at both ends */
+    size_t lasting_calls; /* as they last showed */
+    /* For each chain, how many calls in a row no computation has followed. */
+    unsigned *idle_after, *idle_before;
+    struct leg *likely_next;
+    struct stretch *stretches[]; /* by their lasting calls */
+};
 
-static int witness;
-static double computed;
+struct roster stretches;
+int witness = -1;
+
+static struct leg *latest_leg;
+static double latest_return;
 static struct snapshot latest;
 
-size_t region_common_calls(const struct region *region)
+size_t common_calls(const struct call_chain *after, const struct call_chain *before)
 {
-    const struct call_chain *after = region->after;
-    const struct call_chain *before = region->before;
     size_t common = 0;
 
     while (after && common + 1 < MIN(after->depth, before->depth) &&
@@ -40,7 +51,6 @@ size_t region_common_calls(const struct region *region)
     return common;
 }
 
-/* How many calls in a row of this chain no computation has followed. */
 static unsigned *idle_calls_of(const struct call_chain *chain)
 {
     static struct word_map counts;
@@ -67,71 +77,92 @@ static size_t first_difference(const struct snapshot *then, const struct snapsho
     return common;
 }
 
-/* Without snapshots, it is as it was with them. Where that has varied, they must go on. */
-static size_t lasting_calls(const struct region *region, const struct snapshot *then,
-                            const struct snapshot *now)
+static COLD struct leg *look_up_leg(const struct call_chain *chain, const char *name)
 {
-    static struct word_map by_region; /* the latest that was seen, plus one */
-    size_t common = region_common_calls(region);
-    size_t known = (size_t)word_map_get(&by_region, (uintptr_t)region);
+    static struct map leg_of_chains;
+    const struct call_chain *after = latest_leg ? latest_leg->before : NULL;
+    const struct call_chain *key[] = {after, chain};
+    void **slot = map_slot(&leg_of_chains, key, sizeof key);
 
-    if (!then->depth || !now->depth)
-        return known ? known - 1 : common;
+    if (*slot)
+        return *slot;
 
-    size_t lasting = first_difference(then, now, common);
-    if (known && lasting != known - 1)
-        *idle_calls_of(region->after) = 0;
-    *word_map_slot(&by_region, (uintptr_t)region) = (void *)(lasting + 1);
-    return lasting;
+    size_t common = common_calls(after, chain);
+    struct leg *leg = *slot = allocate_zeroed(1, sizeof *leg + (common + 1) * sizeof(void *));
+    *leg = (struct leg){.after = after,
+                        .before = chain,
+                        .common = common,
+                        .ends_at_poll = call_polls(name),
+                        .lasting_calls = common,
+                        .idle_after = idle_calls_of(after),
+                        .idle_before = idle_calls_of(chain)};
+    return leg;
 }
 
-static void add_visit(const struct region *region, size_t lasting, double seconds)
+static struct leg *leg_to(const struct call_chain *chain, const char *name)
 {
-    static struct word_map by_key;
-    void **slot = word_map_slot(&by_key, (uint64_t)region->id * (MOST_FRAMES + 1) + lasting);
-
-    if (!*slot)
-        *slot = roster_add(&stretches, duplicate(&(struct stretch){region, lasting, 0, 0}, 1,
-                                                 sizeof(struct stretch)));
-
-    struct stretch *stretch = *slot;
-    stretch->visits++;
-    stretch->seconds += seconds;
+    if (!latest_leg)
+        return look_up_leg(chain, name);
+    if (!latest_leg->likely_next || latest_leg->likely_next->before != chain)
+        latest_leg->likely_next = look_up_leg(chain, name);
+    return latest_leg->likely_next;
 }
 
-static void on_call(struct rank *rank, const char *name, uintptr_t site)
+/* Where the outcome has varied, snapshots must go on. */
+static void compare(struct leg *leg, const struct snapshot *then, const struct snapshot *now)
+{
+    size_t lasting = first_difference(then, now, leg->common);
+
+    if (leg->was_compared && lasting != leg->lasting_calls)
+        *leg->idle_after = 0;
+    leg->was_compared = true;
+    leg->lasting_calls = lasting;
+}
+
+static void add_visit(struct leg *leg, double seconds)
+{
+    struct stretch **stretch = &leg->stretches[leg->lasting_calls];
+
+    if (!*stretch) {
+        struct stretch first = {leg->after, leg->before, leg->lasting_calls, 0, 0};
+
+        *stretch = roster_add(&stretches, duplicate(&first, 1, sizeof first));
+    }
+    (*stretch)->visits++;
+    (*stretch)->seconds += seconds;
+}
+
+void witness_begin_call(const struct call_chain *chain, const char *name, double date)
 {
     static struct snapshot now;
+    struct leg *leg = leg_to(chain, name);
+    double seconds = MAX(date - latest_return, 0);
 
-    (void)name, (void)site;
-    if (rank->process.index != witness || rank->caller != &rank->main_thread)
-        return;
-
-    const struct rank_profile *profile = profile_of(witness);
-    const struct region *region = profile->last_region;
-    double seconds = profile->tally.seconds[COMPUTING] - computed;
-    size_t common = region_common_calls(region);
-
-    computed = profile->tally.seconds[COMPUTING];
     if (seconds >= LONG_BURST)
-        *idle_calls_of(region->after) = 0;
+        *leg->idle_after = 0;
+    else if (leg->ends_at_poll && latest_leg && latest_leg->ends_at_poll)
+        seconds = 0; /* a wait is no computation */
 
-    bool is_wanted_next =
-        region->before->depth > 1 && (*idle_calls_of(region->before))++ < PATIENCE;
+    bool is_wanted_next = chain->depth > 1 && (*leg->idle_before)++ < PATIENCE;
     now.depth = 0;
-    if (is_wanted_next || (latest.depth && common > 0))
-        take_snapshot(&now, region->before);
-    add_visit(region, lasting_calls(region, &latest, &now), seconds);
+    if (is_wanted_next || (latest.depth && leg->common > 0))
+        take_snapshot(&now, chain);
+    if (latest.depth && now.depth)
+        compare(leg, &latest, &now);
+    add_visit(leg, seconds);
     latest.depth = 0;
     if (is_wanted_next)
         latest = now;
+    latest_leg = leg;
+}
+
+void witness_end_call(double date)
+{
+    latest_return = date;
 }
 
 void witness_start(void)
 {
-    static struct observer observer = {.call_begun = on_call};
-
     /* The first often has other work. */
     witness = (int)(process_count() / 2);
-    observers_add(&observer);
 }

@@ -10,7 +10,7 @@
 
 /* The witness's visits to a region, in which the same outer calls went on. */
 struct stretch {
-    const struct region *region;
+    const struct call_chain *after, *before;
     size_t lasting_calls;
     uint64_t visits;
     double seconds;
@@ -18,10 +18,16 @@ struct stretch {
 
 extern struct roster stretches;
 
-/* Its observer must come after that of the ranks' profiles. */
+extern int witness; /* its rank, or -1 */
+
 void witness_start(void);
 
-/* The outer calls that the two stacks of a region have in common. The MPI call is never one. */
-size_t region_common_calls(const struct region *region);
+/* Its main thread is making that call, and has ended one. Both at its clock. */
+void witness_begin_call(const struct call_chain *chain, const char *name, double date);
+void witness_end_call(double date);
+
+/* The outer calls that two stacks have in common. The MPI call is never one. `after` may be NULL.
+ */
+size_t common_calls(const struct call_chain *after, const struct call_chain *before);
 
 #endif

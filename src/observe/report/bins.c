@@ -1,6 +1,7 @@
 #include "observe/report/bins.h"
 
 #include "observe/analysis/series.h"
+#include "observe/analysis/state.h"
 #include "observe/files/json_stream.h"
 
 #include <math.h>
@@ -36,7 +37,7 @@ void bins_start(void)
 
 static int row_of(int rank)
 {
-    for (; (process_count() - 1) >> row_shift >= MOST_ROWS; row_shift++)
+    for (; (analysis.rank_count - 1) >> row_shift >= MOST_ROWS; row_shift++)
         for (int row = 1; row < MOST_ROWS; row++)
             for (int share = 0; share < SHARES; share++)
                 series_move(&series, line_of(row, share), line_of(row / 2, share));
@@ -79,9 +80,10 @@ static void write_percentages(const char *key, size_t line, double seconds, int 
 void bins_write(double seconds)
 {
     static const char *const keys[SHARES] = {"computing", "waiting", "in_mpi"};
-    int rank_count = (int)process_count();
+    int rank_count = (int)analysis.rank_count;
 
     series_reach(&series, seconds);
+    series_settle(&series);
     stream_open("rows", '[');
     for (int row = 0; row <= row_of(rank_count - 1); row++) {
         int ranks = MIN(1 << row_shift, rank_count - (row << row_shift));

@@ -139,6 +139,7 @@ static json_t *region_json(const void *item)
 static void write_link(struct used_link *link, double seconds)
 {
     series_reach(&link_loads, seconds);
+    series_settle(&link_loads);
     stream_open(NULL, '{');
     stream_members(json.pack("{ss sf sf sb sI sI sf sf sf}", "name", used_link_name(link),
                              "bandwidth", link->bandwidth, "latency", link->latency, "is_loopback",

@@ -1,6 +1,7 @@
 #include "observe/report/lanes.h"
 
 #include "base/memory.h"
+#include "observe/analysis/state.h"
 #include "observe/analysis/wording.h"
 #include "observe/files/json_stream.h"
 
@@ -86,7 +87,7 @@ static void turn_sheet(struct cursor *cursor)
     struct sheet *sheet = *cursor->next_sheet;
 
     if (!sheet) {
-        sheet = *cursor->next_sheet = pool_take(sizeof *sheet);
+        sheet = *cursor->next_sheet = analysis_take(sizeof *sheet);
         sheet->next = NULL;
     }
     *cursor =
@@ -104,7 +105,7 @@ static inline struct stretch *next_stretch(struct cursor *cursor)
 
 static struct lane *add_lane(int rank, unsigned thread)
 {
-    struct lane *lane = roster_add(&lanes, roster_item_create(sizeof *lane));
+    struct lane *lane = roster_add(&lanes, analysis_item_create(sizeof *lane));
 
     *lane = (struct lane){.cursor = start_of(lane), .rank = rank, .thread = thread};
     return lane;
@@ -114,7 +115,7 @@ static COLD struct lane *find_lane(int rank, unsigned thread)
 {
     uint64_t key = (uint64_t)rank << 32 | thread;
 
-    while (lanes_of_ranks.count < process_count())
+    while (lanes_of_ranks.count < analysis.rank_count)
         roster_add(&lanes_of_ranks, add_lane((int)lanes_of_ranks.count, 0));
     if (thread == 0)
         return lanes_of_ranks.items[rank];
@@ -325,7 +326,7 @@ bool lanes_are_in_excerpt(int rank)
 
 void lanes_write_number(int rank, unsigned thread)
 {
-    stream_integer(rank + (int64_t)thread * (int64_t)process_count());
+    stream_integer(rank + (int64_t)thread * (int64_t)analysis.rank_count);
 }
 
 static void write_call(const struct brief_call *call)

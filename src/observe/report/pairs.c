@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "base/word_map.h"
+#include "observe/analysis/state.h"
 #include "observe/files/json_stream.h"
-#include "process/process.h"
 
 #include <sys/param.h>
 
@@ -60,11 +60,11 @@ static void halve_matrix(void)
 
 static void fit_matrix(void)
 {
-    for (; (process_count() - 1) >> row_shift >= MOST_ROWS; row_shift++)
+    for (; (analysis.rank_count - 1) >> row_shift >= MOST_ROWS; row_shift++)
         if (matrix)
             halve_matrix();
     if (!matrix)
-        matrix = allocate_zeroed(MOST_ROWS, sizeof *matrix);
+        matrix = reserve_touched(MOST_ROWS, sizeof *matrix);
 }
 
 static void move_to_matrix(const struct pair *pair)
@@ -188,7 +188,7 @@ void pairs_write(void)
     for (size_t i = 0; i < pair_count; i++)
         move_to_matrix(&pairs[i]);
 
-    int size = (int)((process_count() - 1) >> row_shift) + 1;
+    int size = (int)((analysis.rank_count - 1) >> row_shift) + 1;
     stream_open("matrix", '{');
     stream_members(json.pack("{si si}", "ranks_per_row", 1 << row_shift, "size", size));
     stream_open("cells", '[');

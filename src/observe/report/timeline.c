@@ -5,6 +5,7 @@
 #include "observe/report/bins.h"
 #include "observe/report/lanes.h"
 #include "observe/report/pairs.h"
+#include "process/process.h"
 
 static bool has_lanes;
 

@@ -139,16 +139,15 @@ void events_add_operation(int rank, unsigned thread, double date,
                              .operation = *operation});
 }
 
-static void on_passage(const struct passage *passage)
+static void on_passage(const struct passage_record *passage)
 {
-    const struct roster *crossed = links_crossed(passage);
+    for (size_t i = 0; i < passage->link_count && passage->arrival > passage->departure; i++) {
+        double rate = passage->bytes / (passage->arrival - passage->departure);
 
-    for (size_t i = 0; i < crossed->count && engine_now > passage->departure; i++) {
-        double rate = passage->bytes / (engine_now - passage->departure);
         add((struct trace_event){passage->departure, next_order(), LINK_LOAD_CHANGES,
-                                 .load = {crossed->items[i], rate}});
-        add((struct trace_event){engine_now, next_order(), LINK_LOAD_CHANGES,
-                                 .load = {crossed->items[i], -rate}});
+                                 .load = {passage->links[i], rate}});
+        add((struct trace_event){passage->arrival, next_order(), LINK_LOAD_CHANGES,
+                                 .load = {passage->links[i], -rate}});
     }
 }
 

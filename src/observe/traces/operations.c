@@ -25,7 +25,7 @@ struct ending {
     const struct request *parts[2];
 };
 
-struct caller {
+struct traced_thread {
     double entry;
     struct traced_operation leaving; /* of the blocking collective that it is in, if that is set */
 };
@@ -41,12 +41,12 @@ uint64_t operation_next_id(void)
     return ++last;
 }
 
-static struct caller *caller_of(const struct rank *rank)
+static struct traced_thread *traced_thread_of(const struct rank *rank)
 {
     void **slot = map_slot(&callers, &rank->caller, sizeof rank->caller);
 
     if (!*slot)
-        *slot = allocate_zeroed(1, sizeof(struct caller));
+        *slot = allocate_zeroed(1, sizeof(struct traced_thread));
     return *slot;
 }
 
@@ -58,7 +58,7 @@ void operation_add(const struct rank *rank, struct traced_operation operation)
 
 void operation_add_at_entry(const struct rank *rank, struct traced_operation operation)
 {
-    events_add_operation(rank->process.index, rank->caller->number, caller_of(rank)->entry,
+    events_add_operation(rank->process.index, rank->caller->number, traced_thread_of(rank)->entry,
                          &operation);
 }
 
@@ -342,7 +342,7 @@ static void on_collective(const struct planned_collective *planned)
     const struct traced_operation operation = describe_collective(planned);
     if (planned->mode == COLL_BLOCKING) {
         operation_add_at_entry(request->owner, as(OPERATION_COLLECTIVE_ENTERED, operation));
-        caller_of(request->owner)->leaving = as(OPERATION_COLLECTIVE_LEFT, operation);
+        traced_thread_of(request->owner)->leaving = as(OPERATION_COLLECTIVE_LEFT, operation);
         return;
     }
 
@@ -420,12 +420,12 @@ static void on_file_access(const struct file_access *access)
 static void on_call_begun(struct rank *rank, const char *name, uintptr_t site)
 {
     (void)name, (void)site;
-    *caller_of(rank) = (struct caller){.entry = rank->process.thread.clock};
+    *traced_thread_of(rank) = (struct traced_thread){.entry = rank->process.thread.clock};
 }
 
 static void on_call_ended(struct rank *rank)
 {
-    const struct caller *caller = caller_of(rank);
+    const struct traced_thread *caller = traced_thread_of(rank);
 
     if (caller->leaving.collective)
         operation_add(rank, caller->leaving);

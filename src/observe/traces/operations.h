@@ -5,6 +5,7 @@
 #ifndef ORRERY_OBSERVE_TRACES_OPERATIONS_H
 #define ORRERY_OBSERVE_TRACES_OPERATIONS_H
 
+#include "mpi/core/news.h"
 #include "mpi/core/rank.h"
 
 struct collective;

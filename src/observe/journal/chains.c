@@ -1,4 +1,4 @@
-#include "observe/analysis/chains.h"
+#include "observe/journal/chains.h"
 
 #include "base/memory.h"
 #include "base/word_map.h"
