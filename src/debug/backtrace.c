@@ -1,6 +1,7 @@
 #include "debug/backtrace.h"
 
 #include "base/map.h"
+#include "base/memory.h"
 #include "base/message.h"
 #include "debug/python.h"
 #include "debug/source.h"
@@ -41,6 +42,11 @@ struct trail {
         uintptr_t address;
     } marks[LONGEST_TRAIL];
     uintptr_t call_site;
+};
+
+struct wanted_registers {
+    const int *numbers;
+    size_t count;
 };
 
 static struct trail trails[REMEMBERED_TRAILS];
@@ -199,8 +205,18 @@ uintptr_t backtrace_call_site(struct process *process)
     return call_site_of_suspended(process);
 }
 
+/* NULL unless the frame's value of that register is in memory. */
+static const uintptr_t *slot_of(unw_cursor_t *cursor, int number)
+{
+    unw_save_loc_t place;
+    bool is_found = unwinder.find_register(cursor, number, &place) == 0;
+
+    return is_found && place.type == UNW_SLT_MEMORY ? (const uintptr_t *)place.u.addr : NULL;
+}
+
 /* Under our last frame lies only the start of a context. */
-static size_t find_returns(ucontext_t *registers, const uintptr_t **slots, size_t most)
+static size_t find_slots(ucontext_t *registers, struct wanted_registers wanted,
+                         const uintptr_t **slots, size_t most)
 {
     static unw_cursor_t cursor;
     size_t count = 0;
@@ -209,28 +225,34 @@ static size_t find_returns(ucontext_t *registers, const uintptr_t **slots, size_
     if (!begin_walk(&cursor, registers, 0))
         return 0;
     while (count < most && unwinder.step(&cursor) > 0) {
-        unw_save_loc_t place;
-
         if (objects_is_ours((const void *)address_of(&cursor))) {
             depth = count;
             continue;
         }
-        if (unwinder.find_register(&cursor, UNW_REG_IP, &place) != 0 ||
-            place.type != UNW_SLT_MEMORY)
-            break;
-        slots[count++] = (const uintptr_t *)place.u.addr;
+        for (size_t i = 0; i < wanted.count; i++) {
+            *slots = slot_of(&cursor, wanted.numbers[i]);
+            if (!*slots++)
+                return depth;
+        }
+        count++;
     }
     return depth;
 }
 
-size_t backtrace_find_returns(const uintptr_t **slots, size_t most)
+/* Where each of the program's frames has those registers. Returns how many frames that is. */
+static size_t find_slots_here(struct wanted_registers wanted, const uintptr_t **slots, size_t most)
 {
     static ucontext_t registers;
 
     getcontext(&registers);
     /* Not a last call: this frame must stay as it was noted. */
-    volatile size_t count = find_returns(&registers, slots, most);
+    volatile size_t count = find_slots(&registers, wanted, slots, most);
     return count;
+}
+
+size_t backtrace_find_returns(const uintptr_t **slots, size_t most)
+{
+    return find_slots_here((struct wanted_registers){(const int[]){UNW_REG_IP}, 1}, slots, most);
 }
 
 static uintptr_t register_of(unw_cursor_t *cursor, int number)
@@ -280,52 +302,15 @@ enum whereabouts backtrace_find_frame(uintptr_t address, struct stack_frame *fra
     return found;
 }
 
+size_t backtrace_find_kept(const uintptr_t *slots[][KEPT_REGISTERS], size_t most)
+{
 #ifdef __x86_64__
-static uint64_t digest_of_frame(unw_cursor_t *cursor)
-{
-    static const int kept[] = {UNW_X86_64_RBX, UNW_X86_64_RBP, UNW_X86_64_R12,
-                               UNW_X86_64_R13, UNW_X86_64_R14, UNW_X86_64_R15};
-    uint64_t digest = 0;
+    static const int kept[KEPT_REGISTERS] = {UNW_X86_64_RBX, UNW_X86_64_RBP, UNW_X86_64_R12,
+                                             UNW_X86_64_R13, UNW_X86_64_R14, UNW_X86_64_R15};
 
-    for (size_t i = 0; i < LENGTH_OF(kept); i++) {
-        unw_word_t value = 0;
-
-        unwinder.get_register(cursor, kept[i], &value);
-        digest = hash_word(digest ^ value) + 1;
-    }
-    return digest;
-}
-
-static size_t digest_frames(ucontext_t *registers, uint64_t *digests, size_t most)
-{
-    static unw_cursor_t cursor;
-    size_t count = 0;
-    size_t depth = 0;
-
-    if (!begin_walk(&cursor, registers, 0))
-        return 0;
-    while (count < most && unwinder.step(&cursor) > 0) {
-        if (objects_is_ours((const void *)address_of(&cursor)))
-            depth = count;
-        else
-            digests[count++] = digest_of_frame(&cursor);
-    }
-    return depth;
-}
-
-size_t backtrace_digest_registers(uint64_t *digests, size_t most)
-{
-    static ucontext_t registers;
-
-    getcontext(&registers);
-    /* Not a last call: this frame must stay as it was noted. */
-    volatile size_t count = digest_frames(&registers, digests, most);
-    return count;
-}
+    return find_slots_here((struct wanted_registers){kept, KEPT_REGISTERS}, *slots, most);
 #else
-size_t backtrace_digest_registers(uint64_t *digests, size_t most)
-{
-    (void)digests, (void)most;
+    (void)slots, (void)most;
     return 0;
-}
 #endif
+}

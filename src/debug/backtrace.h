@@ -37,10 +37,14 @@ enum whereabouts backtrace_find_frame(uintptr_t address, struct stack_frame *fra
  */
 size_t backtrace_find_returns(const uintptr_t **slots, size_t most);
 
+enum {
+    KEPT_REGISTERS = 6
+};
+
 /*
- * For each of the running rank's own frames, innermost first: a hash of the registers that it will
- * get back from the call that it is making. Returns how many; none on other processors than x86-64.
+ * The same for the registers that each will get back from the call that it is making. Those are on
+ * the stack only once a caller of this has saved them all. None on other processors than x86-64.
  */
-size_t backtrace_digest_registers(uint64_t *digests, size_t most);
+size_t backtrace_find_kept(const uintptr_t *slots[][KEPT_REGISTERS], size_t most);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/memory.h"
+#include "base/word_map.h"
 #include "compute/decoder.h"
 #include "process/image/addresses.h"
 
@@ -15,14 +16,14 @@ enum {
 struct search {
     const struct object *object;
     uintptr_t call, barrier;
-    struct map seen;
+    struct word_map seen;
     uintptr_t *pending;
     size_t count, capacity;
 };
 
 static void reach(struct search *search, uintptr_t address)
 {
-    void **slot = map_slot(&search->seen, &address, sizeof address);
+    void **slot = word_map_slot(&search->seen, address);
 
     if (*slot)
         return;
@@ -71,7 +72,7 @@ static bool follow(struct search *search, uintptr_t address)
     return true;
 }
 
-bool call_can_repeat(uintptr_t call, uintptr_t barrier)
+static bool search_from(uintptr_t call, uintptr_t barrier)
 {
     struct search search = {object_at((const void *)call), call, barrier, .seen = {0}};
     bool is_ruled_out = search.object && decoder_works();
@@ -80,7 +81,18 @@ bool call_can_repeat(uintptr_t call, uintptr_t barrier)
     while (is_ruled_out && search.count > 0)
         is_ruled_out = follow(&search, search.pending[--search.count]) &&
                        search.seen.count < MOST_INSTRUCTIONS;
-    map_destroy(&search.seen, NULL);
+    word_map_destroy(&search.seen);
     free(search.pending);
     return !is_ruled_out;
+}
+
+bool call_can_repeat(uintptr_t call, uintptr_t barrier)
+{
+    static struct map answers;
+    const uintptr_t question[] = {call, barrier};
+    void **slot = map_slot(&answers, question, sizeof question);
+
+    if (!*slot)
+        *slot = duplicate(&(bool){search_from(call, barrier)}, 1, sizeof(bool));
+    return *(const bool *)*slot;
 }

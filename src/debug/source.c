@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "compute/intercept/names.h"
 #include "debug/python.h"
+#include "dwarf/inlining.h"
 #include "dwarf/module.h"
 #include "process/image/addresses.h"
 
@@ -18,15 +19,10 @@ enum {
 /* NULL unless the code there was inlined. */
 static const char *inlined_function_at(Dwarf_Die *unit, Dwarf_Addr address)
 {
-    Dwarf_Die *scopes = NULL;
-    const char *name = NULL;
-    int count = elfutils.dwarf_getscopes(unit, address, &scopes);
+    struct inlining inlining;
 
-    for (int i = 0; i < count && !name; i++)
-        if (elfutils.dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
-            name = elfutils.dwarf_diename(&scopes[i]);
-    free(scopes);
-    return name;
+    inlining_find(&inlining, unit, address);
+    return inlining.count > 0 ? elfutils.dwarf_diename(&inlining.copies[inlining.count - 1]) : NULL;
 }
 
 static const char *demangled(const char *symbol)
@@ -137,25 +133,19 @@ static void answer_with_inlined(void *subject)
     const struct module *module = python_locate(address) ? NULL : module_at(address);
     Dwarf_Addr bias = 0;
     Dwarf_Die *unit = module && place.line > 0 ? module_unit_at(module, address, &bias) : NULL;
-    Dwarf_Die *innermost = NULL;
-    Dwarf_Die *scopes = NULL;
-    int scope_count = unit && elfutils.dwarf_getscopes(unit, address - bias, &innermost) > 0
-                          ? elfutils.dwarf_getscopes_die(innermost, &scopes)
-                          : 0;
+    struct inlining inlining = {0};
 
-    for (int i = 0; i < scope_count; i++) {
-        if (elfutils.dwarf_tag(&scopes[i]) != DW_TAG_inlined_subroutine)
-            continue;
-        place.function = entry_symbol(&scopes[i]);
+    if (unit)
+        inlining_find(&inlining, unit, address - bias);
+    for (size_t i = inlining.count; i-- > 0;) {
+        place.function = entry_symbol(&inlining.copies[i]);
         if (question->count + 1 < question->most)
             question->places[question->count++] = place;
-        move_to_caller(&place, unit, &scopes[i]);
+        move_to_caller(&place, unit, &inlining.copies[i]);
     }
     if (module)
         place.function = module_symbol_at(module, address);
     question->places[question->count++] = place;
-    free(innermost);
-    free(scopes);
 }
 
 size_t source_locate_inlined(uintptr_t address, struct source_place *places, size_t most)

@@ -16,9 +16,8 @@
     X(dwarf_formref_die)                                                                           \
     X(dwarf_formstring)                                                                            \
     X(dwarf_formudata)                                                                             \
+    X(dwarf_getfuncs)                                                                              \
     X(dwarf_getlocation_addr)                                                                      \
-    X(dwarf_getscopes)                                                                             \
-    X(dwarf_getscopes_die)                                                                         \
     X(dwarf_getsrc_die)                                                                            \
     X(dwarf_getsrcfiles)                                                                           \
     X(dwarf_getsrclines)                                                                           \
@@ -32,7 +31,6 @@
     X(dwfl_begin)                                                                                  \
     X(dwfl_end)                                                                                    \
     X(dwfl_module_addrinfo)                                                                        \
-    X(dwfl_module_addrname)                                                                        \
     X(dwfl_module_build_id)                                                                        \
     X(dwfl_module_getsym_info)                                                                     \
     X(dwfl_module_getsymtab)                                                                       \

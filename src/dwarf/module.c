@@ -136,7 +136,31 @@ Dwarf_Die *module_unit_at(const struct module *module, uintptr_t address, Dwarf_
     return NULL;
 }
 
+/* libdw looks through all symbols each time, which takes a millisecond in a large library. */
 const char *module_symbol_at(const struct module *module, uintptr_t address)
 {
-    return module->contents ? elfutils.dwfl_module_addrname(module->contents, address) : NULL;
+    static struct {
+        struct found_symbol {
+            struct range extent;
+            const char *name;
+        } * items;
+        size_t count, capacity;
+    } found;
+    GElf_Off offset = 0;
+    GElf_Sym entry;
+
+    for (size_t i = 0; i < found.count; i++)
+        if (range_holds(found.items[i].extent, address))
+            return found.items[i].name;
+
+    const char *name = module->contents
+                           ? elfutils.dwfl_module_addrinfo(module->contents, address, &offset,
+                                                           &entry, NULL, NULL, NULL)
+                           : NULL;
+    if (name) {
+        found.items = make_room(found.items, found.count, &found.capacity, sizeof *found.items);
+        found.items[found.count++] =
+            (struct found_symbol){{address - offset, address - offset + entry.st_size}, name};
+    }
+    return name;
 }

@@ -28,7 +28,7 @@ Dwarf_Die *module_unit_at(const struct module *module, uintptr_t address, Dwarf_
 /* Give NULL for the first. NULL after the last. */
 Dwarf_Die *module_next_unit(const struct module *module, Dwarf_Die *unit, Dwarf_Addr *bias);
 
-/* That of the function there, or NULL. */
+/* That of the function there, or NULL. Only for a module that stays open. */
 const char *module_symbol_at(const struct module *module, uintptr_t address);
 
 #endif

@@ -30,6 +30,7 @@ noinst_LTLIBRARIES += %D%/libobserve.la
 	%D%/functions/call_tree.c %D%/functions/call_tree.h \
 	%D%/functions/computing.c %D%/functions/computing.h \
 	%D%/functions/functions.c %D%/functions/functions.h \
+	%D%/functions/imprints.c %D%/functions/imprints.h \
 	%D%/functions/likely_step.c %D%/functions/likely_step.h \
 	%D%/functions/tick_stack.c %D%/functions/tick_stack.h \
 	%D%/functions/ticks.c %D%/functions/ticks.h \

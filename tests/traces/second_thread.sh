@@ -17,12 +17,7 @@ reports() {
 build tangle
 reports beside 0 -np 5 --cfg=contexts/nthreads:2 ./tangle 1 100
 reports alone 0 -np 5 --cfg=contexts/nthreads:1 ./tangle 1 100
-reports in_step 0 -np 5 -trace ./tangle 1 100
 cmp beside.json alone.json || fail "the thread changes the report"
-# A trace draws other lots for the sample of arrows.
-unsampled='del(.timeline.messages)'
-[ "$(jq -c "$unsampled" alone.json)" = "$(jq -c "$unsampled" in_step.json)" ] ||
-    fail "a trace changes the report"
 
 # These make several times as many entries as can wait to be read.
 build endings
@@ -32,3 +27,10 @@ holds deadlock.json '.failure.was_stopped' '.timeline.unfinished | length == 16'
 reports beside 1 -np 16 --cfg=contexts/nthreads:2 ./endings abort
 reports alone 1 -np 16 --cfg=contexts/nthreads:1 ./endings abort
 cmp beside.json alone.json || fail "the thread changes the report of a failure"
+
+# A trace draws other lots for the sample of arrows.
+reports beside 0 -np 4 --cfg=contexts/nthreads:2 ./endings well
+reports in_step 0 -np 4 -trace ./endings well
+unsampled='del(.timeline.messages)'
+[ "$(jq -c "$unsampled" beside.json)" = "$(jq -c "$unsampled" in_step.json)" ] ||
+    fail "a trace changes the report"

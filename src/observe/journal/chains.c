@@ -12,7 +12,8 @@ enum {
     MOST_FRAMES = 48,
     /* Recursion can make chains without end. Later ones are known by their sites alone. */
     MOST_CHAINS = 4096,
-    MOST_SHORTCUTS_OF_SITE = 32
+    MOST_SHORTCUTS_OF_KEY = 32,
+    ADDRESS_BITS = 47
 };
 
 /* Where a chain's return addresses lie. To compare them is ten times faster than to unwind. */
@@ -24,7 +25,7 @@ struct shortcut {
 };
 
 static struct map chain_of_stack, chain_of_site;
-static struct word_map shortcuts_of_address;
+static struct word_map shortcuts_of_key; /* made of the site and the depth of the stack */
 
 void chains_start(void)
 {
@@ -125,7 +126,7 @@ UNSANITIZED static bool leads_here(const struct process *self, const struct shor
     return true;
 }
 
-static COLD void add_shortcut(const char *name, uintptr_t address, struct call_chain *chain,
+static COLD void add_shortcut(const char *name, uint64_t key, struct call_chain *chain,
                               const char *frame)
 {
     static const uintptr_t *slots[MOST_FRAMES];
@@ -136,7 +137,7 @@ static COLD void add_shortcut(const char *name, uintptr_t address, struct call_c
         return;
 
     struct shortcut *shortcut = allocate(1, sizeof *shortcut + chain->depth * sizeof(size_t));
-    void **first = word_map_slot(&shortcuts_of_address, address);
+    void **first = word_map_slot(&shortcuts_of_key, key);
 
     *shortcut = (struct shortcut){*first, name, chain};
     for (size_t i = 0; i < chain->depth; i++)
@@ -156,14 +157,15 @@ struct call_chain *call_chain_here(const char *name, uintptr_t address)
     const struct stack *stack = &self->thread.context.stack;
     const char *frame = __builtin_frame_address(0);
     size_t room = (size_t)(stack->bottom + stack->size - frame);
+    uint64_t key = address + ((uint64_t)room << ADDRESS_BITS);
     int tried = 0;
-    for (const struct shortcut *each = word_map_get(&shortcuts_of_address, address); each;
+    for (const struct shortcut *each = word_map_get(&shortcuts_of_key, key); each;
          each = each->next, tried++)
         if (each->name == name && leads_here(self, each, frame, room))
             return each->chain;
 
     struct call_chain *chain = unwind(name, address);
-    if (tried < MOST_SHORTCUTS_OF_SITE && !python_locate(address))
-        add_shortcut(name, address, chain, frame);
+    if (tried < MOST_SHORTCUTS_OF_KEY && !python_locate(address))
+        add_shortcut(name, key, chain, frame);
     return chain;
 }
