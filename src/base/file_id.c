@@ -27,3 +27,13 @@ bool paths_are_one_file(const char *first, const char *second)
     return stat(first, &one) == 0 && stat(second, &other) == 0 &&
            files_are_one(file_id_of(&one), file_id_of(&other));
 }
+
+/* By its numbers, as a container has a node of its own for it. */
+bool descriptor_is_null_device(int file)
+{
+    struct stat own;
+    struct stat null;
+
+    return fstat(file, &own) == 0 && S_ISCHR(own.st_mode) && stat("/dev/null", &null) == 0 &&
+           own.st_rdev == null.st_rdev;
+}

@@ -28,4 +28,6 @@ bool file_id_of_descriptor(int file, struct file_id *id);
 bool descriptors_are_one_file(int first, int second);
 bool paths_are_one_file(const char *first, const char *second);
 
+bool descriptor_is_null_device(int file);
+
 #endif

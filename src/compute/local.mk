@@ -48,6 +48,7 @@ noinst_LTLIBRARIES += %D%/libcompute.la
 	%D%/pace/coldness.c %D%/pace/coldness.h \
 	%D%/pace/fragments.c %D%/pace/fragments.h \
 	%D%/pace/gauge.c %D%/pace/gauge.h \
+	%D%/pace/interrupts.c %D%/pace/interrupts.h \
 	%D%/pace/pace.c %D%/pace/pace.h \
 	%D%/pace/ratios.c %D%/pace/ratios.h \
 	%D%/pace/states.c %D%/pace/states.h \

@@ -129,7 +129,8 @@ void context_begin(struct context *context, void (*entry)(void))
         registers_begin(&context_of_engine, full);
 }
 
-static void leave(struct context *context, void **sanitizer_state)
+/* A full context can only go back to the engine. */
+static void leave(struct context *context, struct registers *resumed, void **sanitizer_state)
 {
     fenv_t own_modes;
 
@@ -140,7 +141,7 @@ static void leave(struct context *context, void **sanitizer_state)
     if (context->full)
         swap_keeping_mask(context->full, &engine.full);
     else
-        registers_switch(&context->registers, &context_of_engine);
+        registers_switch(&context->registers, resumed);
     arrive(context->sanitizer_state);
     fesetenv(&own_modes);
 }
@@ -148,7 +149,6 @@ static void leave(struct context *context, void **sanitizer_state)
 static ALWAYS_INLINE void switch_with_modes(struct context *context, struct registers *resumed)
 {
     uint64_t modes = registers_float_modes();
-    fenv_t own_modes;
 
     if (modes == context_default_float_modes) {
         registers_switch(&context->registers, resumed);
@@ -164,16 +164,13 @@ static ALWAYS_INLINE void switch_with_modes(struct context *context, struct regi
         return;
     }
 #endif
-    fegetenv(&own_modes);
-    fesetenv(&engine.float_modes);
-    registers_switch(&context->registers, resumed);
-    fesetenv(&own_modes);
+    leave(context, resumed, &context->sanitizer_state);
 }
 
 void context_leave_slowly(struct context *context)
 {
     if (context->full)
-        leave(context, &context->sanitizer_state);
+        leave(context, &context_of_engine, &context->sanitizer_state);
     else
         switch_with_modes(context, &context_of_engine);
 }
@@ -218,7 +215,7 @@ size_t context_capture(struct context *context, ucontext_t *registers)
 void context_leave_for_good(struct context *context)
 {
     if (context->full || registers_float_modes() != context_default_float_modes)
-        leave(context, NULL);
+        leave(context, &context_of_engine, NULL);
     else
         registers_switch(&context->registers, &context_of_engine);
     abort();

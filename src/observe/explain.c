@@ -100,6 +100,9 @@ static char *join(int count, char **words)
 void explain_start(int argc, char **argv)
 {
     program_inputs_claim(argc, argv);
+    if (settings.trace_file && !settings.tracing)
+        warn("no trace is written to %.200s without -trace, -trace-ti or -trace-format",
+             settings.trace_file);
     if (!settings.analyze && !settings.report_file && !is_tracing())
         return;
     is_on = true;

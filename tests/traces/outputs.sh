@@ -73,3 +73,7 @@ holds_only
 (ulimit -f 1 && gives 1 orrery platform draw fat-tree -o traces/drawing.svg)
 says 'File too large'
 holds_only
+
+gives 0 smpirun -np 2 -trace-file traces/unasked ./endings well
+says 'warning: no trace is written to traces/unasked without -trace'
+holds_only

@@ -4,6 +4,7 @@
 #include "commands/smpirun/start.h"
 
 #include "base/claims.h"
+#include "base/file_id.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "base/system/search.h"
@@ -60,14 +61,8 @@ static void protect_script(const char *path)
  */
 static void hide_null_device(int descriptor)
 {
-    struct stat own;
-    struct stat null;
+    int zero = descriptor_is_null_device(descriptor) ? open("/dev/zero", O_WRONLY) : -1;
 
-    if (fstat(descriptor, &own) != 0 || !S_ISCHR(own.st_mode) || stat("/dev/null", &null) != 0 ||
-        own.st_rdev != null.st_rdev)
-        return;
-
-    int zero = open("/dev/zero", O_WRONLY);
     if (zero < 0)
         return;
     dup2(zero, descriptor);

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/median.h"
+#include "compute/pace/interrupts.h"
 
 #include <math.h>
 #include <stdbool.h>
@@ -12,9 +13,6 @@ enum {
 
 /* Steady samples: the second share of them lie within the first of their median. */
 static const double STEADY_BAND = 0.05, LEAST_STEADY_SHARE = 2.0 / 3;
-
-/* Seconds. */
-static const double LONGEST_INTERRUPT = 200e-6;
 
 /* The latest would not do: an odd sample takes longer to audit, and so comes last in its round. */
 void spread_add_factor(struct spread *spread, double factor)
@@ -37,9 +35,9 @@ static void compare_with_round(struct spread *spread, const struct spread_round 
     if (count < 2 || round->sum == 0)
         return;
 
-    /* Too few calls run to show the timers' beats. One such factor would delay most steps. */
+    /* One factor that an interrupt has made would delay most steps. */
     if (round->steady > 0 && seconds > (1 + STEADY_BAND) * round->steady &&
-        seconds < round->steady + LONGEST_INTERRUPT)
+        interrupt_may_explain(seconds - round->steady))
         seconds = round->steady;
 
     double deviation = seconds * count / round->sum - 1;

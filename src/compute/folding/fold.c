@@ -19,6 +19,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 enum {
@@ -129,18 +130,20 @@ static size_t offset_of_slot(size_t index)
     return SLOT_SIZE * (index < slots ? index * step % slots : index);
 }
 
-/* The first few ranks would pay for all the faults of a large block, and seem slower than the rest.
- */
-static void touch_off_the_clock(char *start, size_t bytes)
+static void touch(void *pages)
 {
-    if (!settings.simulate_computation || scattered_slots() == 0 || !on_simulation_thread)
-        return;
+    const struct iovec *range = pages;
 
-    int own_errno = errno;
-    double since = stopwatch_cpu_time();
-    madvise(start, MIN(bytes, 2 * whole_pages(settings.folding_block_size)), MADV_POPULATE_WRITE);
-    stopwatch_discount(stopwatch_cpu_time() - since);
-    errno = own_errno;
+    madvise(range->iov_base, range->iov_len, MADV_POPULATE_WRITE);
+}
+
+/* The first few ranks would pay for all the faults of a large block, and seem slower. */
+static void touch_off_the_clock(void *start, size_t bytes)
+{
+    struct iovec pages = {start, MIN(bytes, 2 * whole_pages(settings.folding_block_size))};
+
+    if (settings.simulate_computation && scattered_slots() > 0 && on_simulation_thread)
+        stopwatch_run_unmeasured(touch, &pages);
 }
 
 /* Older regions stay, for the allocations that are in them. */

@@ -173,14 +173,16 @@ void backing_refill(void)
     errno = own_errno;
 }
 
+static void refill(void *unused)
+{
+    (void)unused;
+    backing_refill();
+}
+
 void backing_refill_at_home(void)
 {
-    if (!backing_is_low())
-        return;
-
-    double since = stopwatch_cpu_time();
-    backing_refill();
-    stopwatch_discount(stopwatch_cpu_time() - since);
+    if (backing_is_low())
+        stopwatch_run_unmeasured(refill, NULL);
 }
 
 double backing_next_pause(double longest)

@@ -2,8 +2,8 @@
 
 #include "base/memory.h"
 #include "compute/pace/backing.h"
-#include "compute/pace/beats.h"
 #include "compute/pace/coldness.h"
+#include "compute/pace/interrupts.h"
 #include "compute/pace/ratios.h"
 #include "compute/pace/states.h"
 
@@ -30,22 +30,6 @@ static const double LARGEST_STEADY_CHANGE = 1.2;
 
 /* Shares: what counts of a corrected burst's excess, and the largest excess that is doubted. */
 static const double NEWS_IF_DISTURBED = 0.25, LARGEST_DOUBTED = 0.7;
-
-/*
- * Seconds that an interrupt may take, of this machine or of its hypervisor. A rank is excused a few
- * of them at once, and this share of its time in all.
- */
-static const double SHORTEST_INTERRUPT = 8e-6, LONGEST_INTERRUPT = 100e-6, MOST_EXCUSED = 200e-6;
-static const double SHARE_EXCUSED = 0.03;
-
-/* Seconds of computation. Until then the timers' beats may be unknown, and are excused on trust. */
-static const double TIME_TO_LEARN_BEATS = 0.15;
-
-/* Seconds, of the kernel's own. */
-static const double LONGEST_TICK = 50e-6;
-
-/* A burst that takes this multiple of its last two may have met a timer. */
-static const double LEAST_OVERRUN = 1.06;
 
 /* Seconds. A shorter burst brings back little of what the caches have lost. */
 static const double SHORTEST_REFILLING = 50e-6;
@@ -81,7 +65,6 @@ static struct routine *routines;
 static size_t routine_count;
 static bool has_several_ranks;
 static struct ratios slowed_anywhere[SLOW_STATES];
-static double seconds_concluded;
 static double slow_in_a_row; /* seconds since a stint last ended on a free core */
 
 void pace_start(size_t rank_count)
@@ -235,57 +218,14 @@ static double trim(const struct routine *routine, double seconds)
     return expected + NEWS_IF_DISTURBED * excess;
 }
 
-static bool is_like_interrupt(const struct routine *routine, double seconds, double real_excess)
-{
-    bool is_early = seconds_concluded < TIME_TO_LEARN_BEATS;
-    double least_ratio =
-        is_early && real_excess < LONGEST_TICK ? LEAST_OVERRUN : LARGEST_STEADY_CHANGE;
-
-    return routine->earlier > 0 &&
-           seconds > least_ratio * fmaxf(routine->latest, routine->earlier) &&
-           real_excess > SHORTEST_INTERRUPT &&
-           real_excess < (is_early ? MOST_EXCUSED : LONGEST_INTERRUPT);
-}
-
-/*
- * Among hundreds of ranks, one is interrupted in every step, and all would wait for it. Work that
- * truly grows is soon past what can be excused.
- */
-static double without_interrupt(struct process *self, const struct routine *routine, double seconds)
-{
-    double expected = fmaxf(routine->latest, routine->earlier);
-    double excess = seconds - expected;
-    double excused = fmax(0, self->pace.excused - SHARE_EXCUSED * seconds);
-    bool is_interrupt =
-        is_like_interrupt(routine, seconds, excess * fmaxf(1, self->pace.coldness)) &&
-        excused + excess < MOST_EXCUSED;
-
-    self->pace.excused = (float)(is_interrupt ? excused + excess : excused);
-    return is_interrupt ? expected : seconds;
-}
-
-/* One with no past may be far too short for a routine, but for the interrupt. */
-static double without_beat(const struct process *self, const struct routine *routine,
-                           double seconds)
-{
-    double expected = fmaxf(routine->latest, routine->earlier);
-
-    if (seconds <= LEAST_OVERRUN * expected)
-        return seconds;
-
-    double slowness = self->pace.seconds / seconds;
-    struct overrun overrun = {.start = self->pace.ended_at - self->pace.seconds,
-                              .expected = slowness * expected,
-                              .excess = slowness * (seconds - expected)};
-    return fmax(expected, seconds - beats_explain(overrun) / slowness);
-}
-
 static double conclude_routine(struct process *self, double measured)
 {
     struct routine *routine = claim_routine(self);
-    double seconds = without_beat(self, routine, measured);
+    double expected = fmaxf(routine->latest, routine->earlier);
+    double seconds = interrupts_remove_beat(self, expected, measured);
     bool is_disturbed = self->pace.states != 1U << CORE_FREE || self->pace.after_probe > 0;
-    double charged = without_interrupt(self, routine, seconds);
+    double charged =
+        interrupts_remove_stray(self, routine->earlier > 0 ? expected : seconds, seconds);
 
     /* Cold caches make any routine unsteady. */
     if ((is_disturbed && routine->series.is_steady) ||
@@ -305,7 +245,7 @@ double pace_conclude(struct process *self, double seconds)
 
     if (self->pace.after_probe > 0 && seconds > SHORTEST_REFILLING)
         self->pace.after_probe--;
-    seconds_concluded += seconds;
+    interrupts_count_burst(seconds);
     self->pace.seconds = 0;
     self->pace.states = 0;
     return charged;

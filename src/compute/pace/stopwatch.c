@@ -7,6 +7,7 @@
 #include "base/median.h"
 #include "process/image/real.h"
 
+#include <errno.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -87,6 +88,16 @@ void stopwatch_discount_own(struct stopwatch *watch, double seconds)
 void stopwatch_discount(double seconds)
 {
     stopwatch_discount_own(&at_home, seconds);
+}
+
+void stopwatch_run_unmeasured(void (*work)(void *context), void *context)
+{
+    int own_errno = errno;
+    double since = stopwatch_cpu_time();
+
+    work(context);
+    stopwatch_discount(stopwatch_cpu_time() - since);
+    errno = own_errno;
 }
 
 void stopwatch_add(double seconds)

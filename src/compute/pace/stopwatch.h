@@ -22,6 +22,9 @@ void stopwatch_leave_out(double since);
 /* Right after the start: what we have yet to do before the program runs, and before we stop. */
 void stopwatch_discount(double seconds);
 
+/* In a burst at home: does work of our own, whose time is not counted. It keeps errno. */
+void stopwatch_run_unmeasured(void (*work)(void *context), void *context);
+
 /* The seconds since the start, less the cost of measuring and any time spent off the CPU. */
 double stopwatch_stop(void);
 

@@ -13,9 +13,10 @@ enum {
     /* Fusing waits for this many steps, as it would gain too little. */
     FEWEST_STEPS = 1 << 13,
     STEPS_OF_RANK = 256,
+    MOST_UNFUSED = 1 << 17,
     MOST_SEGMENTS = 1 << 14,
-    /* A chain is fused into about this many pieces: fewer if there may be many chains. */
-    PIECES_IN_ALL = 1 << 19,
+    /* A chain is fused into about this many pieces: fewer if many run side by side. */
+    PIECES_IN_ALL = 1 << 15,
     MOST_PIECES = 1 << 11,
     FEWEST_PIECES = 4
 };
@@ -29,7 +30,11 @@ struct charge {
 static struct roster slabs;
 static struct path_step *free_steps;
 static size_t step_count, next_fusing = FEWEST_STEPS;
-static double latest_end; /* as of the latest fusing */
+
+static struct fusing {
+    double latest_end, seconds; /* of all steps */
+    double grain;               /* the longest that a piece may become */
+} fusing;
 
 /* A step has mostly left the cache when it is released. It waits here while it is fetched. */
 static struct path_step *released[DELAYED_RELEASES];
@@ -127,18 +132,18 @@ static bool is_sole_successor(const struct path_step *step)
     return step->previous && step->previous->references == 1;
 }
 
-static bool can_absorb(const struct path_step *step, double grain)
+static bool can_absorb(const struct path_step *step)
 {
-    return is_sole_successor(step) && step->end - step->previous->start <= grain;
+    return is_sole_successor(step) && step->end - step->previous->start <= fusing.grain;
 }
 
 /* The fused step is drawn on the rank of its longest part. */
-static void absorb_previous(struct path_step *step, double grain)
+static void absorb_previous(struct path_step *step)
 {
     double longest = step->end - step->start;
 
     add_charges_of(step);
-    while (can_absorb(step, grain)) {
+    while (can_absorb(step)) {
         struct path_step *previous = step->previous;
 
         add_charges_of(previous);
@@ -156,9 +161,10 @@ static void absorb_previous(struct path_step *step, double grain)
     clear_sums();
 }
 
-static void mark_previous(struct path_step *step)
+static void survey_step(struct path_step *step)
 {
-    latest_end = MAX(latest_end, step->end);
+    fusing.latest_end = MAX(fusing.latest_end, step->end);
+    fusing.seconds += step->end - step->start;
     if (is_sole_successor(step))
         step->previous->has_one_successor = true;
 }
@@ -171,11 +177,9 @@ static void fuse_run(struct path_step *step)
         return;
     }
 
-    double pieces = (double)PIECES_IN_ALL / (double)analysis.rank_count;
-    double grain = latest_end / MIN(MAX(pieces, FEWEST_PIECES), MOST_PIECES);
     for (; step; step = is_sole_successor(step) ? step->previous : NULL)
-        if (can_absorb(step, grain))
-            absorb_previous(step, grain);
+        if (can_absorb(step))
+            absorb_previous(step);
 }
 
 static ALWAYS_INLINE void visit_steps(void (*visit)(struct path_step *step))
@@ -189,17 +193,34 @@ static ALWAYS_INLINE void visit_steps(void (*visit)(struct path_step *step))
     }
 }
 
+/* The steps of a chain then lie near each other, and the next free one is in the cache. */
+static void sort_free_steps(void)
+{
+    free_steps = NULL;
+    for (size_t i = slabs.count; i-- > 0;) {
+        struct path_step *slab = slabs.items[i];
+
+        for (size_t place = STEPS_PER_SLAB; place-- > 0;)
+            if (slab[place].references == 0)
+                make_free(&slab[place]);
+    }
+}
+
 /* This is what bounds the memory, however long the job is. */
 static void fuse_short_steps(void)
 {
     finish_releases();
-    visit_steps(mark_previous);
+    fusing = (struct fusing){0};
+    visit_steps(survey_step);
+    fusing.grain = MIN(MAX(fusing.seconds / PIECES_IN_ALL, fusing.latest_end / MOST_PIECES),
+                       fusing.latest_end / FEWEST_PIECES);
     visit_steps(fuse_run);
+    sort_free_steps();
 }
 
 static size_t steps_worth_fusing(void)
 {
-    return MIN(MAX(STEPS_OF_RANK * analysis.rank_count, FEWEST_STEPS), PIECES_IN_ALL / 2);
+    return MIN(MAX(STEPS_OF_RANK * analysis.rank_count, FEWEST_STEPS), (size_t)MOST_UNFUSED);
 }
 
 struct path_step *path_step_create(void)
@@ -244,9 +265,14 @@ static size_t length_of(const struct path_step *step)
     return length;
 }
 
+bool critical_path_is_long(const struct moment *end)
+{
+    return length_of(end->path) > MOST_SEGMENTS;
+}
+
 struct path_segment *critical_path_settle(const struct moment *end, size_t *count)
 {
-    if (length_of(end->path) > MOST_SEGMENTS)
+    if (critical_path_is_long(end))
         fuse_short_steps();
     *count = length_of(end->path);
 

@@ -122,6 +122,9 @@ struct path_segment {
     bool is_network;
 };
 
+/* Its segments will then be fused, where no other chain branches off. */
+bool critical_path_is_long(const struct moment *end);
+
 /*
  * Charges the chain that leads to `end` to its accounts, exactly. Returns its segments in order,
  * which are coarser if there are very many.

@@ -46,9 +46,15 @@ static ALWAYS_INLINE void *find(const struct word_map *map, const void *address)
     return word_map_get(map, (uintptr_t)address);
 }
 
+/* The key stays, as the address is soon used again, and to remove it is slow. */
 static ALWAYS_INLINE void *take(struct word_map *map, const void *address)
 {
-    return word_map_remove(map, (uintptr_t)address);
+    struct word_entry *entry = map->count > 0 ? word_map_seek(map, (uintptr_t)address) : NULL;
+    void *value = entry ? entry->value : NULL;
+
+    if (value)
+        entry->value = NULL;
+    return value;
 }
 
 static struct flight *hold(struct flight *flight)

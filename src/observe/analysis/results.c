@@ -77,9 +77,14 @@ static void gather_threads(struct moment *end)
         sum->seconds[COMPUTING] = computing;
         results.thread_seconds += profile_elapsed(thread);
         moment_await(end, &thread->actor.moment);
-        moment_release(&thread->actor.moment);
     }
     roster_sort(&results.threads, first_thread_first);
+}
+
+static void release_chains(const struct roster *owners)
+{
+    for (size_t i = 0; i < owners->count; i++)
+        moment_release(&((struct rank_profile *)owners->items[i])->actor.moment);
 }
 
 static void gather_ranks(void)
@@ -97,10 +102,13 @@ static void gather_ranks(void)
         spread_add(&results.computing, rank, computing);
         spread_add(&results.ratio, rank, share_of(computing, elapsed));
         moment_await(&end, &profile->actor.moment);
-        moment_release(&profile->actor.moment);
     }
     results.thread_seconds += results.elapsed.total;
     results.ideal_seconds = fmin(end.ideal_date, results.seconds);
+    if (critical_path_is_long(&end)) {
+        release_chains(&profiles);
+        release_chains(&profiles_of_threads);
+    }
     results.segments = critical_path_settle(&end, &results.segment_count);
 }
 

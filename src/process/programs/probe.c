@@ -16,7 +16,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/sysmacros.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,9 +28,6 @@ enum {
     SIGNALLED_STATUS = 128,
     LONGEST_REASON = 1024,
     FIRST_FREE_DESCRIPTOR = 3,
-    /* The numbers of /dev/null. */
-    MEMORY_DEVICES = 1,
-    NULL_DEVICE = 3,
 };
 
 struct probe {
@@ -151,11 +147,9 @@ static char *reason_of(const struct probe *probe, int status)
 static bool is_as_given(const struct probe *probe, int standard, int file)
 {
     int output = program_stream_of_launcher(STDOUT_FILENO);
-    struct stat status;
 
     if (standard == STDIN_FILENO)
-        return fstat(file, &status) == 0 && S_ISCHR(status.st_mode) &&
-               status.st_rdev == makedev(MEMORY_DEVICES, NULL_DEVICE);
+        return descriptor_is_null_device(file);
     if (standard == STDERR_FILENO)
         return descriptors_are_one_file(file, probe->errors);
     return descriptors_are_one_file(file, output >= 0 ? output : STDOUT_FILENO);
