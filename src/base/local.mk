@@ -1,5 +1,6 @@
 noinst_LTLIBRARIES += %D%/libbase.la
 %C%_libbase_la_SOURCES = \
+	%D%/averages.c %D%/averages.h \
 	%D%/claims.c %D%/claims.h \
 	%D%/compiler.h \
 	%D%/system/control_groups.c %D%/system/control_groups.h \
@@ -13,7 +14,6 @@ noinst_LTLIBRARIES += %D%/libbase.la
 	%D%/list.h \
 	%D%/map.c %D%/map.h \
 	%D%/word_map.c %D%/word_map.h \
-	%D%/median.c %D%/median.h \
 	%D%/memory.c %D%/memory.h \
 	%D%/message.c %D%/message.h \
 	%D%/output.c %D%/output.h \

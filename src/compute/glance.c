@@ -1,5 +1,6 @@
 #include "compute/glance.h"
 
+#include "base/averages.h"
 #include "base/memory.h"
 #include "process/libc_state.h"
 #include "process/life.h"
@@ -143,7 +144,8 @@ void glances_settle(struct process *self, const struct burst_record *burst)
     if (own->count == 0)
         return;
     if (own->elapsed > fmax(SHORTEST_TELLING, seconds / 2))
-        own->rate += NEWS_IN_RATE * (fmax(charged, 0) / fmax(seconds, own->elapsed) - own->rate);
+        own->rate =
+            mean_towards(own->rate, fmax(charged, 0) / fmax(seconds, own->elapsed), NEWS_IN_RATE);
     if (own->date > self->thread.clock) {
         own->debt += own->date - self->thread.clock;
         self->flops_done += (own->date - self->thread.clock) * self->cpu->spec->speed;

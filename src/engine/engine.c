@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include "base/averages.h"
 #include "base/heap.h"
 #include "base/map.h"
 #include "base/memory.h"
@@ -166,7 +167,7 @@ static __attribute__((noinline)) void open_instant(struct event *event, double d
     event->place = 0;
     cache[slot] = (struct cached_instant){date, instant};
     if (delay < INFINITY)
-        usual_delay += NEWS_WEIGHT * (delay - usual_delay);
+        usual_delay = mean_towards(usual_delay, delay, NEWS_WEIGHT);
     next_in_heaps = MIN(next_in_heaps, date);
     heap_add(instant->is_far ? &far : &near, &instant->in_future, date);
 }

@@ -1,5 +1,6 @@
 #include "workers/habits.h"
 
+#include "base/averages.h"
 #include "base/map.h"
 #include "base/memory.h"
 
@@ -218,7 +219,7 @@ void habits_learn(const struct forecast *forecast, struct trail *trail, double e
     place->shortest = MIN(seconds, place->shortest * (1 + 1 / (float)lasting_visits));
     place->visits += place->visits < lasting_visits;
     place->lasting_mean += (seconds - place->lasting_mean) / (float)place->visits;
-    place->long_share += ((float)is_long - place->long_share) / (float)place->visits;
+    place->long_share = (float)mean_towards(place->long_share, is_long, 1.0 / place->visits);
     if (routine_of(forecast))
         learn_routine(place, forecast->routine, seconds, company);
     place->is_landmark |= stands_out(place);

@@ -1,5 +1,7 @@
 #include "workers/probing.h"
 
+#include "base/averages.h"
+
 #include <math.h>
 
 /* Of the workers' time, once a place's traffic is known. */
@@ -48,5 +50,5 @@ void probing_note(struct place *place, double seconds, double traffic)
     place->probed_seconds += (float)seconds;
 
     double weight = fmin(1, seconds / fmin(place->probed_seconds, LEAST_PROBED / 2));
-    place->traffic += (float)(weight * (traffic - place->traffic));
+    place->traffic = (float)mean_towards(place->traffic, traffic, weight);
 }

@@ -1,5 +1,6 @@
 # Workers, and the copies of a program that they run. A sanitized job has neither.
-WORKERS_TESTS = %D%/again.sh %D%/choice.sh %D%/races.sh %D%/side_by_side.sh %D%/timers.sh
+WORKERS_TESTS = %D%/again.sh %D%/choice.sh %D%/races.sh %D%/side_by_side.sh %D%/timers.sh \
+	%D%/traps.sh
 
 if !SANITIZED
 TESTS += $(WORKERS_TESTS)
@@ -19,4 +20,5 @@ EXTRA_DIST += $(WORKERS_TESTS) \
 	%D%/medley_plugin.c \
 	%D%/parallel.c \
 	%D%/pieces.c \
-	%D%/thrower.cpp
+	%D%/thrower.cpp \
+	%D%/trapper.c

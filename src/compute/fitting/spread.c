@@ -1,7 +1,7 @@
 #include "compute/fitting/spread.h"
 
+#include "base/averages.h"
 #include "base/map.h"
-#include "base/median.h"
 #include "compute/pace/interrupts.h"
 
 #include <math.h>

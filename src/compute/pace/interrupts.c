@@ -35,15 +35,15 @@ double interrupts_remove_beat(const struct process *self, double expected, doubl
     return fmax(expected, seconds - beats_explain(overrun) / slowness);
 }
 
-static bool is_like_interrupt(double ratio, double real_excess)
+static bool is_like_interrupt(double expected, double seconds, double real_excess)
 {
     bool is_early = seconds_counted < TIME_TO_LEARN_BEATS;
 
     if (real_excess <= SHORTEST_INTERRUPT)
         return false;
     if (is_early && real_excess < LONGEST_TICK)
-        return ratio > LEAST_OVERRUN;
-    return ratio > LEAST_STRAY_OVERRUN &&
+        return seconds > LEAST_OVERRUN * expected;
+    return seconds > LEAST_STRAY_OVERRUN * expected &&
            (is_early ? interrupt_may_explain(real_excess) : real_excess < LONGEST_INTERRUPT);
 }
 
@@ -56,7 +56,7 @@ double interrupts_remove_stray(struct process *self, double expected, double sec
     double excess = seconds - expected;
     double excused = fmax(0, self->pace.excused - SHARE_EXCUSED * seconds);
     bool is_interrupt =
-        is_like_interrupt(seconds / expected, excess * fmaxf(1, self->pace.coldness)) &&
+        is_like_interrupt(expected, seconds, excess * fmaxf(1, self->pace.coldness)) &&
         interrupt_may_explain(excused + excess);
 
     self->pace.excused = (float)(is_interrupt ? excused + excess : excused);

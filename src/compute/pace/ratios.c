@@ -1,6 +1,6 @@
 #include "compute/pace/ratios.h"
 
-#include "base/median.h"
+#include "base/averages.h"
 #include "base/memory.h"
 
 #include <math.h>

@@ -4,7 +4,7 @@
  */
 #include "compute/pace/stopwatch.h"
 
-#include "base/median.h"
+#include "base/averages.h"
 #include "process/image/real.h"
 
 #include <errno.h>

@@ -1,5 +1,6 @@
 #include "compute/sampling/drift.h"
 
+#include "base/averages.h"
 #include "base/map.h"
 #include "base/memory.h"
 
@@ -79,7 +80,7 @@ static double follow(struct trend *trend, double sample, double charged, double 
 
     trend->debt += gap * ((trend->latest_sample + sample) / 2 - charged);
     trend->latest_sample = sample;
-    trend->level += gain * (sample - trend->level);
+    trend->level = mean_towards(trend->level, sample, gain);
     return fmax(0, trend->level + gain * trend->debt / fmax(next_gap, 1));
 }
 

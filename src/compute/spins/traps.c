@@ -1,6 +1,6 @@
 #include "compute/spins/traps.h"
 
-#include "base/median.h"
+#include "base/averages.h"
 #include "compute/burst.h"
 #include "compute/polling/stepper.h"
 #include "compute/slices.h"

@@ -1,5 +1,6 @@
 #include "compute/traffic/rates.h"
 
+#include "base/averages.h"
 #include "base/map.h"
 #include "base/memory.h"
 #include "compute/traffic/allotment.h"
@@ -141,7 +142,7 @@ static double probed_bytes(const struct process *self, const struct burst_record
     double usual = site->usual_seconds;
     if (probe_is_timing() && usual > 0 && usual < PROBE_WINDOW)
         return bytes_of_brief_and_probed(self, site);
-    site->usual_seconds += (usual > 0 ? weight_of_latest : 1) * (seconds - usual);
+    site->usual_seconds = mean_towards(usual, seconds, usual > 0 ? weight_of_latest : 1);
     if (seconds >= PROBE_WINDOW)
         return bytes_of_long(self, site, burst);
     probes_collect(0);

@@ -1,5 +1,6 @@
 #include "compute/warming/visits.h"
 
+#include "base/averages.h"
 #include "base/map.h"
 
 #include <math.h>
@@ -36,9 +37,10 @@ const struct visits *visits_note(uint64_t place, double seconds)
     if (!visits_at(place))
         *seen = (struct visits){.place = place, .seconds = seconds};
     seen->latest[seen->count++ % 2] = (float)seconds;
-    seen->seconds += weight_of_latest * (seconds - seen->seconds);
+    seen->seconds = mean_towards(seen->seconds, seconds, weight_of_latest);
     usual_seconds += (seconds - usual_seconds) * fmin(1, seconds / USUAL_MEMORY);
-    longest_repeated *= 1 - 1 / (double)(REMEMBERED_BURSTS * process_count());
+    longest_repeated =
+        mean_towards(longest_repeated, 0, 1 / (double)(REMEMBERED_BURSTS * process_count()));
     if (visits_exceed(seen, 1))
         longest_repeated = fmax(longest_repeated, seen->seconds);
     return seen;

@@ -7,6 +7,7 @@
 #include "mpi/core/observers.h"
 #include "mpi/core/wait.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -40,7 +41,7 @@ static void advance(struct waiter *waiter)
 
     /* Events of this very date may have yet to post our messages, which none may overtake. */
     if (UNLIKELY(schedule->last_deferred == waiter->clock) && waiter->clock == engine_now)
-        waiter->clock = nextafter(engine_now, INFINITY);
+        waiter->clock = nextafter(fmax(engine_now, FLT_MIN), INFINITY); /* from 0 it underflows */
     while (schedule->phase) {
         if (schedule->steps.first)
             round_end(schedule);

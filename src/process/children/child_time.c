@@ -9,6 +9,7 @@
 #include "settings/settings.h"
 
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <poll.h>
 #include <sys/resource.h>
@@ -117,7 +118,7 @@ static void tell_date(const struct child *child, double date)
     int64_t former = child->line->rank_date;
     double nanoseconds = (date - date_of(child, 0)) / NANOSECOND;
     /* Far from 0, a date cannot tell nanoseconds apart. */
-    double rounding = 4 * (nextafter(date, INFINITY) - date) / NANOSECOND;
+    double rounding = 4 * DBL_EPSILON * date / NANOSECOND;
 
     child->line->rank_date = llround(fmin(nanoseconds + rounding, (double)(INT64_MAX / 2)));
     if (date >= child->quiet_until && former != child->line->rank_date)

@@ -1,4 +1,4 @@
-#include "base/median.h"
+#include "base/averages.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,32 @@
+/*
+ * Traps floating-point exceptions, and raises none. Long bursts are followed by
+ * many empty ones, over which the simulator's running means fade.
+ */
+#include <fenv.h>
+#include <mpi.h>
+#include <stdlib.h>
+
+enum {
+    LONG_TURNS = 40,
+    LONG_WORK = 1000000,
+    TURNS = 100000
+};
+
+static volatile long sink;
+
+int main(int argc, char **argv)
+{
+    int sum = 0;
+
+    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW | FE_UNDERFLOW);
+    if (system("true") != 0) /* NOLINT(cert-env33-c): a child, at the date 0 */
+        return EXIT_FAILURE;
+    MPI_Init(&argc, &argv);
+    for (int turn = 0; turn < TURNS; turn++) {
+        for (long i = 0; turn < LONG_TURNS && i < LONG_WORK; i++)
+            sink = i;
+        MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+    }
+    MPI_Finalize();
+    return fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT) ? EXIT_FAILURE : EXIT_SUCCESS;
+}
