@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "process/libc_state.h"
 #include "process/life.h"
+#include "process/threads/pthreads.h"
 #include "settings/settings.h"
 
 #include <math.h>
@@ -75,7 +76,7 @@ static bool may_glance(const struct process *self)
 
     if (!has_allowance(self) || !self->is_timed || processes_in_lockstep)
         return false;
-    return !self->has_threads && !self->open_samples && !(state && state->alarms);
+    return !self->thread.borrower && !self->open_samples && !(state && state->alarms);
 }
 
 static bool glance_at_clock(struct process *self, double elapsed, double *now)
@@ -93,6 +94,8 @@ static bool glance_at_clock(struct process *self, double elapsed, double *now)
 
     double rate = elapsed > LONGEST_PLAIN ? own->rate : fmin(own->rate, plain_rate(self));
     *now = (own->count > 0 ? own->date : self->thread.clock) + fmax(gap, 0) * rate;
+    if (UNLIKELY(self->has_threads) && !pthreads_rest_until(self, *now))
+        return false;
     own->date = *now + settings.wtime_time;
     own->elapsed = fmax(elapsed, own->elapsed);
     own->count++;

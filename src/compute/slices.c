@@ -2,6 +2,7 @@
 
 #include "base/message.h"
 #include "compute/burst.h"
+#include "compute/glance.h"
 #include "process/image/real.h"
 #include "process/life.h"
 #include "process/threads/kernel_waits.h"
@@ -60,6 +61,17 @@ static void set_timer(double seconds)
     REAL(timer_settime)(ticks.timer, 0, &once, NULL);
 }
 
+/* A helper that has long been blocked in the kernel may be noticed later. 0 if one is about to run.
+ */
+static double slice_beside_idle(const struct process *self, const struct roster *roster)
+{
+    double seconds = SLICE_SHARE * (self->thread.clock - roster->latest_watch);
+
+    seconds = MIN(seconds, LONGEST_SLICE * burst_scale(self));
+    return pthreads_rest_until(self, self->thread.clock + seconds) ? seconds / burst_scale(self)
+                                                                   : 0;
+}
+
 static double slice_length(const struct process *self, const struct program_thread *thread)
 {
     const struct roster *roster = thread->roster;
@@ -71,6 +83,8 @@ static double slice_length(const struct process *self, const struct program_thre
         return LONGEST_SLICE;
     if (roster->has_spun && self->is_timed)
         least = SHORTEST_SLICE;
+    else if (self->is_timed)
+        least = MAX(least, slice_beside_idle(self, roster));
     /* A tick would take a call of libm for the program's. */
     return MIN(MAX(least, SLICE_SHARE * thread->stretch.seconds), LONGEST_SLICE) + tick_cost;
 }
@@ -94,8 +108,9 @@ void slices_hold(void)
 void slices_execute(struct process *self, double flops)
 {
     const struct roster *roster = roster_of(self);
-    size_t rivals = pthreads_are_busy(self) ? roster->count : 1;
     double alone = self->thread.clock + flops / self->cpu->spec->speed;
+    bool has_rivals = pthreads_are_busy(self) && !pthreads_rest_until(self, alone);
+    size_t rivals = has_rivals ? roster->count : 1;
 
     cpu_execute_on(roster->cores, rivals, &self->thread, flops);
     if (!self->thread.borrower && rivals > 1 && self->thread.clock > alone)
@@ -116,8 +131,12 @@ static void pay_burst(struct process *self, const void *caller, bool is_idle)
     if (!was_in_vain)
         watchers_alert_early(self, burst.cpu_seconds);
     burst.caller = caller;
+    if (self->glances && thread_is_main(thread))
+        glances_price(self, &burst);
     if (self->is_timed)
         burst_pay(self, &burst);
+    if (self->glances && thread_is_main(thread))
+        glances_settle(self, &burst);
     turns_pay_debt(self);
     if (!was_in_vain)
         watchers_alert(self);

@@ -3,6 +3,7 @@
 
 #include "compute/glance.h"
 #include "process/life.h"
+#include "process/threads/pthreads.h"
 
 #include <stdlib.h>
 
@@ -16,6 +17,14 @@ double burst_scale(const struct process *self)
 {
     (void)self;
     return 1;
+}
+
+static double other_thread_is_due_at;
+
+bool pthreads_rest_until(const struct process *process, double date)
+{
+    (void)process;
+    return other_thread_is_due_at > date;
 }
 
 static const struct host_spec host = {.speed = 1e9};
@@ -62,11 +71,27 @@ static void glances_ignore_a_broken_promise(void **state)
     assert_close(rate_after(900e-6, 860e-6), 1, 1e-6);
 }
 
+static void glances_end_when_another_thread_is_due(void **state)
+{
+    struct process self = {.cpu = &cpu, .is_timed = true, .has_threads = true};
+    int64_t pause = stopwatch_pause();
+    double now = 0;
+
+    (void)state;
+    other_thread_is_due_at = 30e-6;
+    assert_close(glance_after(&self, 20e-6), 20e-6, 1e-6);
+    glances_allow(&self, 1);
+    assert_false(
+        glance_in_pause(&self, &(struct stopwatch){.started_at = pause}, pause, 40e-6, &now));
+    free(self.glances);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(glances_follow_a_stall),
         cmocka_unit_test(glances_ignore_a_broken_promise),
+        cmocka_unit_test(glances_end_when_another_thread_is_due),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,5 +20,6 @@ EXTRA_DIST += $(WORKERS_TESTS) \
 	%D%/medley_plugin.c \
 	%D%/parallel.c \
 	%D%/pieces.c \
+	%D%/stubs.c \
 	%D%/thrower.cpp \
 	%D%/trapper.c

@@ -1,10 +1,12 @@
 /* Scenarios in which a clock is read around every small piece of work. */
 #include "../ranks/expect.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
+#include <unistd.h>
 
 enum {
     PIECES = 3000,
@@ -171,5 +173,31 @@ static void still_skips_waits(void)
     EXPECT(MPI_Wtime() - end < 0.001 * hour);
 }
 
-PLAY_ONE_OF(SCENARIO(keeps_order), SCENARIO(adds_up), SCENARIO(uses_several_threads),
-            SCENARIO(keeps_to_its_worker), SCENARIO(still_skips_waits))
+static int pipe_ends[2];
+
+static void *await_date(void *unused)
+{
+    double sent = 0;
+
+    EXPECT(read(pipe_ends[0], &sent, sizeof sent) == sizeof sent);
+    EXPECT(read_steady_clock() >= sent);
+    return unused;
+}
+
+/* Runtimes such as Guile's keep a thread blocked on a pipe. */
+static void has_idle_helper(void)
+{
+    pthread_t helper;
+
+    EXPECT(pipe(pipe_ends) == 0 && pthread_create(&helper, NULL, await_date, NULL) == 0);
+    keeps_order();
+    adds_up();
+
+    double now = time_pieces(read_steady_clock);
+    EXPECT(write(pipe_ends[1], &now, sizeof now) == sizeof now);
+    EXPECT(pthread_join(helper, NULL) == 0);
+}
+
+PLAY_ONE_OF(SCENARIO(has_idle_helper), SCENARIO(keeps_order), SCENARIO(adds_up),
+            SCENARIO(uses_several_threads), SCENARIO(keeps_to_its_worker),
+            SCENARIO(still_skips_waits))

@@ -19,6 +19,10 @@ done
 "$ORRERY_PREFIX/bin/smpicxx" -O1 -o thrower "$here/thrower.cpp"
 on 3 0 6 --cfg=orrery/copies:3 ./thrower
 
+"$ORRERY_PREFIX/bin/smpicc" -shared -fPIC -o libprivate.so "$here/../ranks/private_library.c"
+build stubs "$PWD/libprivate.so"
+on 2 0 4 ./stubs calls
+
 build parallel
 on 2 0 6 ./parallel uses_several_threads
 on 3 0 12 --cfg=orrery/copies:4 ./parallel messages_keep_their_order

@@ -3,12 +3,13 @@
 # shellcheck source=tests/workers/common.sh
 . "$(dirname "$0")/common.sh"
 needs_built_with Zydis
-build pieces
+build pieces -pthread
 
 for workers in 1 2; do
     on "$workers" 0 4 ./pieces keeps_order
     on "$workers" 0 4 ./pieces adds_up
     on "$workers" 0 4 ./pieces still_skips_waits
 done
+on 2 0 2 ./pieces has_idle_helper
 on 2 0 4 ./pieces uses_several_threads
 run 0 2 --cfg=contexts/nthreads:2 ./pieces keeps_to_its_worker

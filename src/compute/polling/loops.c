@@ -18,6 +18,8 @@ enum {
      */
     LOOKS_BEFORE_NEXT_PROOF = 256,
     LOOKS_PER_STEP_OF_PROOF = 4,
+    /* A program that times its own work would else be stepped for a fifth of its run. */
+    LOOKS_PER_STEP_OF_WORK = 8 * LOOKS_PER_STEP,
 };
 
 static const double LONGEST_NAP = 1; /* in seconds */
@@ -94,6 +96,14 @@ static void remember_candidate(struct process *self, struct loops *loops)
     loops->current = NULL;
 }
 
+/* What the latest study has cost. */
+static long looks_per_step(const struct loops *loops)
+{
+    if (loops->has_just_proven)
+        return LOOKS_PER_STEP_OF_PROOF;
+    return loops->works ? LOOKS_PER_STEP_OF_WORK : LOOKS_PER_STEP;
+}
+
 static void pursue_study(struct process *self, struct loops *loops, int kind, const void *frame)
 {
     struct study *study = loops->candidate.study;
@@ -108,15 +118,13 @@ static void pursue_study(struct process *self, struct loops *loops, int kind, co
         return;
 
     loops->works = study->state != STUDY_PROVEN && study->longest_burst > WORKING_INSTRUCTIONS;
-    self->looking->credit += study->steps_left * LOOKS_PER_STEP;
     loops->has_just_proven = study->state == STUDY_PROVEN;
-    if (loops->has_just_proven) {
-        self->looking->credit +=
-            (loops->steps_granted - study->steps_left) * (LOOKS_PER_STEP - LOOKS_PER_STEP_OF_PROOF);
+    self->looking->credit += loops->steps_granted * LOOKS_PER_STEP -
+                             (loops->steps_granted - study->steps_left) * looks_per_step(loops);
+    if (loops->has_just_proven)
         remember_candidate(self, loops);
-    } else {
+    else
         study_destroy(study);
-    }
     loops->candidate.study = NULL;
 }
 

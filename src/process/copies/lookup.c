@@ -1,5 +1,6 @@
 #include "process/copies/lookup.h"
 
+#include "process/image/image.h"
 #include "process/image/listing.h"
 #include "process/image/real.h"
 
@@ -67,12 +68,25 @@ static void *find_in(void *scope, const char *name, const char *version)
     return !exact || exact == first || (first && has_no_version(first, name)) ? first : exact;
 }
 
+/*
+ * A program that takes the address of an import may give its own stub as that address. dlsym() then
+ * does too, but calls must go to the function.
+ */
+static bool is_stub(const void *address, const char *name)
+{
+    const struct object *program = objects_program(&image_first()->objects);
+
+    return range_holds(program->extent, (uintptr_t)address) && !object_defines(program, name);
+}
+
 void *lookup_import(const struct object *user, const ElfW(Sym) * symbol, void *handle)
 {
     const char *name = object_text(user, symbol->st_name);
     const char *version = version_needed(user, symbol);
     void *definition = find_in(RTLD_DEFAULT, name, version);
 
+    if (is_stub(definition, name))
+        definition = find_in(lookup_next_handle((uintptr_t)definition, name), name, version);
     if (!definition && handle)
         definition = find_in(handle, name, version);
     dlerror();

@@ -141,7 +141,9 @@ static void bind_in_copy(void *image, const struct relocation *use)
 {
     const struct object *original = use->object->original;
     uintptr_t address = *use->slot - (uintptr_t)use->addend;
-    bool is_unbound = use->symbol->st_shndx == SHN_UNDEF && range_holds(original->extent, address);
+    bool is_stub = address == original->elf.dlpi_addr + use->symbol->st_value;
+    bool is_unbound =
+        use->symbol->st_shndx == SHN_UNDEF && range_holds(original->extent, address) && !is_stub;
 
     /* The original's way to the loader gives the loader's own message. */
     if (is_unbound || door_target(address) != address)

@@ -184,6 +184,14 @@ bool pthreads_are_busy(const struct process *process)
            roster_of(process)->dormant_count + 1 < roster_of(process)->count;
 }
 
+bool pthreads_rest_until(const struct process *process, double date)
+{
+    const struct roster *roster = process->has_threads ? roster_of(process) : NULL;
+
+    return !roster ||
+           (roster->aside_count + 1 == roster->count && heap_least_key(&roster->line) > date);
+}
+
 unsigned pthreads_number(const struct process *process)
 {
     return process->has_threads ? thread_with_name(process)->binding.number : 0;

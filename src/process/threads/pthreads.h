@@ -41,6 +41,9 @@ struct binding *pthreads_binding_by_id(pid_t id);
 /* Whether a thread besides the one that has the name can go on without that one's help. */
 bool pthreads_are_busy(const struct process *process);
 
+/* Whether all the others wait until after that date, unless something ends their waits early. */
+bool pthreads_rest_until(const struct process *process, double date);
+
 /* The number of the thread that has the name. The main one has 0. */
 unsigned pthreads_number(const struct process *process);
 

@@ -89,6 +89,7 @@ struct roster {
     /* See watchers.h */
     struct list watches;
     double probes_owed;
+    double latest_watch; /* the date at which it began */
 };
 
 /* These two are for a process that `has_threads`. */

@@ -92,6 +92,7 @@ static void make_round(struct event *round)
 static enum wait_end wait_in_sight(struct process *self, struct watch *watch)
 {
     watch->wait.is_watched = true;
+    roster_of(self)->latest_watch = self->thread.clock;
     list_append(&roster_of(self)->watches, &watch->in_watches);
 
     enum wait_end end = turns_wait(self, &watch->wait);
