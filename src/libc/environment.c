@@ -4,6 +4,7 @@
 #include "libc/environment.h"
 
 #include "base/memory.h"
+#include "libc/topology.h"
 #include "process/copies/mirrors.h"
 #include "process/threads/pthreads.h"
 #include "settings/launchers.h"
@@ -133,7 +134,7 @@ static bool is_name(const char *name)
     return name && *name && !strchr(name, '=');
 }
 
-EXPORTED char *getenv(const char *name)
+static char *value_of(const char *name)
 {
     size_t length = strlen(name);
 
@@ -141,6 +142,16 @@ EXPORTED char *getenv(const char *name)
 
     char *entry = environ && length > 0 ? *find(environ, name, length) : NULL;
     return entry ? entry + length + 1 : NULL;
+}
+
+EXPORTED char *getenv(const char *name)
+{
+    char *value = value_of(name);
+
+    if (value || !topology_is_told_by(name) || value_of("HWLOC_XMLFILE") ||
+        value_of("HWLOC_FSROOT"))
+        return value;
+    return topology_variable(name);
 }
 
 EXPORTED char *secure_getenv(const char *name)
@@ -153,7 +164,7 @@ EXPORTED int setenv(const char *name, const char *value, int overwrites)
     if (!is_name(name))
         return fail_with(EINVAL);
 
-    const char *current = getenv(name);
+    const char *current = value_of(name);
     if (current && (!overwrites || strcmp(current, value) == 0))
         return 0;
 

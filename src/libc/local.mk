@@ -11,6 +11,7 @@ noinst_LTLIBRARIES += %D%/libstandins.la
 	%D%/results.c \
 	%D%/stand_in.h \
 	%D%/surroundings.c \
+	%D%/topology.c %D%/topology.h \
 	%D%/trampolines.c \
 	%D%/files/descriptors.c %D%/files/descriptors.h \
 	%D%/files/files.c \

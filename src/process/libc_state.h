@@ -56,6 +56,9 @@ struct libc_state {
     struct hold *holds;
     const struct stuck *stuck;
     struct trampoline *trampolines;
+    struct stack_end {
+        void **variable, *value;
+    } stack_end;
 };
 
 /* Made if need be. */

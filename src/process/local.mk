@@ -15,6 +15,7 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/safe_loads.c %D%/safe_loads.h \
 	%D%/safe_point.c %D%/safe_point.h \
 	%D%/signals.c %D%/signals.h \
+	%D%/stack_end.c %D%/stack_end.h \
 	%D%/ticker.c %D%/ticker.h \
 	%D%/children/child_time.c %D%/children/child_time.h \
 	%D%/children/children.c %D%/children/children.h \

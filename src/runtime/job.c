@@ -34,6 +34,7 @@
 #include "process/copies/mirrors.h"
 #include "process/image/constructors.h"
 #include "process/life.h"
+#include "process/stack_end.h"
 #include "process/threads/pthreads.h"
 #include "replay/play/replay.h"
 #include "replay/record/recorder.h"
@@ -63,6 +64,7 @@ static void run_program(struct process *self, int argc, char **argv)
 
     rank_variables_give(self);
     commands_give_streams(self);
+    stack_end_give(self);
     mirrors_fetch(NULL);
     self->ties++;
     if (self == image->first) {

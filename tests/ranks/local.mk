@@ -45,6 +45,7 @@ EXTRA_DIST += $(RANKS_TESTS) $(TOOL_TESTS) \
 	%D%/private_data.c \
 	%D%/private_library.c \
 	%D%/process_state.c \
+	%D%/runtimes.c \
 	%D%/sampling.c \
 	%D%/shortage.c \
 	%D%/spinning.c \

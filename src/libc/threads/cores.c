@@ -57,7 +57,13 @@ static struct binding *binding_of_pid(pid_t pid)
     /* gettid(), as a system call, gives every rank's main thread the job's number. */
     if (pid == job_pid || identity_find(pid) == resident)
         return &libc_state_in_use()->binding;
-    return pthreads_binding_by_id(pid);
+
+    struct binding *binding = pthreads_binding_by_id(pid);
+    /* To bind a process, hwloc binds all in /proc/self/task, with our own and other ranks' threads.
+     */
+    if (!binding && !in_forked_child && REAL(syscall)(SYS_tgkill, job_pid, pid, 0) == 0)
+        return &libc_state_in_use()->binding;
+    return binding;
 }
 
 static int get_cores(const struct binding *binding, size_t size, cpu_set_t *set)

@@ -17,6 +17,7 @@ struct image {
     main_function *main;
     struct process *first; /* which runs the constructors, if all share their globals */
     size_t living_count;   /* of its processes */
+    void *stack_end;       /* the resident's; NULL unless its code reads that */
 
     struct image *next;  /* in the order of loading */
     struct guest *guest; /* NULL for the program that the kernel started */
