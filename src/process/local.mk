@@ -5,6 +5,7 @@ noinst_LTLIBRARIES += %D%/libprocess.la
 	%D%/code_room.c %D%/code_room.h \
 	%D%/console.c %D%/console.h \
 	%D%/directory.c %D%/directory.h \
+	%D%/float_traps.c %D%/float_traps.h \
 	%D%/libc_state.c %D%/libc_state.h \
 	%D%/life.h \
 	%D%/ownership.c %D%/ownership.h \

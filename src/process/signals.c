@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/message.h"
+#include "process/float_traps.h"
 #include "process/image/addresses.h"
 #include "process/image/real.h"
 #include "process/libc_state.h"
@@ -175,6 +176,8 @@ bool signals_mend_fault(const siginfo_t *cause, ucontext_t *registers)
     if (cause->si_code > 0)
         safe_calls_abandon();
     if (cause->si_code > 0 && safe_loads_mend(registers))
+        return true;
+    if (on_simulation_thread && float_traps_excuse(cause, registers))
         return true;
     if (!lane_away)
         return on_simulation_thread && cause->si_code > 0 && signals_excuse_fault &&

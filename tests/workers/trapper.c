@@ -1,9 +1,11 @@
 /*
- * Traps floating-point exceptions, and raises none. Long bursts are followed by
- * many empty ones, over which the simulator's running means fade.
+ * trapper [overflow]: traps floating-point exceptions, and raises none unless told. Long bursts are
+ * followed by many empty ones, over which the simulator's running means fade.
  */
 #include <fenv.h>
+#include <float.h>
 #include <mpi.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {
@@ -14,6 +16,18 @@ enum {
 
 static volatile long sink;
 
+/* The operator is ours, so it does not trap. The program's own overflow still does. */
+static void overflow(void)
+{
+    volatile double huge = DBL_MAX;
+    double sum = huge;
+
+    MPI_Reduce_local(&(double){huge}, &sum, 1, MPI_DOUBLE, MPI_SUM);
+    printf("the sum is %g\n", sum);
+    fflush(stdout);
+    huge *= 2; /* own overflow */
+}
+
 int main(int argc, char **argv)
 {
     int sum = 0;
@@ -22,6 +36,8 @@ int main(int argc, char **argv)
     if (system("true") != 0) /* NOLINT(cert-env33-c): a child, at the date 0 */
         return EXIT_FAILURE;
     MPI_Init(&argc, &argv);
+    if (argc > 1)
+        overflow();
     for (int turn = 0; turn < TURNS; turn++) {
         for (long i = 0; turn < LONG_TURNS && i < LONG_WORK; i++)
             sink = i;

@@ -228,8 +228,8 @@ static double conclude_routine(struct process *self, double measured)
         interrupts_remove_stray(self, routine->earlier > 0 ? expected : seconds, seconds);
 
     /* Cold caches make any routine unsteady. */
-    if ((is_disturbed && routine->series.is_steady) ||
-        (self->pace.coldness > 1 && routine->earlier > 0))
+    if (routine->earlier > 0 &&
+        ((is_disturbed && routine->series.is_steady) || self->pace.coldness > 1))
         charged = trim(routine, charged);
     routine->earlier = routine->latest;
     routine->latest = (float)seconds;
