@@ -144,7 +144,7 @@ void *reserve_huge_pages(size_t bytes)
 
 void *reserve_hash_table(size_t count, size_t size)
 {
-    const size_t least_huge = HUGE_PAGE / 4;
+    const size_t least_huge = (size_t)2 * HUGE_PAGE;
     const size_t most_huge = (size_t)8 * HUGE_PAGE;
 
     if (count < least_huge / size || count > most_huge / size)
