@@ -74,9 +74,9 @@ static bool may_glance(const struct process *self)
 {
     const struct libc_state *state = self->libc;
 
-    if (!has_allowance(self) || !self->is_timed || processes_in_lockstep)
+    if (!has_allowance(self) || !self->is_timed || processes_share_memory)
         return false;
-    return !self->thread.borrower && !self->open_samples && !(state && state->alarms);
+    return !self->thread.borrower && !self->open_samples && !(state && state->next_alarm.is_set);
 }
 
 static bool glance_at_clock(struct process *self, double elapsed, double *now)

@@ -1,8 +1,20 @@
 /* How a process lets simulated time pass. */
+#include "process/libc_state.h"
 #include "process/life.h"
 #include "settings/settings.h"
 
-bool processes_in_lockstep, processes_share_memory;
+bool processes_share_memory;
+
+bool process_has_alarm(const struct process *process)
+{
+    return process->libc && process->libc->next_alarm.is_set;
+}
+
+bool process_is_in_lockstep(const struct process *process)
+{
+    return processes_share_memory ||
+           (process_has_alarm(process) && process->thread.clock >= process->libc->next_alarm.date);
+}
 
 void process_delay(struct process *self, double seconds)
 {
@@ -16,11 +28,11 @@ void process_delay(struct process *self, double seconds)
 
 void process_sleep(struct process *self, double seconds)
 {
-    if (!(seconds > 0) && !processes_in_lockstep)
+    if (!(seconds > 0) && !process_is_in_lockstep(self))
         return;
     process_delay(self, seconds);
     /* Two sleeps in a row may be a loop that polls for another process's doing. */
-    if (self->has_slept || processes_in_lockstep)
+    if (self->has_slept || process_is_in_lockstep(self))
         thread_catch_up(&self->thread);
     else
         self->has_slept = true;

@@ -46,6 +46,10 @@ struct libc_state {
     struct descriptors *descriptors;
     struct signals *signals;
     struct alarm *alarms;
+    struct next_alarm {
+        bool is_set;
+        double date; /* 0 for one on a CPU clock */
+    } next_alarm;
     struct thread_keys *thread_keys;
     struct roster *pthreads;
     struct plugin_use *plugins;

@@ -70,8 +70,13 @@ static inline bool process_is_resident(const struct process *process)
     return process == process_resident();
 }
 
-/* Set when processes share memory: every sleep and reading of a clock then catches up. */
-extern bool processes_in_lockstep;
+bool process_has_alarm(const struct process *process);
+
+/*
+ * Whether a sleep or a reading of a clock must catch up, as it would else miss a store of another
+ * process that shares its memory, or pass its own alarm by.
+ */
+bool process_is_in_lockstep(const struct process *process);
 
 /* If set, called on the process's stack after its exit handlers, once the engine has caught up. */
 extern void (*process_on_exit)(struct process *self, int status);

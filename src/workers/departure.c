@@ -41,22 +41,20 @@ static struct {
 
 const char *departures_obstacle(void)
 {
-    if (processes_share_memory || processes_in_lockstep)
+    if (processes_share_memory)
         return "its ranks share memory";
     return folds_exist ? "its ranks write to the same folded memory" : NULL;
 }
 
 static bool may_leave(const struct process *self)
 {
-    const struct libc_state *state = self->libc;
-
     if (self != process_running() || !self->in_program || !self->is_timed || self->ties > 0 ||
         self->open_samples || self->is_studied || rank_current_call(self))
         return false;
     if (self->is_on_trial && burst_cache_rules->prepares_next(self))
         return false;
     /* Its threads take turns with it, and its timers signal the simulation's thread. */
-    if (self->has_threads || (state && state->alarms))
+    if (self->has_threads || process_has_alarm(self))
         return false;
     return !processes_are_failing && !departures_obstacle();
 }

@@ -20,7 +20,8 @@ run_unmeasured 0 3 -prepend-rank ./process_state lines_in_pieces
 prints "[0] rank 0" "[1] rank 1" "[2] rank 2"
 
 build waiting
-for scenario in dispositions signal_between_ranks signal_in_sleep alarms posix_timers timeouts; do
+for scenario in dispositions signal_between_ranks signal_in_sleep alarms alarm_among_readings \
+    posix_timers timeouts; do
     run_unmeasured 0 3 ./waiting $scenario
 done
 run_unmeasured 142 2 ./waiting watchdog

@@ -81,6 +81,18 @@ static void alarms(void)
     EXPECT_NEAR(MPI_Wtime(), rank + 2.02);
 }
 
+/* The loop runs ahead of the other ranks, but not of its alarm. */
+static void alarm_among_readings(void)
+{
+    signal(SIGALRM, count_signal);
+    alarm(rank + 3);
+    while (!caught) {
+        smpi_execute_benched(0.01);
+        MPI_Wtime();
+    }
+    EXPECT(fabs(MPI_Wtime() - (rank + 3)) < 0.011);
+}
+
 static void posix_timers(void)
 {
     struct sigevent event = {.sigev_signo = SIGUSR1, .sigev_value.sival_int = 40 + rank};
@@ -133,4 +145,5 @@ static void timeouts(void)
 }
 
 PLAY_ONE_OF(SCENARIO(dispositions), SCENARIO(signal_between_ranks), SCENARIO(signal_in_sleep),
-            SCENARIO(alarms), SCENARIO(posix_timers), SCENARIO(watchdog), SCENARIO(timeouts))
+            SCENARIO(alarms), SCENARIO(alarm_among_readings), SCENARIO(posix_timers),
+            SCENARIO(watchdog), SCENARIO(timeouts))

@@ -142,6 +142,24 @@ static void waits(void)
     EXPECT_TIME(7);
 }
 
+static void *post_after_sleep(void *unused)
+{
+    sleep(3);
+    sem_post(&semaphore);
+    return unused;
+}
+
+/* Another process could post it, so its waiter keeps trying. Time must pass meanwhile. */
+static void shared_semaphore(void)
+{
+    sem_init(&semaphore, 1, 0);
+
+    pthread_t thread = start(post_after_sleep, 0);
+    EXPECT(sem_wait(&semaphore) == 0);
+    EXPECT_TIME(3);
+    finish(thread);
+}
+
 /* Each round has another slowest thread, which takes 4 s. */
 static void *go_through_rounds(void *number)
 {
@@ -367,6 +385,6 @@ static void deadlock(void)
 }
 
 PLAY_ONE_OF(SCENARIO(overlap), SCENARIO(sharing_cores), SCENARIO(locks), SCENARIO(waits),
-            SCENARIO(barriers), SCENARIO(c11), SCENARIO(polling), SCENARIO(collectives),
-            SCENARIO(flushes), SCENARIO(disturbances), SCENARIO(exit_from_thread),
-            SCENARIO(main_thread_leaves), SCENARIO(deadlock))
+            SCENARIO(shared_semaphore), SCENARIO(barriers), SCENARIO(c11), SCENARIO(polling),
+            SCENARIO(collectives), SCENARIO(flushes), SCENARIO(disturbances),
+            SCENARIO(exit_from_thread), SCENARIO(main_thread_leaves), SCENARIO(deadlock))

@@ -8,7 +8,7 @@ declared_on 2 0 2 ./meeting overlap
 for cores in 1 8 32; do
     declared_on $cores 0 2 ./meeting sharing_cores
 done
-for scenario in locks waits barriers c11 polling collectives flushes disturbances; do
+for scenario in locks waits shared_semaphore barriers c11 polling collectives flushes disturbances; do
     declared_on 8 0 2 ./meeting $scenario
 done
 declared_on 8 0 2 --cfg=contexts/factory:ucontext ./meeting waits

@@ -11,7 +11,7 @@
 _Thread_local bool on_simulation_thread;
 struct process *process_current;
 struct thread *thread_running;
-bool processes_in_lockstep;
+bool processes_share_memory;
 
 double burst_scale(const struct process *self)
 {

@@ -173,6 +173,14 @@ static void still_skips_waits(void)
     EXPECT(MPI_Wtime() - end < 0.001 * hour);
 }
 
+static void has_had_watchdog(void)
+{
+    alarm(1000);
+    keeps_order();
+    alarm(0);
+    uses_several_threads();
+}
+
 static int pipe_ends[2];
 
 static void *await_date(void *unused)
@@ -198,6 +206,6 @@ static void has_idle_helper(void)
     EXPECT(pthread_join(helper, NULL) == 0);
 }
 
-PLAY_ONE_OF(SCENARIO(has_idle_helper), SCENARIO(keeps_order), SCENARIO(adds_up),
-            SCENARIO(uses_several_threads), SCENARIO(keeps_to_its_worker),
+PLAY_ONE_OF(SCENARIO(has_had_watchdog), SCENARIO(has_idle_helper), SCENARIO(keeps_order),
+            SCENARIO(adds_up), SCENARIO(uses_several_threads), SCENARIO(keeps_to_its_worker),
             SCENARIO(still_skips_waits))

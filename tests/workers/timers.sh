@@ -12,4 +12,5 @@ for workers in 1 2; do
 done
 on 2 0 2 ./pieces has_idle_helper
 on 2 0 4 ./pieces uses_several_threads
+on 2 0 4 ./pieces has_had_watchdog
 run 0 2 --cfg=contexts/nthreads:2 ./pieces keeps_to_its_worker

@@ -149,7 +149,7 @@ static double look_alone(struct process *self, enum look_kind kind)
     struct looking *looking = self->looking;
 
     if (looking->looks - looking->looks_at_latest_turn >= READINGS_PER_TURN ||
-        processes_in_lockstep) {
+        process_is_in_lockstep(self)) {
         looking->looks_at_latest_turn = looking->looks;
         thread_catch_up(&self->thread);
     }

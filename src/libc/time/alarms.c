@@ -27,6 +27,21 @@ static struct alarm *alarms_of(const struct process *process)
     return process->libc ? process->libc->alarms : NULL;
 }
 
+static bool counts_computation(const struct alarm *alarm)
+{
+    return clocks_count_computation(alarm->clock);
+}
+
+static void note_next(const struct process *owner)
+{
+    double date = INFINITY;
+
+    for (const struct alarm *alarm = alarms_of(owner); alarm; alarm = alarm->next)
+        if (alarm->date < INFINITY)
+            date = fmin(date, counts_computation(alarm) ? 0 : alarm->date);
+    owner->libc->next_alarm = (struct next_alarm){date < INFINITY, date};
+}
+
 struct alarm *alarm_create(struct alarm model)
 {
     struct alarm *alarm = duplicate(&model, 1, sizeof model);
@@ -52,6 +67,7 @@ void alarm_delete(struct alarm *alarm)
         link = &(*link)->next;
     *link = alarm->next;
     event_cancel(&alarm->event);
+    note_next(alarm->owner);
     free(alarm);
     burst_resume(interrupted);
 }
@@ -73,11 +89,6 @@ void alarms_cancel(struct process *process)
 
 static void on_date(struct event *event);
 
-static bool counts_computation(const struct alarm *alarm)
-{
-    return clocks_count_computation(alarm->clock);
-}
-
 static double now_for(const struct alarm *alarm)
 {
     return counts_computation(alarm) ? clocks_computed(alarm->owner, alarm->clock)
@@ -95,6 +106,7 @@ static void plan(struct alarm *alarm, double date)
 {
     event_cancel(&alarm->event);
     alarm->date = date;
+    note_next(alarm->owner);
     if (date < INFINITY && !counts_computation(alarm))
         event_schedule(&alarm->event, date, on_date);
 }
@@ -165,8 +177,6 @@ static void start_ticking(void)
     if (is_ticking)
         return;
     is_ticking = true;
-    /* A rank that ran ahead would pass its alarm by. */
-    processes_in_lockstep = true;
     event._sigev_un._tid = job_pid;
     REAL(sigaction)(ALARM_TICK_SIGNAL, &action, NULL);
     if (REAL(timer_create)(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0)

@@ -96,7 +96,6 @@ static void share_memory(struct window *window, const struct win *last)
         warn_of_sharing_across_hosts(window->members, member);
     }
     processes_share_memory |= window->joined > 1;
-    processes_in_lockstep |= processes_share_memory;
 }
 
 static void provide_memory(struct win *win, size_t alignment)

@@ -328,7 +328,7 @@ static bool is_look_in_vain(const struct process *self, const struct wish *wish)
 {
     double now = self->thread.clock;
 
-    if (!wish->accepts || wish->until > now || processes_in_lockstep)
+    if (!wish->accepts || wish->until > now || process_is_in_lockstep(self))
         return false;
     for (const struct child *child = children_of(self); child; child = child->next)
         if (is_concerned(child, wish) &&

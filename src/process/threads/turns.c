@@ -58,7 +58,7 @@ static void on_turn(struct event *turn)
 
 static bool may_lead(struct roster *roster)
 {
-    return !processes_in_lockstep && !processes_share_memory && !roster->is_ending &&
+    return !processes_share_memory && !process_has_alarm(roster->process) && !roster->is_ending &&
            ++roster->leads % MOST_LEADS != 0;
 }
 

@@ -103,8 +103,11 @@ static enum wait_end wait_in_sight(struct process *self, struct watch *watch)
 enum wait_end watchers_wait(struct process *self, struct watch *watch)
 {
     const struct program_thread *thread = thread_with_name(self);
-    bool is_retry = thread->is_idle && thread->idle_since < patrol.latest_start;
+    /* A new round for each retry would keep time from passing. */
+    bool is_retry =
+        watch->has_waited || (thread->is_idle && thread->idle_since < patrol.latest_start);
 
+    watch->has_waited = true;
     list_append(&patrol.watches, &watch->in_patrol);
     if (!is_retry || !patrol.round.instant) {
         patrol.latest_start = engine_now;

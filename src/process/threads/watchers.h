@@ -16,6 +16,7 @@ struct watch {
 
     /* The rest is ours. */
     struct list in_watches, in_patrol;
+    bool has_waited;
 };
 
 /* Suspends until it is over, may be over, or times out. */
