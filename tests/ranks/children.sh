@@ -10,6 +10,8 @@ for scenario in commands beside first_to_end polled killed pipes signals reaped_
     fork_handlers; do
     run_unmeasured 0 3 ./parent $scenario
 done
+run_unmeasured 0 3 ./parent asked_by_thread
+[ "$(wc -l <err)" = 1 ] || fail "the child has kept the thread that asks it from running"
 run_unmeasured 0 3 ./parent in_order
 prints 2 1 0
 run_unmeasured 0 2 --cfg=orrery/child-time:no ./parent commands_are_free

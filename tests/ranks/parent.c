@@ -230,7 +230,32 @@ static void computing(void)
     EXPECT(MPI_Wtime() > 1.5 && MPI_Wtime() < 3);
 }
 
-PLAY_ONE_OF(SCENARIO(commands), SCENARIO(commands_are_free), SCENARIO(in_order), SCENARIO(beside),
-            SCENARIO(first_to_end), SCENARIO(polled), SCENARIO(killed), SCENARIO(pipes),
-            SCENARIO(signals), SCENARIO(reaped_by_handler), SCENARIO(fork_handlers),
-            SCENARIO(cut_short), SCENARIO(computing))
+static void *ask_child(void *ends)
+{
+    usleep(10);
+    EXPECT(write(((int *)ends)[1], "?", 1) == 1);
+    return NULL;
+}
+
+/* As a pool of Python's: the child answers one thread, once another has asked. */
+static void asked_by_thread(void)
+{
+    int questions[2];
+    int answers[2];
+    char byte = 0;
+    pthread_t asker;
+
+    EXPECT(pipe(questions) == 0 && pipe(answers) == 0);
+    if (fork() == 0)
+        _exit(read(questions[0], &byte, 1) != 1 || write(answers[1], "!", 1) != 1);
+    EXPECT(pthread_create(&asker, NULL, ask_child, questions) == 0);
+    EXPECT(read(answers[0], &byte, 1) == 1 && byte == '!');
+    EXPECT(MPI_Wtime() < 1e-3);
+    pthread_join(asker, NULL);
+    wait(NULL);
+}
+
+PLAY_ONE_OF(SCENARIO(asked_by_thread), SCENARIO(commands), SCENARIO(commands_are_free),
+            SCENARIO(in_order), SCENARIO(beside), SCENARIO(first_to_end), SCENARIO(polled),
+            SCENARIO(killed), SCENARIO(pipes), SCENARIO(signals), SCENARIO(reaped_by_handler),
+            SCENARIO(fork_handlers), SCENARIO(cut_short), SCENARIO(computing))

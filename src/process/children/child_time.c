@@ -6,6 +6,7 @@
 #include "process/life.h"
 #include "process/signals.h"
 #include "process/threads/pthreads.h"
+#include "process/threads/watchers.h"
 #include "settings/settings.h"
 
 #include <errno.h>
@@ -27,6 +28,9 @@ static const double LINGER = 1;
 
 /* Simulated seconds. */
 static const double SHORTEST_STEP = 0.01, STEPS_PER_DOUBLING = 32;
+
+/* Simulated seconds. Another thread that is due so soon may be what idle children wait for. */
+static const double SOON = 100e-6;
 
 static const double NANOSECOND = 1e-9;
 
@@ -296,6 +300,17 @@ static double charge_idle_children(struct process *self, const struct wish *wish
     return next;
 }
 
+/* Infinite unless another of the process's threads is about to run. */
+static double turn_of_other_thread(struct process *self)
+{
+    if (!pthreads_are_busy(self))
+        return INFINITY;
+    watchers_alert(self);
+
+    double turn = pthreads_next_turn(self);
+    return turn < self->thread.clock + SOON ? fmax(turn, self->thread.clock) : INFINITY;
+}
+
 /* Really waits for the children to reach the process's date. Returns when they next act. */
 static double settle(struct process *self, struct wish *wish)
 {
@@ -314,7 +329,9 @@ static double settle(struct process *self, struct wish *wish)
             if (census.idle == 0 || isfinite(census.next) || isfinite(wish->until))
                 return census.next;
 
-            double next = charge_idle_children(self, wish);
+            double next = turn_of_other_thread(self);
+            if (isinf(next))
+                next = charge_idle_children(self, wish);
             if (isfinite(next))
                 return next;
         }

@@ -192,6 +192,23 @@ bool pthreads_rest_until(const struct process *process, double date)
            (roster->aside_count + 1 == roster->count && heap_least_key(&roster->line) > date);
 }
 
+double pthreads_next_turn(const struct process *process)
+{
+    struct roster *roster = roster_of(process);
+    double date = heap_least_key(&roster->line);
+
+    LIST_EACH (node, &roster->threads) {
+        struct program_thread *other = thread_at(node);
+        const struct thread *thread = thread_in_engine(other);
+        bool is_due =
+            thread->state == THREAD_NEW || thread->state == THREAD_READY || thread->alarm.instant;
+
+        if (other != thread_with_name(process) && is_due)
+            date = fmin(date, other->fields.clock);
+    }
+    return date;
+}
+
 unsigned pthreads_number(const struct process *process)
 {
     return process->has_threads ? thread_with_name(process)->binding.number : 0;

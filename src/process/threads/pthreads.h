@@ -44,6 +44,9 @@ bool pthreads_are_busy(const struct process *process);
 /* Whether all the others wait until after that date, unless something ends their waits early. */
 bool pthreads_rest_until(const struct process *process, double date);
 
+/* The earliest date at which another is known to go on, or infinity. It looks at each. */
+double pthreads_next_turn(const struct process *process);
+
 /* The number of the thread that has the name. The main one has 0. */
 unsigned pthreads_number(const struct process *process);
 
