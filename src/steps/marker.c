@@ -16,6 +16,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <sys/param.h>
 
@@ -52,16 +53,34 @@ static bool is_marker(const char *name, uintptr_t address)
     return marker.line ? place.line == (int)marker.line : place.offset == marker.offset;
 }
 
+/* One call of a method would start several steps, and not as many in each rank. */
+static void refuse_mixed_line(const char *name, uintptr_t address)
+{
+    static const char *first_name;
+
+    if (!python_locate(address))
+        return;
+    if (first_name && strcmp(first_name, name) != 0)
+        die("-steps: %s calls both %s and %s, and so cannot count steps. Name a line that makes "
+            "one "
+            "MPI call, as the methods for buffers and MPI.Wtime() do",
+            marker.text, first_name, name);
+    first_name = name;
+}
+
 static struct call_site *call_site_at(const char *name, uintptr_t address)
 {
     static struct map sites;
     const uintptr_t key[] = {(uintptr_t)name, address};
     void **slot = map_slot(&sites, key, sizeof key);
 
-    if (!*slot)
-        *slot = duplicate(&(struct call_site){is_marker(name, address), 0}, 1,
-                          sizeof(struct call_site));
-    return *slot;
+    if (*slot)
+        return *slot;
+
+    struct call_site site = {.starts_step = is_marker(name, address)};
+    if (site.starts_step)
+        refuse_mixed_line(name, address);
+    return *slot = duplicate(&site, 1, sizeof site);
 }
 
 static void on_call(struct rank *rank, const char *name, uintptr_t address)

@@ -26,3 +26,17 @@ says "in Python: $(place main crashes)"
 
 simulates 1 1 $python -c "import os; exit(os.system('$python $here/ring.py') > 0)"
 says 'child of a rank, and would run outside the simulation'
+
+cat >steps.py <<'END'
+from mpi4py import MPI
+for step in range(500):
+    MPI.COMM_WORLD.allreduce(step)
+    MPI.COMM_WORLD.Barrier()
+END
+unmeasured=--cfg=smpi/simulate-computation:no
+simulates 0 3 $unmeasured -analyze $python steps.py
+says "[-]steps 'steps.py:4:500'"
+simulates 0 3 $unmeasured -steps steps.py:4:500 $python steps.py
+says 'cut short'
+simulates 1 3 $unmeasured -steps steps.py:3:500 $python steps.py
+says 'steps.py:3 calls both MPI_[A-Za-z_]+ and MPI_'

@@ -4,8 +4,6 @@
 #include "base/word_map.h"
 #include "debug/backtrace.h"
 
-#include <string.h>
-
 enum {
     /* Recursion and arrays of variable length make stacks without end. */
     MOST_LAYOUTS = 1 << 13
@@ -23,18 +21,19 @@ static struct word_map layouts_of_address;
 
 static COLD struct stack_layout *find_layout(const struct call_chain *chain, uintptr_t end)
 {
-    static const uintptr_t *slots[DEEPEST_IMPRINT][KEPT_REGISTERS];
     static size_t count;
 
     if (count++ >= MOST_LAYOUTS)
         return NULL;
 
-    size_t depth = backtrace_find_kept(slots, DEEPEST_IMPRINT) == chain->depth ? chain->depth : 0;
-    struct stack_layout *layout = allocate(1, sizeof *layout + depth * sizeof *slots);
+    struct stack_layout *layout =
+        allocate(1, sizeof *layout + (chain->depth + 1) * sizeof *layout->slots);
     void **first = word_map_slot(&layouts_of_address, end);
 
-    *layout = (struct stack_layout){chain, *first, depth};
-    memcpy(layout->slots, slots, depth * sizeof *slots);
+    *layout = (struct stack_layout){.chain = chain, .next = *first};
+    /* It takes room for one more to see our last frame. */
+    if (backtrace_find_kept(layout->slots, chain->depth + 1) == chain->depth)
+        layout->depth = chain->depth;
     return *first = layout;
 }
 

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "debug/branches.h"
+#include "debug/python.h"
 #include "observe/analysis/regions.h"
 #include "observe/functions/computing.h"
 #include "observe/functions/witness.h"
@@ -179,12 +180,24 @@ static bool only_starts_threads(const struct call_node *code)
     return object_is_among(object_at((const void *)code->address), runtimes);
 }
 
+/* -steps refuses a line of Python that calls several MPI functions. */
+static bool can_mark_steps(const struct site *site)
+{
+    for (size_t i = 0; python_locate(site->address) && i < sites.count; i++) {
+        const struct site *other = sites.items[i];
+
+        if (other->address == site->address && strcmp(other->name, site->name) != 0)
+            return false;
+    }
+    return site->address != 0;
+}
+
 static void offer_node(const struct call_node *node, uint64_t steps)
 {
     const struct computing_function *callee = only_callee(node);
     const struct call_node *counter = node->visits.of_all > 0 ? node : NULL;
 
-    if (node->site && node->site->address)
+    if (node->site && can_mark_steps(node->site))
         offer(node->site->place->label, NULL, node->visits);
     /* A last call may hide a level of recursion. */
     if (!callee || !callee->can_be_named || callee->is_recursive ||
