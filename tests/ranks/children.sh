@@ -7,7 +7,7 @@
 export LSAN_OPTIONS=detect_leaks=0
 build parent
 for scenario in commands beside first_to_end polled killed pipes signals reaped_by_handler \
-    fork_handlers; do
+    reaped_by_either_thread fork_handlers; do
     run_unmeasured 0 3 ./parent $scenario
 done
 run_unmeasured 0 3 ./parent asked_by_thread

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -255,7 +256,29 @@ static void asked_by_thread(void)
     wait(NULL);
 }
 
-PLAY_ONE_OF(SCENARIO(asked_by_thread), SCENARIO(commands), SCENARIO(commands_are_free),
-            SCENARIO(in_order), SCENARIO(beside), SCENARIO(first_to_end), SCENARIO(polled),
-            SCENARIO(killed), SCENARIO(pipes), SCENARIO(signals), SCENARIO(reaped_by_handler),
-            SCENARIO(fork_handlers), SCENARIO(cut_short), SCENARIO(computing))
+static void *try_to_reap(void *child)
+{
+    bool has_reaped = waitpid(*(pid_t *)child, NULL, 0) > 0;
+
+    EXPECT(has_reaped || errno == ECHILD);
+    return has_reaped ? child : NULL;
+}
+
+static void reaped_by_either_thread(void)
+{
+    pid_t child = start_sleeper(20000);
+    pthread_t rival;
+    void *by_rival = NULL;
+
+    EXPECT(pthread_create(&rival, NULL, try_to_reap, &child) == 0);
+
+    void *by_main = try_to_reap(&child);
+    pthread_join(rival, &by_rival);
+    EXPECT(!by_main != !by_rival);
+}
+
+PLAY_ONE_OF(SCENARIO(reaped_by_either_thread), SCENARIO(asked_by_thread), SCENARIO(commands),
+            SCENARIO(commands_are_free), SCENARIO(in_order), SCENARIO(beside),
+            SCENARIO(first_to_end), SCENARIO(polled), SCENARIO(killed), SCENARIO(pipes),
+            SCENARIO(signals), SCENARIO(reaped_by_handler), SCENARIO(fork_handlers),
+            SCENARIO(cut_short), SCENARIO(computing))

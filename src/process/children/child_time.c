@@ -367,8 +367,8 @@ void children_wait(struct process *self, struct wish *wish)
 
         if (wish->is_met || self->has_signals_due || self->thread.clock >= wish->until)
             break;
-        /* No child is left to write it. */
-        if (wish->wants_input && isinf(next))
+        /* No child is left to write it, or another thread has reaped the one that it waits for. */
+        if ((wish->wants_input || wish->accepts) && isinf(next))
             break;
         signals_await(self, next);
         if (wish->is_brief)
