@@ -99,8 +99,7 @@ struct pool_block {
 
 /* For one thread at a time. Zero is an empty one. */
 struct memory_pool {
-    /* Under memcheck the next lists stay empty, so that the slow paths announce each block to it.
-     */
+    /* Under memcheck the small lists stay empty, so that the slow paths announce each block. */
     _Alignas(CACHE_LINE) struct pool_watch *watch;
     struct pool_block *small_blocks[POOL_SMALL_SIZES];
     struct pool_block *large_blocks[POOL_LARGE_LIMIT / POOL_SMALL_LIMIT + 1];

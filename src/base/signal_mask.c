@@ -23,3 +23,11 @@ void signal_mask_restore(const sigset_t *previous)
 {
     signal_mask_change(SIG_SETMASK, previous, NULL);
 }
+
+void signal_mask_block_new_thread(pthread_attr_t *attributes)
+{
+    sigset_t all;
+
+    sigfillset(&all);
+    pthread_attr_setsigmask_np(attributes, &all);
+}

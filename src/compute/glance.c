@@ -72,11 +72,9 @@ static bool has_allowance(const struct process *self)
 
 static bool may_glance(const struct process *self)
 {
-    const struct libc_state *state = self->libc;
-
     if (!has_allowance(self) || !self->is_timed || processes_share_memory)
         return false;
-    return !self->thread.borrower && !self->open_samples && !(state && state->next_alarm.is_set);
+    return !self->thread.borrower && !self->open_samples && !process_has_alarm(self);
 }
 
 static bool glance_at_clock(struct process *self, double elapsed, double *now)

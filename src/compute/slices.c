@@ -61,8 +61,7 @@ static void set_timer(double seconds)
     REAL(timer_settime)(ticks.timer, 0, &once, NULL);
 }
 
-/* A helper that has long been blocked in the kernel may be noticed later. 0 if one is about to run.
- */
+/* A helper that has long been blocked in the kernel may be noticed later. 0 if one is due. */
 static double slice_beside_idle(const struct process *self, const struct roster *roster)
 {
     double seconds = SLICE_SHARE * (self->thread.clock - roster->latest_watch);

@@ -1,6 +1,5 @@
 #include "debug/backtrace.h"
 
-#include "base/map.h"
 #include "base/memory.h"
 #include "base/message.h"
 #include "debug/python.h"

@@ -125,7 +125,9 @@ void explain_start(int argc, char **argv)
 
 long explain_latest_region(int rank)
 {
-    const struct caller caller = caller_of(rank_at(rank));
+    if (!is_on)
+        return 0;
 
-    return is_on ? profile_of_caller(&caller)->last_region->id : 0;
+    const struct caller caller = caller_of(rank_at(rank));
+    return profile_of_caller(&caller)->last_region->id;
 }

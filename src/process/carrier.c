@@ -1,6 +1,7 @@
 #include "process/carrier.h"
 
 #include "base/memory.h"
+#include "base/signal_mask.h"
 #include "base/valgrind.h"
 #include "process/image/real.h"
 #include "process/image/thread_locals.h"
@@ -120,14 +121,12 @@ int carrier_create(struct carrier **made, const pthread_attr_t *attributes)
 {
     struct carrier *carrier = allocate_zeroed(1, sizeof *carrier);
     pthread_attr_t adapted;
-    sigset_t all;
 
     if (!system_call)
         set_up();
     carrier->image = image_here();
     adapt(&adapted, attributes);
-    sigfillset(&all);
-    pthread_attr_setsigmask_np(&adapted, &all);
+    signal_mask_block_new_thread(&adapted);
 
     int error = REAL(pthread_create)(&carrier->handle, &adapted, carry, carrier);
     pthread_attr_destroy(&adapted);

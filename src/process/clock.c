@@ -5,11 +5,6 @@
 
 bool processes_share_memory;
 
-bool process_has_alarm(const struct process *process)
-{
-    return process->libc && process->libc->next_alarm.is_set;
-}
-
 bool process_is_in_lockstep(const struct process *process)
 {
     return processes_share_memory ||

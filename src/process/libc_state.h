@@ -105,4 +105,9 @@ FILE *libc_empty_input(void);
 /* 0, 1 or 2 for a standard stream, which other processes may be using too. Else -1. */
 int libc_standard_descriptor(const FILE *stream);
 
+static inline bool process_has_alarm(const struct process *process)
+{
+    return process->libc && process->libc->next_alarm.is_set;
+}
+
 #endif

@@ -16,8 +16,7 @@ double job_peak_bytes(void)
     return 1024 * (double)use.ru_maxrss;
 }
 
-/* A huge page takes one fault too. To count those of all threads is slow, so it waits for growth.
- */
+/* A huge page takes one fault too. To count all threads' is slow, so it waits for growth. */
 double job_small_page_bytes(void)
 {
     static _Atomic double latest_peak;

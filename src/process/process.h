@@ -70,8 +70,6 @@ static inline bool process_is_resident(const struct process *process)
     return process == process_resident();
 }
 
-bool process_has_alarm(const struct process *process);
-
 /*
  * Whether a sleep or a reading of a clock must catch up, as it would else miss a store of another
  * process that shares its memory, or pass its own alarm by.

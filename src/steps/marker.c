@@ -62,8 +62,7 @@ static void refuse_mixed_line(const char *name, uintptr_t address)
         return;
     if (first_name && strcmp(first_name, name) != 0)
         die("-steps: %s calls both %s and %s, and so cannot count steps. Name a line that makes "
-            "one "
-            "MPI call, as the methods for buffers and MPI.Wtime() do",
+            "one MPI call, as the methods for buffers and MPI.Wtime() do",
             marker.text, first_name, name);
     first_name = name;
 }

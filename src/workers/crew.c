@@ -1,6 +1,7 @@
 #include "workers/crew.h"
 
 #include "base/memory.h"
+#include "base/signal_mask.h"
 #include "process/image/real.h"
 
 #include <linux/futex.h>
@@ -251,7 +252,6 @@ size_t crew_start(size_t size, const struct crew_duties *given)
     size_t started = 1;
     pthread_attr_t attributes;
     pthread_t thread;
-    sigset_t all;
 
     real =
         (__typeof__(real)){REAL(clock_gettime), REAL(sched_yield), REAL(syscall), REAL(getpid)()};
@@ -263,9 +263,8 @@ size_t crew_start(size_t size, const struct crew_duties *given)
     list_init(&crew.done);
     list_init(&crew.idle);
     note_identity(&members[CHIEF]);
-    sigfillset(&all);
     pthread_attr_init(&attributes);
-    pthread_attr_setsigmask_np(&attributes, &all);
+    signal_mask_block_new_thread(&attributes);
     while (started < size &&
            REAL(pthread_create)(&thread, &attributes, serve, &members[started]) == 0) {
         await_flag(&members[CHIEF]);

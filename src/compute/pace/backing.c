@@ -45,8 +45,7 @@ static size_t memory_bytes, largest_stock;
 static char *_Atomic room;
 static atomic_size_t room_used;
 
-/* Sizes of the job, in small pages: when it first computed, and when it will have used up our
- * fragments. */
+/* The job's bytes in small pages: when it first computed, and when our fragments will run out. */
 static atomic_size_t first_size, stocked_size;
 
 /* The same for those that the machine had anyway. */

@@ -59,8 +59,7 @@ static struct binding *binding_of_pid(pid_t pid)
         return &libc_state_in_use()->binding;
 
     struct binding *binding = pthreads_binding_by_id(pid);
-    /* To bind a process, hwloc binds all in /proc/self/task, with our own and other ranks' threads.
-     */
+    /* To bind a process, hwloc binds all in /proc/self/task, even ours and other ranks'. */
     if (!binding && !in_forked_child && REAL(syscall)(SYS_tgkill, job_pid, pid, 0) == 0)
         return &libc_state_in_use()->binding;
     return binding;

@@ -39,6 +39,10 @@ struct site {
     size_t function;   /* of a kept one, in the results' `functions` */
 };
 
+enum {
+    DEEPEST_CHAIN = 48
+};
+
 /* A site, and the calls that led there. */
 struct call_chain {
     struct site *site;

@@ -65,17 +65,18 @@ void series_add_between(struct series *series, size_t line, const struct spread_
 
 void series_settle(struct series *series)
 {
-    double *level = series->has_rises ? series->rises[0] : NULL; /* none starts there */
+    if (!series->has_rises)
+        return;
 
-    for (size_t i = 1; level && i < series->bin_count; i++) {
+    double *level = series->rises[0]; /* none starts there */
+    for (size_t i = 1; i < series->bin_count; i++) {
         for (size_t line = 0; line < series->line_count; line++) {
             level[line] += series->rises[i][line];
             series->rises[i][line] = 0;
             series->bins[i][line] += MAX(level[line], 0); /* rounding may leave less */
         }
     }
-    if (level)
-        memset(level, 0, series->line_count * sizeof *level);
+    memset(level, 0, series->line_count * sizeof *level);
     series->has_rises = false;
 }
 

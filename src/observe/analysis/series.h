@@ -8,8 +8,7 @@
 struct series {
     size_t bin_count, line_count;
     double width, per_width; /* seconds, a power of two; and its inverse */
-    /* By bin and then by line, so that those of one date share the cache. Read them once settled.
-     */
+    /* By bin and then by line, so that a date's share the cache. Read them once settled. */
     double **bins;
     /* What a long spread adds to each bin from that one on. NULL while there has been none. */
     double **rises;

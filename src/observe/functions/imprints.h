@@ -4,13 +4,9 @@
 
 #include "observe/analysis/places.h"
 
-enum {
-    DEEPEST_IMPRINT = 48
-};
-
 struct imprint {
-    size_t depth;                      /* 0 if none was taken */
-    uint64_t digests[DEEPEST_IMPRINT]; /* for each frame, innermost first */
+    size_t depth;                    /* 0 if none was taken */
+    uint64_t digests[DEEPEST_CHAIN]; /* for each frame, innermost first */
 };
 
 /* For the call that is being made. */

@@ -26,8 +26,7 @@ void witness_start(void);
 void witness_begin_call(const struct call_chain *chain, const char *name, double date);
 void witness_end_call(double date);
 
-/* The outer calls that two stacks have in common. The MPI call is never one. `after` may be NULL.
- */
+/* The outer calls that two stacks share. The MPI call is never one. `after` may be NULL. */
 size_t common_calls(const struct call_chain *after, const struct call_chain *before);
 
 #endif

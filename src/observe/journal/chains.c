@@ -9,7 +9,6 @@
 #include "process/life.h"
 
 enum {
-    MOST_FRAMES = 48,
     /* Recursion can make chains without end. Later ones are known by their sites alone. */
     MOST_CHAINS = 4096,
     MOST_SHORTCUTS_OF_KEY = 32,
@@ -65,17 +64,17 @@ static size_t programs_frames(void *const *stack, int height, uintptr_t *frames)
         else
             frames[count++] = (uintptr_t)stack[i] - 1;
     }
-    return height == MOST_FRAMES && count > depth ? 1 : depth;
+    return height == DEEPEST_CHAIN && count > depth ? 1 : depth;
 }
 
 /* For a call from Python, the interpreter's frames take the place of the machine's. */
 static int take_stack(void **stack, uintptr_t address)
 {
-    uintptr_t places[MOST_FRAMES - 1];
+    uintptr_t places[DEEPEST_CHAIN - 1];
     size_t depth = python_locate(address) ? python_stack(places, LENGTH_OF(places)) : 0;
 
     if (depth == 0) {
-        int height = stack_take(stack, MOST_FRAMES);
+        int height = stack_take(stack, DEEPEST_CHAIN);
 
         for (int i = 0; i < height; i++)
             stack[i] = (void *)address_in_original(stack[i]);
@@ -89,8 +88,8 @@ static int take_stack(void **stack, uintptr_t address)
 
 static COLD struct call_chain *unwind(const char *name, uintptr_t address)
 {
-    static void *key[1 + MOST_FRAMES] = {0};
-    static uintptr_t frames[MOST_FRAMES];
+    static void *key[1 + DEEPEST_CHAIN] = {0};
+    static uintptr_t frames[DEEPEST_CHAIN];
     int height = take_stack(key + 1, address);
     size_t length = (1 + height) * sizeof *key;
 
@@ -129,11 +128,11 @@ UNSANITIZED static bool leads_here(const struct process *self, const struct shor
 static COLD void add_shortcut(const char *name, uint64_t key, struct call_chain *chain,
                               const char *frame)
 {
-    static const uintptr_t *slots[MOST_FRAMES];
+    static const uintptr_t *slots[DEEPEST_CHAIN];
     static size_t attempts;
 
     /* A chain that lacks its callers gets none, as it would match every other from its site. */
-    if (attempts++ >= MOST_CHAINS || backtrace_find_returns(slots, MOST_FRAMES) != chain->depth)
+    if (attempts++ >= MOST_CHAINS || backtrace_find_returns(slots, DEEPEST_CHAIN) != chain->depth)
         return;
 
     struct shortcut *shortcut = allocate(1, sizeof *shortcut + chain->depth * sizeof(size_t));

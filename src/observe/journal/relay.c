@@ -1,12 +1,12 @@
 #include "observe/journal/relay.h"
 
 #include "base/memory.h"
+#include "base/signal_mask.h"
 #include "process/image/real.h"
 #include "workers/crew.h"
 
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 
 enum {
     /* Each page that finds the reader asleep costs its writer some microseconds. */
@@ -76,15 +76,13 @@ static void *serve(void *unused)
 static bool start_thread(void)
 {
     pthread_attr_t attributes;
-    sigset_t all;
 
     real_wait = REAL(sem_wait);
     real_post = REAL(sem_post);
     sem_init(&full_pages, 0, 0);
     sem_init(&free_pages, 0, PAGE_COUNT - 1);
-    sigfillset(&all);
     pthread_attr_init(&attributes);
-    pthread_attr_setsigmask_np(&attributes, &all);
+    signal_mask_block_new_thread(&attributes);
 
     bool has_started = REAL(pthread_create)(&thread, &attributes, serve, NULL) == 0;
     pthread_attr_destroy(&attributes);

@@ -1,10 +1,10 @@
 #include "process/copies/thread_blocks.h"
 
+#include "base/signal_mask.h"
 #include "process/image/lane.h"
 #include "process/image/real.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -41,11 +41,9 @@ size_t thread_blocks_make(const struct objects *objects, void **pointers, size_t
 {
     size_t made = 0;
     pthread_attr_t attributes;
-    sigset_t all;
 
-    sigfillset(&all);
     pthread_attr_init(&attributes);
-    pthread_attr_setsigmask_np(&attributes, &all);
+    signal_mask_block_new_thread(&attributes);
     pthread_attr_setstacksize(&attributes, bytes_of_variables(objects) + SPARE_STACK);
     sleeper_count = 0;
     /* A thread's name is the address of its control block. */

@@ -1,5 +1,6 @@
 #include "process/threads/turns.h"
 
+#include "process/libc_state.h"
 #include "process/life.h"
 #include "process/signals.h"
 #include "settings/settings.h"
